@@ -1,0 +1,4 @@
+//! Switchback lays roads on terrain and exports them as cubic Hermite splines.
+
+pub mod task;
+pub mod terrain;

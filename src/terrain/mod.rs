@@ -1,0 +1,5 @@
+//! Heights in the map frame, and where they come from.
+
+mod heightmap;
+
+pub use heightmap::Heightmap;
