@@ -2,3 +2,4 @@
 
 pub mod task;
 pub mod terrain;
+pub mod curve; pub mod route;

@@ -1,0 +1,159 @@
+//! Fits a smooth spline with few knots to a plan path that is draped over a surface.
+//!
+//! Knots are added where the fit is worst until it holds everywhere, then removed wherever it still holds.
+
+mod least_squares;
+
+use glam::{DVec2, DVec3};
+
+use super::hermite::Knot;
+use super::polyline::Polyline;
+use crate::task::{Cancelled, Task};
+use least_squares::Fitter;
+
+/// What the spline lies on.
+pub trait Surface {
+    /// NaN where there is none.
+    fn height_at(&self, point: DVec2) -> f64;
+    /// Whether the spline may enter the box with these corners everywhere. It only saves calls to `is_clear`.
+    fn is_all_clear(&self, min: DVec2, max: DVec2) -> bool;
+    /// Whether the spline may run straight between two nearby points.
+    fn is_clear(&self, from: DVec2, to: DVec2) -> bool;
+    /// A step short enough to see all of the surface's detail.
+    fn sample_step_m(&self) -> f64;
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Tolerance {
+    /// How far the spline may stray from the path, in plan.
+    pub plan_m: f64,
+    /// How far it may be above or below the surface under it.
+    pub height_m: f64,
+}
+
+/// A knot while it is being fitted. The spline's parameter is plan distance along the path, and one `slope`
+/// serves both sides, so no knot can kink.
+#[derive(Clone, Copy, Debug)]
+struct FitKnot {
+    distance_m: f64,
+    position: DVec3,
+    slope: DVec3,
+    pin: Pin,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Pin {
+    Free,
+    /// The position is given.
+    End,
+    /// The position and the heading are given: left free, the tangent would vanish where the path doubles back.
+    Via,
+}
+
+/// Fits one spline through consecutive legs, each starting where the last ended, with a knot at each leg's ends.
+pub fn fit(legs: &[&[DVec2]], surface: &impl Surface, tolerance: Tolerance, task: &Task) -> Result<Vec<Knot>, Cancelled> {
+    let mut points = vec![legs[0][0]];
+    let mut pinned_vertices = vec![0];
+    for leg in legs {
+        points.extend(&leg[1..]);
+        pinned_vertices.push(points.len() - 1);
+    }
+    let path = Polyline::new(&points);
+    let mut knots: Vec<FitKnot> = pinned_vertices
+        .iter()
+        .map(|&vertex| {
+            let distance_m = path.distances_m()[vertex];
+            let is_end = vertex == 0 || vertex == points.len() - 1;
+            FitKnot {
+                distance_m,
+                position: points[vertex].extend(surface.height_at(points[vertex])),
+                slope: heading_through(&path, distance_m, 2.0 * tolerance.plan_m).extend(0.0),
+                pin: if is_end { Pin::End } else { Pin::Via },
+            }
+        })
+        .collect();
+    let mut fitter = Fitter::new(&path, surface, tolerance);
+    add_knots(&mut knots, &mut fitter, task)?;
+    remove_knots(&mut knots, &mut fitter, task)?;
+    Ok(hermite_knots(&knots))
+}
+
+/// Halfway between the directions in and out; square to them where the path doubles back.
+fn heading_through(path: &Polyline, distance_m: f64, reach_m: f64) -> DVec2 {
+    let [before, here, after] = [-reach_m, 0.0, reach_m].map(|offset_m| path.point_at(distance_m + offset_m));
+    let (inward, outward) = ((here - before).normalize_or_zero(), (after - here).normalize_or_zero());
+    let sum = inward + outward;
+    if sum.length() > 1e-6 { sum.normalize() } else { inward.perp() }
+}
+
+fn add_knots(knots: &mut Vec<FitKnot>, fitter: &mut Fitter<impl Surface>, task: &Task) -> Result<(), Cancelled> {
+    // Where each segment should be split, if it misses the tolerance.
+    let all = 0..knots.len();
+    let mut splits = fitter.refit(knots, all);
+    while splits.iter().any(Option::is_some) {
+        task.check()?;
+        let mut added = Vec::new();
+        let mut grown = vec![knots[0]];
+        for (pair, split) in knots.windows(2).zip(&splits) {
+            if let Some(distance_m) = *split {
+                added.push(grown.len());
+                grown.push(fitter.knot_on_path(distance_m));
+            }
+            grown.push(pair[1]);
+        }
+        *knots = grown;
+        splits = vec![None; knots.len() - 1];
+        // New knots share a solve when their neighbours' segments meet.
+        for group in added.chunk_by(|a, b| b - a <= 3) {
+            let free = group[0] - 1..group[group.len() - 1] + 2;
+            let first_segment = free.start.saturating_sub(1);
+            let found = fitter.refit(knots, free);
+            splits[first_segment..][..found.len()].copy_from_slice(&found);
+        }
+    }
+    Ok(())
+}
+
+fn remove_knots(knots: &mut Vec<FitKnot>, fitter: &mut Fitter<impl Surface>, task: &Task) -> Result<(), Cancelled> {
+    // Knots move one by one from `ahead`, which is reversed, to `knots`, so that a removal shifts nothing.
+    let mut ahead: Vec<FitKnot> = knots.drain(1..).rev().collect();
+    while let Some(knot) = ahead.pop() {
+        task.check()?;
+        let behind = &knots[knots.len().saturating_sub(2)..];
+        let mut holds = |next: &[FitKnot], next_free: usize| {
+            let mut trial = [behind, next].concat();
+            let free = behind.len() - 1..behind.len() + next_free;
+            fitter.refit(&mut trial, free).iter().all(Option::is_none).then_some(trial)
+        };
+        let mut next: Vec<FitKnot> = ahead.iter().rev().take(2).copied().collect();
+        let without = match next.first() {
+            Some(&following) if knot.pin == Pin::Free => holds(&next, 1).or_else(|| {
+                // Failing that, one knot halfway may do the work of this one and the next.
+                (following.pin == Pin::Free).then_some(())?;
+                next[0].distance_m = knot.distance_m.midpoint(following.distance_m);
+                holds(&next, 1)
+            }),
+            _ => None,
+        };
+        match without {
+            Some(trial) => {
+                let (kept, following) = (knots.len() - 1, ahead.len() - 1);
+                let behind_count = behind.len();
+                knots[kept] = trial[behind_count - 1];
+                ahead[following] = trial[behind_count];
+            }
+            None => knots.push(knot),
+        }
+    }
+    Ok(())
+}
+
+fn hermite_knots(knots: &[FitKnot]) -> Vec<Knot> {
+    let span_m = |segment: usize| knots[segment + 1].distance_m - knots[segment].distance_m;
+    let last_segment = knots.len() - 2;
+    let hermite = |(index, knot): (usize, &FitKnot)| {
+        let [arrive, leave] = [index.saturating_sub(1), index.min(last_segment)].map(|at| knot.slope * span_m(at));
+        Knot::new(knot.position.into(), arrive.into(), leave.into())
+    };
+    knots.iter().enumerate().map(hermite).collect()
+}

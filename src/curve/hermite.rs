@@ -1,0 +1,71 @@
+//! Knots, and the cubic between two of them.
+
+use glam::DVec3;
+use serde::{Deserialize, Serialize};
+
+/// A point that a spline passes through, with its tangent on either side.
+///
+/// Both tangents point along the road. They are derivatives by the segment's parameter, which runs from 0 to 1,
+/// so a third of one is a Bézier handle.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Knot {
+    /// Where the knot is.
+    pub position: [f64; 3],
+    /// The tangent at the end of the segment before the knot.
+    pub arrive: [f64; 3],
+    /// The tangent at the start of the segment after the knot.
+    pub leave: [f64; 3],
+}
+
+impl Knot {
+    /// A knot with the given tangents. The spline is smooth there if they have one direction.
+    pub fn new(position: [f64; 3], arrive: [f64; 3], leave: [f64; 3]) -> Self {
+        Self { position, arrive, leave }
+    }
+}
+
+/// The weights at `t` of the start, its tangent, the end and its tangent.
+#[inline]
+pub fn basis(t: f64) -> [f64; 4] {
+    let rest = 1.0 - t;
+    let end = t * t * (3.0 - 2.0 * t);
+    [1.0 - end, t * rest * rest, end, -t * t * rest]
+}
+
+/// A segment as the coefficients of 1, t, t² and t³.
+#[derive(Clone, Copy, Debug)]
+pub struct Cubic([DVec3; 4]);
+
+impl Cubic {
+    pub fn between(start: &Knot, end: &Knot) -> Self {
+        Self::new(start.position.into(), start.leave.into(), end.position.into(), end.arrive.into())
+    }
+
+    pub fn new(start: DVec3, leave: DVec3, end: DVec3, arrive: DVec3) -> Self {
+        let chord = end - start;
+        Self([start, leave, 3.0 * chord - 2.0 * leave - arrive, leave + arrive - 2.0 * chord])
+    }
+
+    #[inline]
+    pub fn position(&self, t: f64) -> DVec3 {
+        let [c0, c1, c2, c3] = self.0;
+        c0 + t * (c1 + t * (c2 + t * c3))
+    }
+
+    #[inline]
+    pub fn velocity(&self, t: f64) -> DVec3 {
+        let [_, c1, c2, c3] = self.0;
+        c1 + t * (2.0 * c2 + 3.0 * t * c3)
+    }
+
+    pub fn acceleration(&self, t: f64) -> DVec3 {
+        2.0 * self.0[2] + 6.0 * t * self.0[3]
+    }
+
+    /// The unit direction of travel. Where the cubic stands still, the direction just beside that point.
+    pub fn direction(&self, t: f64) -> DVec3 {
+        let beside = if t < 0.5 { self.acceleration(t) } else { -self.acceleration(t) };
+        [self.velocity(t), beside, self.0[3]].into_iter().find_map(DVec3::try_normalize).unwrap_or(DVec3::X)
+    }
+}

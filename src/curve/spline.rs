@@ -1,0 +1,142 @@
+//! A whole spline, addressed by distance.
+
+use glam::DVec3;
+use serde::{Deserialize, Serialize};
+
+use super::arc_length::ArcLengthTable;
+use super::hermite::{Cubic, Knot};
+
+/// A cubic Hermite spline in 3D, addressed by distance along it.
+///
+/// Building one takes time in proportion to its knots; every lookup then takes constant time. Equal steps of
+/// distance give equal steps along the curve to within 0.1%. Distances below 0, and NaN, give the start;
+/// distances beyond [`length`](Self::length) give the end.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(try_from = "Vec<Knot>", into = "Vec<Knot>")]
+pub struct Spline {
+    knots: Vec<Knot>,
+    segments: Vec<Cubic>,
+    table: ArcLengthTable,
+}
+
+/// Where something on a spline is and how it is turned. The three unit axes are right-handed in the order given.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Frame {
+    /// The point on the spline.
+    pub position: [f64; 3],
+    /// The direction of travel.
+    pub forward: [f64; 3],
+    /// To the traveller's left. It is level, so the frame never rolls.
+    pub left: [f64; 3],
+    /// Square to the other two, and never below the horizon.
+    pub up: [f64; 3],
+}
+
+/// Why some knots don't make a spline.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum SplineError {
+    /// There are fewer than two knots.
+    #[error("a spline needs at least two knots")]
+    TooFewKnots,
+    /// The knot with this index holds a NaN or an infinity.
+    #[error("knot {0} holds a value that is not a finite number")]
+    NotFinite(usize),
+    /// The spline never leaves one point, or its length overflows.
+    #[error("the spline has no measurable length; move its knots apart")]
+    NoLength,
+}
+
+impl Spline {
+    /// Joins each knot to the next, leaving by its `leave` tangent and arriving by the next one's `arrive`.
+    ///
+    /// # Errors
+    /// See [`SplineError`].
+    pub fn new(knots: Vec<Knot>) -> Result<Self, SplineError> {
+        if knots.len() < 2 {
+            return Err(SplineError::TooFewKnots);
+        }
+        let is_finite = |knot: &Knot| [knot.position, knot.arrive, knot.leave].iter().flatten().all(|v| v.is_finite());
+        if let Some(index) = knots.iter().position(|knot| !is_finite(knot)) {
+            return Err(SplineError::NotFinite(index));
+        }
+        let segments: Vec<Cubic> = knots.windows(2).map(|pair| Cubic::between(&pair[0], &pair[1])).collect();
+        let table = ArcLengthTable::new(&segments).ok_or(SplineError::NoLength)?;
+        Ok(Self { knots, segments, table })
+    }
+
+    /// The knots, in order of travel.
+    pub fn knots(&self) -> &[Knot] {
+        &self.knots
+    }
+
+    /// The distance from the start to each knot.
+    pub fn knot_distances(&self) -> &[f64] {
+        self.table.knot_distances_m()
+    }
+
+    /// The length along the curve, in 3D.
+    pub fn length(&self) -> f64 {
+        self.table.length_m()
+    }
+
+    /// The point at a distance from the start.
+    #[inline]
+    pub fn position_at(&self, distance: f64) -> [f64; 3] {
+        let at = self.table.parameter_at(distance);
+        self.segments[at.segment].position(at.t).into()
+    }
+
+    /// The unit direction of travel at a distance from the start.
+    #[inline]
+    pub fn tangent_at(&self, distance: f64) -> [f64; 3] {
+        let at = self.table.parameter_at(distance);
+        self.segments[at.segment].direction(at.t).into()
+    }
+
+    /// The position and orientation at a distance from the start.
+    pub fn frame_at(&self, distance: f64) -> Frame {
+        let at = self.table.parameter_at(distance);
+        let segment = &self.segments[at.segment];
+        let forward = segment.direction(at.t);
+        let left = DVec3::Z.cross(forward).normalize_or(DVec3::Y);
+        Frame {
+            position: segment.position(at.t).into(),
+            forward: forward.into(),
+            left: left.into(),
+            up: forward.cross(left).into(),
+        }
+    }
+
+    /// Distances from 0 to the length in equal steps, none longer than `max_step_m`.
+    pub(crate) fn stations(&self, max_step_m: f64) -> impl Iterator<Item = f64> + use<> {
+        let length_m = self.length();
+        let steps = (length_m / max_step_m).ceil().max(1.0) as usize;
+        (0..=steps).map(move |step| length_m * (step as f64 / steps as f64))
+    }
+
+    pub(crate) fn point_at(&self, distance_m: f64) -> DVec3 {
+        self.position_at(distance_m).into()
+    }
+}
+
+impl PartialEq for Spline {
+    fn eq(&self, other: &Self) -> bool {
+        self.knots == other.knots
+    }
+}
+
+impl TryFrom<Vec<Knot>> for Spline {
+    type Error = SplineError;
+
+    fn try_from(knots: Vec<Knot>) -> Result<Self, SplineError> {
+        Self::new(knots)
+    }
+}
+
+impl From<Spline> for Vec<Knot> {
+    fn from(spline: Spline) -> Self {
+        spline.knots
+    }
+}

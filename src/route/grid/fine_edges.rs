@@ -1,0 +1,51 @@
+//! The edges inside blocks that had to be quartered.
+
+use glam::IVec2;
+
+use super::{EdgeVisitor, GridGraph};
+
+const DIRECTIONS: [[i32; 2]; 8] = [[1, 0], [1, 1], [0, 1], [-1, 1], [-1, 0], [-1, -1], [0, -1], [1, -1]];
+
+impl GridGraph<'_> {
+    /// Visits the sides and diagonals of each undivided quarter that has a corner at this cell.
+    pub(super) fn visit_fine_edges(&self, cell: IVec2, visitor: &mut impl EdgeVisitor) {
+        let heights = self.terrain.heights();
+        let centre = self.terrain.cell_centre(cell);
+        let height_m = heights.height_at(centre);
+        let coarsest = (cell.x | cell.y).trailing_zeros().min(self.level.saturating_sub(1));
+        for level in 0..=coarsest {
+            // Indexed by whether the block lies to the north, then to the east.
+            let is_leaf = [-1, 0].map(|y| [-1, 0].map(|x| self.is_leaf(level, (cell >> level) + IVec2::new(x, y))));
+            for direction in DIRECTIONS.map(IVec2::from) {
+                let sides = |step: i32| usize::from(step > 0)..=usize::from(step >= 0);
+                if !sides(direction.y).any(|north| is_leaf[north][sides(direction.x)].contains(&true)) {
+                    continue;
+                }
+                let target_cell = cell + (direction << level);
+                let Some(target) = self.node_at(target_cell) else { continue };
+                let budget = visitor.budget(target);
+                let corners = [IVec2::new(cell.x, target_cell.y), IVec2::new(target_cell.x, cell.y)];
+                if budget <= 0.0 || (level == 0 && !corners.iter().all(|&corner| self.terrain.is_open(corner))) {
+                    continue;
+                }
+                // A one-sample wall stands between two cell centres, so the middle counts.
+                let end = self.terrain.cell_centre(target_cell);
+                let [middle_m, end_m] = [centre.midpoint(end), end].map(|point| heights.height_at(point));
+                let half_cost = |rise_m: f64| self.lambda.step_cost((end - centre) / 2.0, rise_m);
+                let cost = (half_cost(middle_m - height_m) + half_cost(end_m - middle_m)) as f32;
+                if cost < budget {
+                    visitor.visit(target, cost);
+                }
+            }
+        }
+    }
+
+    fn is_leaf(&self, level: u32, block: IVec2) -> bool {
+        self.is_divided(level + 1, block >> 1) && (level == 0 || !self.is_divided(level, block))
+    }
+
+    /// Blocks that overhang the map's north or east edge are divided too, so that nodes reach that edge.
+    fn is_divided(&self, level: u32, block: IVec2) -> bool {
+        self.terrain.roughness().is_rough(level, block) || ((block + 1) << level).cmpgt(self.terrain.last_cell()).any()
+    }
+}

@@ -1,0 +1,146 @@
+//! Heights together with where a road may stand.
+
+use std::sync::{Arc, OnceLock};
+
+use glam::{DVec2, IVec2};
+use rayon::prelude::*;
+
+use super::Heightmap;
+use super::roughness::Roughness;
+
+/// How far a path stays from a blocked cell, which leaves the spline room to round the corner.
+pub const CLEARANCE_CELLS: f64 = 0.25;
+
+/// A cell is open when none of its four corners is a void or under water. Roads lie on open cells only.
+#[derive(Debug)]
+pub struct Terrain {
+    heights: Arc<Heightmap>,
+    water_level_m: Option<f64>,
+    /// The water level as the samples are compared with it.
+    lowest_dry_m: f32,
+    roughness: Roughness,
+    steepest_gradient: OnceLock<f64>,
+}
+
+/// Why a road can't stand at a point.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Obstacle {
+    Outside,
+    Void,
+    Water,
+}
+
+impl Terrain {
+    pub fn new(heights: Arc<Heightmap>, water_level_m: Option<f64>) -> Self {
+        let lowest_dry_m = water_level_m.map_or(f32::MIN, |level_m| level_m as f32);
+        let roughness = Roughness::new(&heights, |row, is_blocked| {
+            for (is_blocked, &height_m) in is_blocked.iter_mut().zip(heights.row(row)) {
+                *is_blocked |= !is_dry(height_m, lowest_dry_m);
+            }
+        });
+        Self { heights, water_level_m, lowest_dry_m, roughness, steepest_gradient: OnceLock::new() }
+    }
+
+    pub fn heights(&self) -> &Arc<Heightmap> {
+        &self.heights
+    }
+
+    pub fn water_level_m(&self) -> Option<f64> {
+        self.water_level_m
+    }
+
+    pub fn roughness(&self) -> &Roughness {
+        &self.roughness
+    }
+
+    /// The north-east cell.
+    pub fn last_cell(&self) -> IVec2 {
+        IVec2::new(self.heights.cols() as i32, self.heights.rows() as i32) - 2
+    }
+
+    /// The cell under a point, or the nearest one if the point is off the map.
+    #[inline]
+    pub fn cell_at(&self, point: DVec2) -> IVec2 {
+        self.heights.cells_from_map(point).as_ivec2().clamp(IVec2::ZERO, self.last_cell())
+    }
+
+    pub fn cell_centre(&self, cell: IVec2) -> DVec2 {
+        (cell.as_dvec2() + 0.5) * self.heights.cell_m()
+    }
+
+    pub fn is_open(&self, cell: IVec2) -> bool {
+        let (col, row) = (cell.x as usize, cell.y as usize);
+        cell.cmpge(IVec2::ZERO).all()
+            && cell.cmple(self.last_cell()).all()
+            && [row, row + 1].iter().all(|&row| {
+                self.heights.row(row)[col..col + 2].iter().all(|&height_m| is_dry(height_m, self.lowest_dry_m))
+            })
+    }
+
+    pub fn obstacle_at(&self, point: DVec2) -> Option<Obstacle> {
+        if !self.heights.contains(point) {
+            return Some(Obstacle::Outside);
+        }
+        if self.is_clear(point, point, CLEARANCE_CELLS) {
+            return None;
+        }
+        let reach_m = CLEARANCE_CELLS * self.heights.cell_m();
+        let is_void = [DVec2::ONE, DVec2::NEG_ONE, DVec2::new(1.0, -1.0), DVec2::new(-1.0, 1.0)]
+            .iter()
+            .any(|corner| self.heights.height_at(point + *corner * reach_m).is_nan());
+        Some(if is_void { Obstacle::Void } else { Obstacle::Water })
+    }
+
+    /// Whether a box may hold, or come within a cell of, anything that coarse sampling would miss.
+    #[inline]
+    pub fn is_rough_near(&self, min: DVec2, max: DVec2) -> bool {
+        self.roughness.touches(self.cell_at(min) - 1, self.cell_at(max) + 1)
+    }
+
+    /// Whether a straight line keeps `clearance_cells`, which is under 1, from every blocked cell.
+    pub fn is_clear(&self, from: DVec2, to: DVec2, clearance_cells: f64) -> bool {
+        if !self.is_rough_near(from.min(to), from.max(to)) {
+            return true;
+        }
+        let [south, north] = if from.y <= to.y { [from, to] } else { [to, from] };
+        let [south, north] = [south, north].map(|point| self.heights.cells_from_map(point));
+        let cells_over = |a: f64, b: f64, last: i32| {
+            let cell = |position: f64| (position as i32).clamp(0, last);
+            cell(a.min(b) - clearance_cells)..=cell(a.max(b) + clearance_cells)
+        };
+        let last = self.last_cell();
+        cells_over(south.y, north.y, last.y).all(|row| {
+            let x_at = |y: f64| south.x + (north.x - south.x) * ((y - south.y) / (north.y - south.y)).clamp(0.0, 1.0);
+            let [entry_x, exit_x] = if north.y > south.y {
+                [f64::from(row) - clearance_cells, f64::from(row + 1) + clearance_cells].map(x_at)
+            } else {
+                [south.x, north.x]
+            };
+            cells_over(entry_x, exit_x, last.x).all(|col| self.is_open(IVec2::new(col, row)))
+        })
+    }
+
+    /// The steepest gradient anywhere on the map. The first call reads every sample.
+    pub fn steepest_gradient(&self) -> f64 {
+        *self.steepest_gradient.get_or_init(|| {
+            let per_m = self.heights.cell_m().recip().as_vec2();
+            let steepest_sq_in_row = |row: usize| {
+                let cells = self.heights.row(row).windows(2).zip(self.heights.row(row + 1).windows(2));
+                // A bilinear cell is steepest at the corner where its two steepest edges meet.
+                cells.fold(0.0_f32, |most, (south, north)| {
+                    let east = (south[1] - south[0]).abs().max((north[1] - north[0]).abs()) * per_m.x;
+                    let up = (north[0] - south[0]).abs().max((north[1] - south[1]).abs()) * per_m.y;
+                    most.max(east * east + up * up)
+                })
+            };
+            let rows = (0..self.heights.rows() - 1).into_par_iter();
+            f64::from(rows.map(steepest_sq_in_row).reduce(|| 0.0, f32::max)).sqrt()
+        })
+    }
+}
+
+/// False for a void too.
+#[inline]
+fn is_dry(height_m: f32, lowest_dry_m: f32) -> bool {
+    height_m >= lowest_dry_m
+}
