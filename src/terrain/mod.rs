@@ -1,9 +1,17 @@
 //! Heights in the map frame, and where they come from.
 
 mod crossing;
+mod demo;
 mod ground;
 mod heightmap;
+mod read;
 mod roughness;
+mod write;
 
+pub use demo::{DEMO_WATER_LEVEL_M, demo_heightmap};
 pub use ground::{CLEARANCE_CELLS, Obstacle, Terrain};
 pub use heightmap::Heightmap;
+pub use read::{
+    CellSize, Channel, Encoding, HeightRange, RawFormat, RawSize, ReadError, ReadOptions, Reading, read_heightmap,
+};
+pub use write::write_r32;

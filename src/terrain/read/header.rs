@@ -1,0 +1,157 @@
+//! The rules that decide what a file's numbers mean, the same for every format.
+
+use glam::DVec2;
+
+use super::grid::Grid;
+use super::row::{Pick, PixelLayout, RowConverter, SampleType, Scale};
+use super::{CellSize, Channel, Encoding, HeightRange, Problem, RawSize, ReadOptions};
+use crate::terrain::Heightmap;
+
+/// Stored fractions overshoot 0 to 1 a little after filtering. Beyond this they are plainly metres.
+const LARGEST_FRACTION: f64 = 2.0;
+
+/// What a file says about itself. Its size has passed [`super::grid::check_size`].
+pub(super) struct Header {
+    pub size: RawSize,
+    pub layout: PixelLayout,
+    pub survey: Survey,
+}
+
+/// What ties a file to real ground. Plain images have none of it.
+#[derive(Default)]
+pub(super) struct Survey {
+    pub is_georeferenced: bool,
+    pub cell_size: Option<CellSize>,
+    /// Present where the file names a unit, scale or offset for its heights.
+    pub scale: Option<Scale>,
+    pub nodata: Option<f64>,
+}
+
+/// A header and the options, reconciled.
+pub(super) struct Interpretation {
+    pub converter: RowConverter,
+    cols: usize,
+    cell_m: DVec2,
+    meaning: Meaning,
+}
+
+#[derive(Clone, Copy)]
+enum Meaning {
+    Encoded(Encoding),
+    Fractions {
+        full_scale: f64,
+        range: HeightRange,
+    },
+    /// Stored 0 to 1 spans the range, provided that the values turn out to be that small.
+    Stretched(HeightRange),
+    AsStored(Option<Scale>),
+}
+
+impl Header {
+    /// The value of white, if this is an image of fractions.
+    pub fn full_scale(&self) -> Option<f64> {
+        self.layout.sample.full_scale().filter(|_| !self.survey.is_georeferenced && self.survey.scale.is_none())
+    }
+
+    pub fn interpret(&self, options: &ReadOptions, notes: &mut Vec<String>) -> Result<Interpretation, Problem> {
+        let pick = self.pick(options, notes)?;
+        let cell_m = self.cell_m(options, notes);
+        let meaning = match (options.encoding, self.full_scale(), options.height_range) {
+            (Some(encoding), ..) => Meaning::Encoded(encoding),
+            (None, Some(full_scale), range) => {
+                Meaning::Fractions { full_scale, range: range.unwrap_or_else(|| self.default_range(cell_m, notes)) }
+            }
+            (None, None, Some(range)) => Meaning::Stretched(range),
+            (None, None, None) => Meaning::AsStored(self.survey.scale),
+        };
+        // A nodata value describes one channel, not three packed together.
+        let nodata = self.survey.nodata.filter(|_| pick != Pick::PackedRgb);
+        let nodata = nodata.map(|value| self.layout.sample.rounded(value));
+        let converter = RowConverter { layout: self.layout, pick, scale: meaning.scale(), nodata };
+        Ok(Interpretation { converter, cols: self.size.cols, cell_m, meaning })
+    }
+
+    fn pick(&self, options: &ReadOptions, notes: &mut Vec<String>) -> Result<Pick, Problem> {
+        let is_colour = self.layout.channels >= 3;
+        if options.encoding.is_some() {
+            let can_be_packed = is_colour && self.layout.sample == SampleType::U8;
+            return can_be_packed.then_some(Pick::PackedRgb).ok_or(Problem::NotEncodedColour);
+        }
+        if is_colour && options.channel.is_none() {
+            notes.push(
+                "This is a colour image, and heights are taken from red. Choose another with --channel, \
+                 or give --encoding for a web map tile."
+                    .into(),
+            );
+        }
+        let channel = options.channel.unwrap_or(Channel::R);
+        let index = match channel {
+            Channel::G if is_colour => 1,
+            Channel::B if is_colour => 2,
+            Channel::A if is_colour => 3,
+            Channel::A => 1,
+            Channel::R | Channel::G | Channel::B => 0,
+        };
+        (index < self.layout.channels).then_some(Pick::Channel(index)).ok_or(Problem::MissingChannel(channel))
+    }
+
+    fn cell_m(&self, options: &ReadOptions, notes: &mut Vec<String>) -> DVec2 {
+        let Some(cell) = self.survey.cell_size.or(options.cell_size) else {
+            notes.push("The file gives no cell size, so 1 m is assumed. Set it with --cell-size M.".into());
+            return DVec2::ONE;
+        };
+        if options.cell_size.is_some_and(|given| given != cell) {
+            let CellSize { east_m, north_m } = cell;
+            notes.push(format!("The file's cells are {east_m:.3} by {north_m:.3} m, so --cell-size is ignored."));
+        }
+        DVec2::new(cell.east_m, cell.north_m)
+    }
+
+    fn default_range(&self, cell_m: DVec2, notes: &mut Vec<String>) -> HeightRange {
+        let extent_m = DVec2::new((self.size.cols - 1) as f64, (self.size.rows - 1) as f64) * cell_m;
+        let max_m = extent_m.max_element() / 8.0;
+        notes.push(format!(
+            "Black to white is assumed to span 0 to {} m, an eighth of the longer side. \
+             Set it with --height-range MIN,MAX.",
+            max_m as f32
+        ));
+        HeightRange { min_m: 0.0, max_m }
+    }
+}
+
+impl Meaning {
+    fn scale(self) -> Scale {
+        let spanning =
+            |range: HeightRange, steps: f64| Scale { zero_m: range.min_m, step_m: (range.max_m - range.min_m) / steps };
+        match self {
+            Self::Encoded(Encoding::TerrainRgb) => Scale { zero_m: -10_000.0, step_m: 0.1 },
+            Self::Encoded(Encoding::Terrarium) => Scale { zero_m: -32_768.0, step_m: 1.0 / 256.0 },
+            Self::Fractions { full_scale, range } => spanning(range, full_scale),
+            Self::Stretched(range) => spanning(range, 1.0),
+            Self::AsStored(scale) => scale.unwrap_or(Scale::METRES),
+        }
+    }
+}
+
+impl Interpretation {
+    /// Applies the rules that depend on the values read.
+    pub fn finish(self, grid: Grid, notes: &mut Vec<String>) -> Result<Heightmap, Problem> {
+        let heights_m = grid.into_heights_m();
+        match self.meaning {
+            Meaning::Stretched(_) if !self.were_fractions(&heights_m) => return Err(Problem::AlreadyMetres),
+            Meaning::AsStored(None) if self.were_fractions(&heights_m) => notes.push(format!(
+                "All heights are within {LARGEST_FRACTION} m of zero and are taken as metres. \
+                 If they are fractions, stretch them with --height-range MIN,MAX."
+            )),
+            _ => {}
+        }
+        Ok(Heightmap::new(self.cols, self.cell_m, heights_m))
+    }
+
+    /// On real ground this stops at the first sample or so.
+    fn were_fractions(&self, heights_m: &[f32]) -> bool {
+        let [low_m, high_m] =
+            [-LARGEST_FRACTION, LARGEST_FRACTION].map(|end| self.converter.scale.height_m(end) as f32);
+        heights_m.iter().all(|height_m| height_m.is_nan() || (low_m..=high_m).contains(height_m))
+    }
+}

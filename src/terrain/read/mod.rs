@@ -1,0 +1,78 @@
+//! Reading heightmap files. Each format describes its file in a [`header::Header`], which settles what the
+//! stored numbers mean, and then decodes rows straight into the final grid.
+
+mod error;
+mod format;
+mod geotiff;
+mod grid;
+mod header;
+mod options;
+mod png;
+mod raw;
+mod row;
+#[cfg(test)]
+mod tests;
+mod tiff;
+
+use std::fs::File;
+use std::path::Path;
+
+pub use error::ReadError;
+pub use options::{CellSize, Channel, Encoding, HeightRange, RawFormat, RawSize, ReadOptions};
+
+use super::Heightmap;
+use crate::task::Task;
+use error::Problem;
+use format::Format;
+
+/// A heightmap, and what had to be assumed to read it.
+#[derive(Clone, Debug)]
+pub struct Reading {
+    pub heightmap: Heightmap,
+    /// Every guess, in plain words, with the flag that overrides it.
+    pub notes: Vec<String>,
+}
+
+/// Reads a PNG, TIFF, GeoTIFF or RAW heightmap. It reports progress to the task and stops if that is cancelled.
+pub fn read_heightmap(path: &Path, options: &ReadOptions, task: &Task) -> Result<Reading, ReadError> {
+    read(path, options, task).map_err(|problem| ReadError::new(path, problem))
+}
+
+/// The file being read, and how.
+struct Source<'a> {
+    path: &'a Path,
+    length_bytes: u64,
+    options: &'a ReadOptions,
+    task: &'a Task,
+}
+
+impl Source<'_> {
+    /// Each call has a cursor of its own, so that threads can read different parts at once.
+    fn open(&self) -> Result<File, Problem> {
+        Ok(File::open(self.path)?)
+    }
+}
+
+fn read(path: &Path, options: &ReadOptions, task: &Task) -> Result<Reading, Problem> {
+    options.validate()?;
+    let metadata = path.metadata()?;
+    if !metadata.is_file() {
+        return Err(Problem::NotAFile);
+    }
+    if metadata.len() == 0 {
+        return Err(Problem::Empty);
+    }
+
+    let source = Source { path, length_bytes: metadata.len(), options, task };
+    let format = Format::of(&source)?;
+    let mut notes = Vec::new();
+    if !matches!(format, Format::Raw(_)) && (options.raw_size.is_some() || options.raw_format.is_some()) {
+        notes.push("The file has a header of its own, so --raw-size and --raw-format are ignored.".into());
+    }
+    let heightmap = match format {
+        Format::Png => png::read(&source, &mut notes),
+        Format::Tiff => tiff::read(&source, &mut notes),
+        Format::Raw(named_format) => raw::read(&source, named_format, &mut notes),
+    }?;
+    Ok(Reading { heightmap, notes })
+}

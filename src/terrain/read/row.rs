@@ -1,0 +1,147 @@
+//! Turning a row of stored samples into metres.
+
+use half::f16;
+
+/// No ground is this far from zero: it marks a void, as infinities and an undeclared -3.4e38 do.
+const VOID_MAGNITUDE: f32 = 1e9;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum SampleType {
+    U8,
+    U16,
+    U32,
+    U64,
+    I8,
+    I16,
+    I32,
+    I64,
+    F16,
+    F32,
+    F64,
+}
+
+impl SampleType {
+    pub fn bytes(self) -> usize {
+        match self {
+            Self::U8 | Self::I8 => 1,
+            Self::U16 | Self::I16 | Self::F16 => 2,
+            Self::U32 | Self::I32 | Self::F32 => 4,
+            Self::U64 | Self::I64 | Self::F64 => 8,
+        }
+    }
+
+    /// The value of white, for unsigned integers.
+    pub fn full_scale(self) -> Option<f64> {
+        matches!(self, Self::U8 | Self::U16 | Self::U32 | Self::U64)
+            .then(|| (u64::MAX >> (64 - 8 * self.bytes())) as f64)
+    }
+
+    /// Rounds a value as storing it would, since a nodata value is written in decimal.
+    pub fn rounded(self, value: f64) -> f64 {
+        match self {
+            Self::F16 => f16::from_f64(value).into(),
+            Self::F32 => (value as f32).into(),
+            _ => value,
+        }
+    }
+}
+
+/// How the pixels of a decoded row are stored.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct PixelLayout {
+    pub sample: SampleType,
+    pub big_endian: bool,
+    pub channels: usize,
+}
+
+impl PixelLayout {
+    pub fn bytes(self) -> usize {
+        self.sample.bytes() * self.channels
+    }
+}
+
+/// The part of a pixel that holds the height.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Pick {
+    Channel(usize),
+    /// Red, green and blue as one 24-bit number.
+    PackedRgb,
+}
+
+/// The straight line from stored values to metres.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Scale {
+    pub zero_m: f64,
+    pub step_m: f64,
+}
+
+impl Scale {
+    pub const METRES: Self = Self { zero_m: 0.0, step_m: 1.0 };
+
+    pub fn height_m(self, stored: f64) -> f64 {
+        self.zero_m + stored * self.step_m
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct RowConverter {
+    pub layout: PixelLayout,
+    pub pick: Pick,
+    pub scale: Scale,
+    pub nodata: Option<f64>,
+}
+
+impl RowConverter {
+    pub fn convert(&self, pixels: &[u8], heights_m: &mut [f32]) {
+        let Pick::Channel(channel) = self.pick else {
+            return self
+                .convert_pixels(pixels, heights_m, |rgb| u32::from_be_bytes([0, rgb[0], rgb[1], rgb[2]]).into());
+        };
+        let samples = &pixels[channel * self.layout.sample.bytes()..];
+        match self.layout.sample {
+            SampleType::U8 => self.convert_samples(samples, heights_m, |le| u8::from_le_bytes(le).into()),
+            SampleType::U16 => self.convert_samples(samples, heights_m, |le| u16::from_le_bytes(le).into()),
+            SampleType::U32 => self.convert_samples(samples, heights_m, |le| u32::from_le_bytes(le).into()),
+            SampleType::U64 => self.convert_samples(samples, heights_m, |le| u64::from_le_bytes(le) as f64),
+            SampleType::I8 => self.convert_samples(samples, heights_m, |le| i8::from_le_bytes(le).into()),
+            SampleType::I16 => self.convert_samples(samples, heights_m, |le| i16::from_le_bytes(le).into()),
+            SampleType::I32 => self.convert_samples(samples, heights_m, |le| i32::from_le_bytes(le).into()),
+            SampleType::I64 => self.convert_samples(samples, heights_m, |le| i64::from_le_bytes(le) as f64),
+            SampleType::F16 => self.convert_samples(samples, heights_m, |le| f16::from_le_bytes(le).into()),
+            SampleType::F32 => self.convert_samples(samples, heights_m, |le| f32::from_le_bytes(le).into()),
+            SampleType::F64 => self.convert_samples(samples, heights_m, f64::from_le_bytes),
+        }
+    }
+
+    /// Whether a stored row is already a row of heights, once [`mark_voids`] has been over it.
+    pub fn changes_nothing(&self) -> bool {
+        let PixelLayout { sample, big_endian, channels } = self.layout;
+        let is_native_f32 = sample == SampleType::F32 && channels == 1 && big_endian == cfg!(target_endian = "big");
+        is_native_f32 && self.scale == Scale::METRES && self.nodata.is_none()
+    }
+
+    fn convert_samples<const N: usize>(&self, samples: &[u8], heights_m: &mut [f32], from_le: impl Fn([u8; N]) -> f64) {
+        self.convert_pixels(samples, heights_m, |pixel| {
+            let mut bytes = [0; N];
+            bytes.copy_from_slice(&pixel[..N]);
+            if self.layout.big_endian {
+                bytes.reverse();
+            }
+            from_le(bytes)
+        });
+    }
+
+    fn convert_pixels(&self, pixels: &[u8], heights_m: &mut [f32], stored_value: impl Fn(&[u8]) -> f64) {
+        for (height_m, pixel) in heights_m.iter_mut().zip(pixels.chunks(self.layout.bytes())) {
+            let stored = stored_value(pixel);
+            *height_m = if Some(stored) == self.nodata { f32::NAN } else { self.scale.height_m(stored) as f32 };
+        }
+        mark_voids(heights_m);
+    }
+}
+
+pub(super) fn mark_voids(heights_m: &mut [f32]) {
+    for height_m in heights_m {
+        *height_m = if height_m.abs() < VOID_MAGNITUDE { *height_m } else { f32::NAN };
+    }
+}

@@ -1,0 +1,101 @@
+mod options;
+mod png;
+mod raw;
+mod tiff;
+
+use clap::Parser;
+
+use super::*;
+
+#[derive(Parser)]
+struct CommandLine {
+    #[command(flatten)]
+    options: ReadOptions,
+}
+
+fn parse_flags(flags: &str) -> Result<ReadOptions, clap::Error> {
+    CommandLine::try_parse_from(["switchback"].into_iter().chain(flags.split_whitespace())).map(|line| line.options)
+}
+
+fn read_with(name: &str, content: &[u8], options: &ReadOptions, task: &Task) -> Result<Reading, ReadError> {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join(name), content).unwrap();
+    read_heightmap(&folder.path().join(name), options, task)
+}
+
+fn reading(name: &str, content: &[u8], flags: &str) -> Reading {
+    read_with(name, content, &parse_flags(flags).unwrap(), &Task::default()).unwrap()
+}
+
+#[track_caller]
+fn assert_refused(name: &str, content: &[u8], flags: &str, cause: &str) {
+    let message = read_with(name, content, &parse_flags(flags).unwrap(), &Task::default()).unwrap_err().to_string();
+    assert!(message.contains(name) && message.contains(cause), "{message}");
+}
+
+impl Reading {
+    fn north_first(&self) -> Vec<f32> {
+        (0..self.heightmap.rows()).rev().flat_map(|row| self.heightmap.row(row)).copied().collect()
+    }
+
+    fn mentions(&self, text: &str) -> bool {
+        self.notes.iter().any(|note| note.contains(text))
+    }
+}
+
+/// A valid 2×2 file of each format.
+fn small_files() -> [(&'static str, Vec<u8>); 3] {
+    [("a.png", png::grey16(2, &[1, 2, 3, 4])), ("a.tif", tiff::floats_in_feet()), ("a.r32", vec![0; 16])]
+}
+
+#[test]
+fn missing_files_folders_and_empty_files_are_refused() {
+    let folder = tempfile::tempdir().unwrap();
+    let message =
+        |path: &Path| read_heightmap(path, &ReadOptions::default(), &Task::default()).unwrap_err().to_string();
+    assert!(message(&folder.path().join("absent.png")).contains("absent.png"));
+    assert!(message(folder.path()).contains("folder"));
+    assert_refused("empty.png", b"", "", "is empty");
+}
+
+#[test]
+fn content_outranks_the_extension() {
+    assert_eq!(
+        reading("a.raw", &png::grey16(2, &[1, 2, 3, 4]), "--height-range 0,65535").north_first(),
+        [1., 2., 3., 4.]
+    );
+    assert_refused("photo.raw", b"\xff\xd8\xff\xe0 jfif", "", "JPEG is not supported");
+}
+
+#[test]
+fn other_formats_are_never_read_as_raw() {
+    assert_refused("N42E001.hgt", &[0; 18], "--raw-format u16be", ".hgt format is not supported");
+    assert_refused("a.bin", &[0; 18], "", "not recognised");
+}
+
+#[test]
+fn every_format_reports_progress_and_can_be_cancelled() {
+    for (name, content) in small_files() {
+        let task = Task::default();
+        read_with(name, &content, &ReadOptions::default(), &task).unwrap();
+        assert_eq!(task.progress(), 1.0);
+        task.cancel();
+        assert!(read_with(name, &content, &ReadOptions::default(), &task).unwrap_err().is_cancelled());
+    }
+}
+
+#[test]
+fn a_cut_or_damaged_file_is_refused_by_name_or_reads_without_infinities() {
+    for (name, content) in small_files() {
+        for index in 0..content.len() {
+            let mut damaged = content.clone();
+            damaged[index] ^= 0xff;
+            for variant in [&damaged, &content[..index]] {
+                match read_with(name, variant, &ReadOptions::default(), &Task::default()) {
+                    Ok(reading) => assert!(!reading.north_first().iter().any(|height_m| height_m.is_infinite())),
+                    Err(error) => assert!(error.to_string().contains(name)),
+                }
+            }
+        }
+    }
+}

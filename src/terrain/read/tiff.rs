@@ -1,0 +1,200 @@
+//! TIFF and BigTIFF, decoded in parallel, a strip or a row of tiles at a time.
+
+use std::fs::File;
+use std::io::BufReader;
+
+use rayon::prelude::*;
+use tiff::decoder::{ChunkType, Decoder, Limits};
+use tiff::tags::{CompressionMethod, PhotometricInterpretation, PlanarConfiguration, SampleFormat, Tag};
+use tiff::{ColorType, TiffError};
+
+use super::grid::{Band, Grid, MAX_SIDE, check_size};
+use super::header::Header;
+use super::png::DEFLATE_BEST_RATIO;
+use super::row::{Pick, PixelLayout, RowConverter, SampleType};
+use super::{Problem, RawSize, Source, geotiff};
+use crate::terrain::Heightmap;
+
+pub(super) type TiffDecoder = Decoder<BufReader<File>>;
+
+pub(super) fn read(source: &Source, notes: &mut Vec<String>) -> Result<Heightmap, Problem> {
+    let mut decoder = open(source)?;
+    let (cols, rows) = decoder.dimensions()?;
+    let size = RawSize { cols: cols as usize, rows: rows as usize };
+    check_size(size)?;
+    let header = Header { size, layout: layout(&mut decoder)?, survey: geotiff::survey(&mut decoder, size, notes)? };
+    // The decoder inverts such files, which suits a picture but would falsify stored heights.
+    let photometric = decoder.find_tag_unsigned(Tag::PhotometricInterpretation)?;
+    if photometric == Some(PhotometricInterpretation::WhiteIsZero.to_u16()) && header.full_scale().is_none() {
+        return Err(Problem::Unsupported("a TIFF of heights marked as white-is-zero".into()));
+    }
+
+    let interpretation = header.interpret(source.options, notes)?;
+    let chunks = Chunks::new(&mut decoder, size, interpretation.converter)?;
+    chunks.check_file_holds_them(&mut decoder, source.length_bytes)?;
+    let mut grid = Grid::new(size, source.options.flip_rows)?;
+    source.task.expect_steps(size.rows);
+    grid.bands(chunks.chunk_size.rows).try_for_each_init(
+        || None,
+        |own_decoder, mut band| {
+            source.task.check()?;
+            let decoder = match own_decoder {
+                Some(decoder) => decoder,
+                None => own_decoder.insert(open(source)?),
+            };
+            chunks.read_band(decoder, &mut band).inspect(|()| source.task.finish_steps(band.rows()))
+        },
+    )?;
+    interpretation.finish(grid, notes)
+}
+
+fn open(source: &Source) -> Result<TiffDecoder, Problem> {
+    // One strip may hold the whole map. The other limits only bound tags here, so they stay.
+    let mut limits = Limits::default();
+    limits.intermediate_buffer_size = usize::MAX;
+    Ok(Decoder::new(BufReader::new(source.open()?))?.with_limits(limits))
+}
+
+fn layout(decoder: &mut TiffDecoder) -> Result<PixelLayout, Problem> {
+    let colour = decoder.colortype()?;
+    if !matches!(colour, ColorType::Gray(_) | ColorType::RGB(_) | ColorType::RGBA(_) | ColorType::Multiband { .. }) {
+        return Err(Problem::Unsupported(format!("a TIFF of colour type {colour:?}")));
+    }
+    let formats = decoder.find_tag_unsigned_vec(Tag::SampleFormat)?.unwrap_or_default();
+    let format = formats.first().copied().map_or(SampleFormat::Uint, SampleFormat::from_u16_exhaustive);
+    let sample = match (format, colour.bit_depth()) {
+        (SampleFormat::Uint, 8) => SampleType::U8,
+        (SampleFormat::Uint, 16) => SampleType::U16,
+        (SampleFormat::Uint, 32) => SampleType::U32,
+        (SampleFormat::Uint, 64) => SampleType::U64,
+        (SampleFormat::Int, 8) => SampleType::I8,
+        (SampleFormat::Int, 16) => SampleType::I16,
+        (SampleFormat::Int, 32) => SampleType::I32,
+        (SampleFormat::Int, 64) => SampleType::I64,
+        (SampleFormat::IEEEFP, 16) => SampleType::F16,
+        (SampleFormat::IEEEFP, 32) => SampleType::F32,
+        (SampleFormat::IEEEFP, 64) => SampleType::F64,
+        (_, bits) => return Err(Problem::Unsupported(format!("a TIFF of {bits}-bit {format:?} samples"))),
+    };
+    // The decoder hands over samples in this machine's byte order.
+    Ok(PixelLayout { sample, big_endian: cfg!(target_endian = "big"), channels: colour.num_samples().into() })
+}
+
+/// The strips or tiles that hold the heights, in reading order.
+struct Chunks {
+    image_size: RawSize,
+    chunk_size: RawSize,
+    chunks: Vec<Chunk>,
+    converter: RowConverter,
+}
+
+struct Chunk {
+    index: u32,
+    offset: u64,
+    /// Zero for a chunk that a sparse file leaves out.
+    stored_bytes: u64,
+}
+
+impl Chunks {
+    fn new(decoder: &mut TiffDecoder, image_size: RawSize, mut converter: RowConverter) -> Result<Self, Problem> {
+        let (cols, rows) = decoder.chunk_dimensions();
+        let chunk_size = RawSize { cols: cols as usize, rows: image_size.rows.min(rows as usize) };
+        if chunk_size.cols > MAX_SIDE {
+            return Err(Problem::TooLarge(chunk_size));
+        }
+
+        let mut plane = 0;
+        if decoder.find_tag_unsigned(Tag::PlanarConfiguration)? == Some(PlanarConfiguration::Planar.to_u16()) {
+            let Pick::Channel(channel) = converter.pick else {
+                return Err(Problem::Unsupported("--encoding on a TIFF with separate colour planes".into()));
+            };
+            plane = channel;
+            converter.pick = Pick::Channel(0);
+            converter.layout.channels = 1;
+        }
+
+        let [offsets_tag, lengths_tag] = match decoder.get_chunk_type() {
+            ChunkType::Strip => [Tag::StripOffsets, Tag::StripByteCounts],
+            ChunkType::Tile => [Tag::TileOffsets, Tag::TileByteCounts],
+        };
+        let per_plane = image_size.cols.div_ceil(chunk_size.cols) * image_size.rows.div_ceil(chunk_size.rows);
+        // The decoder has checked that both lists have an entry for every chunk.
+        let extents = decoder.get_tag_u64_vec(offsets_tag)?.into_iter().zip(decoder.get_tag_u64_vec(lengths_tag)?);
+        let chunks = extents.zip(0..).map(|((offset, stored_bytes), index)| Chunk { index, offset, stored_bytes });
+        Ok(Self { image_size, chunk_size, chunks: chunks.skip(plane * per_plane).take(per_plane).collect(), converter })
+    }
+
+    fn check_file_holds_them(&self, decoder: &mut TiffDecoder, length_bytes: u64) -> Result<(), Problem> {
+        let compression = decoder.find_tag_unsigned(Tag::Compression)?;
+        let best_ratio = match compression.map_or(CompressionMethod::None, CompressionMethod::from_u16_exhaustive) {
+            CompressionMethod::None => 1,
+            CompressionMethod::PackBits => 64,
+            CompressionMethod::Deflate | CompressionMethod::OldDeflate => DEFLATE_BEST_RATIO,
+            CompressionMethod::LZW => 4096,
+            CompressionMethod::ZSTD => 32_768,
+            other => return Err(Problem::Unsupported(format!("TIFF compression {other:?}"))),
+        };
+        let mut decoded_bytes = 0;
+        let mut end_bytes = 0;
+        for chunk in self.chunks.iter().filter(|chunk| chunk.stored_bytes > 0) {
+            let (cols, rows) = decoder.chunk_data_dimensions(chunk.index);
+            decoded_bytes += u64::from(cols) * u64::from(rows) * self.converter.layout.bytes() as u64;
+            end_bytes = chunk.offset.saturating_add(chunk.stored_bytes).max(end_bytes);
+        }
+        if end_bytes > length_bytes || decoded_bytes / best_ratio > length_bytes {
+            return Err(Problem::ClaimsTooMuch { size: self.image_size, length_bytes });
+        }
+        Ok(())
+    }
+
+    fn read_band(&self, decoder: &mut TiffDecoder, band: &mut Band) -> Result<(), Problem> {
+        let across = self.image_size.cols.div_ceil(self.chunk_size.cols);
+        let chunks = &self.chunks[band.first_file_row / self.chunk_size.rows * across..][..across];
+        let fits_in_band =
+            decoder.get_chunk_type() == ChunkType::Strip && self.converter.layout.bytes() <= size_of::<f32>();
+        for (chunk, first_col) in chunks.iter().zip((0..).step_by(self.chunk_size.cols)) {
+            let cols = first_col..self.image_size.cols.min(first_col + self.chunk_size.cols);
+            if chunk.stored_bytes == 0 {
+                (0..band.rows()).for_each(|row| band.row_mut(row)[cols.clone()].fill(f32::NAN));
+            } else if fits_in_band {
+                band.fill(|heights_m| self.read_strip_in_place(decoder, chunk, heights_m))?;
+            } else {
+                let mut pixels = bytemuck::try_zeroed_vec(decoder.image_chunk_buffer_layout(chunk.index)?.len)
+                    .map_err(|()| Problem::OutOfMemory(self.image_size))?;
+                decoder.read_chunk_bytes(chunk.index, &mut pixels)?;
+                for (row, pixels) in (0..band.rows()).zip(pixels.chunks(cols.len() * self.converter.layout.bytes())) {
+                    self.converter.convert(pixels, &mut band.row_mut(row)[cols.clone()]);
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Uses the heights' own memory as the buffer, because many files are one strip as large as the map.
+    fn read_strip_in_place(
+        &self,
+        decoder: &mut TiffDecoder,
+        strip: &Chunk,
+        heights_m: &mut [f32],
+    ) -> Result<(), Problem> {
+        decoder.read_chunk_bytes(strip.index, bytemuck::cast_slice_mut(heights_m))?;
+        let cols = self.image_size.cols;
+        let row_bytes = cols * self.converter.layout.bytes();
+        let mut pixels = vec![0_u8; row_bytes];
+        // Rows widen, so going backwards overwrites only what has been converted.
+        for row in (0..heights_m.len() / cols).rev() {
+            pixels.copy_from_slice(&bytemuck::cast_slice(heights_m)[row * row_bytes..][..row_bytes]);
+            self.converter.convert(&pixels, &mut heights_m[row * cols..][..cols]);
+        }
+        Ok(())
+    }
+}
+
+impl From<TiffError> for Problem {
+    fn from(error: TiffError) -> Self {
+        match error {
+            TiffError::UnsupportedError(feature) => Self::Unsupported(format!("this kind of TIFF ({feature})")),
+            other => Self::Damaged(other.to_string()),
+        }
+    }
+}
