@@ -9,7 +9,11 @@ use super::grid::{GridGraph, Node};
 use super::search::{Ends, Tree, distance_estimate};
 use crate::task::{Cancelled, Task};
 use crate::terrain::Heightmap;
-use super::tune;
+
+/// Ways that cost up to this share more than the graph's best are considered.
+const SLACK: f32 = 0.08;
+/// How much extra cost a unit of plateau makes up for.
+const PLATEAU_WORTH: f32 = 0.15;
 
 /// A stretch that the trees from both ends share. The way through it has no needless spur, and the longer
 /// it is, the more that way differs from its rivals.
@@ -29,7 +33,7 @@ pub fn find_corridors(
     task: &Task,
 ) -> Result<Vec<Vec<DVec2>>, Cancelled> {
     let [starts, goals] = [start, goal].map(|end| graph.links(end));
-    let slack = if count > 1 { tune("SLACK", 0.08) as f32 } else { 0.0 };
+    let slack = if count > 1 { SLACK } else { 0.0 };
     let estimate = distance_estimate(graph, goal.extend(heights.height_at(goal)));
     let Some(forward) = Tree::grow(graph, &Ends { starts: &starts, goals: &goals, slack }, estimate, task)? else {
         return Ok(Vec::new());
@@ -48,7 +52,7 @@ pub fn find_corridors(
     let ends = Ends { starts: &goals, goals: &starts, slack };
     let Some(backward) = Tree::grow(graph, &ends, |node| forward.cost(node), task)? else { return Ok(corridors) };
 
-    let mut covered = Coverage { tiles: FxHashSet::default(), tile_m: tune("TILE", 2.0) * graph.step_m() };
+    let mut covered = Coverage { tiles: FxHashSet::default(), tile_m: graph.step_m() };
     covered.add(&corridors[0]);
     for plateau in plateaus(graph, &forward, &backward) {
         if corridors.len() == count {
@@ -82,8 +86,7 @@ fn plateaus(graph: &GridGraph, forward: &Tree, backward: &Tree) -> Vec<Plateau> 
         }
     }
     plateaus.retain(|plateau| f64::from(plateau.cost) > 2.0 * graph.step_m());
-    let beta = tune("BETA", 0.3) as f32;
-    let rank = |plateau: &Plateau| forward.cost(plateau.head) + backward.cost(plateau.head) - beta * plateau.cost;
+    let rank = |plateau: &Plateau| forward.cost(plateau.head) + backward.cost(plateau.head) - PLATEAU_WORTH * plateau.cost;
     plateaus.sort_by(|a, b| rank(a).total_cmp(&rank(b)));
     plateaus
 }

@@ -7,74 +7,109 @@ use super::corridors::find_corridors;
 use super::grid::GridGraph;
 use super::relax::{Relaxed, Relaxer};
 use super::splice::splice;
-use super::{Effort, Ellipse, Lambda, tune};
+use super::{Effort, Ellipse, Lambda};
 use crate::task::{Cancelled, Task};
 use crate::terrain::Terrain;
 
+/// One search of a grid, and the relaxation of what it finds.
+struct Round {
+    max_nodes: usize,
+    /// A larger budget, used if it buys a step of at most four cells. Real terrain has gorges that narrow.
+    max_nodes_if_fine: usize,
+    corridors: usize,
+    finest_spacing_cells: f64,
+}
+
+/// Finds some road quickly, so that its tight ellipse can prune the real search.
+const SCOUT: Round = Round { max_nodes: 5_000, max_nodes_if_fine: 5_000, corridors: 1, finest_spacing_cells: 4.0 };
+const DRAFT: Round = Round { max_nodes: 20_000, max_nodes_if_fine: 20_000, corridors: 4, finest_spacing_cells: 1.0 };
+const FULL: Round = Round { max_nodes: 100_000, max_nodes_if_fine: 300_000, corridors: 20, finest_spacing_cells: 0.5 };
+
+/// Costs at a coarse spacing rank rivals badly, so all of them get this many spacings before any is dropped.
+const STAGES_BEFORE_ELIMINATION: usize = 3;
+const MAX_WIDE_PASSES: usize = 4;
+/// Offsets start at this share of the spacing, and shrink by it, so that each row covers the last one's step.
+const OFFSET_RATIO: f64 = 1.0 / 3.0;
+
 /// The cheapest plan path between two open points and its cost, or `None` if obstacles part them.
-pub fn find_geodesic(terrain: &Terrain, ends: [DVec2; 2], lambda: Lambda, effort: Effort, task: &Task) -> Result<Option<Relaxed>, Cancelled> {
-    let t0 = std::time::Instant::now();
+pub fn find_geodesic(
+    terrain: &Terrain,
+    ends: [DVec2; 2],
+    lambda: Lambda,
+    effort: Effort,
+    task: &Task,
+) -> Result<Option<Relaxed>, Cancelled> {
     let relaxer = Relaxer { terrain, lambda };
-    let cell_m = terrain.heights().cell_m().min_element();
+    let heights = terrain.heights();
     let mut best = Relaxed { path: ends.to_vec(), cost: lambda.open_line_cost(terrain, ends[0], ends[1]) };
-    let least = lambda.step_cost(ends[1] - ends[0], terrain.heights().height_at(ends[1]) - terrain.heights().height_at(ends[0]));
-    if best.cost <= least * (1.0 + 1e-6) {
-        return Ok(Some(best));
-    }
-    let rounds: &[(usize, usize, f64)] = match effort {
-        Effort::Draft => &[(tune("DN", 8000.0) as usize, 1, 1.0)],
-        Effort::Full => &[(tune("DN", 8000.0) as usize, 1, 2.0), (tune("FN", 100000.0) as usize, tune("K", 12.0) as usize, tune("FIN", 0.5))],
-    };
-    for &(nodes, count, finest) in rounds {
-        let ellipse = best.cost.is_finite().then(|| Ellipse::tight(ends, best.cost, terrain.heights(), lambda));
-        let level = GridGraph::level_for(terrain, ellipse.as_ref(), nodes);
-        let graph = GridGraph::new(terrain, lambda, level, ellipse.as_ref());
-        let corridors = find_corridors(&graph, terrain.heights(), ends, count, task)?;
-        if tune("V", 0.0) > 0.0 { eprintln!("level {level} corridors {} {:?}", corridors.len(), t0.elapsed()); }
-        let mut rivals: Vec<Relaxed> = corridors.into_iter().map(|path| Relaxed { path, cost: 0.0 }).collect();
-        if rivals.is_empty() {
+    let least_cost = lambda.step_cost(ends[1] - ends[0], heights.height_at(ends[1]) - heights.height_at(ends[0]));
+    for round in [SCOUT, if effort == Effort::Draft { DRAFT } else { FULL }] {
+        if best.cost <= least_cost * (1.0 + 1e-6) {
             break;
         }
-        let mut spacing_m = graph.step_m() * tune("H0", 1.0);
-        let mut stage = 0;
-        loop {
-            task.check()?;
-            let is_last = spacing_m <= finest * cell_m * 1.01;
-            rivals.par_iter_mut().for_each(|rival| {
-                for _ in 0..tune("REP", 3.0) as usize {
-                    rival.path = relaxer.resample(&rival.path, spacing_m);
-                    let cost = relaxer.relax(&mut rival.path, spacing_m * tune("D0", 0.33));
-                    let gain = (rival.cost / cost - 1.0).abs();
-                    rival.cost = cost;
-                    if gain < 1e-3 { break; }
-                }
-                let mut step = spacing_m * tune("D0", 0.33);
-                for _ in 0..if is_last { tune("LP", 3.0) } else { tune("MP", 2.0) } as usize {
-                    step /= tune("SH", 3.0);
-                    rival.cost = relaxer.relax(&mut rival.path, step);
-                }
-            });
-            rivals.sort_by(|a, b| a.cost.total_cmp(&b.cost));
-            if tune("V", 0.0) > 0.0 { eprintln!("  h {spacing_m} {:?} {:?}", rivals.iter().map(|r| r.cost as i64).collect::<Vec<_>>(), t0.elapsed()); }
-            stage += 1;
-            if rivals.len() > 1 && (stage >= tune("ST", 2.0) as usize || spacing_m <= 2.0 * finest * cell_m * 1.01) {
-                let mut merged = rivals[0].clone();
-                for rival in &rivals[1..] {
-                    merged = splice(&relaxer, [&merged.path, &rival.path], spacing_m);
-                }
-                rivals.insert(0, merged);
-                rivals.truncate(if spacing_m <= 2.0 * finest * cell_m * 1.01 { 1 } else { (rivals.len() / tune("CUT", 3.0) as usize).max(1) });
-            }
-            if is_last {
-                break;
-            }
-            spacing_m /= 2.0;
+        let ellipse = best.cost.is_finite().then(|| Ellipse::tight(ends, best.cost, heights, lambda));
+        let level_for = |max_nodes| GridGraph::level_for(terrain, ellipse.as_ref(), max_nodes);
+        let fine_level = level_for(round.max_nodes_if_fine);
+ let level = if fine_level <= 2 { fine_level } else { level_for(round.max_nodes) };
+        let graph = GridGraph::new(terrain, lambda, level, ellipse.as_ref());
+        let corridors = find_corridors(&graph, heights, ends, round.corridors, task)?;
+        if corridors.is_empty() {
+            // The graph keeps every gap at any level, so a finer one would find nothing either.
+            break;
         }
-        let found = relaxer.straighten(&rivals[0].path);
-        if tune("V", 0.0) > 0.0 { eprintln!("  found {} {} {:?}", found.cost, found.path.len(), t0.elapsed()); }
+        let finest_spacing_m = round.finest_spacing_cells * heights.cell_m().min_element();
+        let found = relaxer.straighten(&tournament(&relaxer, corridors, graph.step_m(), finest_spacing_m, task)?);
         if found.cost < best.cost {
             best = found;
         }
     }
     Ok(best.cost.is_finite().then_some(best))
+}
+
+/// Relaxes rival paths at ever finer spacing, splicing their best stretches together and dropping the dearest.
+fn tournament(
+    relaxer: &Relaxer,
+    corridors: Vec<Vec<DVec2>>,
+    mut spacing_m: f64,
+    finest_spacing_m: f64,
+    task: &Task,
+) -> Result<Vec<DVec2>, Cancelled> {
+    let mut rivals: Vec<Relaxed> = corridors.into_iter().map(|path| Relaxed { path, cost: f64::INFINITY }).collect();
+    for stage in 1.. {
+        let is_last = spacing_m < 1.5 * finest_spacing_m;
+        rivals.par_iter_mut().try_for_each(|rival| settle(relaxer, rival, spacing_m, if is_last { 3 } else { 2 }, task))?;
+        rivals.sort_by(|a, b| a.cost.total_cmp(&b.cost));
+        if is_last {
+            break;
+        }
+        let is_next_to_last = spacing_m < 3.0 * finest_spacing_m;
+        if rivals.len() > 1 && (stage >= STAGES_BEFORE_ELIMINATION || is_next_to_last) {
+            let splice_in = |best: Relaxed, rival: &Relaxed| splice(relaxer, [&best.path, &rival.path], spacing_m);
+            let spliced = rivals[1..].iter().fold(rivals[0].clone(), splice_in);
+            rivals.insert(0, spliced);
+            rivals.truncate(if is_next_to_last { 1 } else { (rivals.len() / 3).max(1) });
+        }
+        spacing_m /= 2.0;
+    }
+    Ok(rivals.swap_remove(0).path)
+}
+
+/// Wide passes let the path move until it stops gaining; narrow ones then make it exact.
+fn settle(relaxer: &Relaxer, rival: &mut Relaxed, spacing_m: f64, narrow_passes: usize, task: &Task) -> Result<(), Cancelled> {
+    let mut offset_step_m = spacing_m * OFFSET_RATIO;
+    let mut last_cost = f64::INFINITY;
+    for _ in 0..MAX_WIDE_PASSES {
+        task.check()?;
+        rival.path = relaxer.resample(&rival.path, spacing_m);
+        rival.cost = relaxer.relax(&mut rival.path, offset_step_m);
+        if rival.cost > last_cost * (1.0 - 1e-3) {
+            break;
+        }
+        last_cost = rival.cost;
+    }
+    for _ in 0..narrow_passes {
+        offset_step_m *= OFFSET_RATIO;
+        rival.cost = relaxer.relax(&mut rival.path, offset_step_m);
+    }
+    Ok(())
 }

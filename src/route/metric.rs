@@ -41,11 +41,13 @@ impl Lambda {
     pub fn line_cost(self, heights: &Heightmap, from: DVec2, to: DVec2) -> f64 {
         let (mut cost, mut entry, mut entry_m) = (0.0, from, heights.height_at(from));
         for exit in heights.crossings(from, to) {
-            let [middle_m, exit_m] = [entry.midpoint(exit), exit].map(|point| heights.height_at(point));
+            let (middle_m, exit_m) = (heights.height_at(entry.midpoint(exit)), heights.height_at(exit));
             // The rise over each third of the parabola through the three heights.
             let (third, mean_m) = ((exit - entry) / 3.0, (exit_m - entry_m) / 3.0);
             let bend_m = 4.0 / 9.0 * (entry_m + exit_m - 2.0 * middle_m);
-            cost += [mean_m - bend_m, mean_m, mean_m + bend_m].map(|rise| self.step_cost(third, rise)).iter().sum::<f64>();
+            for rise_m in [mean_m - bend_m, mean_m, mean_m + bend_m] {
+                cost += self.step_cost(third, rise_m);
+            }
             (entry, entry_m) = (exit, exit_m);
         }
         cost

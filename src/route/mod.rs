@@ -20,7 +20,3 @@ pub enum Effort {
     Draft,
     Full,
 }
-
-pub fn tune(name: &str, default: f64) -> f64 {
-    std::env::var(name).ok().and_then(|v| v.parse().ok()).unwrap_or(default)
-}

@@ -2,13 +2,14 @@
 //! cheapest chain through the rows.
 
 use glam::DVec2;
+use wide::f32x8;
 
 use super::Lambda;
 use crate::curve::polyline::Polyline;
 use crate::terrain::Terrain;
 
 /// In steps to the left. The vertex itself is first, so that it wins ties. The last lane only fills the vector.
-const OFFSETS: [f64; LANES] = [0.0, -1.0, 1.0, -2.0, 2.0, -3.0, 3.0, 0.0];
+const OFFSETS: [f32; LANES] = [0.0, -1.0, 1.0, -2.0, 2.0, -3.0, 3.0, 0.0];
 const LANES: usize = 8;
 const CHOICES: usize = 7;
 
@@ -28,8 +29,26 @@ pub struct Relaxer<'a> {
 /// The places that one vertex may move to.
 #[derive(Clone, Copy)]
 struct Row {
-    points: [DVec2; CHOICES],
-    heights_m: [f64; CHOICES],
+    vertex: DVec2,
+    /// One step of offset.
+    sideways: DVec2,
+    datum_m: f32,
+    /// From the vertex and its datum, with heights stretched by the metric.
+    x: f32x8,
+    y: f32x8,
+    z: f32x8,
+}
+
+/// For each place in a row, the cost of the cheapest chain to it and the place it comes through in the row before.
+struct Chains {
+    costs: [f32; LANES],
+    parents: [u8; LANES],
+}
+
+impl Row {
+    fn point(&self, choice: usize) -> DVec2 {
+        self.vertex + self.sideways * f64::from(OFFSETS[choice])
+    }
 }
 
 impl Relaxer<'_> {
@@ -83,99 +102,87 @@ impl Relaxer<'_> {
         // Each chain's cost over the cheapest one, which keeps f32 precise however long the path is.
         let mut excess = [0.0_f32; LANES];
         let mut cost = 0.0;
-        let mut previous = self.row(path[0], sideways[0]);
+        let stretch = self.lambda.climb_weight().sqrt() as f32;
+        let mut previous = self.row(path[0], sideways[0], stretch);
+        // Asking about a run of vertices at once is cheaper, and nearly always enough.
+        const RUN: usize = 16;
+        let mut is_run_rough = false;
         for index in 1..=last {
-            let row = self.row(path[index], sideways[index]);
-            let reach = sideways[index - 1].abs().max(sideways[index].abs()) * 3.0;
-            let (min, max) = (path[index - 1].min(path[index]) - reach, path[index - 1].max(path[index]) + reach);
-            (excess, parents[index]) = if self.terrain.is_rough_near(min, max) {
-                self.extend_exactly(&previous, &excess, &row)
+            if index % RUN == 1 {
+                is_run_rough = self.is_rough_within(&path[index - 1..(index + RUN).min(last + 1)], 3.0 * offset_step_m);
+            }
+            let row = self.row(path[index], sideways[index], stretch);
+            let chains = if is_run_rough && self.is_rough_within(&path[index - 1..=index], 3.0 * offset_step_m) {
+                self.extend_exactly(&previous, &excess, &row, stretch)
             } else {
-                self.extend_by_chords(&previous, &excess, &row)
+                extend_by_chords(&previous, &excess, &row, stretch)
             };
-            let least = excess[..CHOICES].iter().copied().fold(f32::INFINITY, f32::min);
-            excess = excess.map(|total| total - least);
+            let least = f32x8::new(chains.costs).reduce_min();
+            excess = (f32x8::new(chains.costs) - least).to_array();
+            parents[index] = chains.parents;
             cost += f64::from(least);
             previous = row;
         }
 
         let mut choice = 0;
         for index in (1..=last).rev() {
-            path[index] = self.offset_point(path[index], sideways[index], choice);
+            path[index] += sideways[index] * f64::from(OFFSETS[choice]);
             choice = usize::from(parents[index][choice]);
         }
         cost
     }
 
-    /// Moved points stay half a cell inside the map, which is as far as the spline may stray by default.
-    #[inline]
-    fn offset_point(&self, vertex: DVec2, sideways: DVec2, choice: usize) -> DVec2 {
-        if choice == 0 || sideways == DVec2::ZERO {
-            return vertex;
-        }
+    fn is_rough_within(&self, points: &[DVec2], reach_m: f64) -> bool {
+        let (min, max) = points.iter().fold((points[0], points[0]), |(min, max), &point| (min.min(point), max.max(point)));
+        self.terrain.is_rough_near(min - reach_m, max + reach_m)
+    }
+
+    #[inline(always)]
+    fn row(&self, vertex: DVec2, sideways: DVec2, stretch: f32) -> Row {
         let heights = self.terrain.heights();
-        let inset_m = heights.cell_m() / 2.0;
-        (vertex + sideways * OFFSETS[choice]).max(inset_m).min(heights.extent_m() - inset_m)
-    }
-
-    #[inline]
-    fn row(&self, vertex: DVec2, sideways: DVec2) -> Row {
-        let points = std::array::from_fn(|choice| self.offset_point(vertex, sideways, choice));
-        Row { points, heights_m: points.map(|point| self.terrain.heights().height_at(point)) }
-    }
-
-    /// The cheapest chain to each point of `row`, and the point of `previous` that it comes through.
-    #[inline]
-    fn extend_by_chords(&self, previous: &Row, excess: &[f32; LANES], row: &Row) -> ([f32; LANES], [u8; LANES]) {
-        // Relative to one vertex and stretched, so that f32 lanes are enough.
-        let stretch = self.lambda.climb_weight().sqrt();
-        let local = |row: &Row, choice: usize| {
-            (row.points[choice] - previous.points[0]).extend((row.heights_m[choice] - previous.heights_m[0]) * stretch).as_vec3()
-        };
-        let [mut x, mut y, mut z] = [[0.0; LANES]; 3];
-        for choice in 0..CHOICES {
-            [x[choice], y[choice], z[choice]] = local(row, choice).into();
-        }
-        let (mut totals, mut parents) = ([f32::INFINITY; LANES], [0_u32; LANES]);
-        for (parent, &so_far) in excess[..CHOICES].iter().enumerate() {
-            let from = local(previous, parent);
-            for lane in 0..LANES {
-                let total = so_far + ((x[lane] - from.x).powi(2) + (y[lane] - from.y).powi(2) + (z[lane] - from.z).powi(2)).sqrt();
-                let is_cheaper = total < totals[lane];
-                totals[lane] = if is_cheaper { total } else { totals[lane] };
-                parents[lane] = if is_cheaper { parent as u32 } else { parents[lane] };
-            }
-        }
-        (totals, parents.map(|parent| parent as u8))
-    }
-
-    /// The same, measuring every cell crossed. Chords are lower bounds, so few edges need measuring.
-    fn extend_exactly(&self, previous: &Row, excess: &[f32; LANES], row: &Row) -> ([f32; LANES], [u8; LANES]) {
-        let (mut totals, mut parents) = ([f32::INFINITY; LANES], [0; LANES]);
-        for (choice, &to) in row.points.iter().enumerate() {
-            let mut bounds: [(f32, usize); CHOICES] = std::array::from_fn(|parent| {
-                let rise_m = row.heights_m[choice] - previous.heights_m[parent];
-                ((excess[parent] + self.lambda.step_cost(to - previous.points[parent], rise_m) as f32).min(f32::INFINITY), parent)
-            });
-            bounds.sort_by(|a, b| a.0.total_cmp(&b.0));
-            for (bound, parent) in bounds {
-                if bound >= totals[choice] {
-                    break;
-                }
-                let from = previous.points[parent];
-                // The path as it stands is open, though rounding may say otherwise where it grazes an obstacle.
-                let cost = if (parent, choice) == (0, 0) {
-                    self.lambda.line_cost(self.terrain.heights(), from, to)
-                } else {
-                    self.lambda.open_line_cost(self.terrain, from, to)
-                };
-                let total = excess[parent] + cost as f32;
-                if total < totals[choice] {
-                    (totals[choice], parents[choice]) = (total, parent as u8);
+        let cell = self.terrain.cell_at(vertex);
+        let datum_m = heights.sample(cell.x as usize, cell.y as usize);
+        let (x, y) = (f32x8::new(OFFSETS) * sideways.x as f32, f32x8::new(OFFSETS) * sideways.y as f32);
+        let mut z = heights.heights_around(vertex, [x, y], datum_m) * stretch;
+        // Moved points stay half a cell inside the map, which is as far as the spline may stray by default.
+        let (min, max) = (heights.cell_m() / 2.0, heights.extent_m() - heights.cell_m() / 2.0);
+        let reach = 3.0 * sideways.abs();
+        if (vertex - reach).cmplt(min).any() || (vertex + reach).cmpgt(max).any() {
+            let (min, max) = (min.min(vertex), max.max(vertex));
+            for (z, offset) in z.as_mut_array().iter_mut().zip(OFFSETS) {
+                let point = vertex + sideways * f64::from(offset);
+                if point.clamp(min, max) != point {
+                    *z = f32::NAN;
                 }
             }
         }
-        (totals, parents)
+        Row { vertex, sideways, datum_m, x, y, z }
+    }
+
+    /// Measures every cell crossed. Chords are lower bounds, so few edges need measuring.
+    fn extend_exactly(&self, previous: &Row, excess: &[f32; LANES], row: &Row, stretch: f32) -> Chains {
+        let bounds: [[f32; LANES]; CHOICES] =
+            std::array::from_fn(|parent| (chords_from(previous, parent, row, stretch) + excess[parent]).to_array());
+        let mut chains = Chains { costs: [f32::INFINITY; LANES], parents: [0; LANES] };
+        for (choice, best) in chains.costs[..CHOICES].iter_mut().enumerate() {
+            let mut parents: [usize; CHOICES] = std::array::from_fn(|parent| parent);
+            parents.sort_by(|&a, &b| bounds[a][choice].total_cmp(&bounds[b][choice]));
+            for parent in parents {
+                if bounds[parent][choice] < *best {
+                    let (from, to) = (previous.point(parent), row.point(choice));
+                    // The path as it stands is open, though rounding may say otherwise where it grazes an obstacle.
+                    let cost = if (parent, choice) == (0, 0) {
+                        self.lambda.line_cost(self.terrain.heights(), from, to)
+                    } else {
+                        self.lambda.open_line_cost(self.terrain, from, to)
+                    };
+                    if excess[parent] + (cost as f32) < *best {
+                        (*best, chains.parents[choice]) = (excess[parent] + cost as f32, parent as u8);
+                    }
+                }
+            }
+        }
+        chains
     }
 
     /// Replaces runs of vertices with straight lines wherever that costs no more, measuring every cell.
@@ -208,4 +215,30 @@ impl Relaxer<'_> {
         }
         straight
     }
+}
+
+/// The cost of the straight line in 3D from one place in `previous` to each in `row`; NaN where there is none.
+#[inline(always)]
+fn chords_from(previous: &Row, parent: usize, row: &Row, stretch: f32) -> f32x8 {
+    let step = (row.vertex - previous.vertex).as_vec2();
+    let x = row.x + (step.x - previous.x.as_array()[parent]);
+    let y = row.y + (step.y - previous.y.as_array()[parent]);
+    let z = row.z + ((row.datum_m - previous.datum_m) * stretch - previous.z.as_array()[parent]);
+    (x * x + y * y + z * z).sqrt()
+}
+
+#[inline(always)]
+fn extend_by_chords(previous: &Row, excess: &[f32; LANES], row: &Row, stretch: f32) -> Chains {
+    let (mut costs, mut parents) = (f32x8::splat(f32::INFINITY), f32x8::ZERO);
+    for (parent, &so_far) in excess[..CHOICES].iter().enumerate() {
+        let total = chords_from(previous, parent, row, stretch) + so_far;
+        let is_cheaper = total.simd_lt(costs);
+        costs = is_cheaper.select(total, costs);
+        parents = is_cheaper.select(f32x8::splat(parent as f32), parents);
+    }
+    let mut chains = Chains { costs: costs.to_array(), parents: [0; LANES] };
+    for (slot, parent) in chains.parents.iter_mut().zip(parents.fast_trunc_int().to_array()) {
+        *slot = parent as u8;
+    }
+    chains
 }

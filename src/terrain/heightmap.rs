@@ -1,6 +1,7 @@
 //! A grid of heights in the map frame: metres, x east, y north, origin at the south-west sample.
 
 use glam::DVec2;
+use wide::{f32x8, i32x8};
 
 /// At least 2×2 height samples, with bilinear ground between them. A void is NaN.
 #[derive(Clone, Debug)]
@@ -64,12 +65,35 @@ impl Heightmap {
     }
 
     /// The ground's height: NaN in a cell with a void corner, and the edge's height off the map.
-    #[inline]
+    #[inline(always)]
     pub fn height_at(&self, point: DVec2) -> f64 {
         let (corners, within) = self.cell_under(point);
         let south = corners[0] + (corners[1] - corners[0]) * within.x;
         let north = corners[2] + (corners[3] - corners[2]) * within.x;
         south + (north - south) * within.y
+    }
+
+    /// The heights at eight offsets from a point. Like the offsets they are relative, here to `datum_m`,
+    /// which keeps f32 precise on a large or high map.
+    #[inline(always)]
+    pub fn heights_around(&self, point: DVec2, [east_m, north_m]: [f32x8; 2], datum_m: f32) -> f32x8 {
+        let cells = self.cells_from_map(point);
+        let locate = |axis: usize, offsets_m: f32x8, samples: usize| {
+            // Far enough below the point that truncating the offset from there rounds it down.
+            let first = (cells[axis] + f64::from(offsets_m.reduce_min()) * self.cells_per_m[axis]) as i32;
+            let from_first = offsets_m * self.cells_per_m[axis] as f32 + (cells[axis] - f64::from(first)) as f32;
+            let cell = (from_first.fast_trunc_int() + first).max(i32x8::ZERO).min(i32x8::splat(samples as i32 - 2));
+            (cell.to_array(), from_first - (cell - first).round_float())
+        };
+        let ((cols, within_x), (rows, within_y)) = (locate(0, east_m, self.cols), locate(1, north_m, self.rows));
+        let [mut sw, mut se, mut nw, mut ne] = [[0.0; 8]; 4];
+        for lane in 0..8 {
+            let rows = &self.heights_m[rows[lane] as usize * self.cols + cols[lane] as usize..][..self.cols + 2];
+            (sw[lane], se[lane], nw[lane], ne[lane]) = (rows[0], rows[1], rows[self.cols], rows[self.cols + 1]);
+        }
+        let (sw, se, nw, ne) = (f32x8::new(sw), f32x8::new(se), f32x8::new(nw), f32x8::new(ne));
+        let (south, north) = ((sw - datum_m) + (se - sw) * within_x, (nw - datum_m) + (ne - nw) * within_x);
+        south + (north - south) * within_y
     }
 
     /// The ground's rise per metre to the east and to the north.
@@ -80,13 +104,13 @@ impl Heightmap {
     }
 
     /// The heights at the cell's SW, SE, NW and NE corners, and the point's place in it from 0 to 1.
-    #[inline]
+    #[inline(always)]
     fn cell_under(&self, point: DVec2) -> ([f64; 4], DVec2) {
         let cells = self.cells_from_map(point);
         let col = (cells.x as i32).clamp(0, self.cols as i32 - 2);
         let row = (cells.y as i32).clamp(0, self.rows as i32 - 2);
         let within = (cells - DVec2::new(col.into(), row.into())).clamp(DVec2::ZERO, DVec2::ONE);
         let rows = &self.heights_m[row as usize * self.cols + col as usize..][..self.cols + 2];
-        ([rows[0], rows[1], rows[self.cols], rows[self.cols + 1]].map(f64::from), within)
+        ([rows[0].into(), rows[1].into(), rows[self.cols].into(), rows[self.cols + 1].into()], within)
     }
 }

@@ -9,9 +9,9 @@ use super::Heightmap;
 const BASE_LEVEL: u32 = 2;
 const BASE_CELLS: usize = 1 << BASE_LEVEL;
 /// A sharp block changes slope by at least this much from one cell to the next…
-const MIN_SHARP_SLOPE_CHANGE: f32 = 0.5;
+const MIN_SHARP_SLOPE_CHANGE: f32 = 1.5;
 /// …and by this many times more than the map's median block.
-const MIN_SHARP_OVER_MEDIAN: f32 = 8.0;
+const MIN_SHARP_OVER_MEDIAN: f32 = 24.0;
 /// Only the sharpest blocks count, because each is searched cell by cell. This many per base block of the
 /// map's edge allows several walls from side to side.
 const MAX_SHARP_PER_EDGE_BLOCK: usize = 2;

@@ -41,11 +41,7 @@ impl GridGraph<'_> {
     }
 
     fn is_leaf(&self, level: u32, block: IVec2) -> bool {
-        self.is_divided(level + 1, block >> 1) && (level == 0 || !self.is_divided(level, block))
-    }
-
-    /// Blocks that overhang the map's north or east edge are divided too, so that nodes reach that edge.
-    fn is_divided(&self, level: u32, block: IVec2) -> bool {
-        self.terrain.roughness().is_rough(level, block) || ((block + 1) << level).cmpgt(self.terrain.last_cell()).any()
+        let roughness = self.terrain.roughness();
+        roughness.is_rough(level + 1, block >> 1) && (level == 0 || !roughness.is_rough(level, block))
     }
 }

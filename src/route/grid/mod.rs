@@ -156,10 +156,8 @@ impl<'a> GridGraph<'a> {
                 visitor.visit(Node(target as u32), cost);
             }
         }
-        let cell = (self.origin + at) << self.level;
-        let is_by_map_edge = (cell + (1 << self.level)).cmpgt(self.terrain.last_cell()).any();
-        if is_by_map_edge || (is_near_rough && self.has_rough_block(at - 1, at + 1)) {
-            self.visit_fine_edges(cell, visitor);
+        if is_near_rough && self.has_rough_block(at - 1, at + 1) {
+            self.visit_fine_edges((self.origin + at) << self.level, visitor);
         }
     }
 

@@ -54,7 +54,8 @@ impl Move {
     pub fn cost(&self, heights_m: &[f32], start: usize, climb_weight: f32) -> f32 {
         let (mut cost, mut last_m) = (0.0, heights_m[start]);
         for crossing in &self.crossings {
-            let [near_m, far_m] = [crossing.near, crossing.far].map(|offset| heights_m[start.wrapping_add_signed(offset)]);
+            let near_m = heights_m[start.wrapping_add_signed(crossing.near)];
+ let far_m = heights_m[start.wrapping_add_signed(crossing.far)];
             let height_m = near_m + (far_m - near_m) * crossing.far_share;
             cost += (self.part_length_sq_m + climb_weight * (height_m - last_m).powi(2)).sqrt();
             last_m = height_m;
