@@ -1,5 +1,36 @@
 //! Switchback lays roads on terrain and exports them as cubic Hermite splines.
+//!
+//! The library's stable API is [`curve`], with which a game follows an exported road at constant speed.
+//! Turn off the default `editor` feature to use it without any GUI code.
 
-pub mod task;
-pub mod terrain;
-pub mod curve; pub mod route;
+// Editing, undo and previews have no caller without the editor.
+#![cfg_attr(not(feature = "editor"), allow(dead_code, unused_imports))]
+
+mod atomic_file;
+mod cli;
+pub mod curve;
+#[cfg(feature = "editor")]
+mod editor;
+mod export;
+mod json;
+mod project;
+mod road;
+mod route;
+mod solve;
+mod task;
+mod terrain;
+mod units;
+
+/// The binary's entry point, not part of the API.
+#[doc(hidden)]
+pub use cli::main as __main;
+
+/// Internals for this crate's own tests and benchmarks. Any release may change them.
+#[cfg(feature = "unstable")]
+#[doc(hidden)]
+pub mod unstable {
+    pub use crate::road::*;
+    pub use crate::route::*;
+    pub use crate::task::*;
+    pub use crate::terrain::*;
+}

@@ -79,7 +79,8 @@ impl ArcLengthTable {
 fn add_pieces(pieces: &mut Vec<Piece>, segment: usize, cubic: &Cubic, start_t: f64, halvings: u32) {
     let span_t = 1.0 / f64::from(1 << halvings);
     let speed = |t: f64| cubic.velocity(t).length();
-    let length_m = span_t * QUADRATURE.iter().map(|(node, weight)| weight * speed(start_t + node * span_t)).sum::<f64>();
+    let length_m =
+        span_t * QUADRATURE.iter().map(|(node, weight)| weight * speed(start_t + node * span_t)).sum::<f64>();
     if length_m == 0.0 {
         return;
     }
@@ -96,9 +97,9 @@ fn add_pieces(pieces: &mut Vec<Piece>, segment: usize, cubic: &Cubic, start_t: f
             start_slope + end_slope - 2.0 * span_t,
         ],
     };
-    let is_uneven = QUADRATURE
-        .iter()
-        .any(|&(share, _)| (speed(piece.t_at(share)) * piece.t_slope_at(share) / length_m - 1.0).abs() > SPEED_TOLERANCE);
+    let is_uneven = QUADRATURE.iter().any(|&(share, _)| {
+        (speed(piece.t_at(share)) * piece.t_slope_at(share) / length_m - 1.0).abs() > SPEED_TOLERANCE
+    });
     if halvings < MIN_HALVINGS || (is_uneven && halvings < MAX_HALVINGS) {
         add_pieces(pieces, segment, cubic, start_t, halvings + 1);
         add_pieces(pieces, segment, cubic, start_t + span_t / 2.0, halvings + 1);

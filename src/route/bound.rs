@@ -66,7 +66,8 @@ pub struct DetourBound {
 
 impl DetourBound {
     pub fn new(terrain: &Terrain, ends: [DVec2; 2], cost: f64, lambda: Lambda) -> Self {
-        let gradient = terrain.heights().steepest_slope_along(ends[0], ends[1]);
+        // A bound has to round outwards.
+        let gradient = terrain.heights().steepest_slope_along(ends[0], ends[1]) + 1e-9;
         Self {
             gradient,
             lemma: Ellipse::lemma(ends, gradient, lambda),

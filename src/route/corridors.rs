@@ -42,7 +42,11 @@ pub fn find_corridors(
         let mut nodes: Vec<Node> = forward.ancestry(node).collect();
         nodes.reverse();
         nodes.extend(backward.into_iter().flat_map(|tree| tree.ancestry(node).skip(1)));
-        [start].into_iter().chain(nodes.into_iter().map(|node| graph.plan_position(node))).chain([goal]).collect::<Vec<_>>()
+        [start]
+            .into_iter()
+            .chain(nodes.into_iter().map(|node| graph.plan_position(node)))
+            .chain([goal])
+            .collect::<Vec<_>>()
     };
     let mut corridors = vec![path_through(forward.arrival.node, None)];
     if count == 1 {
@@ -58,7 +62,9 @@ pub fn find_corridors(
         if corridors.len() == count {
             break;
         }
-        let mut along = backward.ancestry(plateau.head).take_while(|&node| backward.cost(plateau.head) - backward.cost(node) <= plateau.cost);
+        let mut along = backward
+            .ancestry(plateau.head)
+            .take_while(|&node| backward.cost(plateau.head) - backward.cost(node) <= plateau.cost);
         if along.any(|node| !covered.contains(graph.plan_position(node))) {
             let path = path_through(plateau.head, Some(&backward));
             covered.add(&path);
@@ -86,7 +92,8 @@ fn plateaus(graph: &GridGraph, forward: &Tree, backward: &Tree) -> Vec<Plateau> 
         }
     }
     plateaus.retain(|plateau| f64::from(plateau.cost) > 2.0 * graph.step_m());
-    let rank = |plateau: &Plateau| forward.cost(plateau.head) + backward.cost(plateau.head) - PLATEAU_WORTH * plateau.cost;
+    let rank =
+        |plateau: &Plateau| forward.cost(plateau.head) + backward.cost(plateau.head) - PLATEAU_WORTH * plateau.cost;
     plateaus.sort_by(|a, b| rank(a).total_cmp(&rank(b)));
     plateaus
 }

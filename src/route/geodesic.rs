@@ -50,7 +50,7 @@ pub fn find_geodesic(
         let ellipse = best.cost.is_finite().then(|| Ellipse::tight(ends, best.cost, heights, lambda));
         let level_for = |max_nodes| GridGraph::level_for(terrain, ellipse.as_ref(), max_nodes);
         let fine_level = level_for(round.max_nodes_if_fine);
- let level = if fine_level <= 2 { fine_level } else { level_for(round.max_nodes) };
+        let level = if fine_level <= 2 { fine_level } else { level_for(round.max_nodes) };
         let graph = GridGraph::new(terrain, lambda, level, ellipse.as_ref());
         let corridors = find_corridors(&graph, heights, ends, round.corridors, task)?;
         if corridors.is_empty() {
@@ -77,7 +77,9 @@ fn tournament(
     let mut rivals: Vec<Relaxed> = corridors.into_iter().map(|path| Relaxed { path, cost: f64::INFINITY }).collect();
     for stage in 1.. {
         let is_last = spacing_m < 1.5 * finest_spacing_m;
-        rivals.par_iter_mut().try_for_each(|rival| settle(relaxer, rival, spacing_m, if is_last { 3 } else { 2 }, task))?;
+        rivals
+            .par_iter_mut()
+            .try_for_each(|rival| settle(relaxer, rival, spacing_m, if is_last { 3 } else { 2 }, task))?;
         rivals.sort_by(|a, b| a.cost.total_cmp(&b.cost));
         if is_last {
             break;
@@ -95,7 +97,13 @@ fn tournament(
 }
 
 /// Wide passes let the path move until it stops gaining; narrow ones then make it exact.
-fn settle(relaxer: &Relaxer, rival: &mut Relaxed, spacing_m: f64, narrow_passes: usize, task: &Task) -> Result<(), Cancelled> {
+fn settle(
+    relaxer: &Relaxer,
+    rival: &mut Relaxed,
+    spacing_m: f64,
+    narrow_passes: usize,
+    task: &Task,
+) -> Result<(), Cancelled> {
     let mut offset_step_m = spacing_m * OFFSET_RATIO;
     let mut last_cost = f64::INFINITY;
     for _ in 0..MAX_WIDE_PASSES {

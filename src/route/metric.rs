@@ -59,7 +59,11 @@ impl Lambda {
 
     /// Like [`line_cost`](Self::line_cost), but infinite where a road may not go.
     pub fn open_line_cost(self, terrain: &Terrain, from: DVec2, to: DVec2) -> f64 {
-        if terrain.is_clear(from, to, CLEARANCE_CELLS) { self.line_cost(terrain.heights(), from, to) } else { f64::INFINITY }
+        if terrain.is_clear(from, to, CLEARANCE_CELLS) {
+            self.line_cost(terrain.heights(), from, to)
+        } else {
+            f64::INFINITY
+        }
     }
 }
 

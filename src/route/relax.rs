@@ -94,7 +94,10 @@ impl Relaxer<'_> {
             .map(|index| match index {
                 0 => DVec2::ZERO,
                 _ if index == last => DVec2::ZERO,
-                _ => (path[(index + 2).min(last)] - path[index.saturating_sub(2)]).normalize_or_zero().perp() * offset_step_m,
+                _ => {
+                    (path[(index + 2).min(last)] - path[index.saturating_sub(2)]).normalize_or_zero().perp()
+                        * offset_step_m
+                }
             })
             .collect();
 
@@ -117,8 +120,8 @@ impl Relaxer<'_> {
             } else {
                 extend_by_chords(&previous, &excess, &row, stretch)
             };
-            let least = f32x8::new(chains.costs).reduce_min();
-            excess = (f32x8::new(chains.costs) - least).to_array();
+            let least = f32x8::from_array(chains.costs).reduce_min();
+            excess = (f32x8::from_array(chains.costs) - least).to_array();
             parents[index] = chains.parents;
             cost += f64::from(least);
             previous = row;
@@ -133,7 +136,8 @@ impl Relaxer<'_> {
     }
 
     fn is_rough_within(&self, points: &[DVec2], reach_m: f64) -> bool {
-        let (min, max) = points.iter().fold((points[0], points[0]), |(min, max), &point| (min.min(point), max.max(point)));
+        let (min, max) =
+            points.iter().fold((points[0], points[0]), |(min, max), &point| (min.min(point), max.max(point)));
         self.terrain.is_rough_near(min - reach_m, max + reach_m)
     }
 
@@ -142,7 +146,7 @@ impl Relaxer<'_> {
         let heights = self.terrain.heights();
         let cell = self.terrain.cell_at(vertex);
         let datum_m = heights.sample(cell.x as usize, cell.y as usize);
-        let (x, y) = (f32x8::new(OFFSETS) * sideways.x as f32, f32x8::new(OFFSETS) * sideways.y as f32);
+        let (x, y) = (f32x8::from_array(OFFSETS) * sideways.x as f32, f32x8::from_array(OFFSETS) * sideways.y as f32);
         let mut z = heights.heights_around(vertex, [x, y], datum_m) * stretch;
         // Moved points stay half a cell inside the map, which is as far as the spline may stray by default.
         let (min, max) = (heights.cell_m() / 2.0, heights.extent_m() - heights.cell_m() / 2.0);

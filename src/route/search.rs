@@ -66,7 +66,12 @@ impl<E: Fn(Node) -> f32> EdgeVisitor for Frontier<E> {
 
 impl Tree {
     /// `estimate` must be consistent; where it is infinite, the search doesn't go. `None` if no goal is reached.
-    pub fn grow(graph: &GridGraph, ends: &Ends, estimate: impl Fn(Node) -> f32, task: &Task) -> Result<Option<Self>, Cancelled> {
+    pub fn grow(
+        graph: &GridGraph,
+        ends: &Ends,
+        estimate: impl Fn(Node) -> f32,
+        task: &Task,
+    ) -> Result<Option<Self>, Cancelled> {
         let mut frontier = Frontier {
             costs: graph.node_map(f32::INFINITY),
             parents: graph.node_map(None),

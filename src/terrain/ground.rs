@@ -120,6 +120,11 @@ impl Terrain {
         })
     }
 
+    /// `None` until [`steepest_gradient`](Self::steepest_gradient) has finished once.
+    pub fn steepest_gradient_if_known(&self) -> Option<f64> {
+        self.steepest_gradient.get().copied()
+    }
+
     /// The steepest gradient anywhere on the map. The first call reads every sample.
     pub fn steepest_gradient(&self) -> f64 {
         *self.steepest_gradient.get_or_init(|| {

@@ -91,7 +91,8 @@ impl Heightmap {
             let rows = &self.heights_m[rows[lane] as usize * self.cols + cols[lane] as usize..][..self.cols + 2];
             (sw[lane], se[lane], nw[lane], ne[lane]) = (rows[0], rows[1], rows[self.cols], rows[self.cols + 1]);
         }
-        let (sw, se, nw, ne) = (f32x8::new(sw), f32x8::new(se), f32x8::new(nw), f32x8::new(ne));
+        let (sw, se, nw, ne) =
+            (f32x8::from_array(sw), f32x8::from_array(se), f32x8::from_array(nw), f32x8::from_array(ne));
         let (south, north) = ((sw - datum_m) + (se - sw) * within_x, (nw - datum_m) + (ne - nw) * within_x);
         south + (north - south) * within_y
     }

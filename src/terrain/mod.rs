@@ -4,6 +4,7 @@ mod crossing;
 mod demo;
 mod ground;
 mod heightmap;
+mod pyramid;
 mod read;
 mod roughness;
 mod write;
@@ -11,7 +12,6 @@ mod write;
 pub use demo::{DEMO_WATER_LEVEL_M, demo_heightmap};
 pub use ground::{CLEARANCE_CELLS, Obstacle, Terrain};
 pub use heightmap::Heightmap;
-pub use read::{
-    CellSize, Channel, Encoding, HeightRange, RawFormat, RawSize, ReadError, ReadOptions, Reading, read_heightmap,
-};
+pub use pyramid::Pyramid;
+pub use read::{CellSize, Channel, Encoding, HeightRange, RawFormat, RawSize, ReadError, ReadOptions, read_heightmap};
 pub use write::write_r32;

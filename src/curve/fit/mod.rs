@@ -51,7 +51,12 @@ enum Pin {
 }
 
 /// Fits one spline through consecutive legs, each starting where the last ended, with a knot at each leg's ends.
-pub fn fit(legs: &[&[DVec2]], surface: &impl Surface, tolerance: Tolerance, task: &Task) -> Result<Vec<Knot>, Cancelled> {
+pub fn fit(
+    legs: &[&[DVec2]],
+    surface: &impl Surface,
+    tolerance: Tolerance,
+    task: &Task,
+) -> Result<Vec<Knot>, Cancelled> {
     let mut points = vec![legs[0][0]];
     let mut pinned_vertices = vec![0];
     for leg in legs {

@@ -52,7 +52,8 @@ impl<'a> GridGraph<'a> {
         let [min, max] = cell_window(terrain, within);
         let box_cells = (max - min + 1).as_dvec2().element_product();
         let cell_area = terrain.heights().cell_m().element_product();
-        let ellipse_cells = within.map_or(box_cells, |e| std::f64::consts::PI * e.semi_major_m * e.semi_minor_m / cell_area);
+        let ellipse_cells =
+            within.map_or(box_cells, |e| std::f64::consts::PI * e.semi_major_m * e.semi_minor_m / cell_area);
         // The whole box is stored, so a thin diagonal ellipse can't be as fine as its area suggests.
         let cells = ellipse_cells.clamp(box_cells / 4.0, box_cells);
         (0..30).find(|level| cells <= (max_nodes as f64) * 4.0_f64.powi(*level as i32)).unwrap_or(30)
@@ -124,7 +125,10 @@ impl<'a> GridGraph<'a> {
         }
         nodes.sort_unstable();
         nodes.dedup();
-        let link = |node| Link { node, cost: self.lambda.open_line_cost(self.terrain, point, self.plan_position(node)) as f32 };
+        let link = |node| Link {
+            node,
+            cost: self.lambda.open_line_cost(self.terrain, point, self.plan_position(node)) as f32,
+        };
         nodes.into_iter().map(link).filter(|link| link.cost.is_finite()).collect()
     }
 

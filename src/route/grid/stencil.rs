@@ -29,7 +29,8 @@ pub fn moves(step_m: DVec2, width: i32) -> Vec<Move> {
     let new_move = |offset: IVec2| {
         let parts = offset.abs().max_element();
         let crossing = |part: i32| {
-            let (near, rest) = ((offset * part).div_euclid(IVec2::splat(parts)), (offset * part).rem_euclid(IVec2::splat(parts)));
+            let (near, rest) =
+                ((offset * part).div_euclid(IVec2::splat(parts)), (offset * part).rem_euclid(IVec2::splat(parts)));
             Crossing {
                 near: index_offset(near),
                 far: index_offset(near + rest.signum()),
@@ -55,7 +56,7 @@ impl Move {
         let (mut cost, mut last_m) = (0.0, heights_m[start]);
         for crossing in &self.crossings {
             let near_m = heights_m[start.wrapping_add_signed(crossing.near)];
- let far_m = heights_m[start.wrapping_add_signed(crossing.far)];
+            let far_m = heights_m[start.wrapping_add_signed(crossing.far)];
             let height_m = near_m + (far_m - near_m) * crossing.far_share;
             cost += (self.part_length_sq_m + climb_weight * (height_m - last_m).powi(2)).sqrt();
             last_m = height_m;

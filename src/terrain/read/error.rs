@@ -23,6 +23,20 @@ impl ReadError {
         Self { path: path.to_owned(), problem }
     }
 
+    /// Whether the file might be read with other [`ReadOptions`](super::ReadOptions).
+    pub fn depends_on_options(&self) -> bool {
+        matches!(
+            self.problem,
+            Problem::InvalidOption(_)
+                | Problem::RawNotSquare { .. }
+                | Problem::RawSizeMismatch { .. }
+                | Problem::MissingChannel(_)
+                | Problem::NotEncodedColour
+                | Problem::AlreadyMetres
+        )
+    }
+
+    #[cfg(test)]
     pub fn is_cancelled(&self) -> bool {
         matches!(self.problem, Problem::Cancelled(_))
     }

@@ -1,0 +1,173 @@
+//! Asking for a path: by the system's dialog or, where there is none, by typing it.
+
+use std::path::{Path, PathBuf};
+use std::sync::mpsc::{Receiver, TryRecvError, channel};
+use std::time::{Duration, Instant};
+
+use eframe::egui::{Button, Context, Id, Key, Modal, TextEdit};
+
+use crate::export::Format;
+use crate::project::EXTENSION;
+
+/// With no dialog service, rfd answers as if cancelled, but sooner than anyone could have.
+const QUICKEST_CANCEL: Duration = Duration::from_millis(400);
+const HEIGHTMAP_EXTENSIONS: [&str; 7] = ["png", "tif", "tiff", "raw", "r8", "r16", "r32"];
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Dialogs {
+    Native,
+    Typed,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Purpose {
+    Open,
+    Save,
+    Export(Format),
+}
+
+pub struct Chooser {
+    pub purpose: Purpose,
+    typed: String,
+    /// The system dialog's answer, while it is open.
+    native: Option<Receiver<NativeAnswer>>,
+}
+
+enum NativeAnswer {
+    Chosen(PathBuf),
+    Cancelled,
+    Unavailable,
+}
+
+pub enum Choice {
+    Pending,
+    Cancelled,
+    Chosen(PathBuf),
+}
+
+impl Purpose {
+    fn title(self) -> &'static str {
+        match self {
+            Self::Open => "Open a project or heightmap",
+            Self::Save => "Save the project",
+            Self::Export(_) => "Export the roads",
+        }
+    }
+
+    fn extension(self) -> Option<&'static str> {
+        match self {
+            Self::Open => None,
+            Self::Save => Some(EXTENSION),
+            Self::Export(Format::Json) => Some("json"),
+            Self::Export(Format::KnotsCsv | Format::SamplesCsv) => Some("csv"),
+        }
+    }
+
+    /// Adds the extension rather than replacing one, so that no other kind of file can be written over.
+    fn complete(self, path: PathBuf) -> PathBuf {
+        match self.extension() {
+            Some(wanted) if !path.extension().is_some_and(|given| given.eq_ignore_ascii_case(wanted)) => {
+                path.with_added_extension(wanted)
+            }
+            _ => path,
+        }
+    }
+}
+
+impl Chooser {
+    /// `beside` is a file whose folder and name are offered first.
+    pub fn new(ctx: &Context, dialogs: Dialogs, purpose: Purpose, beside: Option<&Path>) -> Self {
+        let beside = std::path::absolute(beside.unwrap_or(Path::new("demo"))).unwrap_or_default();
+        let suggested =
+            purpose.extension().map_or_else(|| beside.with_file_name(""), |extension| beside.with_extension(extension));
+        let native = (dialogs == Dialogs::Native).then(|| show_native(ctx, purpose, &suggested));
+        Self { purpose, typed: suggested.display().to_string(), native }
+    }
+
+    pub fn poll(&mut self, ctx: &Context, dialogs: &mut Dialogs) -> Choice {
+        match self.native.as_ref().map(Receiver::try_recv) {
+            Some(Err(TryRecvError::Empty)) => Choice::Pending,
+            Some(Ok(NativeAnswer::Cancelled)) => Choice::Cancelled,
+            Some(Ok(NativeAnswer::Chosen(chosen))) => {
+                let path = self.purpose.complete(chosen.clone());
+                if path == chosen || !path.exists() {
+                    return Choice::Chosen(path);
+                }
+                // The system dialog never saw this name, so it has not asked about replacing it.
+                (self.typed, self.native) = (path.display().to_string(), None);
+                self.typed_ui(ctx)
+            }
+            Some(Ok(NativeAnswer::Unavailable) | Err(TryRecvError::Disconnected)) => {
+                (*dialogs, self.native) = (Dialogs::Typed, None);
+                self.typed_ui(ctx)
+            }
+            None => self.typed_ui(ctx),
+        }
+    }
+
+    fn typed_ui(&mut self, ctx: &Context) -> Choice {
+        let modal = Modal::new(Id::unique("typed path")).show(ctx, |ui| {
+            ui.set_width(520.0);
+            ui.heading(self.purpose.title());
+            let label = ui.label("Path");
+            let field =
+                ui.add(TextEdit::singleline(&mut self.typed).desired_width(f32::INFINITY)).labelled_by(label.id);
+            let is_entered = field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
+            if ui.memory(|memory| memory.focused().is_none()) {
+                field.request_focus();
+            }
+            // File managers copy paths in quotes.
+            let typed = self.typed.trim().trim_matches(['"', '\'']);
+            let path = self.purpose.complete(typed.into());
+            let verb = match self.purpose {
+                Purpose::Open => "Open file",
+                _ if path.exists() => "Replace file",
+                _ => "Write file",
+            };
+            if self.purpose != Purpose::Open && path.exists() {
+                ui.colored_label(
+                    ui.visuals().warn_fg_color,
+                    format!("{} exists and will be replaced.", path.display()),
+                );
+            }
+            let buttons = ui.horizontal(|ui| {
+                let is_confirmed =
+                    ui.add_enabled(!typed.is_empty(), Button::new(verb)).clicked() || (is_entered && !typed.is_empty());
+                match (is_confirmed, ui.button("Cancel").clicked()) {
+                    (true, _) => Choice::Chosen(path),
+                    (_, true) => Choice::Cancelled,
+                    _ => Choice::Pending,
+                }
+            });
+            buttons.inner
+        });
+        if modal.should_close() { Choice::Cancelled } else { modal.inner }
+    }
+}
+
+/// macOS needs the dialog made on the UI thread; only the waiting happens elsewhere.
+fn show_native(ctx: &Context, purpose: Purpose, suggested: &Path) -> Receiver<NativeAnswer> {
+    let dialog = rfd::AsyncFileDialog::new().set_title(purpose.title());
+    let answer: std::pin::Pin<Box<dyn Future<Output = Option<rfd::FileHandle>> + Send>> = match purpose.extension() {
+        None => {
+            let extensions = [&[EXTENSION][..], &HEIGHTMAP_EXTENSIONS].concat();
+            let dialog = dialog.add_filter("Projects and heightmaps", &extensions).add_filter("All files", &["*"]);
+            Box::pin(dialog.set_directory(suggested).pick_file())
+        }
+        Some(extension) => {
+            let dialog = dialog.add_filter(extension, &[extension]).set_directory(suggested.with_file_name(""));
+            Box::pin(dialog.set_file_name(suggested.file_name().unwrap_or_default().to_string_lossy()).save_file())
+        }
+    };
+    let (sender, receiver) = channel();
+    let (ctx, opened) = (ctx.clone(), Instant::now());
+    std::thread::spawn(move || {
+        let _ = sender.send(match pollster::block_on(answer) {
+            Some(file) => NativeAnswer::Chosen(file.path().to_owned()),
+            None if opened.elapsed() < QUICKEST_CANCEL => NativeAnswer::Unavailable,
+            None => NativeAnswer::Cancelled,
+        });
+        ctx.request_repaint();
+    });
+    receiver
+}

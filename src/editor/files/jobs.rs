@@ -1,0 +1,122 @@
+//! The file work itself, which runs off the UI thread.
+
+use std::error::Error;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use crate::atomic_file::{is_same_file, write_atomically};
+use crate::export::{Export, ExportOptions};
+use crate::project::{self, Document, HeightSource, TerrainSource};
+use crate::solve::{LoadedTerrain, Solution};
+use crate::task::Task;
+use crate::terrain::{CellSize, Heightmap, RawSize, ReadOptions, write_r32};
+
+#[derive(Clone)]
+pub enum OpenRequest {
+    Demo,
+    /// A project or a heightmap; `read` applies only to a heightmap.
+    File {
+        path: PathBuf,
+        read: ReadOptions,
+    },
+}
+
+pub enum Done {
+    Opened {
+        document: Document,
+        path: Option<PathBuf>,
+        terrain: Arc<LoadedTerrain>,
+        warnings: Vec<String>,
+    },
+    /// The heightmap might open with other options.
+    NeedsOptions {
+        path: PathBuf,
+        read: ReadOptions,
+        reason: String,
+    },
+    Saved {
+        path: PathBuf,
+        document: Arc<Document>,
+    },
+    Exported {
+        path: PathBuf,
+        roads: usize,
+    },
+}
+
+pub type JobResult = Result<Done, Box<dyn Error + Send + Sync>>;
+
+impl OpenRequest {
+    pub fn file(path: PathBuf) -> Self {
+        Self::File { path, read: ReadOptions::default() }
+    }
+}
+
+pub fn is_project(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(project::EXTENSION))
+}
+
+pub fn open(request: OpenRequest, task: &Task) -> JobResult {
+    let (document, path, warnings) = match request {
+        OpenRequest::Demo => (project::demo(), None, Vec::new()),
+        OpenRequest::File { path, .. } if is_project(&path) => {
+            let opened = project::open(&path)?;
+            (opened.document, Some(path), opened.warnings)
+        }
+        OpenRequest::File { path, read } => {
+            (Document::new(TerrainSource::new(HeightSource::file(&path), read)), None, Vec::new())
+        }
+    };
+    match (LoadedTerrain::load(&document.terrain, None, task), document.terrain.heightmap.path()) {
+        (Ok(terrain), _) => Ok(Done::Opened { document, path, terrain, warnings }),
+        (Err(error), Some(heightmap)) if path.is_none() && error.depends_on_options() => Ok(Done::NeedsOptions {
+            path: heightmap.to_owned(),
+            read: document.terrain.read.clone(),
+            reason: error.to_string(),
+        }),
+        (Err(error), _) => Err(error.into()),
+    }
+}
+
+pub fn save(mut document: Arc<Document>, heights: &Heightmap, path: PathBuf) -> JobResult {
+    match document.terrain.heightmap.path() {
+        Some(heightmap) if is_same_file(heightmap, &path) => {
+            return Err(format!("{} is the heightmap; save under another name", path.display()).into());
+        }
+        Some(_) => {}
+        None => write_heights_beside(&path, heights, &mut Arc::make_mut(&mut document).terrain)?,
+    }
+    project::save(&document, &path)?;
+    Ok(Done::Saved { path, document })
+}
+
+/// Gives the demo landscape a file of its own, under a name that is not taken.
+fn write_heights_beside(
+    project: &Path,
+    heights: &Heightmap,
+    terrain: &mut TerrainSource,
+) -> Result<(), crate::atomic_file::WriteError> {
+    let mut path = project.with_extension("r32");
+    for number in 2.. {
+        if !path.exists() {
+            break;
+        }
+        path = project.with_extension(format!("{number}.r32"));
+    }
+    write_atomically(&path, |out| write_r32(heights, out))?;
+    terrain.heightmap = HeightSource::file(&path);
+    terrain.read = ReadOptions {
+        cell_size: Some(CellSize { east_m: heights.cell_m().x, north_m: heights.cell_m().y }),
+        raw_size: Some(RawSize { cols: heights.cols(), rows: heights.rows() }),
+        ..ReadOptions::default()
+    };
+    Ok(())
+}
+
+pub fn export(solution: &Solution, options: ExportOptions, path: PathBuf) -> JobResult {
+    if is_project(&path) {
+        return Err(format!("{} is a project's name; export to a .json or .csv file", path.display()).into());
+    }
+    Export::new(solution, options)?.write(&path)?;
+    Ok(Done::Exported { path, roads: solution.roads.len() })
+}

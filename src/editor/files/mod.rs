@@ -1,0 +1,267 @@
+//! Opening, saving, exporting and quitting, as one step at a time that never blocks the window.
+
+mod chooser;
+mod jobs;
+mod questions;
+
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::sync::mpsc::{Receiver, TryRecvError, channel};
+
+use eframe::egui::{Context, ViewportCommand};
+
+use super::notices::{Notices, Severity};
+use super::session::Session;
+use super::workspace::Workspace;
+use crate::export::{ExportOptions, Format};
+use crate::project::{Edit, HeightSource};
+use crate::task::Task;
+use crate::terrain::ReadOptions;
+pub use chooser::Dialogs;
+use chooser::{Choice, Chooser, Purpose};
+pub use jobs::OpenRequest;
+use jobs::{Done, JobResult};
+use questions::Answer;
+
+pub struct Files {
+    ctx: Context,
+    dialogs: Dialogs,
+    step: Step,
+    /// Where to go once the step in hand is done.
+    queued: Option<Departure>,
+}
+
+/// A way of leaving the open document.
+pub enum Departure {
+    Open(OpenRequest),
+    Quit,
+}
+
+enum Step {
+    Idle,
+    Choosing(Chooser),
+    AskingToSave(Departure),
+    AskingHowToRead {
+        path: PathBuf,
+        read: ReadOptions,
+        reason: String,
+    },
+    /// Drafts are never exported.
+    AwaitingRoads {
+        path: PathBuf,
+        format: Format,
+    },
+    Working {
+        activity: Activity,
+        task: Task,
+        result: Receiver<JobResult>,
+    },
+    Quitting,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Activity {
+    Opening,
+    Saving,
+    AwaitingRoads,
+    Exporting,
+}
+
+impl Files {
+    pub fn new(ctx: &Context, dialogs: Dialogs) -> Self {
+        Self { ctx: ctx.clone(), dialogs, step: Step::Idle, queued: None }
+    }
+
+    /// What is being worked on, and its progress from 0 to 1.
+    pub fn activity(&self) -> Option<(Activity, f32)> {
+        match &self.step {
+            Step::Working { activity, task, .. } => Some((*activity, task.progress())),
+            Step::AwaitingRoads { .. } => Some((Activity::AwaitingRoads, 0.0)),
+            _ => None,
+        }
+    }
+
+    pub fn is_asking(&self) -> bool {
+        matches!(self.step, Step::Choosing(_) | Step::AskingToSave(_) | Step::AskingHowToRead { .. })
+    }
+
+    pub fn is_idle(&self) -> bool {
+        matches!(self.step, Step::Idle)
+    }
+
+    pub fn has_agreed_to_quit(&self) -> bool {
+        matches!(self.step, Step::Quitting)
+    }
+
+    /// Abandons anything but a file that is being written.
+    pub fn cancel(&mut self) {
+        match &self.step {
+            Step::Working { activity: Activity::Saving | Activity::Exporting, .. } => return,
+            Step::Working { task, .. } => task.cancel(),
+            _ => {}
+        }
+        (self.step, self.queued) = (Step::Idle, None);
+    }
+
+    /// Asks about unsaved changes first, and lets a write in progress finish.
+    pub fn depart(&mut self, departure: Departure, session: Option<&Session>) {
+        self.cancel();
+        if !self.is_idle() {
+            self.queued = Some(departure);
+        } else if session.is_some_and(Session::has_unsaved_changes) {
+            self.step = Step::AskingToSave(departure);
+        } else {
+            self.leave(departure);
+        }
+    }
+
+    pub fn choose_file_to_open(&mut self, session: Option<&Session>) {
+        self.choose(Purpose::Open, session);
+    }
+
+    pub fn save(&mut self, session: &Session) {
+        match session.path() {
+            Some(path) if self.is_idle() => self.start_saving(session, path.to_owned()),
+            _ => self.save_as(session),
+        }
+    }
+
+    pub fn save_as(&mut self, session: &Session) {
+        self.choose(Purpose::Save, Some(session));
+    }
+
+    pub fn choose_export(&mut self, format: Format, session: &Session) {
+        self.choose(Purpose::Export(format), Some(session));
+    }
+
+    fn choose(&mut self, purpose: Purpose, session: Option<&Session>) {
+        if self.is_idle() {
+            self.step =
+                Step::Choosing(Chooser::new(&self.ctx, self.dialogs, purpose, session.and_then(Session::nearest_file)));
+        }
+    }
+
+    fn leave(&mut self, departure: Departure) {
+        match departure {
+            Departure::Open(request) => self.start(Activity::Opening, move |task| jobs::open(request, task)),
+            Departure::Quit => {
+                self.step = Step::Quitting;
+                self.ctx.send_viewport_cmd(ViewportCommand::Close);
+            }
+        }
+    }
+
+    fn start_saving(&mut self, session: &Session, path: PathBuf) {
+        let (document, heights) = (Arc::clone(session.document()), Arc::clone(session.terrain().heights()));
+        self.start(Activity::Saving, move |_| jobs::save(document, &heights, path));
+    }
+
+    fn start(&mut self, activity: Activity, job: impl FnOnce(&Task) -> JobResult + Send + 'static) {
+        let (sender, result) = channel();
+        let (task, ctx) = (Task::default(), self.ctx.clone());
+        self.step = Step::Working { activity, task: task.clone(), result };
+        std::thread::spawn(move || {
+            // Nobody is listening if the job was cancelled.
+            let _ = sender.send(job(&task));
+            ctx.request_repaint();
+        });
+    }
+
+    /// Shows the current question, if any, and moves on when it or a job is finished.
+    pub fn update(&mut self, workspace: &mut Option<Workspace>, notices: &mut Notices) {
+        let session = workspace.as_ref().map(|workspace| &workspace.session);
+        match std::mem::replace(&mut self.step, Step::Idle) {
+            Step::Choosing(mut chooser) => match (chooser.poll(&self.ctx, &mut self.dialogs), chooser.purpose, session)
+            {
+                (Choice::Pending, ..) => self.step = Step::Choosing(chooser),
+                (Choice::Chosen(path), Purpose::Open, _) => {
+                    self.depart(Departure::Open(OpenRequest::file(path)), session)
+                }
+                (Choice::Chosen(path), Purpose::Save, Some(session)) => self.start_saving(session, path),
+                (Choice::Chosen(path), Purpose::Export(format), _) => self.step = Step::AwaitingRoads { path, format },
+                _ => self.queued = None,
+            },
+            Step::AskingToSave(departure) => {
+                match (questions::save_changes_ui(&self.ctx, &session.map(Session::title).unwrap_or_default()), session)
+                {
+                    (None, _) => self.step = Step::AskingToSave(departure),
+                    (Some(Answer::Yes), Some(session)) => {
+                        self.queued = Some(departure);
+                        self.save(session);
+                    }
+                    (Some(Answer::Cancel), _) => {}
+                    _ => self.leave(departure),
+                }
+            }
+            Step::AskingHowToRead { path, mut read, reason } => {
+                match questions::retry_ui(&self.ctx, &reason, &mut read) {
+                    None => self.step = Step::AskingHowToRead { path, read, reason },
+                    Some(Answer::Yes) => self.leave(Departure::Open(OpenRequest::File { path, read })),
+                    Some(_) => {}
+                }
+            }
+            Step::AwaitingRoads { path, format } => match workspace {
+                Some(workspace) if workspace.session.is_settled() && !workspace.gesture.is_editing() => {
+                    self.start_exporting(workspace, path, format);
+                }
+                _ => self.step = Step::AwaitingRoads { path, format },
+            },
+            Step::Working { activity, task, result } => match result.try_recv() {
+                Err(TryRecvError::Empty) => self.step = Step::Working { activity, task, result },
+                finished => {
+                    let fault = |_| Err("that stopped on a fault in Switchback; please report it".into());
+                    self.finish(finished.unwrap_or_else(fault), workspace, notices);
+                }
+            },
+            resting @ (Step::Idle | Step::Quitting) => self.step = resting,
+        }
+    }
+
+    fn start_exporting(&mut self, workspace: &Workspace, path: PathBuf, format: Format) {
+        let Workspace { session, settings, .. } = workspace;
+        let options =
+            ExportOptions { format, spacing_m: settings.export_spacing_m, has_details: settings.exports_details };
+        let (solution, failure) = (Arc::clone(&session.solution), session.failure.clone());
+        self.start(Activity::Exporting, move |_| match failure {
+            Some(failure) => Err(format!("nothing was exported: {failure}").into()),
+            None => jobs::export(&solution, options, path),
+        });
+    }
+
+    fn finish(&mut self, result: JobResult, workspace: &mut Option<Workspace>, notices: &mut Notices) {
+        self.ctx.request_repaint();
+        match result {
+            Err(error) => {
+                self.queued = None;
+                notices.post(Severity::Error, error);
+            }
+            Ok(Done::NeedsOptions { path, read, reason }) => self.step = Step::AskingHowToRead { path, read, reason },
+            Ok(Done::Opened { document, path, terrain, warnings }) => {
+                notices.clear();
+                if !warnings.is_empty() {
+                    notices.post(Severity::Warning, warnings[..warnings.len().min(6)].join("\n"));
+                }
+                let ctx = self.ctx.clone();
+                let session = Session::new(document, path, terrain, move || ctx.request_repaint());
+                *workspace =
+                    Some(Workspace::new(session, workspace.take().map(|old| old.settings).unwrap_or_default()));
+            }
+            Ok(Done::Saved { path, document }) => {
+                notices.post(Severity::Confirmation, format!("Saved {}", path.display()));
+                if let Some(workspace) = workspace {
+                    if workspace.session.document().terrain.heightmap == HeightSource::Demo {
+                        workspace.apply(Edit::set_terrain(document.terrain.clone()));
+                    }
+                    workspace.session.mark_saved(path, document);
+                }
+            }
+            Ok(Done::Exported { path, roads }) => {
+                let plural = if roads == 1 { "" } else { "s" };
+                notices.post(Severity::Confirmation, format!("Exported {roads} road{plural} to {}", path.display()));
+            }
+        }
+        if let Some(departure) = self.queued.take() {
+            self.depart(departure, workspace.as_ref().map(|workspace| &workspace.session));
+        }
+    }
+}

@@ -1,0 +1,108 @@
+//! Draws the ellipses that bound each leg's detour.
+
+use std::f64::consts::TAU;
+
+use eframe::egui::{Align2, Color32, Painter, Shape, Stroke, vec2};
+use glam::DVec2;
+
+use super::Camera;
+use super::strokes::{halo_text, plate, visible_runs};
+use crate::editor::theme;
+use crate::editor::workspace::Workspace;
+use crate::road::{LaidRoad, Leg};
+use crate::route::Ellipse;
+use crate::units;
+
+const OUTLINE_POINTS: u32 = 360;
+
+impl Workspace {
+    /// The G that the lemma is shown with: the leg's own or the whole map's.
+    pub fn shown_gradient(&self, leg: &Leg) -> f64 {
+        let map_wide =
+            self.session.terrain().steepest_gradient_if_known().filter(|_| self.settings.uses_map_wide_gradient);
+        map_wide.unwrap_or(leg.bound.gradient)
+    }
+
+    pub fn shown_lemma(&self, road: &LaidRoad, leg: &Leg) -> Ellipse {
+        Ellipse::lemma(leg.bound.lemma.foci, self.shown_gradient(leg), road.request.lambda)
+    }
+}
+
+/// For the roads that the λ slider acts on: the selected one, with its figures, or else all of them, faintly.
+pub fn paint_bounds(painter: &Painter, workspace: &Workspace) {
+    let (camera, selected) = (&workspace.camera, workspace.selection.road_id());
+    let roads = workspace.session.document().roads.iter().filter(|road| selected.is_none_or(|id| id == road.id));
+    let mut caption_at = camera.screen().left_top() + vec2(10.0, 10.0);
+    for laid in roads.filter_map(|road| workspace.session.solution.laid(road.id)) {
+        for (index, leg) in laid.legs.iter().enumerate() {
+            let is_labelled = selected.is_some() && laid.legs.len() <= 3;
+            let opacity = if selected.is_some() { 1.0 } else { 0.45 };
+            let lemma = workspace.shown_lemma(laid, leg);
+            let lemma_name = if leg.bound.lemma_holds { "lemma" } else { "lemma (void)" };
+            let lemma_colour = theme::LEMMA.gamma_multiply(opacity * if leg.bound.lemma_holds { 1.0 } else { 0.6 });
+            let shows_lemma =
+                paint_ellipse(painter, camera, &lemma, lemma_colour, true, is_labelled.then_some(lemma_name));
+            paint_ellipse(
+                painter,
+                camera,
+                &leg.bound.tight,
+                theme::TIGHT.gamma_multiply(opacity),
+                false,
+                is_labelled.then_some("tight"),
+            );
+            if !is_labelled {
+                continue;
+            }
+            let chord = lemma.foci.map(|focus| camera.screen_from_map(focus));
+            painter.line_segment(chord, Stroke::new(1.0, theme::INK.gamma_multiply(0.55)));
+            let mut caption = format!(
+                "{}D {}    G {:.0}%    detour ×{:.2}",
+                if laid.legs.len() > 1 { format!("Leg {}    ", index + 1) } else { String::new() },
+                units::metres(leg.bound.chord_m()),
+                100.0 * workspace.shown_gradient(leg),
+                leg.detour_ratio(),
+            );
+            if !leg.bound.lemma_holds {
+                caption += "\nThe straight line is not an allowed road, so the lemma is void.";
+            } else if !shows_lemma {
+                caption += "\nThe lemma ellipse is out of view.";
+            }
+            caption_at.y =
+                plate(painter, caption_at, Align2::LEFT_TOP, caption, Color32::from_gray(230)).bottom() + 4.0;
+        }
+    }
+}
+
+/// Returns whether any of its outline is on screen.
+fn paint_ellipse(
+    painter: &Painter,
+    camera: &Camera,
+    ellipse: &Ellipse,
+    colour: Color32,
+    is_dashed: bool,
+    name: Option<&str>,
+) -> bool {
+    let point_at = |step: u32| {
+        let on_circle = DVec2::from_angle(TAU * f64::from(step) / f64::from(OUTLINE_POINTS));
+        let on_axes = on_circle * DVec2::new(ellipse.semi_major_m, ellipse.semi_minor_m);
+        camera.screen_from_map(ellipse.centre() + ellipse.axis().rotate(on_axes))
+    };
+    let runs = visible_runs((0..=OUTLINE_POINTS).map(point_at), camera.screen());
+    for run in &runs {
+        let is_too_long_to_dash = run[0].distance(run[1]) > 2000.0;
+        if is_dashed && !is_too_long_to_dash {
+            painter.extend(Shape::dashed_line(run, Stroke::new(1.8, colour), 9.0, 5.0));
+        } else {
+            painter.line(run.clone(), Stroke::new(1.8, colour));
+        }
+    }
+    // The two names go on opposite sides, so that they don't collide when the ellipses are close.
+    let first_step = if is_dashed { OUTLINE_POINTS / 4 } else { 3 * OUTLINE_POINTS / 4 };
+    let room = camera.screen().shrink2(vec2(50.0, 20.0));
+    if let Some(name) = name
+        && let Some(at) = (first_step..first_step + OUTLINE_POINTS).map(point_at).find(|&at| room.contains(at))
+    {
+        halo_text(painter, at, Align2::CENTER_CENTER, name, 13.0, colour.to_opaque().lerp_to_gamma(theme::INK, 0.35));
+    }
+    !runs.is_empty()
+}

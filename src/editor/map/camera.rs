@@ -1,0 +1,80 @@
+//! Which part of the map is on screen.
+
+use eframe::egui::{Pos2, Rect, Vec2, pos2};
+use glam::DVec2;
+
+use crate::terrain::Heightmap;
+
+const FIT_MARGIN_POINTS: f32 = 14.0;
+const MAX_POINTS_PER_CELL: f64 = 400.0;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Camera {
+    centre: DVec2,
+    metres_per_point: f64,
+    screen: Rect,
+    extent_m: DVec2,
+    /// Until the designer pans or zooms, the whole map stays in view as the window changes.
+    is_fitted: bool,
+}
+
+impl Default for Camera {
+    fn default() -> Self {
+        Self { centre: DVec2::ZERO, metres_per_point: 1.0, screen: Rect::ZERO, extent_m: DVec2::ZERO, is_fitted: true }
+    }
+}
+
+impl Camera {
+    pub fn refit(&mut self) {
+        self.is_fitted = true;
+    }
+
+    /// Call each frame, before anything else.
+    pub fn frame(&mut self, screen: Rect, extent_m: DVec2) {
+        self.is_fitted |= extent_m != self.extent_m;
+        (self.screen, self.extent_m) = (screen, extent_m);
+        if self.is_fitted {
+            (self.centre, self.metres_per_point) = (extent_m / 2.0, self.fitted_scale());
+        }
+    }
+
+    fn fitted_scale(&self) -> f64 {
+        let room = self.screen.shrink(FIT_MARGIN_POINTS).size().max(Vec2::splat(16.0));
+        (self.extent_m / DVec2::new(room.x.into(), room.y.into())).max_element()
+    }
+
+    pub fn pan(&mut self, by: Vec2) {
+        self.centre = self.map_from_screen(self.screen.center() - by).clamp(DVec2::ZERO, self.extent_m);
+        self.is_fitted = false;
+    }
+
+    /// The ground under `about` stays there.
+    pub fn zoom(&mut self, factor: f32, about: Pos2, heights: &Heightmap) {
+        let held = self.map_from_screen(about);
+        let nearest = heights.cell_m().min_element().min(8.0) / MAX_POINTS_PER_CELL;
+        self.metres_per_point = (self.metres_per_point / f64::from(factor)).min(6.0 * self.fitted_scale()).max(nearest);
+        self.pan(about - self.screen_from_map(held));
+    }
+
+    pub fn screen(&self) -> Rect {
+        self.screen
+    }
+
+    pub fn metres_per_point(&self) -> f64 {
+        self.metres_per_point
+    }
+
+    pub fn screen_from_map(&self, point: DVec2) -> Pos2 {
+        let offset = (point - self.centre) / self.metres_per_point;
+        pos2(self.screen.center().x + offset.x as f32, self.screen.center().y - offset.y as f32)
+    }
+
+    pub fn map_from_screen(&self, point: Pos2) -> DVec2 {
+        let offset = point - self.screen.center();
+        self.centre + DVec2::new(offset.x.into(), (-offset.y).into()) * self.metres_per_point
+    }
+
+    pub fn screen_rect_from_map(&self, min: DVec2, max: DVec2) -> Rect {
+        Rect::from_two_pos(self.screen_from_map(min), self.screen_from_map(max))
+    }
+}

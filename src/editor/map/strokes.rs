@@ -1,0 +1,46 @@
+//! Drawing helpers for things on the map.
+
+use eframe::egui::{Align2, Color32, FontId, Painter, Pos2, Rect, Vec2, vec2};
+
+use crate::editor::theme;
+
+/// The stretches of a line that may be on screen. Zoomed in, the rest would be costly to dash or outline.
+pub fn visible_runs(points: impl IntoIterator<Item = Pos2>, screen: Rect) -> Vec<Vec<Pos2>> {
+    let mut runs: Vec<Vec<Pos2>> = Vec::new();
+    let (mut previous, mut is_running) = (None, false);
+    for point in points {
+        let Some(from) = previous.replace(point) else { continue };
+        let is_visible = Rect::from_two_pos(from, point).intersects(screen);
+        match runs.last_mut() {
+            Some(run) if is_visible && is_running => run.push(point),
+            _ if is_visible => runs.push(vec![from, point]),
+            _ => {}
+        }
+        is_running = is_visible;
+    }
+    runs
+}
+
+/// Text with a pale outline, which reads on any ground.
+pub fn halo_text(painter: &Painter, at: Pos2, anchor: Align2, text: &str, size: f32, colour: Color32) {
+    let galley = painter.layout_no_wrap(text.to_owned(), FontId::proportional(size), Color32::PLACEHOLDER);
+    let corner = anchor.anchor_size(at, galley.size()).min;
+    for eighth in 0..8_u8 {
+        let offset = 1.3 * Vec2::angled(f32::from(eighth) * std::f32::consts::FRAC_PI_4);
+        painter.galley(corner + offset, galley.clone(), Color32::from_white_alpha(190));
+    }
+    // Twice, since the font is light.
+    painter.galley(corner, galley.clone(), colour);
+    painter.galley(corner, galley, colour);
+}
+
+/// Text on a dark plate.
+pub fn plate(painter: &Painter, at: Pos2, anchor: Align2, text: String, colour: Color32) -> Rect {
+    let galley =
+        painter.layout(text, FontId::proportional(13.0), colour, (painter.clip_rect().width() - 60.0).min(560.0));
+    let padding = vec2(9.0, 5.0);
+    let rect = anchor.anchor_size(at, galley.size() + 2.0 * padding);
+    painter.rect_filled(rect, 5.0, theme::PANEL.gamma_multiply(0.92));
+    painter.galley(rect.min + padding, galley, colour);
+    rect
+}

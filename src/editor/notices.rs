@@ -1,0 +1,74 @@
+//! Messages that appear over the map.
+
+use eframe::egui::{Align2, Area, Context, Frame, Id, Label, Order, Rect, RichText, Stroke, vec2};
+
+use super::theme;
+
+const CONFIRMATION_SECONDS: f64 = 5.0;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Severity {
+    /// It goes away by itself.
+    Confirmation,
+    Warning,
+    Error,
+}
+
+struct Notice {
+    severity: Severity,
+    text: String,
+    first_shown_s: Option<f64>,
+}
+
+#[derive(Default)]
+pub struct Notices(Vec<Notice>);
+
+impl Notices {
+    pub fn post(&mut self, severity: Severity, text: impl ToString) {
+        let text = text.to_string();
+        self.0.retain(|notice| notice.text != text);
+        self.0.push(Notice { severity, text, first_shown_s: None });
+    }
+
+    pub fn clear(&mut self) {
+        self.0.clear();
+    }
+
+    pub fn ui(&mut self, ctx: &Context, map_rect: Rect) {
+        if self.0.is_empty() {
+            return;
+        }
+        let now_s = ctx.input(|input| input.time);
+        let area = Area::new(Id::unique("notices")).order(Order::Foreground).pivot(Align2::RIGHT_BOTTOM);
+        area.fixed_pos(map_rect.right_bottom() - vec2(12.0, 12.0)).show(ctx, |ui| {
+            ui.set_width(380.0);
+            self.0.retain_mut(|notice| {
+                let age_s = now_s - *notice.first_shown_s.get_or_insert(now_s);
+                let colour = match notice.severity {
+                    Severity::Confirmation => theme::GROUND,
+                    Severity::Warning => theme::ACCENT,
+                    Severity::Error => theme::ERROR,
+                };
+                let frame = Frame::popup(ui.style()).stroke(Stroke::new(1.5, colour)).inner_margin(10);
+                let is_dismissed = frame.show(ui, |ui| {
+                    ui.set_width(ui.available_width());
+                    ui.add(Label::new(RichText::new(sentence(&notice.text))).wrap());
+                    notice.severity != Severity::Confirmation
+                        && ui.button("Dismiss").on_hover_text("Close this message").clicked()
+                });
+                if notice.severity == Severity::Confirmation {
+                    ctx.request_repaint_after_secs(1.0);
+                    return age_s < CONFIRMATION_SECONDS;
+                }
+                !is_dismissed.inner
+            });
+        });
+    }
+}
+
+/// Errors are written to follow "error: ", so they need a capital and a full stop to stand alone.
+pub fn sentence(text: &str) -> String {
+    let mut characters = text.chars();
+    let first = characters.next().into_iter().flat_map(char::to_uppercase);
+    first.chain(characters).chain((!text.ends_with('.')).then_some('.')).collect()
+}

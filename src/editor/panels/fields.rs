@@ -1,0 +1,64 @@
+//! The rows that the inspector is built from.
+
+use std::ops::RangeInclusive;
+
+use eframe::egui::{CollapsingHeader, DragValue, Grid, Id, Response, RichText, Ui};
+
+pub fn section_ui(ui: &mut Ui, title: &str, is_open_at_first: bool, content: impl FnOnce(&mut Ui)) {
+    CollapsingHeader::new(RichText::new(title).strong()).default_open(is_open_at_first).show_unindented(ui, content);
+    ui.separator();
+}
+
+/// Two columns, of labels and of values.
+pub fn table_ui(ui: &mut Ui, name: &str, rows: impl FnOnce(&mut Ui)) {
+    Grid::new(name).num_columns(2).min_col_width(112.0).spacing([8.0, 5.0]).show(ui, rows);
+}
+
+pub fn fact_row(ui: &mut Ui, label: &str, tooltip: &str, value: impl Into<RichText>) {
+    ui.weak(label).on_hover_text(tooltip);
+    ui.label(value.into()).on_hover_text(tooltip);
+    ui.end_row();
+}
+
+/// `field` gets the label's id, by which screen readers name it.
+pub fn field_row(ui: &mut Ui, label: &str, tooltip: &str, field: impl FnOnce(&mut Ui, Id)) {
+    let label = ui.weak(label).on_hover_text(tooltip);
+    ui.horizontal(|ui| field(ui, label.id)).response.on_hover_text(tooltip);
+    ui.end_row();
+}
+
+/// A value that is `None` until its box is ticked, when it starts as `initial`.
+pub fn optional_row<T>(
+    ui: &mut Ui,
+    label: &str,
+    tooltip: &str,
+    value: &mut Option<T>,
+    initial: T,
+    field: impl FnOnce(&mut Ui, Id, &mut T),
+) {
+    let mut is_set = value.is_some();
+    let tick = ui.checkbox(&mut is_set, label).on_hover_text(tooltip);
+    let mut shown = value.take().unwrap_or(initial);
+    ui.add_enabled_ui(is_set, |ui| ui.horizontal(|ui| field(ui, tick.id, &mut shown))).response.on_hover_text(tooltip);
+    *value = is_set.then_some(shown);
+    ui.end_row();
+}
+
+/// Typing takes effect on Enter, and merely showing a value never changes it.
+pub fn number_ui(ui: &mut Ui, label: Id, value: &mut f64, range: RangeInclusive<f64>, unit: &str) -> Response {
+    let speed = (value.abs() * 0.005).clamp(0.02, 1.0);
+    let field = DragValue::new(value).range(range).clamp_existing_to_range(false).speed(speed).max_decimals(3);
+    let format = |value: f64, _| crate::units::rounded(value, 3).to_string();
+    // Half of the world types a decimal comma.
+    let parse = |text: &str| {
+        text.trim()
+            .trim_end_matches(unit.trim())
+            .trim()
+            .replace(',', ".")
+            .parse()
+            .ok()
+            .filter(|value: &f64| value.is_finite())
+    };
+    ui.add(field.suffix(unit).update_while_editing(false).custom_formatter(format).custom_parser(parse))
+        .labelled_by(label)
+}

@@ -1,0 +1,107 @@
+//! The side panel: a list of roads and places, and below it the selected one's details.
+
+use eframe::egui::{Button, RichText, ScrollArea, TextEdit, Ui};
+
+use super::fields::{field_row, number_ui, section_ui, table_ui};
+use super::road::road_ui;
+use super::terrain::terrain_ui;
+use super::top_bar::export_settings_ui;
+use crate::editor::commands::Command;
+use crate::editor::workspace::{Selection, Workspace};
+use crate::project::{Edit, PlaceId};
+use crate::units;
+
+const LIST_HEIGHT_POINTS: f32 = 150.0;
+
+pub fn side_ui(ui: &mut Ui, workspace: &mut Workspace, command: &mut Option<Command>) {
+    ui.add_space(4.0);
+    ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+        section_ui(ui, "Roads", true, |ui| roads_ui(ui, workspace));
+        if !workspace.session.document().places.is_empty() {
+            section_ui(ui, "Places", false, |ui| places_ui(ui, workspace));
+        }
+        match workspace.selection {
+            Selection::Road { .. } => road_ui(ui, workspace, command),
+            Selection::Place(id) => section_ui(ui, "Selected place", true, |ui| place_ui(ui, workspace, id, command)),
+            Selection::Nothing => {}
+        }
+        section_ui(ui, "Terrain", true, |ui| terrain_ui(ui, workspace));
+        section_ui(ui, "Export settings", false, |ui| export_settings_ui(ui, &mut workspace.settings));
+    });
+}
+
+fn roads_ui(ui: &mut Ui, workspace: &mut Workspace) {
+    let Workspace { session, selection, .. } = workspace;
+    if session.document().roads.is_empty() {
+        ui.weak("None yet. Click twice on the map to lay one.");
+    }
+    list_ui(ui, "roads", &session.document().roads, |ui, road| {
+        let detail = match session.solution.road(road.id).map(|solved| &solved.outcome) {
+            Some(Ok(laid)) => RichText::new(units::metres(laid.spline.length())).weak(),
+            Some(Err(_)) => RichText::new("no route").color(ui.visuals().error_fg_color),
+            None => RichText::new("…").weak(),
+        };
+        if row_ui(ui, selection.road_id() == Some(road.id), &road.title(), detail) {
+            *selection = Selection::road(road.id);
+        }
+    });
+}
+
+fn places_ui(ui: &mut Ui, workspace: &mut Workspace) {
+    let Workspace { session, selection, .. } = workspace;
+    list_ui(ui, "places", &session.document().places, |ui, place| {
+        if row_ui(ui, *selection == Selection::Place(place.id), &place.name, RichText::new("")) {
+            *selection = Selection::Place(place.id);
+        }
+    });
+}
+
+fn list_ui<T>(ui: &mut Ui, name: &str, items: &[T], mut item_ui: impl FnMut(&mut Ui, &T)) {
+    ui.scope(|ui| {
+        ui.spacing_mut().item_spacing.y = 0.0;
+        ScrollArea::vertical().id_salt(name).max_height(LIST_HEIGHT_POINTS).show(ui, |ui| {
+            for item in items {
+                item_ui(ui, item);
+            }
+        });
+    });
+}
+
+/// Returns whether it was clicked.
+fn row_ui(ui: &mut Ui, is_selected: bool, title: &str, detail: RichText) -> bool {
+    let row = Button::selectable(is_selected, title).right_text(detail).truncate();
+    ui.add_sized([ui.available_width(), 21.0], row).on_hover_text("Select it").clicked()
+}
+
+fn place_ui(ui: &mut Ui, workspace: &mut Workspace, id: PlaceId, command: &mut Option<Command>) {
+    let document = workspace.session.document();
+    let Some(stored) = document.place(id) else { return };
+    let mut place = stored.clone();
+    let extent_m = workspace.session.terrain().heights().extent_m();
+    table_ui(ui, "place", |ui| {
+        field_row(ui, "Name", "Roads refer to a place by its name, so no two can share one", |ui, label| {
+            // What is typed may be blank or taken for a moment, and the document accepts neither.
+            let memory = ui.scope_id().with(id);
+            place.name = ui.data(|data| data.get_temp(memory)).unwrap_or_else(|| stored.name.clone());
+            if ui.add(TextEdit::singleline(&mut place.name)).labelled_by(label).has_focus() {
+                ui.data_mut(|data| data.insert_temp(memory, place.name.clone()));
+            } else {
+                ui.data_mut(|data| data.remove::<String>(memory));
+                place.name.clone_from(&stored.name);
+            }
+        });
+        field_row(ui, "Position", "Metres east and north of the map's south-west corner", |ui, label| {
+            number_ui(ui, label, &mut place.at.x, 0.0..=extent_m.x, " m");
+            number_ui(ui, label, &mut place.at.y, 0.0..=extent_m.y, " m");
+        });
+    });
+    if document.place_named(&place.name).is_some_and(|other| other.id != id) {
+        ui.colored_label(ui.visuals().warn_fg_color, "Another place has this name.");
+    }
+    if ui.button("Delete place").on_hover_text("Its roads stay where they are").clicked() {
+        *command = Some(Command::Delete);
+    }
+    if place != *stored {
+        workspace.apply(Edit::replace_place(document, place));
+    }
+}

@@ -1,0 +1,45 @@
+//! The tool buttons.
+
+use eframe::egui::epaint::CubicBezierShape;
+use eframe::egui::{Align2, Button, Color32, FontId, Painter, Pos2, Shape, Stroke, Ui, vec2};
+
+use crate::editor::commands::Command;
+use crate::editor::map::Tool;
+
+pub fn tools_ui(ui: &mut Ui, current: Tool, chosen: &mut Option<Command>) {
+    ui.add_space(6.0);
+    for tool in [Tool::Select, Tool::Road, Tool::Place] {
+        let command = Command::Use(tool);
+        // The button's own text names it for screen readers; the visible name is drawn under the icon.
+        let name = eframe::egui::RichText::new(command.label()).size(1.0).color(Color32::TRANSPARENT);
+        let response = ui.add_sized([52.0, 52.0], Button::selectable(tool == current, name));
+        let colour = ui.style().interact_selectable(&response, tool == current).text_color();
+        paint_icon(ui.painter(), tool, response.rect.center() - vec2(0.0, 8.0), colour);
+        let name_at = response.rect.center_bottom() - vec2(0.0, 4.0);
+        ui.painter().text(name_at, Align2::CENTER_BOTTOM, command.label(), FontId::proportional(12.0), colour);
+        if response.on_hover_text(format!("{} ({})", command.tooltip(), command.shortcut_text(ui.ctx()))).clicked() {
+            *chosen = Some(command);
+        }
+    }
+}
+
+fn paint_icon(painter: &Painter, tool: Tool, centre: Pos2, colour: Color32) {
+    let at = |[x, y]: [f32; 2]| centre + vec2(x, y);
+    let stroke = Stroke::new(1.6, colour);
+    match tool {
+        Tool::Select => {
+            painter
+                .add(Shape::closed_line([[-5.0, -9.0], [7.0, 2.5], [0.0, 3.0], [-5.0, 8.0]].map(at).to_vec(), stroke));
+        }
+        Tool::Road => {
+            let points = [[-9.0, 8.0], [26.0, 3.0], [-26.0, -3.0], [9.0, -8.0]].map(at);
+            painter.add(CubicBezierShape::from_points_stroke(points, false, Color32::TRANSPARENT, stroke));
+            painter.circle_filled(points[0], 2.6, colour);
+            painter.circle_filled(points[3], 2.6, colour);
+        }
+        Tool::Place => {
+            painter.circle_stroke(centre, 7.5, stroke);
+            painter.circle_filled(centre, 2.8, colour);
+        }
+    }
+}

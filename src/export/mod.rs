@@ -1,0 +1,96 @@
+//! Writing solved roads to files, one format a module.
+
+mod csv;
+mod json;
+
+use std::path::{Path, PathBuf};
+
+use crate::atomic_file::{WriteError, is_same_file, write_atomically};
+use crate::project::RoadId;
+use crate::road::LaidRoad;
+use crate::solve::{FailedRoad, Solution};
+use crate::units;
+
+pub const DEFAULT_SPACING_M: f64 = 2.0;
+/// About 600 MB of JSON.
+const MAX_SAMPLES: f64 = 10_000_000.0;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Format {
+    Json,
+    KnotsCsv,
+    SamplesCsv,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct ExportOptions {
+    pub format: Format,
+    /// The longest step between samples.
+    pub spacing_m: f64,
+    /// Whether JSON includes each leg's path, cost and ellipses.
+    pub has_details: bool,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum ExportError {
+    #[error(transparent)]
+    Road(#[from] Box<FailedRoad>),
+    #[error(
+        "a spacing of {spacing_m} m gives over {MAX_SAMPLES} samples on {} of road; use a larger --spacing",
+        units::metres(*length_m)
+    )]
+    TooManySamples { spacing_m: f64, length_m: f64 },
+    #[error("{} is the heightmap; export to another file", .0.display())]
+    OntoHeightmap(PathBuf),
+    #[error(transparent)]
+    Write(#[from] WriteError),
+}
+
+struct NamedRoad<'a> {
+    id: RoadId,
+    name: &'a str,
+    laid: &'a LaidRoad,
+}
+
+/// Every road of a solution, checked and ready to write.
+pub struct Export<'a> {
+    roads: Vec<NamedRoad<'a>>,
+    heightmap: Option<&'a Path>,
+    options: ExportOptions,
+}
+
+impl<'a> Export<'a> {
+    /// Fails if any road did: an engine should not get a network with a silent hole in it.
+    pub fn new(solution: &'a Solution, options: ExportOptions) -> Result<Self, ExportError> {
+        let mut roads = Vec::new();
+        for road in &solution.roads {
+            match &road.outcome {
+                Ok(laid) => roads.push(NamedRoad { id: road.id, name: &road.name, laid }),
+                Err(problem) => {
+                    return Err(Box::new(FailedRoad { name: road.name.clone(), problem: problem.clone() }).into());
+                }
+            }
+        }
+        let length_m: f64 = roads.iter().map(|road| road.laid.spline.length()).sum();
+        if options.format != Format::KnotsCsv && length_m / options.spacing_m > MAX_SAMPLES {
+            return Err(ExportError::TooManySamples { spacing_m: options.spacing_m, length_m });
+        }
+        Ok(Self { roads, heightmap: solution.terrain.source.heightmap.path(), options })
+    }
+
+    pub fn write(&self, path: &Path) -> Result<(), ExportError> {
+        if self.heightmap.is_some_and(|heightmap| is_same_file(heightmap, path)) {
+            return Err(ExportError::OntoHeightmap(path.to_owned()));
+        }
+        Ok(write_atomically(path, |out| match self.options.format {
+            Format::Json => json::write(out, &self.roads, &self.options),
+            Format::KnotsCsv => csv::write_knots(out, &self.roads),
+            Format::SamplesCsv => csv::write_samples(out, &self.roads, self.options.spacing_m),
+        })?)
+    }
+}
+
+/// Sampled points are rounded to a micrometre, which halves a file. Knots are never rounded.
+fn sampled<const N: usize>(point: [f64; N]) -> [f64; N] {
+    point.map(|metres| units::rounded(metres, 6))
+}

@@ -1,0 +1,110 @@
+//! JSON that people can read and diff: indented, but with each point on one line.
+
+use std::io::{self, Write};
+
+use serde::Serialize;
+use serde_json::ser::Formatter;
+
+pub fn write(out: &mut dyn Write, value: &impl Serialize) -> io::Result<()> {
+    let mut text = Vec::new();
+    value.serialize(&mut serde_json::Serializer::with_formatter(&mut text, Layout::default()))?;
+    text.push(b'\n');
+    out.write_all(&text)
+}
+
+/// An array stays on one line unless it holds arrays or objects.
+#[derive(Default)]
+struct Layout {
+    /// For each open array or object, whether it has been broken into lines.
+    is_broken: Vec<bool>,
+    /// An array's next item is due, and what goes before it depends on its kind.
+    is_item_due: bool,
+    is_first_item: bool,
+}
+
+impl Layout {
+    fn new_line<W: Write + ?Sized>(&mut self, out: &mut W) -> io::Result<()> {
+        out.write_all(b"\n")?;
+        self.is_broken.iter().try_for_each(|_| out.write_all(b"  "))
+    }
+
+    fn break_line<W: Write + ?Sized>(&mut self, out: &mut W) -> io::Result<()> {
+        if let Some(is_broken) = self.is_broken.last_mut() {
+            *is_broken = true;
+        }
+        self.new_line(out)
+    }
+
+    fn open<W: Write + ?Sized>(&mut self, out: &mut W, bracket: &[u8]) -> io::Result<()> {
+        if std::mem::take(&mut self.is_item_due) {
+            self.break_line(out)?;
+        }
+        self.is_broken.push(false);
+        out.write_all(bracket)
+    }
+
+    fn close<W: Write + ?Sized>(&mut self, out: &mut W, bracket: &[u8]) -> io::Result<()> {
+        if self.is_broken.pop() == Some(true) {
+            self.new_line(out)?;
+        }
+        out.write_all(bracket)
+    }
+
+    fn scalar<W: Write + ?Sized>(&mut self, out: &mut W) -> io::Result<()> {
+        if std::mem::take(&mut self.is_item_due) && !self.is_first_item { out.write_all(b" ") } else { Ok(()) }
+    }
+}
+
+impl Formatter for Layout {
+    fn begin_array<W: Write + ?Sized>(&mut self, out: &mut W) -> io::Result<()> {
+        self.open(out, b"[")
+    }
+
+    fn end_array<W: Write + ?Sized>(&mut self, out: &mut W) -> io::Result<()> {
+        self.close(out, b"]")
+    }
+
+    fn begin_array_value<W: Write + ?Sized>(&mut self, out: &mut W, first: bool) -> io::Result<()> {
+        (self.is_item_due, self.is_first_item) = (true, first);
+        if first { Ok(()) } else { out.write_all(b",") }
+    }
+
+    fn end_array_value<W: Write + ?Sized>(&mut self, _: &mut W) -> io::Result<()> {
+        self.is_item_due = false;
+        Ok(())
+    }
+
+    fn begin_object<W: Write + ?Sized>(&mut self, out: &mut W) -> io::Result<()> {
+        self.open(out, b"{")
+    }
+
+    fn end_object<W: Write + ?Sized>(&mut self, out: &mut W) -> io::Result<()> {
+        self.close(out, b"}")
+    }
+
+    fn begin_object_key<W: Write + ?Sized>(&mut self, out: &mut W, first: bool) -> io::Result<()> {
+        if !first {
+            out.write_all(b",")?;
+        }
+        self.break_line(out)
+    }
+
+    fn begin_object_value<W: Write + ?Sized>(&mut self, out: &mut W) -> io::Result<()> {
+        out.write_all(b": ")
+    }
+
+    fn write_f64<W: Write + ?Sized>(&mut self, out: &mut W, value: f64) -> io::Result<()> {
+        self.scalar(out)?;
+        // Whole numbers are written as people write them.
+        if value.fract() == 0.0 && value.abs() < 1e15 {
+            serde_json::ser::CompactFormatter.write_i64(out, value as i64)
+        } else {
+            serde_json::ser::CompactFormatter.write_f64(out, value)
+        }
+    }
+
+    fn write_u64<W: Write + ?Sized>(&mut self, out: &mut W, value: u64) -> io::Result<()> {
+        self.scalar(out)?;
+        serde_json::ser::CompactFormatter.write_u64(out, value)
+    }
+}

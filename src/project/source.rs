@@ -1,0 +1,123 @@
+//! Where a document's terrain comes from.
+
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+
+use super::Unknown;
+use crate::terrain::ReadOptions;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(expecting = "an object with a \"heightmap\"")]
+pub struct TerrainSource {
+    pub heightmap: HeightSource,
+    #[serde(flatten)]
+    pub read: ReadOptions,
+    /// Ground below this height is under water.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub water_level: Option<f64>,
+    #[serde(flatten)]
+    pub(super) unknown: Unknown,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(from = "PathBuf", into = "PathBuf")]
+pub enum HeightSource {
+    /// The generated landscape. Saving writes it to a file, since a later release may generate another.
+    Demo,
+    File(LinkedFile),
+}
+
+/// A file that a project refers to.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(from = "PathBuf", into = "PathBuf")]
+pub struct LinkedFile {
+    /// In an open document it doesn't depend on the project's folder.
+    pub path: PathBuf,
+    /// The project file gave it as an absolute path, so it is saved as one.
+    stays_absolute: bool,
+}
+
+impl TerrainSource {
+    pub fn new(heightmap: HeightSource, read: ReadOptions) -> Self {
+        Self { heightmap, read, water_level: None, unknown: Unknown::new() }
+    }
+
+    pub(super) fn files_mut(&mut self) -> impl Iterator<Item = &mut LinkedFile> {
+        match &mut self.heightmap {
+            HeightSource::Demo => None,
+            HeightSource::File(file) => Some(file),
+        }
+        .into_iter()
+    }
+}
+
+impl HeightSource {
+    pub fn file(path: &Path) -> Self {
+        Self::File(LinkedFile::new(path))
+    }
+
+    pub fn path(&self) -> Option<&Path> {
+        match self {
+            Self::Demo => None,
+            Self::File(file) => Some(&file.path),
+        }
+    }
+}
+
+impl LinkedFile {
+    pub fn new(path: &Path) -> Self {
+        Self { path: path.to_owned(), stays_absolute: false }
+    }
+
+    pub(super) fn resolve_from(&mut self, folder: &Path) {
+        // A project written by hand on Windows should open elsewhere too.
+        let portable =
+            self.path.to_str().filter(|_| !folder.join(&self.path).exists()).map(|path| path.replace('\\', "/"));
+        self.path = folder.join(portable.map_or_else(|| self.path.clone(), PathBuf::from));
+    }
+
+    pub(super) fn make_relative_to(&mut self, folder: &Path) {
+        if self.stays_absolute {
+            return;
+        }
+        // `..` has to climb the real folders, but a linked file keeps its own name.
+        let real = |path: &Path| if path.as_os_str().is_empty() { Path::new(".") } else { path }.canonicalize().ok();
+        let real_path =
+            self.path.parent().and_then(real).zip(self.path.file_name()).map(|(parent, name)| parent.join(name));
+        let relative = real_path.zip(real(folder)).and_then(|(path, folder)| {
+            let is_same_drive = path.components().next() == folder.components().next();
+            pathdiff::diff_paths(path, folder).filter(|_| is_same_drive)
+        });
+        let parts: Option<Vec<&str>> =
+            relative.as_ref().and_then(|path| path.iter().map(|part| part.to_str()).collect());
+        match parts {
+            Some(parts) => self.path = parts.join("/").into(),
+            None => self.path = std::path::absolute(&self.path).unwrap_or_else(|_| self.path.clone()),
+        }
+    }
+}
+
+impl From<PathBuf> for LinkedFile {
+    fn from(path: PathBuf) -> Self {
+        Self { stays_absolute: path.is_absolute(), path }
+    }
+}
+
+impl From<LinkedFile> for PathBuf {
+    fn from(file: LinkedFile) -> Self {
+        file.path
+    }
+}
+
+impl From<PathBuf> for HeightSource {
+    fn from(path: PathBuf) -> Self {
+        Self::File(path.into())
+    }
+}
+
+impl From<HeightSource> for PathBuf {
+    fn from(source: HeightSource) -> Self {
+        source.path().map(Path::to_owned).unwrap_or_default()
+    }
+}

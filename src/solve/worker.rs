@@ -1,0 +1,159 @@
+//! The thread that solves, for the editor and the command line alike.
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::Arc;
+use std::sync::mpsc::{Receiver, Sender, channel};
+use std::time::{Duration, Instant};
+
+use super::{LoadedTerrain, Solution, solve};
+use crate::project::Document;
+use crate::route::Effort;
+use crate::task::{Cancelled, Task};
+use crate::terrain::ReadError;
+
+/// A draft may run this long after it is outdated. If every edit cancelled it, a drag would show nothing.
+const DRAFT_GRACE: Duration = Duration::from_millis(400);
+
+pub struct Job {
+    pub document: Arc<Document>,
+    /// Terrain that is loaded already, used if it is the document's.
+    pub terrain: Option<Arc<LoadedTerrain>>,
+    /// Whether to report a quick draft before the full result.
+    pub wants_draft: bool,
+}
+
+#[derive(Debug)]
+pub struct Report {
+    pub result: Result<Arc<Solution>, SolveError>,
+    /// Whether this is the last word on the newest job.
+    pub is_settled: bool,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum SolveError {
+    #[error(transparent)]
+    Terrain(#[from] ReadError),
+    #[error(transparent)]
+    Cancelled(#[from] Cancelled),
+    #[error("the solver stopped on a fault of its own; undo the last change, and please report it")]
+    Fault,
+}
+
+/// Solves the newest job and skips older ones. Dropping it stops the thread.
+pub struct Worker {
+    jobs: Sender<Ticket>,
+    answers: Receiver<Answer>,
+    /// The jobs that may still be running or waiting, the newest last.
+    live: Vec<Control>,
+    newest: u64,
+}
+
+struct Ticket {
+    job: Job,
+    control: Control,
+}
+
+#[derive(Clone)]
+struct Control {
+    number: u64,
+    submitted: Instant,
+    draft: Task,
+    full: Task,
+}
+
+struct Answer {
+    number: u64,
+    effort: Effort,
+    result: Result<Arc<Solution>, SolveError>,
+}
+
+impl Worker {
+    /// `notify` is called on the worker's thread whenever a report is ready.
+    pub fn start(notify: impl Fn() + Send + 'static) -> Self {
+        let (jobs, tickets) = channel();
+        let (answer_sender, answers) = channel();
+        std::thread::spawn(move || {
+            work(&tickets, |answer| {
+                if answer_sender.send(answer).is_ok() {
+                    notify();
+                }
+            });
+        });
+        Self { jobs, answers, live: Vec::new(), newest: 0 }
+    }
+
+    pub fn submit(&mut self, job: Job) {
+        self.newest += 1;
+        let control =
+            Control { number: self.newest, submitted: Instant::now(), draft: Task::default(), full: Task::default() };
+        for older in &self.live {
+            older.full.cancel();
+        }
+        self.live.push(control.clone());
+        self.cancel_overdue_drafts();
+        // The thread outlives this handle, and catches its own panics.
+        let _ = self.jobs.send(Ticket { job, control });
+    }
+
+    fn cancel_overdue_drafts(&mut self) {
+        self.live.retain(|control| {
+            let is_overdue = control.number < self.newest && control.submitted.elapsed() > DRAFT_GRACE;
+            if is_overdue {
+                control.draft.cancel();
+            }
+            !is_overdue
+        });
+    }
+
+    /// The progress of the newest job, from 0 to 1.
+    pub fn progress(&self) -> f32 {
+        self.live.last().map_or(0.0, |control| control.full.progress())
+    }
+
+    /// The next report, waiting up to `timeout` for it. Full results of outdated jobs are dropped.
+    pub fn next_report(&mut self, timeout: Duration) -> Option<Report> {
+        self.cancel_overdue_drafts();
+        loop {
+            let Answer { number, effort, result } = self.answers.recv_timeout(timeout).ok()?;
+            let is_newest = number == self.newest;
+            if is_newest || (effort == Effort::Draft && result.is_ok()) {
+                let is_settled = is_newest && result.as_ref().map_or(true, |solution| solution.is_final());
+                return Some(Report { result, is_settled });
+            }
+        }
+    }
+}
+
+impl Drop for Worker {
+    fn drop(&mut self) {
+        for control in &self.live {
+            control.draft.cancel();
+            control.full.cancel();
+        }
+    }
+}
+
+fn work(tickets: &Receiver<Ticket>, send: impl Fn(Answer)) {
+    let mut previous: Option<Arc<Solution>> = None;
+    while let Ok(first) = tickets.recv() {
+        let Ticket { job, control } = tickets.try_iter().last().unwrap_or(first);
+        for (effort, task) in [(Effort::Draft, &control.draft), (Effort::Full, &control.full)] {
+            if effort == Effort::Draft && !job.wants_draft {
+                continue;
+            }
+            let attempt = || {
+                task.check()?;
+                let loaded = previous.as_ref().map(|previous| &previous.terrain).or(job.terrain.as_ref());
+                let terrain = LoadedTerrain::load(&job.document.terrain, loaded, task)?;
+                Ok(Arc::new(solve(&job.document, &terrain, previous.as_deref(), effort, task)?))
+            };
+            let result = catch_unwind(AssertUnwindSafe(attempt)).unwrap_or(Err(SolveError::Fault));
+            let is_done = result.as_ref().map_or(true, |solution| solution.is_final());
+            previous = result.as_ref().ok().cloned().or(previous);
+            send(Answer { number: control.number, effort, result });
+            if is_done {
+                break;
+            }
+        }
+    }
+}

@@ -1,0 +1,24 @@
+//! Quantities as messages and the editor show them.
+
+use glam::DVec2;
+
+/// A length to about three figures: "4.5 m", "412 m", "6.91 km".
+pub fn metres(length_m: f64) -> String {
+    match length_m.abs() {
+        size if size >= 99_950.0 => format!("{:.0} km", length_m / 1000.0),
+        size if size >= 999.5 => format!("{:.2} km", length_m / 1000.0),
+        size if size >= 20.0 => format!("{length_m:.0} m"),
+        size if size >= 1.0 => format!("{} m", rounded(length_m, 1)),
+        _ => format!("{} m", rounded(length_m, 3)),
+    }
+}
+
+pub fn point(point: DVec2) -> String {
+    format!("({}, {})", rounded(point.x, 2), rounded(point.y, 2))
+}
+
+pub fn rounded(value: f64, decimals: i32) -> f64 {
+    let scale = 10.0_f64.powi(decimals);
+    // Adding zero turns -0 into 0.
+    (value * scale).round() / scale + 0.0
+}
