@@ -29,6 +29,7 @@ pub use cli::main as __main;
 #[cfg(feature = "unstable")]
 #[doc(hidden)]
 pub mod unstable {
+    pub use crate::curve::polyline::Polyline;
     pub use crate::road::*;
     pub use crate::route::*;
     pub use crate::task::*;

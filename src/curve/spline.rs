@@ -3,7 +3,7 @@
 use glam::DVec3;
 use serde::{Deserialize, Serialize};
 
-use super::arc_length::ArcLengthTable;
+use super::arc_length::{ArcLengthTable, Parameter};
 use super::hermite::{Cubic, Knot};
 
 /// A cubic Hermite spline in 3D, addressed by distance along it.
@@ -84,8 +84,13 @@ impl Spline {
     /// The point at a distance from the start.
     #[inline]
     pub fn position_at(&self, distance: f64) -> [f64; 3] {
-        let at = self.table.parameter_at(distance);
-        self.segments[at.segment].position(at.t).into()
+        self.position(self.table.parameter_at(distance))
+    }
+
+    /// A cubic gives its start exactly but its end only nearly, so the end comes from the knot.
+    #[inline]
+    fn position(&self, at: Parameter) -> [f64; 3] {
+        if at.t < 1.0 { self.segments[at.segment].position(at.t).into() } else { self.knots[at.segment + 1].position }
     }
 
     /// The unit direction of travel at a distance from the start.
@@ -98,11 +103,10 @@ impl Spline {
     /// The position and orientation at a distance from the start.
     pub fn frame_at(&self, distance: f64) -> Frame {
         let at = self.table.parameter_at(distance);
-        let segment = &self.segments[at.segment];
-        let forward = segment.direction(at.t);
+        let forward = self.segments[at.segment].direction(at.t);
         let left = DVec3::Z.cross(forward).normalize_or(DVec3::Y);
         Frame {
-            position: segment.position(at.t).into(),
+            position: self.position(at),
             forward: forward.into(),
             left: left.into(),
             up: forward.cross(left).into(),

@@ -1,1 +1,144 @@
+use std::fs;
 
+use glam::DVec2;
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+use tempfile::TempDir;
+
+use super::*;
+
+const VERSION_1: &str = include_str!("../../tests/fixtures/version-1.switchback");
+
+fn open_bytes(folder: &TempDir, bytes: impl AsRef<[u8]>) -> Result<file::Opened, String> {
+    fs::create_dir_all(folder.path().join("maps")).unwrap();
+    fs::write(folder.path().join("level.switchback"), bytes).unwrap();
+    open(&folder.path().join("level.switchback")).map_err(|error| error.to_string())
+}
+
+fn saved_text(folder: &TempDir, document: &Document, name: &str) -> String {
+    save(document, &folder.path().join(name)).unwrap();
+    fs::read_to_string(folder.path().join(name)).unwrap()
+}
+
+#[test]
+fn a_version_1_project_is_saved_back_unchanged() {
+    let folder = TempDir::new().unwrap();
+    let opened = open_bytes(&folder, VERSION_1).unwrap();
+    assert_eq!(opened.warnings, [""; 0]);
+    assert_eq!(saved_text(&folder, &opened.document, "copy.switchback"), VERSION_1);
+}
+
+#[test]
+fn the_heightmap_is_still_found_after_saving_to_another_folder() {
+    let folder = TempDir::new().unwrap();
+    let document = open_bytes(&folder, VERSION_1).unwrap().document;
+    fs::create_dir(folder.path().join("other")).unwrap();
+    assert!(saved_text(&folder, &document, "other/copy.switchback").contains("\"../maps/ramp.r32\""));
+}
+
+#[test]
+fn windows_encodings_and_line_ends_give_the_same_document() {
+    let folder = TempDir::new().unwrap();
+    let clean = open_bytes(&folder, VERSION_1).unwrap().document;
+    let marked = format!("\u{feff}{}", VERSION_1.replace('\n', "\r\n").replace("maps/", "maps\\\\"));
+    assert_eq!(open_bytes(&folder, &marked).unwrap().document, clean);
+    assert_eq!(
+        open_bytes(&folder, marked.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<u8>>()).unwrap().document,
+        clean
+    );
+}
+
+#[test]
+fn unknown_fields_are_reported_and_kept_and_missing_ids_are_given() {
+    let folder = TempDir::new().unwrap();
+    let text = r#"{"version": 1, "weather": [1, {"rain": true}], "terrain": {"heightmap": "a.png", "cell_size": 3, "biome": 1},
+        "roads": [{"from": {"at": [1, 2], "gate": 1}, "to": [3, 4], "toll": 5}, {"id": 3, "from": [1, 2], "to": [3, 4]}]}"#;
+    let opened = open_bytes(&folder, text).unwrap();
+    assert_eq!(opened.warnings.len(), 4, "{:?}", opened.warnings);
+    let saved: serde_json::Value =
+        serde_json::from_str(&saved_text(&folder, &opened.document, "copy.switchback")).unwrap();
+    for pointer in ["/weather/1/rain", "/terrain/biome", "/terrain/cell_size", "/roads/0/from/gate", "/roads/0/toll"] {
+        assert!(saved.pointer(pointer).is_some(), "{pointer} was lost");
+    }
+    assert_eq!((&saved["roads"][0]["id"], &saved["roads"][1]["id"]), (&4.into(), &3.into()));
+}
+
+#[test]
+fn mistakes_are_named() {
+    let folder = TempDir::new().unwrap();
+    for (old, new, cause) in [
+        ("\"version\": 1", "\"version\": 2", "version is 2"),
+        ("\"lambda\": 20", "\"lambda\": -3", "roads[0].lambda: lambda is -3"),
+        ("[90, 30]", "[90, 30, 1]", "roads[0].via[0]"),
+        ("\"width\": 6", "\"width\": \"6\"", "line 30"),
+        ("\"id\": 9", "\"id\": 7", "two roads have the id 7"),
+        ("\"name\": \"Mill\"", "\"name\": \"=Keep, \\\"Höhe\\\"\"", "two places have the name"),
+        ("\"heightmap\"", "\"height_map\"", "missing field `heightmap`"),
+    ] {
+        let message = open_bytes(&folder, VERSION_1.replace(old, new)).unwrap_err();
+        assert!(message.contains(cause) && message.contains("level.switchback"), "{message}");
+    }
+}
+
+#[test]
+fn a_drag_is_one_step_and_a_cancelled_one_is_none() {
+    let mut history = History::new(demo());
+    let drag = |history: &mut History| {
+        for x in 0..50 {
+            let mut place = history.document().places[0].clone();
+            place.at.x += f64::from(x);
+            history.apply(Edit::replace_place(history.document(), place));
+        }
+    };
+    drag(&mut history);
+    history.cancel_gesture();
+    assert!(**history.document() == demo() && !history.can_undo());
+    drag(&mut history);
+    history.undo();
+    assert!(**history.document() == demo() && !history.can_undo() && history.can_redo());
+}
+
+fn edit_for(document: &Document, kind: u8, pick: usize, point: DVec2) -> Option<Edit> {
+    let place = document.places.get(pick % document.places.len().max(1)).cloned();
+    let road = document.roads.get(pick % document.roads.len().max(1)).cloned();
+    Some(match kind {
+        0 => Edit::add_place(document.new_place(point)),
+        1 => Edit::add_road(document.new_road(Anchor::Place(place?.name).into(), point.into())),
+        2 => Edit::replace_place(document, Place { at: point, ..place? }),
+        3 => Edit::replace_place(document, Place { name: format!("Name {}", pick % 3), ..place? }),
+        4 => Edit::remove_place(document, place?.id),
+        5 => Edit::replace_road(Road { via: vec![point.into()], ..road? }),
+        6 => Edit::remove_road(road?.id),
+        _ => Edit::set_terrain(TerrainSource { water_level: Some(point.x), ..document.terrain.clone() }),
+    })
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 64, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
+
+    #[test]
+    fn any_edits_save_undo_and_redo_exactly(steps in prop::collection::vec((0..8_u8, 0..100_usize, any::<[i16; 2]>(), any::<bool>()), 0..30)) {
+        let folder = TempDir::new().unwrap();
+        let original = open_bytes(&folder, VERSION_1).unwrap().document;
+        let mut history = History::new(original.clone());
+        for (kind, pick, point, ends_gesture) in steps {
+            if let Some(edit) = edit_for(history.document(), kind, pick, DVec2::from(point.map(f64::from)) / 7.0) {
+                history.apply(edit);
+            }
+            if ends_gesture {
+                history.finish_gesture();
+            }
+        }
+        let edited = Document::clone(history.document());
+        prop_assert!(edited.roads.iter().flat_map(Road::waypoints).all(|waypoint| edited.locate(&waypoint.anchor).is_some()));
+        prop_assert_eq!(&open_bytes(&folder, saved_text(&folder, &edited, "copy.switchback")).unwrap().document, &edited);
+        while history.can_undo() {
+            history.undo();
+        }
+        prop_assert_eq!(&**history.document(), &original);
+        while history.can_redo() {
+            history.redo();
+        }
+        prop_assert_eq!(&**history.document(), &edited);
+    }
+}

@@ -72,6 +72,14 @@ impl Surface for Ground<'_> {
         self.terrain.is_clear(from, to, CLEARANCE_CELLS / 5.0)
     }
 
+    fn creases(&self, from: DVec2, to: DVec2) -> impl Iterator<Item = DVec2> {
+        let is_in_one_cell = self.terrain.cell_at(from) == self.terrain.cell_at(to);
+        (!is_in_one_cell)
+            .then(|| self.terrain.heights().crossings(from, to).filter(move |&point| point != to))
+            .into_iter()
+            .flatten()
+    }
+
     fn sample_step_m(&self) -> f64 {
         self.sample_step_m
     }

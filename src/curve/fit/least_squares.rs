@@ -10,7 +10,7 @@ use crate::curve::polyline::Polyline;
 
 const MIN_SAMPLES_PER_SEGMENT: usize = 8;
 /// Samples are held to this share of the tolerance, which leaves room for what lies between them.
-const SAMPLED_SHARE: f64 = 0.85;
+const SAMPLED_SHARE: f64 = 0.9;
 /// The parameter is distance along the path, so a slower spline is close to a cusp.
 const MIN_PLAN_SPEED: f64 = 0.2;
 
@@ -145,10 +145,18 @@ impl<'a, S: Surface> Fitter<'a, S> {
                 (worst_t, worst_miss_sq) = (Some(sample.t), miss_sq.max(1.0));
             }
         }
-        if worst_t.is_none() && !self.surface.is_all_clear(min, max) {
-            let plan = |sample: &Sample| cubic.position(sample.t).xy();
-            let is_blocked = |step: &&[Sample]| !self.surface.is_clear(plan(&step[0]), plan(&step[1]));
-            worst_t = samples.windows(2).find(is_blocked).map(|step| step[0].t);
+        if worst_t.is_none() {
+            let is_all_clear = self.surface.is_all_clear(min, max);
+            let misses_between = |step: &&[Sample]| {
+                let (from, to) = (cubic.position(step[0].t).xy(), cubic.position(step[1].t).xy());
+                let misses_crease = |crease: DVec2| {
+                    let share = from.distance(crease) / from.distance(to);
+                    let position = cubic.position(step[0].t + share * (step[1].t - step[0].t));
+                    (position.z - self.surface.height_at(position.xy())).abs() * per_height_m > 1.0
+                };
+                !(is_all_clear || self.surface.is_clear(from, to)) || self.surface.creases(from, to).any(misses_crease)
+            };
+            worst_t = samples.windows(2).find(misses_between).map(|step| step[0].t);
         }
         worst_t.map(|t| pair[0].distance_m + span_m * t.clamp(0.35, 0.65))
     }

@@ -19,6 +19,8 @@ pub trait Surface {
     fn is_all_clear(&self, min: DVec2, max: DVec2) -> bool;
     /// Whether the spline may run straight between two nearby points.
     fn is_clear(&self, from: DVec2, to: DVec2) -> bool;
+    /// Where a short line crosses the surface's creases, which samples alone would straddle.
+    fn creases(&self, from: DVec2, to: DVec2) -> impl Iterator<Item = DVec2>;
     /// A step short enough to see all of the surface's detail.
     fn sample_step_m(&self) -> f64;
 }

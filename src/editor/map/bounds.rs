@@ -6,7 +6,7 @@ use eframe::egui::{Align2, Color32, Painter, Shape, Stroke, vec2};
 use glam::DVec2;
 
 use super::Camera;
-use super::strokes::{halo_text, plate, visible_runs};
+use super::strokes::{halo_text, visible_runs};
 use crate::editor::theme;
 use crate::editor::workspace::Workspace;
 use crate::road::{LaidRoad, Leg};
@@ -28,11 +28,12 @@ impl Workspace {
     }
 }
 
-/// For the roads that the λ slider acts on: the selected one, with its figures, or else all of them, faintly.
-pub fn paint_bounds(painter: &Painter, workspace: &Workspace) {
+/// For the roads that the λ slider acts on: the selected one, or else all of them, faintly.
+/// Returns a caption for each of the selected road's legs, to go on top of the map.
+pub fn paint_bounds(painter: &Painter, workspace: &Workspace) -> Vec<String> {
     let (camera, selected) = (&workspace.camera, workspace.selection.road_id());
     let roads = workspace.session.document().roads.iter().filter(|road| selected.is_none_or(|id| id == road.id));
-    let mut caption_at = camera.screen().left_top() + vec2(10.0, 10.0);
+    let mut captions = Vec::new();
     for laid in roads.filter_map(|road| workspace.session.solution.laid(road.id)) {
         for (index, leg) in laid.legs.iter().enumerate() {
             let is_labelled = selected.is_some() && laid.legs.len() <= 3;
@@ -67,10 +68,10 @@ pub fn paint_bounds(painter: &Painter, workspace: &Workspace) {
             } else if !shows_lemma {
                 caption += "\nThe lemma ellipse is out of view.";
             }
-            caption_at.y =
-                plate(painter, caption_at, Align2::LEFT_TOP, caption, Color32::from_gray(230)).bottom() + 4.0;
+            captions.push(caption);
         }
     }
+    captions
 }
 
 /// Returns whether any of its outline is on screen.

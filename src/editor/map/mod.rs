@@ -49,12 +49,16 @@ pub fn map_ui(ui: &mut Ui, workspace: &mut Workspace) {
 
     let Workspace { relief, camera, session, settings, .. } = workspace;
     relief.paint(&painter, camera, &session.solution.terrain, settings.shows_contours);
-    if workspace.settings.shows_ellipses {
-        bounds::paint_bounds(&painter, workspace);
-    }
+    let captions =
+        if workspace.settings.shows_ellipses { bounds::paint_bounds(&painter, workspace) } else { Vec::new() };
     roads::paint_roads(&painter, workspace, hovered);
     roads::paint_markers(&painter, workspace);
     roads::paint_handles(&painter, workspace, hovered);
+    let mut caption_at = response.rect.left_top() + vec2(10.0, 10.0);
+    for caption in captions {
+        caption_at.y =
+            strokes::plate(&painter, caption_at, Align2::LEFT_TOP, caption, Color32::from_gray(230)).bottom() + 4.0;
+    }
     paint_scale_bar(&painter, workspace);
     paint_problem(&painter, workspace);
 }
@@ -112,7 +116,7 @@ fn advance_marker(ui: &Ui, workspace: &mut Workspace) {
 
 fn paint_scale_bar(painter: &Painter, workspace: &Workspace) {
     let camera = &workspace.camera;
-    let length_m = shading::round_up_to_1_2_5(60.0 * camera.metres_per_point());
+    let length_m = units::round_up_to_1_2_5(60.0 * camera.metres_per_point());
     let mut text = units::metres(length_m).replace(".00 ", " ");
     if let Some(interval_m) = workspace.relief.contour_interval_m() {
         text += &format!("   ·   contours every {}", units::metres(interval_m));

@@ -7,6 +7,7 @@ use glam::{DVec2, Vec2, Vec3, vec3};
 use rayon::prelude::*;
 
 use crate::terrain::{Heightmap, Pyramid, Terrain};
+use crate::units::round_up_to_1_2_5;
 
 /// From the lowest dry ground to the highest, in equal steps.
 const TINTS: [Vec3; 6] = [
@@ -27,7 +28,7 @@ const LIGHT: Vec3 = vec3(-0.5, 0.5, std::f32::consts::FRAC_1_SQRT_2);
 /// Gentle maps are exaggerated until their typical slope is this, so that their relief shows.
 const SHOWN_SLOPE: f32 = 0.45;
 /// On a typical slope, contours are at least this far apart.
-const CONTOUR_GAP_POINTS: f64 = 9.0;
+const CONTOUR_GAP_POINTS: f64 = 7.0;
 const CONTOURS_PER_INDEX: f32 = 5.0;
 
 /// A rectangle of the map at a resolution.
@@ -213,9 +214,4 @@ fn resample(heights: &Heightmap, shot: &Shot) -> Vec<f32> {
         }
     });
     resampled
-}
-
-pub fn round_up_to_1_2_5(value: f64) -> f64 {
-    let decade = 10.0_f64.powf(value.log10().floor());
-    [1.0, 2.0, 5.0].map(|step| step * decade).into_iter().find(|&round| round >= value).unwrap_or(10.0 * decade)
 }

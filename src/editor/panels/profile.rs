@@ -1,7 +1,7 @@
 //! The selected road's height along its length, linked to the map by the pointer.
 
 use eframe::egui::{Align, Color32, Layout, RichText, Ui};
-use egui_plot::{FilledArea, Line, Plot, PlotUi, Points, VLine};
+use egui_plot::{FilledArea, GridMark, Line, Plot, PlotUi, Points, VLine};
 
 use super::fields::number_ui;
 use crate::editor::commands::Command;
@@ -41,7 +41,9 @@ pub fn profile_ui(ui: &mut Ui, workspace: &mut Workspace) {
         .show_x(false)
         .show_y(false)
         .y_axis_min_width(46.0)
-        .grid_color(Color32::from_gray(70))
+        .grid_color(Color32::from_gray(62))
+        .x_grid_spacer(|input| grid_marks(input.bounds, 10.0))
+        .y_grid_spacer(|input| grid_marks(input.bounds, 5.0))
         .x_axis_formatter(|mark, _| format!("{} m", units::rounded(mark.value, 2)))
         .y_axis_formatter(|mark, _| format!("{} m", units::rounded(mark.value, 2)));
     let marker_m = workspace.marker_m;
@@ -64,6 +66,14 @@ pub fn profile_ui(ui: &mut Ui, workspace: &mut Workspace) {
         // The readout above was written before the plot knew.
         ui.ctx().request_repaint();
     }
+}
+
+/// At most about `count` lines at round values, each with its label.
+fn grid_marks((min, max): (f64, f64), count: f64) -> Vec<GridMark> {
+    let step = units::round_up_to_1_2_5((max - min).max(1e-6) / count);
+    // egui_plot hides the labels of steps that it finds small, so each claims the whole range.
+    let mark = |index: i64| GridMark { value: index as f64 * step, step_size: max - min };
+    ((min / step).ceil() as i64..=(max / step).floor() as i64).map(mark).collect()
 }
 
 fn draw_road(plot: &mut PlotUi, laid: &LaidRoad) {

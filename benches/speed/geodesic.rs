@@ -1,0 +1,34 @@
+//! One road across 4097² at λ = 100.
+
+use glam::DVec2;
+use switchback::unstable::{Effort, Lambda, RoadRequest, Task, Terrain, lay_road};
+
+use crate::peer::StoredGrid;
+use crate::{HEAP, median_of, mountains};
+
+pub fn run() {
+    let terrain = Terrain::new(mountains(4097, 1.0, 500.0), None);
+    let ends = [DVec2::new(256.0, 3584.0), DVec2::new(3840.0, 512.0)];
+    let lambda = Lambda::new(100.0).expect("100 is in range");
+    let request = RoadRequest { waypoints: ends.to_vec(), lambda, width_m: 4.0, tolerance_m: None };
+    let lay = |effort| lay_road(&terrain, &request, effort, None, &Task::default()).expect("the map has no obstacles");
+
+    HEAP.reset_peak_usage();
+    let [full, draft] = [Effort::Full, Effort::Draft].map(|effort| median_of(5, || lay(effort)));
+    let our_megabytes = HEAP.peak_usage() / 1_000_000;
+    let grid = StoredGrid::new(terrain.heights(), lambda);
+    let peer = median_of(1, || grid.search(ends));
+    let peer_cost = lambda.path_cost(terrain.heights(), &peer.result);
+
+    println!("\nOne geodesic across 4097², λ = 100");
+    println!(
+        "  petgraph A*, search alone  {:8.3} s  cost {peer_cost:6.0}  {} MB",
+        peer.seconds,
+        HEAP.peak_usage() / 1_000_000
+    );
+    for (name, ours) in [("finished, with its spline", full), ("draft, with its spline", draft)] {
+        let (cost, ratio) = (ours.result.legs[0].cost, peer.seconds / ours.seconds);
+        println!("  {name:25}  {:8.3} s  cost {cost:6.0}  {ratio:.0} times faster", ours.seconds);
+    }
+    println!("  peak heap of both, terrain included: {our_megabytes} MB");
+}

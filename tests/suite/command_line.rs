@@ -1,0 +1,129 @@
+use std::fs;
+use std::process::Command;
+
+use serde_json::{Value, json};
+use switchback::curve::Spline;
+use tempfile::TempDir;
+
+struct Folder(TempDir);
+
+impl Folder {
+    /// Holds `maps/ramp.r32`, which rises 0.5 a row to the north, and `moat.r32`, which voids cut in two.
+    fn new() -> Self {
+        let folder = Self(TempDir::new().unwrap());
+        let raw = |height: fn(usize, usize) -> f32| {
+            (0..65 * 65).flat_map(|index| height(index % 65, index / 65).to_le_bytes()).collect::<Vec<u8>>()
+        };
+        fs::create_dir(folder.0.path().join("maps")).unwrap();
+        folder.write("maps/ramp.r32", raw(|_, row| 0.5 * (64 - row) as f32));
+        folder.write("moat.r32", raw(|col, _| if col == 30 { f32::NAN } else { 3.0 }));
+        folder
+    }
+
+    fn write(&self, name: &str, content: impl AsRef<[u8]>) {
+        fs::write(self.0.path().join(name), content).unwrap();
+    }
+
+    fn read(&self, name: &str) -> Vec<u8> {
+        fs::read(self.0.path().join(name)).unwrap()
+    }
+
+    fn json(&self, name: &str) -> Value {
+        serde_json::from_slice(&self.read(name)).unwrap()
+    }
+
+    /// Returns what it printed.
+    fn run(&self, line: &str, expected_code: i32) -> String {
+        let done =
+            Command::new(env!("CARGO_BIN_EXE_switchback")).args(line.split(' ')).current_dir(&self.0).output().unwrap();
+        let message = String::from_utf8_lossy(&done.stderr).into_owned();
+        assert_eq!(done.status.code(), Some(expected_code), "{line}: {message}");
+        assert!(done.stdout.is_empty());
+        message
+    }
+}
+
+#[test]
+fn route_writes_a_spline_that_a_game_can_follow() {
+    let folder = Folder::new();
+    let message =
+        folder.run("route maps/ramp.r32 --from 5,4 --to 35,44 --lambda 3 --spacing 5 --details -o road.json", 0);
+    assert!(message.contains("--cell-size"), "the guess is reported: {message}");
+    let file = folder.json("road.json");
+    let road = &file["roads"][0];
+    assert_eq!(
+        (&file["format"], &file["version"], &file["junctions"]),
+        (&json!("switchback-roads"), &json!(1), &json!([]))
+    );
+    let spline: Spline = serde_json::from_value(road["knots"].clone()).unwrap();
+    assert!((spline.length() - 2900.0_f64.sqrt()).abs() < 1e-9 && road["length"] == spline.length());
+    assert_eq!(road["samples"].as_array().unwrap().len(), 12);
+    assert_eq!((&road["samples"][0], &road["samples"][11]), (&json!([5, 4, 2]), &json!([35, 44, 22])));
+    let number = |pointer| road.pointer(pointer).unwrap().as_f64().unwrap();
+    assert!((number("/legs/0/cost") - 4100.0_f64.sqrt()).abs() < 1e-6);
+    assert!((number("/legs/0/bound/lemma/1") - 25.0 * 0.4 * 2.0).abs() < 1e-6);
+    assert!((number("/legs/0/bound/tight/0") - 25.0).abs() < 1e-6);
+}
+
+#[test]
+fn route_writes_knots_or_samples_as_csv() {
+    let folder = Folder::new();
+    for (rows, count) in [("knots", 2), ("samples", 21)] {
+        folder.run(&format!("route maps/ramp.r32 --from 5,4 --to 44,4 --csv-rows {rows} -o road.CSV"), 0);
+        let bytes = folder.read("road.CSV");
+        let records: Vec<_> = csv::Reader::from_reader(&bytes[..]).records().map(Result::unwrap).collect();
+        assert_eq!(records.len(), count);
+        assert_eq!(records[count - 1].iter().skip(3).take(3).collect::<Vec<_>>(), ["44.0", "4.0", "2.0"]);
+    }
+}
+
+#[test]
+fn build_solves_a_version_1_project() {
+    let folder = Folder::new();
+    folder.write("level.switchback", include_bytes!("../fixtures/version-1.switchback"));
+    folder.run("build level.switchback -o out", 0);
+    let file = folder.json("out/roads.json");
+    assert_eq!(
+        (&file["roads"][0]["id"], &file["roads"][0]["width"], &file["roads"][1]["name"]),
+        (&json!(7), &json!(6), &json!("Lane"))
+    );
+    assert_eq!(
+        file["junctions"],
+        json!([{"position": [10, 12.5, 3.125], "roads": [7, 9], "distances": [file["roads"][0]["length"], 0]}])
+    );
+}
+
+#[test]
+fn bad_input_is_explained_and_overwrites_nothing() {
+    let folder = Folder::new();
+    folder.write("cut.png", b"\x89PNG\r\n\x1a\n\0\0");
+    folder.write(
+        "typo.switchback",
+        r#"{"version": 1, "terrain": {"heightmap": "moat.r32"}, "roads": [{"from": "Mil", "to": [1, 1]}]}"#,
+    );
+    folder.write("roads.json", "precious");
+    let moat = folder.read("moat.r32");
+    for (line, code, cause) in [
+        ("route absent.png --from 1,1 --to 9,9 -o roads.json", 1, "absent.png"),
+        ("route cut.png --from 1,1 --to 9,9 -o roads.json", 1, "damaged"),
+        ("route moat.r32 --from 1,1 --to 99,9 -o roads.json", 1, "the end (99, 9) is outside"),
+        ("route moat.r32 --from -1,1 --to 9,9 -o roads.json", 1, "the start (-1, 1) is outside"),
+        ("route moat.r32 --from 1,1 --via 30,5 --to 9,9 -o roads.json", 1, "via point 1 (30, 5) is on a void"),
+        ("route moat.r32 --from 1,1 --to 1,1 -o roads.json", 1, "same point"),
+        ("route moat.r32 --from 1,1 --to 60,9 -o roads.json", 1, "no route"),
+        ("route moat.r32 --from 1,1 --to 9,9 --lambda -1 -o roads.json", 2, "lambda"),
+        ("route moat.r32 --from 1,1 --to 9,9 --lambda nan -o roads.json", 2, "lambda"),
+        ("route moat.r32 --from 1,1 --to 9,inf -o roads.json", 2, "--to"),
+        ("route moat.r32 --from 1,1 --to 9,9 --spacing 0 -o roads.json", 2, "--spacing"),
+        ("route moat.r32 --from 1,1 --to 9,9 --class motorway -o roads.json", 1, "motorway"),
+        ("route moat.r32 --cell-size 9000 --from 1,1 --to 9,99999 --spacing 0.001 -o roads.json", 1, "--spacing"),
+        ("route moat.r32 --from 1,1 --to 9,9 -o moat.r32", 1, "is the heightmap"),
+        ("route moat.r32 --from 1,1 --to 9,9 -o absent/roads.json", 1, "cannot write"),
+        ("route moat.r32 --from 1,1 --to 9,9 -o maps", 1, "cannot write"),
+        ("build typo.switchback -o .", 1, "no place named \"Mil\""),
+    ] {
+        let message = folder.run(line, code);
+        assert!(message.contains(cause), "{line}: {message}");
+        assert_eq!((folder.read("roads.json"), folder.read("moat.r32")), (b"precious".to_vec(), moat.clone()));
+    }
+}
