@@ -46,7 +46,8 @@ pub fn lay(
     let looseness = if effort == Effort::Draft { DRAFT_LOOSENESS } else { 1.0 };
     let plan_m = looseness * request.tolerance_m.unwrap_or(DEFAULT_TOLERANCE_CELLS * cell_m);
     let paths: Vec<&[DVec2]> = legs.iter().map(|leg| leg.path.as_slice()).collect();
-    let ground = Ground { terrain, sample_step_m: looseness * cell_m / 4.0 };
+    // Samples as close as the tolerance leave no room for a corner of the path to hide between them.
+    let ground = Ground { terrain, sample_step_m: plan_m.clamp(cell_m / 64.0, looseness * cell_m / 4.0) };
     let spline = Spline::new(fit(&paths, &ground, Tolerance { plan_m, height_m: HEIGHT_SHARE * plan_m }, task)?)?;
     let summary = Summary::of(&spline, terrain.heights());
     Ok(LaidRoad { request: request.clone(), spline, legs, summary })

@@ -23,7 +23,7 @@ pub enum OpenRequest {
 
 pub enum Done {
     Opened {
-        document: Document,
+        document: Box<Document>,
         path: Option<PathBuf>,
         terrain: Arc<LoadedTerrain>,
         warnings: Vec<String>,
@@ -68,7 +68,7 @@ pub fn open(request: OpenRequest, task: &Task) -> JobResult {
         }
     };
     match (LoadedTerrain::load(&document.terrain, None, task), document.terrain.heightmap.path()) {
-        (Ok(terrain), _) => Ok(Done::Opened { document, path, terrain, warnings }),
+        (Ok(terrain), _) => Ok(Done::Opened { document: Box::new(document), path, terrain, warnings }),
         (Err(error), Some(heightmap)) if path.is_none() && error.depends_on_options() => Ok(Done::NeedsOptions {
             path: heightmap.to_owned(),
             read: document.terrain.read.clone(),

@@ -242,7 +242,7 @@ impl Files {
                     notices.post(Severity::Warning, warnings[..warnings.len().min(6)].join("\n"));
                 }
                 let ctx = self.ctx.clone();
-                let session = Session::new(document, path, terrain, move || ctx.request_repaint());
+                let session = Session::new(*document, path, terrain, move || ctx.request_repaint());
                 *workspace =
                     Some(Workspace::new(session, workspace.take().map(|old| old.settings).unwrap_or_default()));
             }

@@ -12,7 +12,7 @@ const SLIDER_MAX: f64 = 10_000.0;
 const LAMBDA_TOOLTIP: &str = "λ, the penalty on climbing. At 0 a road takes the shortest way over the ground. \
     The higher it is, the further the road goes round to stay level.";
 
-pub fn top_bar_ui(ui: &mut Ui, mut workspace: Option<&mut Workspace>, command: &mut Option<Command>) {
+pub fn top_bar_ui(ui: &mut Ui, workspace: Option<&mut Workspace>, command: &mut Option<Command>) {
     ui.add_space(3.0);
     MenuBar::new().ui(ui, |ui| {
         ui.menu_button("File", |ui| {
@@ -24,7 +24,7 @@ pub fn top_bar_ui(ui: &mut Ui, mut workspace: Option<&mut Workspace>, command: &
             ui.separator();
             Command::Quit.item_ui(ui, true, command);
         });
-        let Some(workspace) = workspace.as_deref_mut() else { return };
+        let Some(workspace) = workspace else { return };
         ui.menu_button("Edit", |ui| {
             Command::Undo.item_ui(ui, workspace.session.history.can_undo(), command);
             Command::Redo.item_ui(ui, workspace.session.history.can_redo(), command);
