@@ -4,7 +4,7 @@ use eframe::egui::{CentralPanel, Context, Frame, Panel, Ui, ViewportCommand};
 
 use super::commands::Command;
 use super::files::{Departure, Dialogs, Files, OpenRequest};
-use super::notices::Notices;
+use super::notices::{Notices, Severity};
 use super::workspace::{Selection, Workspace};
 use super::{map, panels, theme};
 
@@ -33,6 +33,11 @@ impl Editor {
             && workspace.as_mut().is_some_and(Workspace::cancel_gesture);
         let session = workspace.as_ref().map(|workspace| &workspace.session);
         match (command, session) {
+            (Command::Open | Command::Save | Command::SaveAs | Command::Export(_), _) if !self.files.is_idle() => {
+                return self
+                    .notices
+                    .post(Severity::Warning, "Other file work is still in progress. Try again when it is done.");
+            }
             (Command::Open, _) => return self.files.choose_file_to_open(session),
             (Command::OpenDemo, _) => return self.files.depart(Departure::Open(OpenRequest::Demo), session),
             (Command::Quit, _) => return self.files.depart(Departure::Quit, session),
@@ -58,8 +63,9 @@ impl Editor {
     }
 
     fn take_window_events(&mut self, ctx: &Context) {
-        let session = self.workspace.as_ref().map(|workspace| &workspace.session);
         if let Some(path) = ctx.input(|input| input.raw.dropped_files.first().map(|file| file.path().to_owned())) {
+            self.workspace.as_mut().map(Workspace::cancel_gesture);
+            let session = self.workspace.as_ref().map(|workspace| &workspace.session);
             self.files.depart(Departure::Open(OpenRequest::file(path)), session);
         }
         if ctx.input(|input| input.viewport().close_requested()) && !self.files.has_agreed_to_quit() {
@@ -83,7 +89,7 @@ impl eframe::App for Editor {
     fn ui(&mut self, ui: &mut Ui, _: &mut eframe::Frame) {
         let ctx = ui.ctx().clone();
         self.take_window_events(&ctx);
-        let has_keys = !self.files.is_asking() && !ctx.any_popup_open();
+        let has_keys = !self.files.is_asking() && !self.files.is_opening() && !ctx.any_popup_open();
         let mut command = has_keys.then(|| Command::from_keys(&ctx, self.was_typing)).flatten();
         if let Some(workspace) = &mut self.workspace {
             workspace.session.sync();
@@ -92,8 +98,11 @@ impl eframe::App for Editor {
             }
         }
 
-        Panel::top("menu").show(ui, |ui| panels::top_bar_ui(ui, self.workspace.as_mut(), &mut command));
         Panel::bottom("status").show(ui, |ui| panels::status_ui(ui, self.workspace.as_ref(), &mut self.files));
+        if self.files.is_opening() && self.workspace.is_some() {
+            ui.disable();
+        }
+        Panel::top("menu").show(ui, |ui| panels::top_bar_ui(ui, self.workspace.as_mut(), &mut command));
         if let Some(workspace) = &mut self.workspace {
             Panel::left("tools")
                 .resizable(false)

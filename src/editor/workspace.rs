@@ -123,7 +123,7 @@ impl Workspace {
         let edit = match selection {
             Selection::Nothing => return,
             Selection::Place(id) => Edit::remove_place(document, id),
-            Selection::Road { id, via: None } => Edit::remove_road(id),
+            Selection::Road { id, via: None } => Edit::remove_road(document, id),
             Selection::Road { id, via: Some(index) } => {
                 self.selection = Selection::road(id);
                 let Some(mut road) = document.road(id).filter(|road| index < road.via.len()).cloned() else { return };

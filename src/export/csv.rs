@@ -11,7 +11,7 @@ pub(super) fn write_knots(out: &mut dyn Write, roads: &[NamedRoad]) -> io::Resul
     let mut table = start_table(out, &["arrive_x", "arrive_y", "arrive_z", "leave_x", "leave_y", "leave_z"])?;
     for road in roads {
         let spline = &road.laid.spline;
-        for (knot, distance_m) in spline.knots().iter().zip(spline.knot_distances()) {
+        for (knot, distance_m) in road.knots().zip(spline.knot_distances()) {
             table.serialize((road.id, as_text(road.name), distance_m, knot.position, knot.arrive, knot.leave))?;
         }
     }
@@ -23,7 +23,8 @@ pub(super) fn write_samples(out: &mut dyn Write, roads: &[NamedRoad], spacing_m:
     for road in roads {
         let spline = &road.laid.spline;
         for distance_m in spline.stations(spacing_m) {
-            let (position, tangent) = (sampled(spline.position_at(distance_m)), sampled(spline.tangent_at(distance_m)));
+            let (position, tangent) =
+                (sampled(road.point_at(distance_m).into()), sampled(spline.tangent_at(distance_m)));
             table.serialize((road.id, as_text(road.name), sampled([distance_m]), position, tangent))?;
         }
     }

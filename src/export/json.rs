@@ -28,7 +28,7 @@ struct RoadRecord<'a> {
     name: &'a str,
     width: f64,
     length: f64,
-    knots: &'a [Knot],
+    knots: Vec<Knot>,
     samples: Vec<[f64; 3]>,
     #[serde(skip_serializing_if = "Option::is_none")]
     legs: Option<Vec<LegRecord>>,
@@ -71,18 +71,21 @@ fn road_record<'a>(road: &NamedRoad<'a>, options: &ExportOptions) -> RoadRecord<
         name: road.name,
         width: road.laid.request.width_m,
         length: spline.length(),
-        knots: spline.knots(),
-        samples: spline.stations(options.spacing_m).map(|distance_m| sampled(spline.position_at(distance_m))).collect(),
-        legs: options.has_details.then(|| road.laid.legs.iter().map(|leg| leg_record(leg)).collect()),
+        knots: road.knots().collect(),
+        samples: spline
+            .stations(options.spacing_m)
+            .map(|distance_m| sampled(road.point_at(distance_m).into()))
+            .collect(),
+        legs: options.has_details.then(|| road.laid.legs.iter().map(|leg| leg_record(leg, road.origin)).collect()),
     }
 }
 
-fn leg_record(leg: &Leg) -> LegRecord {
+fn leg_record(leg: &Leg, origin: DVec3) -> LegRecord {
     let axes = |ellipse: Ellipse| [ellipse.semi_major_m, ellipse.semi_minor_m];
     let bound = &leg.bound;
     LegRecord {
         cost: leg.cost,
-        path: leg.path.iter().map(|point| sampled(point.to_array())).collect(),
+        path: leg.path.iter().map(|point| sampled((*point + origin.truncate()).into())).collect(),
         bound: BoundRecord {
             gradient: bound.gradient,
             lemma: axes(bound.lemma),
@@ -97,7 +100,7 @@ fn junctions(roads: &[NamedRoad]) -> Vec<JunctionRecord> {
     let mut junctions: Vec<JunctionRecord> = Vec::new();
     for road in roads {
         for distance_m in road.laid.waypoint_distances_m() {
-            let position = road.laid.spline.point_at(distance_m);
+            let position = road.point_at(distance_m);
             match junctions.iter_mut().find(|junction| junction.position.distance(position) < MEETING_M) {
                 Some(junction) => {
                     junction.roads.push(road.id);

@@ -5,8 +5,11 @@ mod json;
 
 use std::path::{Path, PathBuf};
 
+use glam::DVec3;
+
 use crate::atomic_file::{WriteError, is_same_file, write_atomically};
-use crate::project::RoadId;
+use crate::curve::Knot;
+use crate::project::{Origin, RoadId, is_project};
 use crate::road::LaidRoad;
 use crate::solve::{FailedRoad, Solution};
 use crate::units;
@@ -42,6 +45,8 @@ pub enum ExportError {
     TooManySamples { spacing_m: f64, length_m: f64 },
     #[error("{} is the heightmap; export to another file", .0.display())]
     OntoHeightmap(PathBuf),
+    #[error("{} is a project's name; export to a .json or .csv file", .0.display())]
+    OntoProject(PathBuf),
     #[error(transparent)]
     Write(#[from] WriteError),
 }
@@ -50,6 +55,20 @@ struct NamedRoad<'a> {
     id: RoadId,
     name: &'a str,
     laid: &'a LaidRoad,
+    origin: DVec3,
+}
+
+/// Positions as they are exported: shifted by the terrain's origin.
+impl NamedRoad<'_> {
+    fn knots(&self) -> impl Iterator<Item = Knot> {
+        let shifted =
+            |knot: &Knot| Knot::new((self.origin + DVec3::from(knot.position)).into(), knot.arrive, knot.leave);
+        self.laid.spline.knots().iter().map(shifted)
+    }
+
+    fn point_at(&self, distance_m: f64) -> DVec3 {
+        self.origin + self.laid.spline.point_at(distance_m)
+    }
 }
 
 /// Every road of a solution, checked and ready to write.
@@ -62,10 +81,11 @@ pub struct Export<'a> {
 impl<'a> Export<'a> {
     /// Fails if any road did: an engine should not get a network with a silent hole in it.
     pub fn new(solution: &'a Solution, options: ExportOptions) -> Result<Self, ExportError> {
+        let origin = solution.terrain.source.origin.map_or(DVec3::ZERO, Origin::shift);
         let mut roads = Vec::new();
         for road in &solution.roads {
             match &road.outcome {
-                Ok(laid) => roads.push(NamedRoad { id: road.id, name: &road.name, laid }),
+                Ok(laid) => roads.push(NamedRoad { id: road.id, name: &road.name, laid, origin }),
                 Err(problem) => {
                     return Err(Box::new(FailedRoad { name: road.name.clone(), problem: problem.clone() }).into());
                 }
@@ -81,6 +101,9 @@ impl<'a> Export<'a> {
     pub fn write(&self, path: &Path) -> Result<(), ExportError> {
         if self.heightmap.is_some_and(|heightmap| is_same_file(heightmap, path)) {
             return Err(ExportError::OntoHeightmap(path.to_owned()));
+        }
+        if is_project(path) {
+            return Err(ExportError::OntoProject(path.to_owned()));
         }
         Ok(write_atomically(path, |out| match self.options.format {
             Format::Json => json::write(out, &self.roads, &self.options),

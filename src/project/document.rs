@@ -18,6 +18,9 @@ pub struct Document {
     pub places: Vec<Place>,
     #[serde(default)]
     pub roads: Vec<Road>,
+    /// The highest id that a deleted road had. An engine may still know that road by it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) last_deleted_road_id: Option<RoadId>,
     #[serde(flatten)]
     pub(super) unknown: Unknown,
 }
@@ -27,7 +30,7 @@ pub struct Document {
 pub struct PlaceId(pub(super) u32);
 
 /// Counted from 1. While a file is being opened, 0 stands for a missing id.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct RoadId(pub(super) u32);
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -66,7 +69,14 @@ pub struct Road {
 
 impl Document {
     pub fn new(terrain: TerrainSource) -> Self {
-        Self { version: VERSION, terrain, places: Vec::new(), roads: Vec::new(), unknown: Unknown::new() }
+        Self {
+            version: VERSION,
+            terrain,
+            places: Vec::new(),
+            roads: Vec::new(),
+            last_deleted_road_id: None,
+            unknown: Unknown::new(),
+        }
     }
 
     pub fn road(&self, id: RoadId) -> Option<&Road> {
@@ -92,7 +102,9 @@ impl Document {
     /// A road with an unused id, ready to be added.
     pub fn new_road(&self, from: Waypoint, to: Waypoint) -> Road {
         Road {
-            id: RoadId(unused_id(self.roads.iter().map(|road| road.id.0))),
+            id: RoadId(unused_id(
+                self.roads.iter().map(|road| road.id).chain(self.last_deleted_road_id).map(|id| id.0),
+            )),
             name: None,
             from,
             to,

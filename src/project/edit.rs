@@ -7,6 +7,7 @@ pub enum Edit {
     Terrain(Box<TerrainSource>),
     Place(ListEdit<Place>),
     Road(ListEdit<Road>),
+    LastDeletedRoad(Option<RoadId>),
     /// Applied in order.
     Several(Vec<Edit>),
 }
@@ -77,6 +78,9 @@ impl Edit {
             }
             Self::Place(edit) => edit.apply(&mut document.places).map_or(Self::NOTHING, Self::Place),
             Self::Road(edit) => edit.apply(&mut document.roads).map_or(Self::NOTHING, Self::Road),
+            Self::LastDeletedRoad(id) => {
+                Self::LastDeletedRoad(std::mem::replace(&mut document.last_deleted_road_id, id))
+            }
             Self::Several(edits) => {
                 let mut inverses: Vec<Self> = edits.into_iter().map(|edit| edit.apply(document)).collect();
                 inverses.reverse();
@@ -108,8 +112,11 @@ impl Edit {
         Self::Road(ListEdit::Replace(Box::new(road)))
     }
 
-    pub fn remove_road(id: RoadId) -> Self {
-        Self::Road(ListEdit::Remove(id))
+    pub fn remove_road(document: &Document, id: RoadId) -> Self {
+        Self::Several(vec![
+            Self::Road(ListEdit::Remove(id)),
+            Self::LastDeletedRoad(document.last_deleted_road_id.max(Some(id))),
+        ])
     }
 
     pub fn add_place(place: Place) -> Self {

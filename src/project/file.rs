@@ -48,6 +48,10 @@ enum Problem {
     Duplicate { list: &'static str, key: &'static str, value: String },
 }
 
+pub fn is_project(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(EXTENSION))
+}
+
 pub fn open(path: &Path) -> Result<Opened, ProjectError> {
     let read = || {
         let mut bytes = Vec::new();
@@ -97,17 +101,18 @@ fn parse(text: &str) -> Result<Document, Problem> {
         return Err(Problem::Version(version));
     }
     let mut document: Document = serde_path_to_error::deserialize(&mut serde_json::Deserializer::from_str(text))?;
-    fill_ids("places", document.places.iter_mut().map(|place| &mut place.id.0).collect())?;
-    fill_ids("roads", document.roads.iter_mut().map(|road| &mut road.id.0).collect())?;
+    fill_ids("places", document.places.iter_mut().map(|place| &mut place.id.0).collect(), None)?;
+    let retired = document.last_deleted_road_id.map(|id| id.0);
+    fill_ids("roads", document.roads.iter_mut().map(|road| &mut road.id.0).collect(), retired)?;
     require_unique("places", "name", document.places.iter().map(|place| &place.name))?;
     Ok(document)
 }
 
-fn fill_ids(list: &'static str, mut ids: Vec<&mut u32>) -> Result<(), Problem> {
+fn fill_ids(list: &'static str, mut ids: Vec<&mut u32>, retired: Option<u32>) -> Result<(), Problem> {
     require_unique(list, "id", ids.iter().filter(|id| ***id != 0))?;
     for index in 0..ids.len() {
         if *ids[index] == 0 {
-            *ids[index] = unused_id(ids.iter().map(|id| **id));
+            *ids[index] = unused_id(ids.iter().map(|id| **id).chain(retired));
         }
     }
     Ok(())

@@ -31,6 +31,11 @@ impl History {
         }
     }
 
+    /// For a change that is not the designer's, and so is not theirs to undo.
+    pub fn apply_unrecorded(&mut self, edit: Edit) {
+        edit.apply(Arc::make_mut(&mut self.document));
+    }
+
     /// A gesture that changed nothing leaves no step, and keeps what can be redone.
     pub fn finish_gesture(&mut self) {
         let Some(step) = self.take_gesture() else { return };

@@ -12,9 +12,9 @@ mod waypoint;
 
 pub use document::{Document, Place, PlaceId, Road, RoadId};
 pub use edit::Edit;
-pub use file::{EXTENSION, demo, open, save};
+pub use file::{EXTENSION, demo, is_project, open, save};
 pub use history::History;
-pub use source::{HeightSource, TerrainSource};
+pub use source::{HeightSource, Origin, TerrainSource};
 pub use values::Metres;
 pub use waypoint::{Anchor, Waypoint};
 

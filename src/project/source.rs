@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use glam::{DVec2, DVec3};
 use serde::{Deserialize, Serialize};
 
 use super::Unknown;
@@ -16,8 +17,27 @@ pub struct TerrainSource {
     /// Ground below this height is under water.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub water_level: Option<f64>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub origin: Option<Origin>,
     #[serde(flatten)]
     pub(super) unknown: Unknown,
+}
+
+/// Where the map's south-west sample lies in exports.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(untagged, expecting = "an origin must be [x, y] or [x, y, z]")]
+pub enum Origin {
+    Plan(DVec2),
+    Raised(DVec3),
+}
+
+impl Origin {
+    pub fn shift(self) -> DVec3 {
+        match self {
+            Self::Plan(shift) => shift.extend(0.0),
+            Self::Raised(shift) => shift,
+        }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -40,7 +60,7 @@ pub struct LinkedFile {
 
 impl TerrainSource {
     pub fn new(heightmap: HeightSource, read: ReadOptions) -> Self {
-        Self { heightmap, read, water_level: None, unknown: Unknown::new() }
+        Self { heightmap, read, water_level: None, origin: None, unknown: Unknown::new() }
     }
 
     pub(super) fn files_mut(&mut self) -> impl Iterator<Item = &mut LinkedFile> {

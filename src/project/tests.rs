@@ -98,6 +98,14 @@ fn a_drag_is_one_step_and_a_cancelled_one_is_none() {
     assert!(**history.document() == demo() && !history.can_undo() && history.can_redo());
 }
 
+#[test]
+fn a_deleted_roads_id_is_not_given_again() {
+    let mut document = demo();
+    let last = document.roads.last().unwrap().clone();
+    Edit::remove_road(&document, last.id).apply(&mut document);
+    assert!(document.new_road(last.from, last.to).id > last.id);
+}
+
 fn edit_for(document: &Document, kind: u8, pick: usize, point: DVec2) -> Option<Edit> {
     let place = document.places.get(pick % document.places.len().max(1)).cloned();
     let road = document.roads.get(pick % document.roads.len().max(1)).cloned();
@@ -108,7 +116,7 @@ fn edit_for(document: &Document, kind: u8, pick: usize, point: DVec2) -> Option<
         3 => Edit::replace_place(document, Place { name: format!("Name {}", pick % 3), ..place? }),
         4 => Edit::remove_place(document, place?.id),
         5 => Edit::replace_road(Road { via: vec![point.into()], ..road? }),
-        6 => Edit::remove_road(road?.id),
+        6 => Edit::remove_road(document, road?.id),
         _ => Edit::set_terrain(TerrainSource { water_level: Some(point.x), ..document.terrain.clone() }),
     })
 }

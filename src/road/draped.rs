@@ -42,7 +42,7 @@ pub fn lay(
     let legs: Vec<Result<Arc<Leg>, RoadError>> = request.waypoints.par_windows(2).map(lay_leg).collect();
     let legs = legs.into_iter().collect::<Result<Vec<_>, _>>()?;
 
-    let cell_m = terrain.heights().cell_m().min_element();
+    let cell_m = terrain.heights().detail_m();
     let looseness = if effort == Effort::Draft { DRAFT_LOOSENESS } else { 1.0 };
     let plan_m = looseness * request.tolerance_m.unwrap_or(DEFAULT_TOLERANCE_CELLS * cell_m);
     let paths: Vec<&[DVec2]> = legs.iter().map(|leg| leg.path.as_slice()).collect();
@@ -58,6 +58,13 @@ struct Ground<'a> {
     sample_step_m: f64,
 }
 
+impl Ground<'_> {
+    /// With a millimetre to spare, for a road that runs along the very edge.
+    fn is_on_map(&self, point: DVec2) -> bool {
+        point.min(self.terrain.heights().extent_m() - point).min_element() > -0.001
+    }
+}
+
 impl Surface for Ground<'_> {
     #[inline]
     fn height_at(&self, point: DVec2) -> f64 {
@@ -65,12 +72,12 @@ impl Surface for Ground<'_> {
     }
 
     fn is_all_clear(&self, min: DVec2, max: DVec2) -> bool {
-        !self.terrain.is_rough_near(min, max)
+        self.is_on_map(min) && self.is_on_map(max) && !self.terrain.is_rough_near(min, max)
     }
 
     fn is_clear(&self, from: DVec2, to: DVec2) -> bool {
         // Less than the path keeps, but enough for the curve's bulge between two samples.
-        self.terrain.is_clear(from, to, CLEARANCE_CELLS / 5.0)
+        self.is_on_map(to) && self.terrain.is_clear(from, to, CLEARANCE_CELLS / 5.0)
     }
 
     fn creases(&self, from: DVec2, to: DVec2) -> impl Iterator<Item = DVec2> {

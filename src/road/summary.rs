@@ -34,7 +34,7 @@ impl Summary {
 
     pub fn of(spline: &Spline, heights: &Heightmap) -> Self {
         let length_m = spline.length();
-        let step_m = (heights.cell_m().min_element() / 2.0).clamp(length_m / MAX_STATIONS, length_m / 64.0);
+        let step_m = (heights.detail_m() / 2.0).clamp(length_m / MAX_STATIONS, length_m / 64.0);
         let station = |distance_m: f64| {
             let (position, tangent) = (spline.point_at(distance_m), DVec3::from(spline.tangent_at(distance_m)));
             let grade = tangent.z / tangent.xy().length().max(1e-9);

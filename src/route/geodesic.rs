@@ -57,7 +57,7 @@ pub fn find_geodesic(
             // The graph keeps every gap at any level, so a finer one would find nothing either.
             break;
         }
-        let finest_spacing_m = round.finest_spacing_cells * heights.cell_m().min_element();
+        let finest_spacing_m = round.finest_spacing_cells * heights.detail_m();
         let found = relaxer.straighten(&tournament(&relaxer, corridors, graph.step_m(), finest_spacing_m, task)?);
         if found.cost < best.cost {
             best = found;

@@ -11,8 +11,8 @@ use crate::route::Effort;
 use crate::task::{Cancelled, Task};
 use crate::terrain::ReadError;
 
-/// A draft may run this long after it is outdated. If every edit cancelled it, a drag would show nothing.
-const DRAFT_GRACE: Duration = Duration::from_millis(400);
+/// An outdated draft runs on until the edits pause this long. If each edit cancelled it, a drag would show nothing.
+const DRAFT_GRACE: Duration = Duration::from_millis(150);
 
 pub struct Job {
     pub document: Arc<Document>,
@@ -86,23 +86,18 @@ impl Worker {
         self.newest += 1;
         let control =
             Control { number: self.newest, submitted: Instant::now(), draft: Task::default(), full: Task::default() };
-        for older in &self.live {
-            older.full.cancel();
+        if let Some(outdated) = self.live.last() {
+            outdated.full.cancel();
         }
         self.live.push(control.clone());
-        self.cancel_overdue_drafts();
         // The thread outlives this handle, and catches its own panics.
         let _ = self.jobs.send(Ticket { job, control });
     }
 
     fn cancel_overdue_drafts(&mut self) {
-        self.live.retain(|control| {
-            let is_overdue = control.number < self.newest && control.submitted.elapsed() > DRAFT_GRACE;
-            if is_overdue {
-                control.draft.cancel();
-            }
-            !is_overdue
-        });
+        if self.live.last().is_some_and(|newest| newest.submitted.elapsed() > DRAFT_GRACE) {
+            self.live.drain(..self.live.len() - 1).for_each(|outdated| outdated.draft.cancel());
+        }
     }
 
     /// The progress of the newest job, from 0 to 1.

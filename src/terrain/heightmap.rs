@@ -42,6 +42,11 @@ impl Heightmap {
         self.cell_m
     }
 
+    /// The size of the finest detail worth following: a cell's shorter side, unless cells are absurdly narrow.
+    pub fn detail_m(&self) -> f64 {
+        self.cell_m.min_element().max(self.cell_m.max_element() / 16.0)
+    }
+
     /// The position of the north-east sample.
     pub fn extent_m(&self) -> DVec2 {
         DVec2::new((self.cols - 1) as f64, (self.rows - 1) as f64) * self.cell_m

@@ -12,9 +12,12 @@ const BASE_CELLS: usize = 1 << BASE_LEVEL;
 const MIN_SHARP_SLOPE_CHANGE: f32 = 1.5;
 /// …and by this many times more than the map's median block.
 const MIN_SHARP_OVER_MEDIAN: f32 = 24.0;
-/// Only the sharpest blocks count, because each is searched cell by cell. This many per base block of the
-/// map's edge allows several walls from side to side.
-const MAX_SHARP_PER_EDGE_BLOCK: usize = 2;
+/// Only the sharpest blocks count, because each is searched cell by cell. The allowance is in lines of blocks
+/// from one side of the map to the other.
+const MAX_SHARP_LINES: usize = 4;
+/// Nature seldom changes slope this much, so built walls get a larger allowance.
+const WALL_SLOPE_CHANGE: f32 = 6.0;
+const MAX_WALL_LINES: usize = 128;
 
 #[derive(Clone, Debug)]
 pub struct Roughness {
@@ -35,7 +38,7 @@ impl Roughness {
         sharpness.par_chunks_mut(cols).enumerate().for_each(|(block_row, blocks)| {
             measure_row(heights, &mark_blocked, block_row, blocks);
         });
-        let threshold = sharp_threshold(&sharpness, MAX_SHARP_PER_EDGE_BLOCK * 2 * (cols + rows));
+        let threshold = sharp_threshold(&sharpness, cols + rows);
         let is_rough = sharpness.iter().map(|&sharpness| sharpness > threshold).collect();
         let base = Level { size: UVec2::new(cols as u32, rows as u32), is_rough };
         Self { levels: std::iter::successors(Some(base), Level::halved).collect() }
@@ -99,7 +102,7 @@ fn larger(a: f32, b: f32) -> f32 {
     if a > b { a } else { b }
 }
 
-fn sharp_threshold(sharpness: &[f32], max_sharp_blocks: usize) -> f32 {
+fn sharp_threshold(sharpness: &[f32], blocks_per_line: usize) -> f32 {
     let nth_largest = |values: &mut Vec<f32>, rank: usize| {
         (rank < values.len()).then(|| *values.select_nth_unstable_by(rank, |a, b| b.total_cmp(a)).1)
     };
@@ -110,7 +113,8 @@ fn sharp_threshold(sharpness: &[f32], max_sharp_blocks: usize) -> f32 {
     let median = nth_largest(&mut sampled, middle).unwrap_or(0.0);
     let floor = MIN_SHARP_SLOPE_CHANGE.max(MIN_SHARP_OVER_MEDIAN * median).min(f32::MAX);
     let mut sharp: Vec<f32> = sharpness.iter().copied().filter(|&value| value > floor && value.is_finite()).collect();
-    nth_largest(&mut sharp, max_sharp_blocks).unwrap_or(floor)
+    let mut threshold_for = |lines: usize| nth_largest(&mut sharp, lines * blocks_per_line).unwrap_or(floor);
+    threshold_for(MAX_SHARP_LINES).min(threshold_for(MAX_WALL_LINES).max(WALL_SLOPE_CHANGE))
 }
 
 impl Level {

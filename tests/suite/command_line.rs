@@ -94,6 +94,17 @@ fn build_solves_a_version_1_project() {
 }
 
 #[test]
+fn an_origin_shifts_every_exported_position() {
+    let folder = Folder::new();
+    let project = json!({"version": 1, "terrain": {"heightmap": "maps/ramp.r32", "origin": [-100, 200, 7]}, "roads": [{"from": [4, 2], "to": [9, 9]}]});
+    folder.write("level.switchback", project.to_string());
+    folder.run("build level.switchback --details -o .", 0);
+    let road = &folder.json("roads.json")["roads"][0];
+    assert_eq!([&road["knots"][0]["position"], &road["samples"][0]], [&json!([-96, 202, 8]); 2]);
+    assert_eq!(road["legs"][0]["path"][0], json!([-96, 202]));
+}
+
+#[test]
 fn bad_input_is_explained_and_overwrites_nothing() {
     let folder = Folder::new();
     folder.write("cut.png", b"\x89PNG\r\n\x1a\n\0\0");
@@ -119,6 +130,7 @@ fn bad_input_is_explained_and_overwrites_nothing() {
         ("route moat.r32 --cell-size 9000 --from 1,1 --to 9,99999 --spacing 0.001 -o roads.json", 1, "--spacing"),
         ("route moat.r32 --from 1,1 --to 9,9 -o moat.r32", 1, "is the heightmap"),
         ("route moat.r32 --from 1,1 --to 9,9 -o absent/roads.json", 1, "cannot write"),
+        ("route moat.r32 --from 1,1 --to 9,9 -o typo.switchback", 1, "project's name"),
         ("route moat.r32 --from 1,1 --to 9,9 -o maps", 1, "cannot write"),
         ("build typo.switchback -o .", 1, "no place named \"Mil\""),
     ] {

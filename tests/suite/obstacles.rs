@@ -41,7 +41,10 @@ fn a_diagonal_wall_is_not_slipped_through() {
 
 #[test]
 fn a_thin_high_wall_is_passed_at_its_gate() {
-    let is_wall = |point: DVec2| point.x == 1003.0 && (point.y - 1205.0).abs() > 2.0;
+    // The walls behind the start must not use up the allowance for sharp ground.
+    let is_wall = |point: DVec2| {
+        (point.x == 1003.0 && (point.y - 1205.0).abs() > 2.0) || (point.x < 160.0 && point.x % 12.0 == 5.0)
+    };
     let ground = terrain(2049, 1.0, |point| if is_wall(point) { 40.0 } else { 0.0 });
     let road = lay(&ground, &request(&[[200.0, 900.0], [1900.0, 1000.0]], 100.0)).unwrap();
     assert!(road.summary.climb_m < 2.0 && road.legs[0].cost < 1790.0, "cost {}", road.legs[0].cost);

@@ -152,7 +152,9 @@ impl<'a, S: Surface> Fitter<'a, S> {
                 let misses_crease = |crease: DVec2| {
                     let share = from.distance(crease) / from.distance(to);
                     let position = cubic.position(step[0].t + share * (step[1].t - step[0].t));
-                    (position.z - self.surface.height_at(position.xy())).abs() * per_height_m > 1.0
+                    // The curve meets the crease a little way from where its chord does, so both count.
+                    let misses = |point: DVec2| (position.z - self.surface.height_at(point)).abs() * per_height_m > 1.0;
+                    misses(crease) || misses(position.xy())
                 };
                 !(is_all_clear || self.surface.is_clear(from, to)) || self.surface.creases(from, to).any(misses_crease)
             };

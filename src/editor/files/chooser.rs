@@ -29,6 +29,8 @@ pub enum Purpose {
 pub struct Chooser {
     pub purpose: Purpose,
     typed: String,
+    /// The last path looked for on disk, and whether it was there.
+    checked: Option<(PathBuf, bool)>,
     /// The system dialog's answer, while it is open.
     native: Option<Receiver<NativeAnswer>>,
 }
@@ -81,7 +83,7 @@ impl Chooser {
         let suggested =
             purpose.extension().map_or_else(|| beside.with_file_name(""), |extension| beside.with_extension(extension));
         let native = (dialogs == Dialogs::Native).then(|| show_native(ctx, purpose, &suggested));
-        Self { purpose, typed: suggested.display().to_string(), native }
+        Self { purpose, typed: suggested.display().to_string(), checked: None, native }
     }
 
     pub fn poll(&mut self, ctx: &Context, dialogs: &mut Dialogs) -> Choice {
@@ -119,12 +121,15 @@ impl Chooser {
             // File managers copy paths in quotes.
             let typed = self.typed.trim().trim_matches(['"', '\'']);
             let path = self.purpose.complete(typed.into());
+            self.checked.take_if(|(checked, _)| *checked != path);
+            let exists =
+                self.purpose != Purpose::Open && self.checked.get_or_insert_with(|| (path.clone(), path.exists())).1;
             let verb = match self.purpose {
                 Purpose::Open => "Open file",
-                _ if path.exists() => "Replace file",
+                _ if exists => "Replace file",
                 _ => "Write file",
             };
-            if self.purpose != Purpose::Open && path.exists() {
+            if exists {
                 ui.colored_label(
                     ui.visuals().warn_fg_color,
                     format!("{} exists and will be replaced.", path.display()),

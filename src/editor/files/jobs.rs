@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use crate::atomic_file::{is_same_file, write_atomically};
 use crate::export::{Export, ExportOptions};
-use crate::project::{self, Document, HeightSource, TerrainSource};
+use crate::project::{self, Document, HeightSource, TerrainSource, is_project};
 use crate::solve::{LoadedTerrain, Solution};
 use crate::task::Task;
 use crate::terrain::{CellSize, Heightmap, RawSize, ReadOptions, write_r32};
@@ -50,10 +50,6 @@ impl OpenRequest {
     pub fn file(path: PathBuf) -> Self {
         Self::File { path, read: ReadOptions::default() }
     }
-}
-
-pub fn is_project(path: &Path) -> bool {
-    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(project::EXTENSION))
 }
 
 pub fn open(request: OpenRequest, task: &Task) -> JobResult {
@@ -114,9 +110,6 @@ fn write_heights_beside(
 }
 
 pub fn export(solution: &Solution, options: ExportOptions, path: PathBuf) -> JobResult {
-    if is_project(&path) {
-        return Err(format!("{} is a project's name; export to a .json or .csv file", path.display()).into());
-    }
     Export::new(solution, options)?.write(&path)?;
     Ok(Done::Exported { path, roads: solution.roads.len() })
 }

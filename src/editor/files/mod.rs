@@ -89,6 +89,11 @@ impl Files {
         matches!(self.step, Step::Idle)
     }
 
+    /// The open document is about to be replaced, so edits to it would be lost.
+    pub fn is_opening(&self) -> bool {
+        matches!(self.step, Step::Working { activity: Activity::Opening, .. })
+    }
+
     pub fn has_agreed_to_quit(&self) -> bool {
         matches!(self.step, Step::Quitting)
     }
@@ -103,9 +108,11 @@ impl Files {
         (self.step, self.queued) = (Step::Idle, None);
     }
 
-    /// Asks about unsaved changes first, and lets a write in progress finish.
+    /// Asks about unsaved changes first, and lets a save or an export finish.
     pub fn depart(&mut self, departure: Departure, session: Option<&Session>) {
-        self.cancel();
+        if !matches!(self.step, Step::AwaitingRoads { .. }) {
+            self.cancel();
+        }
         if !self.is_idle() {
             self.queued = Some(departure);
         } else if session.is_some_and(Session::has_unsaved_changes) {
@@ -249,8 +256,11 @@ impl Files {
             Ok(Done::Saved { path, document }) => {
                 notices.post(Severity::Confirmation, format!("Saved {}", path.display()));
                 if let Some(workspace) = workspace {
-                    if workspace.session.document().terrain.heightmap == HeightSource::Demo {
-                        workspace.apply(Edit::set_terrain(document.terrain.clone()));
+                    let mut terrain = workspace.session.document().terrain.clone();
+                    if terrain.heightmap == HeightSource::Demo {
+                        (terrain.heightmap, terrain.read) =
+                            (document.terrain.heightmap.clone(), document.terrain.read.clone());
+                        workspace.session.history.apply_unrecorded(Edit::set_terrain(terrain));
                     }
                     workspace.session.mark_saved(path, document);
                 }

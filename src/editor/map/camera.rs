@@ -51,7 +51,7 @@ impl Camera {
     /// The ground under `about` stays there.
     pub fn zoom(&mut self, factor: f32, about: Pos2, heights: &Heightmap) {
         let held = self.map_from_screen(about);
-        let nearest = heights.cell_m().min_element().min(8.0) / MAX_POINTS_PER_CELL;
+        let nearest = heights.detail_m().min(8.0) / MAX_POINTS_PER_CELL;
         self.metres_per_point = (self.metres_per_point / f64::from(factor)).min(6.0 * self.fitted_scale()).max(nearest);
         self.pan(about - self.screen_from_map(held));
     }

@@ -16,7 +16,7 @@ pub fn road_ui(ui: &mut Ui, workspace: &mut Workspace, command: &mut Option<Comm
     let Some(mut road) = workspace.selected_road().cloned() else { return };
     let outcome = workspace.session.solution.road(road.id).map(|solved| solved.outcome.clone());
     section_ui(ui, "Selected road", true, |ui| {
-        settings_ui(ui, &mut road, workspace.session.terrain().heights().cell_m().min_element());
+        settings_ui(ui, &mut road, workspace.session.terrain().heights().detail_m());
         match &outcome {
             Some(Ok(laid)) => figures_ui(ui, laid),
             Some(Err(problem)) => drop(ui.colored_label(theme::ERROR, sentence(&problem.to_string()))),

@@ -93,7 +93,7 @@ impl<'a> GridGraph<'a> {
 
     /// The distance between neighbouring coarse nodes.
     pub fn step_m(&self) -> f64 {
-        self.terrain.heights().cell_m().min_element() * f64::from(1 << self.level)
+        self.terrain.heights().detail_m() * f64::from(1 << self.level)
     }
 
     pub fn lambda(&self) -> Lambda {
