@@ -13,6 +13,17 @@ pub fn metres(length_m: f64) -> String {
     }
 }
 
+pub fn radius(radius_m: f64) -> String {
+    if radius_m < 10_000.0 { metres(radius_m) } else { "straight".into() }
+}
+
+/// To three figures, which is all that an estimate of earthwork deserves.
+pub fn volume(volume_m3: f64) -> String {
+    let digits = format!("{:.0}", rounded(volume_m3, (2 - volume_m3.max(1.0).log10() as i32).min(0)));
+    let groups: Vec<_> = digits.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy).collect();
+    format!("{} m³", groups.join(","))
+}
+
 pub fn point(point: DVec2) -> String {
     format!("({}, {})", rounded(point.x, 2), rounded(point.y, 2))
 }

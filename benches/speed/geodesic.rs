@@ -1,16 +1,21 @@
 //! One road across 4097² at λ = 100.
 
 use glam::DVec2;
-use switchback::unstable::{Effort, Lambda, RoadRequest, Task, Terrain, lay_road};
+use switchback::unstable::{Class, Effort, Lambda, RoadRequest, Task, Terrain, Water, lay_road};
 
 use crate::peer::StoredGrid;
 use crate::{HEAP, median_of, mountains};
 
 pub fn run() {
-    let terrain = Terrain::new(mountains(4097, 1.0, 500.0), None);
+    let terrain = Terrain::new(mountains(4097, 1.0, 500.0), Water::default());
     let ends = [DVec2::new(256.0, 3584.0), DVec2::new(3840.0, 512.0)];
     let lambda = Lambda::new(100.0).expect("100 is in range");
-    let request = RoadRequest { waypoints: ends.to_vec(), lambda, width_m: 4.0, tolerance_m: None };
+    let request = RoadRequest {
+        stops: ends.map(Into::into).to_vec(),
+        lambda,
+        class: Class::built_in("geodesic").expect("it is built in"),
+        tolerance_m: None,
+    };
     let lay = |effort| lay_road(&terrain, &request, effort, None, &Task::default()).expect("the map has no obstacles");
 
     HEAP.reset_peak_usage();

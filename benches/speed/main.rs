@@ -1,5 +1,6 @@
 //! Times each piece of work beside a peer, in one run. Name a part to run it alone: `cargo bench -- geodesic`.
 
+mod engineered;
 mod geodesic;
 mod peer;
 
@@ -20,6 +21,9 @@ fn main() {
     println!("{} threads", rayon::current_num_threads());
     if is_wanted("geodesic") {
         geodesic::run();
+    }
+    if is_wanted("engineered") {
+        engineered::run();
     }
 }
 

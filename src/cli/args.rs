@@ -2,17 +2,21 @@
 
 use std::path::PathBuf;
 
+use clap::error::ErrorKind;
 use clap::{Args, Parser, Subcommand, ValueEnum};
 use glam::DVec2;
 
-use crate::project::Metres;
+use crate::export::Format;
+use crate::project::Waypoint;
+use crate::road::ClassValues;
+use crate::road::values::{Metres, ValueError};
 use crate::route::Lambda;
 use crate::terrain::ReadOptions;
 
 const EXAMPLES: &str = "Examples:
   switchback                     open the editor on the built-in demo
   switchback valley.png --cell-size 2 --height-range 0,600
-  switchback route valley.tif --from 120,340 --to 1800,1500 --lambda 50 -o roads.json
+  switchback route valley.tif --from 120,340 --to 1800,1500 --class mountain -o roads.json
   switchback build valley.switchback -o out";
 
 /// Lays roads on terrain and exports them as Hermite splines.
@@ -43,47 +47,55 @@ pub struct RouteArgs {
     /// A PNG, TIFF, GeoTIFF or RAW heightmap
     pub heightmap: PathBuf,
 
-    /// The start, in metres east and north of the south-west corner
+    /// The start, in metres east and north of the south-west corner. Any point can add
+    /// `,heading=DEGREES` (clockwise from north), `,height=M` and `,tangent=M`
     #[arg(long, value_name = "X,Y", value_parser = parse_point, allow_hyphen_values = true)]
-    pub from: DVec2,
+    pub from: Waypoint,
 
     /// The end
     #[arg(long, value_name = "X,Y", value_parser = parse_point, allow_hyphen_values = true)]
-    pub to: DVec2,
+    pub to: Waypoint,
 
     /// A point to pass through; repeat it for several, in order
     #[arg(long, value_name = "X,Y", value_parser = parse_point, allow_hyphen_values = true)]
-    pub via: Vec<DVec2>,
+    pub via: Vec<Waypoint>,
 
     /// The penalty on climbing: 0 gives the shortest road, 1000 one that hugs the contours
     #[arg(long, value_name = "L", default_value = "20", value_parser = parse_lambda, allow_hyphen_values = true)]
     pub lambda: Lambda,
 
-    /// The class of road [default: geodesic]
+    /// The class of road: geodesic, trail, track, mountain, rural, highway or rail [default: geodesic]
     #[arg(long, value_name = "NAME")]
     pub class: Option<String>,
 
-    /// The road's width [default: the class's]
-    #[arg(long, value_name = "M", allow_hyphen_values = true)]
-    pub width: Option<Metres>,
-
-    /// How far the spline may stray from the path in plan; in height, 0.4 of it [default: half a cell]
+    /// How far the spline may stray from the best path in plan; looser gives fewer knots
     #[arg(long, value_name = "M", allow_hyphen_values = true)]
     pub tolerance: Option<Metres>,
 
-    /// The file to write: CSV if its name ends in .csv, else JSON
+    /// The file to write, ending in .json or .csv
     #[arg(short, long, value_name = "FILE")]
     pub output: PathBuf,
 
-    /// What the rows of a CSV file are
-    #[arg(long, value_name = "ROWS", default_value = "knots")]
-    pub csv_rows: CsvRows,
+    /// What the rows of a CSV file are [default: knots]
+    #[arg(long, value_name = "ROWS")]
+    csv_rows: Option<CsvRows>,
 
     #[command(flatten)]
     pub export: ExportArgs,
 
+    #[command(flatten, next_help_heading = "Limits, which default to the class's")]
+    pub overrides: ClassValues,
+
+    /// Forbid bridges and tunnels
+    #[arg(long, conflicts_with = "structures")]
+    pub no_structures: bool,
+
     #[command(flatten, next_help_heading = "Heightmap")]
     pub read: ReadOptions,
+
+    /// An image, stretched over the map, whose light pixels are rivers and lakes
+    #[arg(long, value_name = "FILE")]
+    pub water_mask: Option<PathBuf>,
 
     /// Ground below this height is under water
     #[arg(long, value_name = "M", value_parser = parse_number, allow_hyphen_values = true)]
@@ -115,18 +127,49 @@ pub struct ExportArgs {
 }
 
 #[derive(Clone, Copy, ValueEnum)]
-pub enum CsvRows {
+enum CsvRows {
     Knots,
     Samples,
+}
+
+impl RouteArgs {
+    pub fn format(&self) -> Result<Format, clap::Error> {
+        let refuse = |reason: &str| {
+            Err(clap::Error::raw(ErrorKind::ValueValidation, format!("-o {}: {reason}\n", self.output.display())))
+        };
+        let extension = self.output.extension().unwrap_or_default().to_ascii_lowercase();
+        match (extension.to_str(), self.csv_rows) {
+            (Some("json"), None) => Ok(Format::Json),
+            (Some("json"), Some(_)) => refuse("--csv-rows needs a file that ends in .csv"),
+            (Some("csv"), _) if self.export.details => refuse("--details needs a file that ends in .json"),
+            (Some("csv"), Some(CsvRows::Samples)) => Ok(Format::SamplesCsv),
+            (Some("csv"), _) => Ok(Format::KnotsCsv),
+            _ => refuse("the name must end in .json or .csv"),
+        }
+    }
 }
 
 fn parse_number(text: &str) -> Result<f64, &'static str> {
     text.trim().parse().ok().filter(|number: &f64| number.is_finite()).ok_or("expected a number, such as 12.5")
 }
 
-fn parse_point(text: &str) -> Result<DVec2, &'static str> {
-    let point = text.split_once(',').and_then(|(x, y)| Some(DVec2::new(parse_number(x).ok()?, parse_number(y).ok()?)));
-    point.ok_or("expected two numbers of metres with a comma between them, such as 120.5,340")
+fn parse_point(text: &str) -> Result<Waypoint, String> {
+    let mut parts = text.split(',');
+    let mut coordinate = || parse_number(parts.next()?).ok();
+    let (x, y) = coordinate()
+        .zip(coordinate())
+        .ok_or("expected two numbers of metres with a comma between them, such as 120.5,340")?;
+    let mut waypoint = Waypoint::from(DVec2::new(x, y));
+    let explain = |error: ValueError| error.to_string();
+    for part in parts {
+        match part.trim().split_once('=') {
+            Some(("heading", value)) => waypoint.fixed.heading = Some(value.parse().map_err(explain)?),
+            Some(("height", value)) => waypoint.fixed.height = Some(value.parse().map_err(explain)?),
+            Some(("tangent", value)) => waypoint.fixed.tangent_length = Some(value.parse().map_err(explain)?),
+            _ => return Err(format!("after X,Y expected heading=DEGREES, height=M or tangent=M, not {part:?}")),
+        }
+    }
+    Ok(waypoint)
 }
 
 fn parse_lambda(text: &str) -> Result<Lambda, String> {

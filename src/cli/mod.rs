@@ -9,14 +9,16 @@ use std::process::ExitCode;
 use std::sync::Arc;
 use std::time::Duration;
 
-use clap::Parser;
+use clap::error::ErrorKind;
+use clap::{CommandFactory, Parser};
 
 use crate::atomic_file::WriteError;
 use crate::export::{DEFAULT_SPACING_M, Export, ExportOptions, Format};
-use crate::project::{self, Document, HeightSource, Road, TerrainSource};
+use crate::project::{self, Document, HeightSource, LinkedFile, Road, TerrainSource};
+use crate::road::Structures;
 use crate::solve::{Job, Solution, SolveError, Worker};
 use crate::units;
-use args::{BuildArgs, Cli, Command, CsvRows, ExportArgs, RouteArgs};
+use args::{BuildArgs, Cli, Command, ExportArgs, RouteArgs};
 
 type Outcome = Result<(), Box<dyn Error>>;
 
@@ -39,6 +41,15 @@ pub fn main() -> ExitCode {
 
 #[cfg(feature = "editor")]
 fn edit(cli: Cli) -> Outcome {
+    // A mistyped command would otherwise open a window to say that there is no such file.
+    if let Some(word) = cli.file.as_ref().filter(|file| file.extension().is_none() && !file.exists()) {
+        Cli::command()
+            .error(
+                ErrorKind::InvalidSubcommand,
+                format!("'{}' is neither a file nor one of the commands route and build", word.display()),
+            )
+            .exit();
+    }
     Ok(crate::editor::run(cli.file, cli.read)?)
 }
 
@@ -48,20 +59,19 @@ fn edit(_: Cli) -> Outcome {
 }
 
 fn route(args: RouteArgs) -> Outcome {
+    let format = args.format().unwrap_or_else(|error| error.exit());
     let mut terrain = TerrainSource::new(HeightSource::file(&args.heightmap), args.read);
     terrain.water_level = args.water_level;
+    terrain.water_mask = args.water_mask.as_deref().map(LinkedFile::new);
     let mut document = Document::new(terrain);
-    let mut road: Road = document.new_road(args.from.into(), args.to.into());
-    road.via = args.via.into_iter().map(Into::into).collect();
-    (road.lambda, road.class, road.width, road.tolerance) = (args.lambda, args.class, args.width, args.tolerance);
+    let mut road: Road = document.new_road(args.from, args.to);
+    (road.via, road.lambda, road.tolerance) = (args.via, args.lambda, args.tolerance);
+    (road.class, road.overrides) = (args.class, args.overrides);
+    if args.no_structures {
+        road.overrides.structures = Some(Structures::None);
+    }
     document.roads.push(road);
 
-    let is_csv = args.output.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("csv"));
-    let format = match args.csv_rows {
-        _ if !is_csv => Format::Json,
-        CsvRows::Knots => Format::KnotsCsv,
-        CsvRows::Samples => Format::SamplesCsv,
-    };
     let solution = solve(document)?;
     Export::new(&solution, export_options(&args.export, format))?.write(&args.output)?;
     summarise(&solution, &args.output);
@@ -108,14 +118,23 @@ fn summarise(solution: &Solution, path: &Path) {
         if let Ok(laid) = &road.outcome {
             let summary = &laid.summary;
             tell(&format!(
-                "{}: {}, {} up, {} down, steepest grade {:.1}%, {} knots\n",
+                "{}: {}, {:.0} m up, {:.0} m down, steepest grade {:.1}%, {} knots\n",
                 road.name,
                 units::metres(laid.spline.length()),
-                units::metres(summary.climb_m),
-                units::metres(summary.descent_m),
+                summary.climb_m,
+                summary.descent_m,
                 100.0 * summary.steepest_grade,
                 laid.spline.knots().len(),
             ));
+            if laid.request.class.is_engineered {
+                tell(&format!(
+                    "  tightest turn {}, cut {}, fill {}, spans: {}\n",
+                    units::radius(summary.tightest_radius_m),
+                    units::volume(summary.volumes_m3.cut),
+                    units::volume(summary.volumes_m3.fill),
+                    laid.spans_in_words(),
+                ));
+            }
         }
     }
     tell(&format!("Wrote {}\n", path.display()));

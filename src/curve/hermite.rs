@@ -25,6 +25,28 @@ impl Knot {
     }
 }
 
+/// A point of a curve with its first two derivatives, by any parameter.
+#[derive(Clone, Copy, Debug)]
+pub struct Jet {
+    pub position: DVec3,
+    pub velocity: DVec3,
+    pub acceleration: DVec3,
+}
+
+impl Jet {
+    /// In plan, and positive to the left.
+    #[inline]
+    pub fn curvature_per_m(&self) -> f64 {
+        let velocity = self.velocity.truncate();
+        velocity.perp_dot(self.acceleration.truncate()) / (velocity.length_squared() * velocity.length())
+    }
+
+    #[inline]
+    pub fn grade(&self) -> f64 {
+        self.velocity.z / self.velocity.truncate().length()
+    }
+}
+
 /// The weights at `t` of the start, its tangent, the end and its tangent.
 #[inline]
 pub fn basis(t: f64) -> [f64; 4] {

@@ -28,6 +28,8 @@
 //! ```
 
 mod arc_length;
+pub(crate) mod banded;
+pub(crate) mod bspline;
 pub(crate) mod fit;
 pub(crate) mod hermite;
 pub(crate) mod polyline;

@@ -4,7 +4,7 @@ use glam::DVec3;
 use serde::{Deserialize, Serialize};
 
 use super::arc_length::{ArcLengthTable, Parameter};
-use super::hermite::{Cubic, Knot};
+use super::hermite::{Cubic, Jet, Knot};
 
 /// A cubic Hermite spline in 3D, addressed by distance along it.
 ///
@@ -118,6 +118,27 @@ impl Spline {
         let length_m = self.length();
         let steps = (length_m / max_step_m).ceil().max(1.0) as usize;
         (0..=steps).map(move |step| length_m * (step as f64 / steps as f64))
+    }
+
+    pub(crate) fn jet_at(&self, distance_m: f64) -> Jet {
+        let at = self.table.parameter_at(distance_m);
+        let segment = &self.segments[at.segment];
+        Jet {
+            position: self.position(at).into(),
+            velocity: segment.velocity(at.t),
+            acceleration: segment.acceleration(at.t),
+        }
+    }
+
+    /// The inverse of the usual lookup, by bisection.
+    pub(crate) fn distance_at(&self, segment: usize, t: f64) -> f64 {
+        let [mut before_m, mut after_m] = [segment, segment + 1].map(|knot| self.knot_distances()[knot]);
+        for _ in 0..40 {
+            let middle_m = before_m.midpoint(after_m);
+            let at = self.table.parameter_at(middle_m);
+            *(if (at.segment, at.t) < (segment, t) { &mut before_m } else { &mut after_m }) = middle_m;
+        }
+        after_m
     }
 
     pub(crate) fn point_at(&self, distance_m: f64) -> DVec3 {

@@ -1,5 +1,7 @@
 //! One frame of the editor: take input, lay out the panels, carry out commands.
 
+use std::sync::Arc;
+
 use eframe::egui::{CentralPanel, Context, Frame, Panel, Ui, ViewportCommand};
 
 use super::commands::Command;
@@ -38,6 +40,7 @@ impl Editor {
                     .notices
                     .post(Severity::Warning, "Other file work is still in progress. Try again when it is done.");
             }
+            (Command::ChooseWaterMask, _) => return self.files.choose_water_mask(session),
             (Command::Open, _) => return self.files.choose_file_to_open(session),
             (Command::OpenDemo, _) => return self.files.depart(Departure::Open(OpenRequest::Demo), session),
             (Command::Quit, _) => return self.files.depart(Departure::Quit, session),
@@ -88,6 +91,7 @@ impl Editor {
 impl eframe::App for Editor {
     fn ui(&mut self, ui: &mut Ui, _: &mut eframe::Frame) {
         let ctx = ui.ctx().clone();
+        let document_before = self.workspace.as_ref().map(|workspace| Arc::clone(workspace.session.document()));
         self.take_window_events(&ctx);
         let has_keys = !self.files.is_asking() && !self.files.is_opening() && !ctx.any_popup_open();
         let mut command = has_keys.then(|| Command::from_keys(&ctx, self.was_typing)).flatten();
@@ -108,7 +112,7 @@ impl eframe::App for Editor {
                 .resizable(false)
                 .exact_size(68.0)
                 .show(ui, |ui| panels::tools_ui(ui, workspace.tool, &mut command));
-            let side = Panel::right("inspector").default_size(300.0).size_range(280.0..=480.0);
+            let side = Panel::right("inspector").default_size(316.0).size_range(300.0..=480.0);
             side.show(ui, |ui| panels::side_ui(ui, workspace, &mut command));
             let profile = Panel::bottom("profile").resizable(true).default_size(190.0).size_range(120.0..=420.0);
             profile.show(ui, |ui| panels::profile_ui(ui, workspace));
@@ -123,6 +127,9 @@ impl eframe::App for Editor {
         if let Some(command) = command {
             self.run(command);
         }
+        if self.workspace.as_ref().map(|workspace| workspace.session.document()) != document_before.as_ref() {
+            self.notices.clear_errors();
+        }
         self.files.update(&mut self.workspace, &mut self.notices);
         self.was_typing = ctx.text_edit_focused();
         if let Some(workspace) = &mut self.workspace {
@@ -130,9 +137,9 @@ impl eframe::App for Editor {
             if !workspace.gesture.is_editing() && !self.was_typing && !ctx.input(|input| input.pointer.any_down()) {
                 workspace.session.history.finish_gesture();
             }
-            let shown = std::sync::Arc::clone(&workspace.session.solution);
+            let shown = Arc::clone(&workspace.session.solution);
             workspace.session.sync();
-            if !std::sync::Arc::ptr_eq(&shown, &workspace.session.solution) {
+            if !Arc::ptr_eq(&shown, &workspace.session.solution) {
                 ctx.request_repaint();
             }
         }

@@ -41,7 +41,10 @@ pub fn run(file: Option<PathBuf>, read: ReadOptions) -> Result<(), WindowError> 
         eframe::NativeOptions { viewport, ..Default::default() },
         Box::new(|creation| Ok(Box::new(Editor::new(&creation.egui_ctx, request, Dialogs::Native)))),
     )
-    .map_err(|error| WindowError(error.to_string()))
+    // winit starts its message with a path in its own source.
+    .map_err(|error| {
+        WindowError(error.to_string().rsplit(": ").next().unwrap_or_default().trim_end_matches('.').into())
+    })
 }
 
 fn icon() -> IconData {

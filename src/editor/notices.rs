@@ -5,12 +5,13 @@ use eframe::egui::{Align2, Area, Context, Frame, Id, Label, Order, Rect, RichTex
 use super::theme;
 
 const CONFIRMATION_SECONDS: f64 = 5.0;
+const WARNING_SECONDS: f64 = 20.0;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Severity {
-    /// It goes away by itself.
     Confirmation,
     Warning,
+    /// It stays until it is dismissed.
     Error,
 }
 
@@ -28,6 +29,11 @@ impl Notices {
         let text = text.to_string();
         self.0.retain(|notice| notice.text != text);
         self.0.push(Notice { severity, text, first_shown_s: None });
+    }
+
+    /// An error may no longer be true once the document has changed.
+    pub fn clear_errors(&mut self) {
+        self.0.retain(|notice| notice.severity != Severity::Error);
     }
 
     pub fn clear(&mut self) {
@@ -56,18 +62,37 @@ impl Notices {
                     notice.severity != Severity::Confirmation
                         && ui.button("Dismiss").on_hover_text("Close this message").clicked()
                 });
-                if notice.severity == Severity::Confirmation {
-                    ctx.request_repaint_after_secs(1.0);
-                    return age_s < CONFIRMATION_SECONDS;
-                }
-                !is_dismissed.inner
+                let lifetime_s = match notice.severity {
+                    Severity::Confirmation => CONFIRMATION_SECONDS,
+                    Severity::Warning => WARNING_SECONDS,
+                    Severity::Error => f64::INFINITY,
+                };
+                ctx.request_repaint_after_secs(1.0);
+                age_s < lifetime_s && !is_dismissed.inner
             });
         });
     }
 }
 
-/// Errors are written to follow "error: ", so they need a capital and a full stop to stand alone.
+/// The editor's name for each flag that a message may mention, with the flag's argument first.
+const CONTROLS: [(&str, &str); 11] = [
+    ("--cell-size M", "Cell size"),
+    ("--cell-size", "Cell size"),
+    ("--height-range MIN,MAX", "Height range"),
+    ("--height-range", "Height range"),
+    ("--raw-size WxH", "RAW size"),
+    ("--raw-size", "RAW size"),
+    ("--raw-format", "RAW format"),
+    ("--flip-rows", "First row is south"),
+    ("--channel", "Channel"),
+    ("--encoding", "Encoding"),
+    ("--spacing", "Sample spacing"),
+];
+
+/// Messages are written for the command line. This makes one stand alone, and name controls rather than flags.
 pub fn sentence(text: &str) -> String {
+    let text =
+        CONTROLS.iter().fold(text.to_owned(), |text, (flag, control)| text.replace(flag, &format!("“{control}”")));
     let mut characters = text.chars();
     let first = characters.next().into_iter().flat_map(char::to_uppercase);
     first.chain(characters).chain((!text.ends_with('.')).then_some('.')).collect()

@@ -113,6 +113,12 @@ impl Designer {
         self.settle();
     }
 
+    fn choose_class(&mut self, name: &str) {
+        self.harness.get_by_role_and_label(Role::ComboBox, "Class").click();
+        self.settle();
+        self.choose(name);
+    }
+
     fn type_path(&mut self, name: &str) {
         self.press(Modifiers::COMMAND, Key::A);
         self.harness.get_by_role_and_label(Role::TextInput, "Path").type_text(self.path(name).to_str().unwrap());
@@ -159,6 +165,7 @@ fn the_road_follows_the_pointer_until_escape_takes_it_back() {
 #[test]
 fn dragging_lambda_takes_the_road_round_the_hill_in_one_undo_step() {
     let mut designer = Designer::on_a_hill();
+    designer.choose_class("geodesic");
     designer.lay_road();
     let before = designer.road();
     let slider = designer.harness.get_by_role(Role::Slider).rect();
@@ -187,6 +194,31 @@ fn points_drag_and_roads_bend_and_delete() {
     assert!(designer.document().roads.is_empty());
     designer.press(Modifiers::COMMAND, Key::Z);
     assert_eq!(designer.document().roads.len(), 1);
+}
+
+#[test]
+fn an_impossible_road_offers_a_remedy_that_lays_it() {
+    let mut designer = Designer::on_a_hill();
+    designer.choose_class("2.5%, radius 200 m");
+    designer.drag([150.0, 200.0], [150.0, 200.0]);
+    designer.drag([256.0, 256.0], [256.0, 256.0]);
+    assert!(designer.shows("No route found at a 2.5% grade"));
+    designer.choose("Allow a steepest grade");
+    let allowed = f64::from(designer.document().roads[0].overrides.max_grade.unwrap());
+    assert!(allowed > 2.5 && 100.0 * designer.road().summary.steepest_grade <= allowed);
+}
+
+#[test]
+fn a_new_road_is_a_mountain_road_whose_heading_can_be_fixed() {
+    let mut designer = Designer::on_a_hill();
+    designer.lay_road();
+    assert!(designer.document().roads[0].class_name() == "mountain" && designer.road().summary.steepest_grade <= 0.1);
+    designer.choose("Waypoints");
+    designer.harness.run_steps(20);
+    designer.harness.get_all_by_role_and_label(Role::CheckBox, "Heading").next().unwrap().click();
+    designer.settle();
+    let heading = designer.document().roads[0].from.fixed.heading.unwrap().direction();
+    assert!(DVec2::from_slice(&designer.road().spline.tangent_at(0.0)).normalize().distance(heading) < 1e-9);
 }
 
 #[test]

@@ -1,5 +1,6 @@
 //! Colours and spacing: dark, quiet panels around a light map.
 
+use eframe::egui::style::ScrollStyle;
 use eframe::egui::{Color32, Context, CornerRadius, Stroke, TextStyle, Theme, vec2};
 
 pub const ACCENT: Color32 = Color32::from_rgb(255, 176, 46);
@@ -13,6 +14,9 @@ pub const FAILED_ROAD: Color32 = Color32::from_rgb(214, 38, 30);
 pub const LEMMA: Color32 = Color32::from_rgb(158, 84, 230);
 pub const TIGHT: Color32 = Color32::from_rgb(20, 132, 232);
 pub const MARKER: Color32 = Color32::from_rgb(228, 52, 64);
+pub const CUT: Color32 = Color32::from_rgb(206, 74, 52);
+pub const FILL: Color32 = Color32::from_rgb(52, 128, 214);
+pub const WATER: Color32 = Color32::from_rgb(110, 166, 206);
 pub const GROUND: Color32 = Color32::from_rgb(128, 150, 112);
 
 pub fn install(ctx: &Context) {
@@ -20,6 +24,7 @@ pub fn install(ctx: &Context) {
     ctx.style_mut_of(Theme::Dark, |style| {
         style.spacing.item_spacing = vec2(8.0, 6.0);
         style.spacing.button_padding = vec2(8.0, 3.0);
+        style.spacing.scroll = ScrollStyle::solid();
         style.interaction.selectable_labels = false;
         for (text_style, size) in
             [(TextStyle::Body, 13.5), (TextStyle::Button, 13.5), (TextStyle::Small, 11.5), (TextStyle::Heading, 16.0)]

@@ -2,11 +2,13 @@
 
 use glam::DVec2;
 
-use super::map::{Camera, Gesture, Relief, Tool};
+use super::map::{Camera, Colouring, Gesture, Relief, Tool};
 use super::session::Session;
 use crate::export::DEFAULT_SPACING_M;
 use crate::project::{Edit, PlaceId, Road, RoadId};
 use crate::route::Lambda;
+
+const DEFAULT_CLASS: &str = "mountain";
 
 pub struct Workspace {
     pub session: Session,
@@ -30,6 +32,8 @@ pub struct Workspace {
 pub struct Settings {
     /// Given to new roads.
     pub lambda: Lambda,
+    pub class: String,
+    pub colouring: Colouring,
     pub shows_contours: bool,
     pub shows_ellipses: bool,
     pub uses_map_wide_gradient: bool,
@@ -54,6 +58,8 @@ impl Default for Settings {
     fn default() -> Self {
         Self {
             lambda: Lambda::DEFAULT,
+            class: DEFAULT_CLASS.into(),
+            colouring: Colouring::Plain,
             shows_contours: true,
             shows_ellipses: true,
             uses_map_wide_gradient: false,
@@ -103,17 +109,41 @@ impl Workspace {
         self.session.history.apply(edit);
     }
 
-    /// Sets λ on the selected road or, with none selected, on all.
+    /// The selected road's class, or else the one that a new road would get.
+    pub fn class_name(&self) -> &str {
+        self.selected_road().map_or(self.new_road_class(), Road::class_name)
+    }
+
+    pub fn new_road_class(&self) -> &str {
+        if self.session.document().class(&self.settings.class).is_some() { &self.settings.class } else { DEFAULT_CLASS }
+    }
+
+    /// Sets the class of the selected road, if any, and of new roads.
+    pub fn set_class(&mut self, name: String) {
+        if let Some(mut road) = self.selected_road().cloned() {
+            road.class = Some(name.clone());
+            self.apply(Edit::replace_road(road));
+        }
+        self.settings.class = name;
+    }
+
+    /// The roads that the λ slider acts on: the selected one or, with nothing at all selected, every one.
+    pub fn tuned_roads(&self) -> impl Iterator<Item = &Road> {
+        self.session
+            .document()
+            .roads
+            .iter()
+            .filter(|road| self.selection == Selection::Nothing || self.selection.road_id() == Some(road.id))
+    }
+
     pub fn set_lambda(&mut self, lambda: Lambda) {
         self.settings.lambda = lambda;
-        let selected = self.selected_road().map(|road| road.id);
-        let roads = self.session.document().roads.iter().filter(|road| selected.is_none_or(|id| id == road.id));
         let with_lambda = |road: &Road| {
             let mut road = road.clone();
             road.lambda = lambda;
             Edit::replace_road(road)
         };
-        self.apply(Edit::Several(roads.map(with_lambda).collect()));
+        self.apply(Edit::Several(self.tuned_roads().map(with_lambda).collect()));
     }
 
     pub fn delete_selection(&mut self) {

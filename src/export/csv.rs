@@ -12,7 +12,16 @@ pub(super) fn write_knots(out: &mut dyn Write, roads: &[NamedRoad]) -> io::Resul
     for road in roads {
         let spline = &road.laid.spline;
         for (knot, distance_m) in road.knots().zip(spline.knot_distances()) {
-            table.serialize((road.id, as_text(road.name), distance_m, knot.position, knot.arrive, knot.leave))?;
+            table.serialize((
+                road.id,
+                as_text(road.name),
+                distance_m,
+                knot.position,
+                knot.arrive,
+                knot.leave,
+                road.section_at(*distance_m),
+                road.laid.span_at(*distance_m),
+            ))?;
         }
     }
     table.flush()
@@ -25,7 +34,15 @@ pub(super) fn write_samples(out: &mut dyn Write, roads: &[NamedRoad], spacing_m:
         for distance_m in spline.stations(spacing_m) {
             let (position, tangent) =
                 (sampled(road.point_at(distance_m).into()), sampled(spline.tangent_at(distance_m)));
-            table.serialize((road.id, as_text(road.name), sampled([distance_m]), position, tangent))?;
+            table.serialize((
+                road.id,
+                as_text(road.name),
+                sampled([distance_m]),
+                position,
+                tangent,
+                road.section_at(distance_m),
+                road.laid.span_at(distance_m),
+            ))?;
         }
     }
     table.flush()
@@ -33,7 +50,7 @@ pub(super) fn write_samples(out: &mut dyn Write, roads: &[NamedRoad], spacing_m:
 
 fn start_table<'a>(out: &'a mut dyn Write, more_columns: &[&str]) -> io::Result<csv::Writer<&'a mut dyn Write>> {
     let mut table = csv::WriterBuilder::new().has_headers(false).from_writer(out);
-    table.write_record(POINT_COLUMNS.iter().chain(more_columns))?;
+    table.write_record(POINT_COLUMNS.iter().chain(more_columns).chain(&["width", "bank", "span"]))?;
     Ok(table)
 }
 

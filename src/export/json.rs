@@ -9,7 +9,8 @@ use super::{ExportOptions, NamedRoad, sampled};
 use crate::curve::Knot;
 use crate::project::RoadId;
 use crate::road::Leg;
-use crate::route::Ellipse;
+use crate::route::{Ellipse, SpanKind};
+use crate::units;
 
 /// Roads meet where their waypoints are this close.
 const MEETING_M: f64 = 0.01;
@@ -26,12 +27,33 @@ struct RoadsFile<'a> {
 struct RoadRecord<'a> {
     id: RoadId,
     name: &'a str,
+    class: &'a str,
     width: f64,
     length: f64,
-    knots: Vec<Knot>,
+    cut_volume: f64,
+    fill_volume: f64,
+    spans: Vec<SpanRecord>,
+    knots: Vec<KnotRecord>,
     samples: Vec<[f64; 3]>,
+    sample_widths: Vec<f64>,
+    sample_banks: Vec<f64>,
     #[serde(skip_serializing_if = "Option::is_none")]
     legs: Option<Vec<LegRecord>>,
+}
+
+#[derive(Serialize)]
+struct SpanRecord {
+    kind: SpanKind,
+    from: f64,
+    to: f64,
+}
+
+#[derive(Serialize)]
+struct KnotRecord {
+    #[serde(flatten)]
+    knot: Knot,
+    width: f64,
+    bank: f64,
 }
 
 #[derive(Serialize)]
@@ -65,13 +87,29 @@ pub(super) fn write(out: &mut dyn Write, roads: &[NamedRoad], options: &ExportOp
 }
 
 fn road_record<'a>(road: &NamedRoad<'a>, options: &ExportOptions) -> RoadRecord<'a> {
-    let spline = &road.laid.spline;
+    let (spline, volumes_m3) = (&road.laid.spline, road.laid.summary.volumes_m3);
+    let sections: Vec<_> = spline.stations(options.spacing_m).map(|distance_m| road.section_at(distance_m)).collect();
+    let knot_record = |(knot, &distance_m)| {
+        let section = road.section_at(distance_m);
+        KnotRecord { knot, width: section.width, bank: section.bank }
+    };
     RoadRecord {
         id: road.id,
         name: road.name,
-        width: road.laid.request.width_m,
+        class: road.class,
+        width: road.laid.request.class.width.into(),
+        cut_volume: units::rounded(volumes_m3.cut, 1),
+        fill_volume: units::rounded(volumes_m3.fill, 1),
+        spans: road
+            .laid
+            .spans
+            .iter()
+            .map(|span| SpanRecord { kind: span.kind, from: span.from_m, to: span.to_m })
+            .collect(),
+        sample_widths: sections.iter().map(|section| section.width).collect(),
+        sample_banks: sections.iter().map(|section| section.bank).collect(),
         length: spline.length(),
-        knots: road.knots().collect(),
+        knots: road.knots().zip(spline.knot_distances()).map(knot_record).collect(),
         samples: spline
             .stations(options.spacing_m)
             .map(|distance_m| sampled(road.point_at(distance_m).into()))

@@ -9,7 +9,7 @@ use glam::DVec3;
 
 use crate::atomic_file::{WriteError, is_same_file, write_atomically};
 use crate::curve::Knot;
-use crate::project::{Origin, RoadId, is_project};
+use crate::project::{Origin, RoadId};
 use crate::road::LaidRoad;
 use crate::solve::{FailedRoad, Solution};
 use crate::units;
@@ -45,8 +45,6 @@ pub enum ExportError {
     TooManySamples { spacing_m: f64, length_m: f64 },
     #[error("{} is the heightmap; export to another file", .0.display())]
     OntoHeightmap(PathBuf),
-    #[error("{} is a project's name; export to a .json or .csv file", .0.display())]
-    OntoProject(PathBuf),
     #[error(transparent)]
     Write(#[from] WriteError),
 }
@@ -54,8 +52,16 @@ pub enum ExportError {
 struct NamedRoad<'a> {
     id: RoadId,
     name: &'a str,
+    class: &'a str,
     laid: &'a LaidRoad,
     origin: DVec3,
+}
+
+#[derive(serde::Serialize)]
+struct ExportedSection {
+    width: f64,
+    /// In percent.
+    bank: f64,
 }
 
 /// Positions as they are exported: shifted by the terrain's origin.
@@ -64,6 +70,11 @@ impl NamedRoad<'_> {
         let shifted =
             |knot: &Knot| Knot::new((self.origin + DVec3::from(knot.position)).into(), knot.arrive, knot.leave);
         self.laid.spline.knots().iter().map(shifted)
+    }
+
+    fn section_at(&self, distance_m: f64) -> ExportedSection {
+        let section = self.laid.request.class.section(self.laid.spline.jet_at(distance_m).curvature_per_m());
+        ExportedSection { width: units::rounded(section.width_m, 3), bank: units::rounded(100.0 * section.bank, 3) }
     }
 
     fn point_at(&self, distance_m: f64) -> DVec3 {
@@ -85,7 +96,7 @@ impl<'a> Export<'a> {
         let mut roads = Vec::new();
         for road in &solution.roads {
             match &road.outcome {
-                Ok(laid) => roads.push(NamedRoad { id: road.id, name: &road.name, laid, origin }),
+                Ok(laid) => roads.push(NamedRoad { id: road.id, name: &road.name, class: &road.class, laid, origin }),
                 Err(problem) => {
                     return Err(Box::new(FailedRoad { name: road.name.clone(), problem: problem.clone() }).into());
                 }
@@ -101,9 +112,6 @@ impl<'a> Export<'a> {
     pub fn write(&self, path: &Path) -> Result<(), ExportError> {
         if self.heightmap.is_some_and(|heightmap| is_same_file(heightmap, path)) {
             return Err(ExportError::OntoHeightmap(path.to_owned()));
-        }
-        if is_project(path) {
-            return Err(ExportError::OntoProject(path.to_owned()));
         }
         Ok(write_atomically(path, |out| match self.options.format {
             Format::Json => json::write(out, &self.roads, &self.options),

@@ -1,9 +1,13 @@
 //! The document's types, which are also the project file's.
 
+use std::collections::BTreeMap;
+
 use glam::DVec2;
 use serde::{Deserialize, Serialize};
 
-use super::{Anchor, Metres, TerrainSource, Unknown, Waypoint};
+use super::{Anchor, TerrainSource, Unknown, Waypoint};
+use crate::road::values::Metres;
+use crate::road::{BUILT_IN_CLASSES, Class, ClassValues, GEODESIC};
 use crate::route::Lambda;
 
 /// The project format that this release writes.
@@ -14,6 +18,9 @@ pub(super) const VERSION: u64 = 1;
 pub struct Document {
     version: u64,
     pub terrain: TerrainSource,
+    /// New classes, and changes to the built-in ones.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub classes: BTreeMap<String, ClassDefinition>,
     #[serde(default)]
     pub places: Vec<Place>,
     #[serde(default)]
@@ -59,19 +66,71 @@ pub struct Road {
     pub lambda: Lambda,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub class: Option<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub width: Option<Metres>,
+    #[serde(flatten)]
+    pub overrides: ClassValues,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub tolerance: Option<Metres>,
     #[serde(flatten)]
     pub(super) unknown: Unknown,
 }
 
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(expecting = "a class, with values such as \"max_grade\"")]
+pub struct ClassDefinition {
+    /// The class that gives the values not set here. By default it is the built-in one of the same name, or `mountain`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub base: Option<String>,
+    #[serde(flatten)]
+    pub values: ClassValues,
+    #[serde(flatten)]
+    pub(super) unknown: Unknown,
+}
+
+impl ClassDefinition {
+    pub fn based_on(base: &str) -> Self {
+        Self { base: Some(base.into()), ..Self::default() }
+    }
+}
+
 impl Document {
+    /// The built-in classes, then the project's own.
+    pub fn class_names(&self) -> impl Iterator<Item = &str> {
+        let own = self.classes.keys().map(String::as_str).filter(|name| !BUILT_IN_CLASSES.contains(name));
+        BUILT_IN_CLASSES.into_iter().chain(own)
+    }
+
+    /// `None` if there is no such class, or its bases are missing or go round in a circle.
+    pub fn class(&self, name: &str) -> Option<Class> {
+        let base = self.base_of_class(name)?;
+        Some(self.classes.get(name).map_or(base, |definition| base.with(&definition.values)))
+    }
+
+    /// The class as it would be without its own values.
+    pub fn base_of_class(&self, name: &str) -> Option<Class> {
+        let mut chain = vec![name];
+        let root = loop {
+            let last = chain[chain.len() - 1];
+            match self.classes.get(last).map(|definition| definition.base.as_deref().filter(|&base| base != last)) {
+                Some(Some(base)) if chain.contains(&base) => return None,
+                Some(Some(base)) => chain.push(base),
+                Some(None) => break Class::built_in(last).or(Class::built_in("mountain"))?,
+                None => break Class::built_in(last)?,
+            }
+        };
+        Some(
+            chain[1..]
+                .iter()
+                .rev()
+                .filter_map(|&name| self.classes.get(name))
+                .fold(root, |class, base| class.with(&base.values)),
+        )
+    }
+
     pub fn new(terrain: TerrainSource) -> Self {
         Self {
             version: VERSION,
             terrain,
+            classes: BTreeMap::new(),
             places: Vec::new(),
             roads: Vec::new(),
             last_deleted_road_id: None,
@@ -111,7 +170,7 @@ impl Document {
             via: Vec::new(),
             lambda: Lambda::DEFAULT,
             class: None,
-            width: None,
+            overrides: ClassValues::default(),
             tolerance: None,
             unknown: Unknown::new(),
         }
@@ -133,6 +192,10 @@ pub(super) fn unused_id(ids: impl Iterator<Item = u32> + Clone) -> u32 {
 }
 
 impl Road {
+    pub fn class_name(&self) -> &str {
+        self.class.as_deref().unwrap_or(GEODESIC)
+    }
+
     /// The start, the via points and the end.
     pub fn waypoints(&self) -> impl Iterator<Item = &Waypoint> {
         [&self.from].into_iter().chain(&self.via).chain([&self.to])

@@ -1,12 +1,19 @@
 //! Changes to a document, as values. Applying one gives the edit that undoes it.
 
-use super::{Anchor, Document, Place, PlaceId, Road, RoadId, TerrainSource};
+use glam::DVec2;
+
+use super::{Anchor, ClassDefinition, Document, Place, PlaceId, Road, RoadId, TerrainSource};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Edit {
     Terrain(Box<TerrainSource>),
     Place(ListEdit<Place>),
     Road(ListEdit<Road>),
+    /// Defines a class, or with `None` forgets the definition.
+    Class {
+        name: String,
+        definition: Option<Box<ClassDefinition>>,
+    },
     LastDeletedRoad(Option<RoadId>),
     /// Applied in order.
     Several(Vec<Edit>),
@@ -81,6 +88,13 @@ impl Edit {
             Self::LastDeletedRoad(id) => {
                 Self::LastDeletedRoad(std::mem::replace(&mut document.last_deleted_road_id, id))
             }
+            Self::Class { name, definition } => {
+                let old = match definition {
+                    Some(definition) => document.classes.insert(name.clone(), *definition),
+                    None => document.classes.remove(&name),
+                };
+                Self::Class { name, definition: old.map(Box::new) }
+            }
             Self::Several(edits) => {
                 let mut inverses: Vec<Self> = edits.into_iter().map(|edit| edit.apply(document)).collect();
                 inverses.reverse();
@@ -95,6 +109,7 @@ impl Edit {
             (Self::Terrain(_), Self::Terrain(_)) => true,
             (Self::Place(ListEdit::Replace(a)), Self::Place(ListEdit::Replace(b))) => a.id == b.id,
             (Self::Road(ListEdit::Replace(a)), Self::Road(ListEdit::Replace(b))) => a.id == b.id,
+            (Self::Class { name: a, .. }, Self::Class { name: b, .. }) => a == b,
             (Self::Several(a), Self::Several(b)) => a.len() == b.len() && a.iter().zip(b).all(|(a, b)| a.supersedes(b)),
             _ => false,
         }
@@ -102,6 +117,23 @@ impl Edit {
 
     pub fn set_terrain(terrain: TerrainSource) -> Self {
         Self::Terrain(Box::new(terrain))
+    }
+
+    /// Stretches every position, so that it stays on the same ground when the map changes size.
+    pub fn stretch(document: &Document, by: DVec2) -> Self {
+        let places = document
+            .places
+            .iter()
+            .map(|place| Self::Place(ListEdit::Replace(Box::new(Place { at: place.at * by, ..place.clone() }))));
+        let roads = document.roads.iter().cloned().map(|mut road| {
+            for waypoint in road.waypoints_mut() {
+                if let Anchor::Point(point) = &mut waypoint.anchor {
+                    *point *= by;
+                }
+            }
+            Self::replace_road(road)
+        });
+        Self::Several(places.chain(roads).collect())
     }
 
     pub fn add_road(road: Road) -> Self {

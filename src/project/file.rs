@@ -34,8 +34,10 @@ pub struct ProjectError {
 enum Problem {
     #[error("{0}; check the path and its permissions")]
     Io(#[from] io::Error),
-    #[error("it is not UTF-8 or UTF-16 text; name a .{EXTENSION} project, or save it again as UTF-8")]
+    #[error("it is not UTF-8 or UTF-16 text; name a .{EXTENSION} project and, if this is one, save it again as UTF-8")]
     NotText,
+    #[error("the file is empty; restore it from a copy")]
+    Empty,
     #[error("it is larger than any project; name a .{EXTENSION} project")]
     TooLarge,
     #[error("{0}; correct it in a text editor")]
@@ -95,6 +97,9 @@ fn parse(text: &str) -> Result<Document, Problem> {
     struct Versioned {
         version: u64,
     }
+    if text.trim().is_empty() {
+        return Err(Problem::Empty);
+    }
     // The version comes first, because a newer file may differ in every other way.
     let Versioned { version } = serde_json::from_str(text)?;
     if version != VERSION {
@@ -139,6 +144,9 @@ fn unknown_field_warnings(document: &Document) -> Vec<String> {
     };
     warn("The project", &document.unknown);
     warn("The terrain", &document.terrain.unknown);
+    for (name, class) in &document.classes {
+        warn(&format!("The class {name:?}"), &class.unknown);
+    }
     for place in &document.places {
         warn(&format!("The place {:?}", place.name), &place.unknown);
     }

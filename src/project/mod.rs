@@ -7,16 +7,14 @@ mod history;
 mod source;
 #[cfg(test)]
 mod tests;
-mod values;
 mod waypoint;
 
-pub use document::{Document, Place, PlaceId, Road, RoadId};
+pub use document::{ClassDefinition, Document, Place, PlaceId, Road, RoadId};
 pub use edit::Edit;
 pub use file::{EXTENSION, demo, is_project, open, save};
 pub use history::History;
-pub use source::{HeightSource, Origin, TerrainSource};
-pub use values::Metres;
-pub use waypoint::{Anchor, Waypoint};
+pub use source::{HeightSource, LinkedFile, Origin, TerrainSource};
+pub use waypoint::{Anchor, Fixed, Waypoint};
 
 /// Fields that this release doesn't know. They are written back as they came.
 type Unknown = serde_json::Map<String, serde_json::Value>;

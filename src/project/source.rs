@@ -17,6 +17,9 @@ pub struct TerrainSource {
     /// Ground below this height is under water.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub water_level: Option<f64>,
+    /// An image whose light pixels are water.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub water_mask: Option<LinkedFile>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub origin: Option<Origin>,
     #[serde(flatten)]
@@ -60,15 +63,15 @@ pub struct LinkedFile {
 
 impl TerrainSource {
     pub fn new(heightmap: HeightSource, read: ReadOptions) -> Self {
-        Self { heightmap, read, water_level: None, origin: None, unknown: Unknown::new() }
+        Self { heightmap, read, water_level: None, water_mask: None, origin: None, unknown: Unknown::new() }
     }
 
     pub(super) fn files_mut(&mut self) -> impl Iterator<Item = &mut LinkedFile> {
-        match &mut self.heightmap {
+        let heightmap = match &mut self.heightmap {
             HeightSource::Demo => None,
             HeightSource::File(file) => Some(file),
-        }
-        .into_iter()
+        };
+        heightmap.into_iter().chain(&mut self.water_mask)
     }
 }
 

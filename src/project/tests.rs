@@ -70,7 +70,7 @@ fn mistakes_are_named() {
         ("\"version\": 1", "\"version\": 2", "version is 2"),
         ("\"lambda\": 20", "\"lambda\": -3", "roads[0].lambda: lambda is -3"),
         ("[90, 30]", "[90, 30, 1]", "roads[0].via[0]"),
-        ("\"width\": 6", "\"width\": \"6\"", "line 30"),
+        ("\"tolerance\": 0.5", "\"tolerance\": \"6\"", "line 31"),
         ("\"id\": 9", "\"id\": 7", "two roads have the id 7"),
         ("\"name\": \"Mill\"", "\"name\": \"=Keep, \\\"Höhe\\\"\"", "two places have the name"),
         ("\"heightmap\"", "\"height_map\"", "missing field `heightmap`"),
@@ -78,6 +78,17 @@ fn mistakes_are_named() {
         let message = open_bytes(&folder, VERSION_1.replace(old, new)).unwrap_err();
         assert!(message.contains(cause) && message.contains("level.switchback"), "{message}");
     }
+}
+
+#[test]
+fn classes_build_on_each_other_and_on_the_built_in_ones() {
+    let text = r#"{"version": 1, "terrain": {"heightmap": "a.png"}, "classes": {
+        "track": {"width": 5}, "cart": {"base": "track", "max_grade": 9}, "pass": {}, "a": {"base": "b"}, "b": {"base": "a"}}}"#;
+    let document = open_bytes(&TempDir::new().unwrap(), text).unwrap().document;
+    let limits = document.class("cart").unwrap().limits().unwrap();
+    assert_eq!((limits.max_grade, limits.width_m, limits.min_radius_m), (0.09, 5.0, 10.0));
+    assert_eq!(document.class("pass"), document.class("mountain"));
+    assert_eq!((document.class("a"), document.class("lane")), (None, None));
 }
 
 #[test]
@@ -117,6 +128,11 @@ fn edit_for(document: &Document, kind: u8, pick: usize, point: DVec2) -> Option<
         4 => Edit::remove_place(document, place?.id),
         5 => Edit::replace_road(Road { via: vec![point.into()], ..road? }),
         6 => Edit::remove_road(document, road?.id),
+        7 => Edit::Class {
+            name: format!("class {}", pick % 2),
+            definition: (pick > 30).then(|| ClassDefinition::based_on("rail").into()),
+        },
+        8 => Edit::stretch(document, DVec2::splat(0.3)),
         _ => Edit::set_terrain(TerrainSource { water_level: Some(point.x), ..document.terrain.clone() }),
     })
 }
@@ -125,7 +141,7 @@ proptest! {
     #![proptest_config(ProptestConfig { cases: 64, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
 
     #[test]
-    fn any_edits_save_undo_and_redo_exactly(steps in prop::collection::vec((0..8_u8, 0..100_usize, any::<[i16; 2]>(), any::<bool>()), 0..30)) {
+    fn any_edits_save_undo_and_redo_exactly(steps in prop::collection::vec((0..10_u8, 0..100_usize, any::<[i16; 2]>(), any::<bool>()), 0..30)) {
         let folder = TempDir::new().unwrap();
         let original = open_bytes(&folder, VERSION_1).unwrap().document;
         let mut history = History::new(original.clone());

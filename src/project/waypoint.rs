@@ -8,12 +8,26 @@ use serde::de::{Error, MapAccess, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::Unknown;
+use crate::road::values::{Heading, Height, Metres};
 
 /// In a file it is a place's name, `[x, y]`, or an object with `place` or `at`.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Waypoint {
     pub anchor: Anchor,
+    pub fixed: Fixed,
     pub(super) unknown: Unknown,
+}
+
+/// What the road must do at a waypoint, besides pass it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Fixed {
+    /// The direction of travel.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub heading: Option<Heading>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub height: Option<Height>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub tangent_length: Option<Metres>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -30,12 +44,14 @@ struct WaypointObject {
     #[serde(skip_serializing_if = "Option::is_none")]
     at: Option<DVec2>,
     #[serde(flatten)]
+    fixed: Fixed,
+    #[serde(flatten)]
     unknown: Unknown,
 }
 
 impl From<Anchor> for Waypoint {
     fn from(anchor: Anchor) -> Self {
-        Self { anchor, unknown: Unknown::new() }
+        Self { anchor, fixed: Fixed::default(), unknown: Unknown::new() }
     }
 }
 
@@ -54,7 +70,7 @@ impl Serialize for Waypoint {
             Anchor::Place(name) => (Some(name), None),
             Anchor::Point(point) => (None, Some(point)),
         };
-        WaypointObject { place, at, unknown: self.unknown.clone() }.serialize(serializer)
+        WaypointObject { place, at, fixed: self.fixed, unknown: self.unknown.clone() }.serialize(serializer)
     }
 }
 
@@ -91,6 +107,6 @@ impl<'de> Visitor<'de> for WaypointVisitor {
             (None, Some(point)) => Anchor::Point(point),
             _ => return Err(Error::custom("a waypoint needs exactly one of \"place\" and \"at\"")),
         };
-        Ok(Waypoint { anchor, unknown: object.unknown })
+        Ok(Waypoint { anchor, fixed: object.fixed, unknown: object.unknown })
     }
 }

@@ -5,15 +5,14 @@ use std::sync::Arc;
 use glam::DVec2;
 use rayon::prelude::*;
 
-use super::{LaidRoad, Leg, RoadError, RoadRequest, Summary};
+use super::{LaidRoad, Leg, RoadError, RoadRequest, Summary, default_tolerance_m};
 use crate::curve::Spline;
 use crate::curve::fit::{Surface, Tolerance, fit};
 use crate::curve::polyline::Polyline;
-use crate::route::{DetourBound, Effort, find_geodesic};
+use crate::route::{DetourBound, Effort, Stop, find_geodesic};
 use crate::task::Task;
 use crate::terrain::{CLEARANCE_CELLS, Terrain};
 
-const DEFAULT_TOLERANCE_CELLS: f64 = 0.5;
 /// The tolerance in height, as a share of that in plan.
 const HEIGHT_SHARE: f64 = 0.4;
 /// A draft is fitted and sampled this many times more loosely.
@@ -27,9 +26,11 @@ pub fn lay(
     task: &Task,
 ) -> Result<LaidRoad, RoadError> {
     let lambda = request.lambda;
-    let earlier_legs = earlier.filter(|road| road.request.lambda == lambda).map_or(&[][..], |road| &road.legs);
-    let lay_leg = |pair: &[DVec2]| {
-        let ends = [pair[0], pair[1]];
+    let earlier_legs = earlier
+        .filter(|road| road.request.lambda == lambda && !road.request.class.is_engineered)
+        .map_or(&[][..], |road| &road.legs);
+    let lay_leg = |pair: &[Stop]| {
+        let ends = [pair[0].at, pair[1].at];
         if let Some(leg) = earlier_legs.iter().find(|leg| leg.bound.tight.foci == ends && leg.effort >= effort) {
             return Ok(Arc::clone(leg));
         }
@@ -39,18 +40,18 @@ pub fn lay(
         Ok(Arc::new(Leg { path: found.path, cost: found.cost, bound, plan_length_m, effort }))
     };
     // Collected whole first, so that the error reported is the first leg's on any number of threads.
-    let legs: Vec<Result<Arc<Leg>, RoadError>> = request.waypoints.par_windows(2).map(lay_leg).collect();
+    let legs: Vec<Result<Arc<Leg>, RoadError>> = request.stops.par_windows(2).map(lay_leg).collect();
     let legs = legs.into_iter().collect::<Result<Vec<_>, _>>()?;
 
     let cell_m = terrain.heights().detail_m();
     let looseness = if effort == Effort::Draft { DRAFT_LOOSENESS } else { 1.0 };
-    let plan_m = looseness * request.tolerance_m.unwrap_or(DEFAULT_TOLERANCE_CELLS * cell_m);
+    let plan_m = looseness * request.tolerance_m.unwrap_or(default_tolerance_m(None, cell_m));
     let paths: Vec<&[DVec2]> = legs.iter().map(|leg| leg.path.as_slice()).collect();
     // Samples as close as the tolerance leave no room for a corner of the path to hide between them.
     let ground = Ground { terrain, sample_step_m: plan_m.clamp(cell_m / 64.0, looseness * cell_m / 4.0) };
     let spline = Spline::new(fit(&paths, &ground, Tolerance { plan_m, height_m: HEIGHT_SHARE * plan_m }, task)?)?;
-    let summary = Summary::of(&spline, terrain.heights());
-    Ok(LaidRoad { request: request.clone(), spline, legs, summary })
+    let summary = Summary::of(&spline, &[], &request.class, terrain.heights(), effort);
+    Ok(LaidRoad { request: request.clone(), spline, spans: Vec::new(), legs, summary })
 }
 
 struct Ground<'a> {
@@ -72,7 +73,7 @@ impl Surface for Ground<'_> {
     }
 
     fn is_all_clear(&self, min: DVec2, max: DVec2) -> bool {
-        self.is_on_map(min) && self.is_on_map(max) && !self.terrain.is_rough_near(min, max)
+        self.is_on_map(min) && self.is_on_map(max) && !self.terrain.is_obstacle_near(min, max)
     }
 
     fn is_clear(&self, from: DVec2, to: DVec2) -> bool {

@@ -1,12 +1,15 @@
 //! Why a road could not be laid, in the designer's words.
 
 use std::fmt;
+use std::ops::RangeInclusive;
 
 use glam::DVec2;
 
+use super::{MAX_STOPS, Remedy};
 use crate::curve::SplineError;
+use crate::route::{Limits, NoTrack, Stop};
 use crate::task::Cancelled;
-use crate::terrain::Obstacle;
+use crate::terrain::{Obstacle, Terrain};
 use crate::units;
 
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
@@ -22,8 +25,97 @@ pub enum RoadError {
         units::point(ends[0]), units::point(ends[1])
     )]
     Parted { ends: [DVec2; 2] },
+    #[error("{0}")]
+    NoRoute(Box<NoRoute>),
+    #[error("a quick search found no route, and a thorough one is under way")]
+    NoDraft,
+    #[error(
+        "{role} has a fixed height of {height_m} m, but cut and fill allow only {:.1} to {:.1} m there; change the height or allow more earthwork",
+        allowed_m.start(), allowed_m.end()
+    )]
+    HeightOutOfReach { role: WaypointRole, height_m: f64, allowed_m: RangeInclusive<f64> },
+    #[error("{role} {} leaves no room for the road's width; move it {} in from the map's edge", units::point(*at), units::metres(*inset_m))]
+    TooNearEdge { role: WaypointRole, at: DVec2, inset_m: f64 },
+    #[error(
+        "{role} has a fixed heading, height or tangent, which a geodesic road can't keep; choose a class with limits"
+    )]
+    FixedOnGeodesic { role: WaypointRole },
+    #[error("it has over {MAX_STOPS} waypoints; split it into several roads")]
+    TooManyStops,
     #[error(transparent)]
     Spline(#[from] SplineError),
+}
+
+/// No road keeps the limits, as far as a search can tell.
+#[derive(Clone, Debug, PartialEq)]
+pub struct NoRoute {
+    pub blocked: NoTrack,
+    pub remedies: Vec<Remedy>,
+    limits: Limits,
+    /// The height between the ends of the leg that needs the most road for its distance, if it needs more than that.
+    long_climb_m: Option<f64>,
+}
+
+impl NoRoute {
+    pub(super) fn new(
+        terrain: &Terrain,
+        stops: &[Stop],
+        limits: Limits,
+        blocked: NoTrack,
+        remedies: Vec<Remedy>,
+    ) -> Self {
+        let height_m = |stop: &Stop| stop.height_m.unwrap_or_else(|| terrain.heights().height_at(stop.at));
+        let climb_m = |leg: &[Stop]| (height_m(&leg[1]) - height_m(&leg[0])).abs();
+        let grade = |leg: &[Stop]| climb_m(leg) / leg[0].at.distance(leg[1].at);
+        let steepest = stops.windows(2).max_by(|a, b| grade(a).total_cmp(&grade(b)));
+        Self {
+            blocked,
+            remedies,
+            limits,
+            long_climb_m: steepest.filter(|leg| grade(leg) > limits.max_grade).map(climb_m),
+        }
+    }
+
+    /// What is wrong, without the remedies.
+    pub fn cause(&self) -> String {
+        let limits = &self.limits;
+        match self.blocked {
+            NoTrack::Parted([from, to]) => format!(
+                "no route found from {} to {}: voids or water lie all the way between them, and {}",
+                units::point(from),
+                units::point(to),
+                limits.bridge.map_or("bridges are not allowed".into(), |rule| format!(
+                    "no bridge of up to {} got across",
+                    units::metres(rule.longest_m)
+                )),
+            ),
+            NoTrack::Stuck(at) => format!(
+                "no route found at a {}% grade, with turns of {} and {} of cut and fill: {}the search got no further than {}",
+                units::rounded(100.0 * limits.max_grade, 2),
+                units::metres(limits.min_radius_m),
+                units::metres(limits.max_earthwork_m),
+                self.long_climb_m.map_or(String::new(), |climb_m| {
+                    format!(
+                        "climbing {} needs {} of road, and ",
+                        units::metres(climb_m),
+                        units::metres(climb_m / limits.max_grade)
+                    )
+                }),
+                units::point(at.round()),
+            ),
+        }
+    }
+}
+
+impl fmt::Display for NoRoute {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        let remedies: Vec<String> = self.remedies.iter().map(Remedy::to_string).collect();
+        if remedies.is_empty() {
+            write!(out, "{}. No looser limit that was tried helped; move a point", self.cause())
+        } else {
+            write!(out, "{}. It works if you allow {}", self.cause(), remedies.join("; or "))
+        }
+    }
 }
 
 fn explain(obstacle: Obstacle, extent_m: DVec2) -> String {

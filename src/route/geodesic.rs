@@ -43,7 +43,12 @@ pub fn find_geodesic(
     let heights = terrain.heights();
     let mut best = Relaxed { path: ends.to_vec(), cost: lambda.open_line_cost(terrain, ends[0], ends[1]) };
     let least_cost = lambda.step_cost(ends[1] - ends[0], heights.height_at(ends[1]) - heights.height_at(ends[0]));
-    for round in [SCOUT, if effort == Effort::Draft { DRAFT } else { FULL }] {
+    let rounds: &[Round] = match effort {
+        Effort::Sketch => &[SCOUT],
+        Effort::Draft => &[SCOUT, DRAFT],
+        Effort::Full => &[SCOUT, FULL],
+    };
+    for round in rounds {
         if best.cost <= least_cost * (1.0 + 1e-6) {
             break;
         }

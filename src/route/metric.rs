@@ -15,6 +15,7 @@ pub struct Lambda(f64);
 pub struct LambdaError(f64);
 
 impl Lambda {
+    pub const ZERO: Self = Self(0.0);
     pub const DEFAULT: Self = Self(20.0);
     /// Beyond this, the rounding of f32 heights would steer the road.
     pub const MAX: f64 = 1e6;

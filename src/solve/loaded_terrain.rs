@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use crate::project::{HeightSource, TerrainSource};
 use crate::task::Task;
-use crate::terrain::{ReadError, Terrain, demo_heightmap, read_heightmap};
+use crate::terrain::{ReadError, Terrain, Water, WaterMask, demo_heightmap, read_heightmap};
 
 #[derive(Debug)]
 pub struct LoadedTerrain {
@@ -28,6 +28,11 @@ impl LoadedTerrain {
                 (Arc::new(reading.heightmap), reading.notes)
             }
         };
-        Ok(Arc::new(Self { source: source.clone(), ground: Terrain::new(heights, source.water_level), notes }))
+        let mask = source.water_mask.as_ref().map(|file| WaterMask::read(&file.path, task)).transpose()?;
+        Ok(Arc::new(Self {
+            source: source.clone(),
+            ground: Terrain::new(heights, Water { level_m: source.water_level, mask }),
+            notes,
+        }))
     }
 }

@@ -9,9 +9,9 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
-use crate::project::{Anchor, Document, Road, RoadId};
-use crate::road::{GEODESIC_WIDTH_M, LaidRoad, RoadError, RoadRequest, lay_road};
-use crate::route::Effort;
+use crate::project::{Anchor, Document, Road, RoadId, Waypoint};
+use crate::road::{LaidRoad, RoadError, RoadRequest, lay_road};
+use crate::route::{Effort, Stop};
 use crate::task::{Cancelled, Task};
 pub use loaded_terrain::LoadedTerrain;
 pub use worker::{Job, SolveError, Worker};
@@ -27,6 +27,7 @@ pub struct Solution {
 pub struct SolvedRoad {
     pub id: RoadId,
     pub name: String,
+    pub class: String,
     pub outcome: Result<Arc<LaidRoad>, RoadProblem>,
     /// What was asked and how hard it was tried, which a failure needs in order not to be tried again.
     request: Option<RoadRequest>,
@@ -37,8 +38,8 @@ pub struct SolvedRoad {
 pub enum RoadProblem {
     #[error("there is no place named {0:?}; add it to the places, or correct the name")]
     UnknownPlace(String),
-    #[error("there is no class named {0:?}; the only class is geodesic")]
-    UnknownClass(String),
+    #[error("there is no class named {name:?}, or its bases don't lead to one; the classes are {known}")]
+    UnknownClass { name: String, known: String },
     #[error(transparent)]
     Laying(#[from] RoadError),
 }
@@ -63,6 +64,11 @@ impl Solution {
 
     pub fn laid(&self, id: RoadId) -> Option<&Arc<LaidRoad>> {
         self.road(id)?.outcome.as_ref().ok()
+    }
+
+    /// A draft that found nothing is not yet a problem.
+    pub fn problem(&self, id: RoadId) -> Option<&RoadProblem> {
+        self.road(id)?.outcome.as_ref().err().filter(|problem| **problem != RoadError::NoDraft.into())
     }
 
     pub fn is_final(&self) -> bool {
@@ -97,7 +103,14 @@ pub fn solve(
             }
         };
         task.finish_steps(1);
-        SolvedRoad { id: road.id, name: road.title(), outcome, request: request.ok(), effort }
+        SolvedRoad {
+            id: road.id,
+            name: road.title(),
+            class: road.class_name().into(),
+            outcome,
+            request: request.ok(),
+            effort,
+        }
     };
     let roads = document.roads.par_iter().with_max_len(1).map(solve_road).collect();
     task.check()?;
@@ -105,17 +118,22 @@ pub fn solve(
 }
 
 fn request_for(document: &Document, road: &Road) -> Result<RoadRequest, RoadProblem> {
-    if let Some(class) = road.class.as_ref().filter(|class| *class != "geodesic") {
-        return Err(RoadProblem::UnknownClass(class.clone()));
-    }
-    let locate = |anchor: &Anchor| match anchor {
-        Anchor::Point(point) => Ok(*point),
-        Anchor::Place(name) => document.locate(anchor).ok_or_else(|| RoadProblem::UnknownPlace(name.clone())),
+    let class = document.class(road.class_name()).ok_or_else(|| RoadProblem::UnknownClass {
+        name: road.class_name().into(),
+        known: document.class_names().filter(|name| document.class(name).is_some()).collect::<Vec<_>>().join(", "),
+    })?;
+    let stop = |Waypoint { anchor, fixed, .. }: &Waypoint| {
+        let at = match anchor {
+            Anchor::Point(point) => *point,
+            Anchor::Place(name) => document.locate(anchor).ok_or_else(|| RoadProblem::UnknownPlace(name.clone()))?,
+        };
+        let heading = fixed.heading.map(|heading| heading.direction());
+        Ok(Stop { at, heading, height_m: fixed.height.map(f64::from), tangent_m: fixed.tangent_length.map(f64::from) })
     };
     Ok(RoadRequest {
-        waypoints: road.waypoints().map(|waypoint| locate(&waypoint.anchor)).collect::<Result<_, _>>()?,
+        stops: road.waypoints().map(stop).collect::<Result<_, RoadProblem>>()?,
         lambda: road.lambda,
-        width_m: road.width.map_or(GEODESIC_WIDTH_M, f64::from),
+        class: class.with(&road.overrides),
         tolerance_m: road.tolerance.map(f64::from),
     })
 }

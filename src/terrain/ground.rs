@@ -5,8 +5,8 @@ use std::sync::{Arc, OnceLock};
 use glam::{DVec2, IVec2};
 use rayon::prelude::*;
 
-use super::Heightmap;
 use super::roughness::Roughness;
+use super::{Heightmap, Water};
 
 /// How far a path stays from a blocked cell, which leaves the spline room to round the corner.
 pub const CLEARANCE_CELLS: f64 = 0.25;
@@ -15,7 +15,8 @@ pub const CLEARANCE_CELLS: f64 = 0.25;
 #[derive(Debug)]
 pub struct Terrain {
     heights: Arc<Heightmap>,
-    water_level_m: Option<f64>,
+    /// Its mask has a bit for each sample.
+    water: Water,
     /// The water level as the samples are compared with it.
     lowest_dry_m: f32,
     roughness: Roughness,
@@ -31,14 +32,18 @@ pub enum Obstacle {
 }
 
 impl Terrain {
-    pub fn new(heights: Arc<Heightmap>, water_level_m: Option<f64>) -> Self {
-        let lowest_dry_m = water_level_m.map_or(f32::MIN, |level_m| level_m as f32);
+    pub fn new(heights: Arc<Heightmap>, water: Water) -> Self {
+        let water = Water { mask: water.mask.map(|mask| mask.resampled(&heights)), ..water };
+        let lowest_dry_m = water.level_m.map_or(f32::MIN, |level_m| level_m as f32);
         let roughness = Roughness::new(&heights, |row, is_blocked| {
             for (is_blocked, &height_m) in is_blocked.iter_mut().zip(heights.row(row)) {
                 *is_blocked |= !is_dry(height_m, lowest_dry_m);
             }
+            if let Some(mask) = &water.mask {
+                is_blocked.iter_mut().enumerate().for_each(|(col, is_blocked)| *is_blocked |= mask.has(col, row));
+            }
         });
-        Self { heights, water_level_m, lowest_dry_m, roughness, steepest_gradient: OnceLock::new() }
+        Self { heights, water, lowest_dry_m, roughness, steepest_gradient: OnceLock::new() }
     }
 
     pub fn heights(&self) -> &Arc<Heightmap> {
@@ -46,11 +51,40 @@ impl Terrain {
     }
 
     pub fn water_level_m(&self) -> Option<f64> {
-        self.water_level_m
+        self.water.level_m
     }
 
-    pub fn roughness(&self) -> &Roughness {
-        &self.roughness
+    /// The water level, or a height far below any ground.
+    #[inline]
+    pub fn lowest_dry_m(&self) -> f32 {
+        self.lowest_dry_m
+    }
+
+    /// Whether the water mask covers a corner of a cell that is on the map.
+    #[inline]
+    pub fn is_masked(&self, cell: IVec2) -> bool {
+        let (col, row) = (cell.x as usize, cell.y as usize);
+        self.water.mask.as_ref().is_some_and(|mask| {
+            mask.has(col, row) || mask.has(col + 1, row) || mask.has(col, row + 1) || mask.has(col + 1, row + 1)
+        })
+    }
+
+    /// How much of a point is under the water mask, from 0 to 1, blended between samples for drawing.
+    pub fn mask_cover(&self, point: DVec2) -> f32 {
+        let Some(mask) = &self.water.mask else { return 0.0 };
+        let cell = self.cell_at(point);
+        let within = (self.heights.cells_from_map(point) - cell.as_dvec2()).clamp(DVec2::ZERO, DVec2::ONE).as_vec2();
+        let along_row = |row: usize| {
+            let [west, east] = [0, 1].map(|step| f32::from(u8::from(mask.has(cell.x as usize + step, row))));
+            west + (east - west) * within.x
+        };
+        along_row(cell.y as usize) * (1.0 - within.y) + along_row(cell.y as usize + 1) * within.y
+    }
+
+    /// Whether a block of 2^level cells holds an obstacle or ground that is sharp.
+    #[inline]
+    pub fn is_rough(&self, level: u32, block: IVec2) -> bool {
+        self.roughness.rough.is_set(level, block)
     }
 
     /// The north-east cell.
@@ -72,6 +106,7 @@ impl Terrain {
         let (col, row) = (cell.x as usize, cell.y as usize);
         cell.cmpge(IVec2::ZERO).all()
             && cell.cmple(self.last_cell()).all()
+            && !self.is_masked(cell)
             && [row, row + 1].iter().all(|&row| {
                 self.heights.row(row)[col..col + 2].iter().all(|&height_m| is_dry(height_m, self.lowest_dry_m))
             })
@@ -94,29 +129,45 @@ impl Terrain {
     /// Whether a box may hold, or come within a cell of, anything that coarse sampling would miss.
     #[inline]
     pub fn is_rough_near(&self, min: DVec2, max: DVec2) -> bool {
-        self.roughness.touches(self.cell_at(min) - 1, self.cell_at(max) + 1)
+        self.roughness.rough.touches(self.cell_at(min) - 1, self.cell_at(max) + 1)
     }
 
-    /// Whether a straight line keeps `clearance_cells`, which is under 1, from every blocked cell.
+    /// Whether a box may hold a blocked cell.
+    #[inline]
+    pub fn is_obstacle_near(&self, min: DVec2, max: DVec2) -> bool {
+        self.roughness.obstacles.touches(self.cell_at(min), self.cell_at(max))
+    }
+
+    /// Whether a straight line keeps `clearance_cells` from every blocked cell.
     pub fn is_clear(&self, from: DVec2, to: DVec2, clearance_cells: f64) -> bool {
-        if !self.is_rough_near(from.min(to), from.max(to)) {
+        self.is_clear_of_box(from, to, DVec2::splat(clearance_cells))
+    }
+
+    /// The same in metres.
+    pub fn is_clear_by(&self, from: DVec2, to: DVec2, clearance_m: f64) -> bool {
+        self.is_clear_of_box(from, to, self.heights.cells_from_map(DVec2::splat(clearance_m)))
+    }
+
+    fn is_clear_of_box(&self, from: DVec2, to: DVec2, clearance_cells: DVec2) -> bool {
+        let clearance_m = clearance_cells * self.heights.cell_m();
+        if !self.is_obstacle_near(from.min(to) - clearance_m, from.max(to) + clearance_m) {
             return true;
         }
         let [south, north] = if from.y <= to.y { [from, to] } else { [to, from] };
         let [south, north] = [south, north].map(|point| self.heights.cells_from_map(point));
-        let cells_over = |a: f64, b: f64, last: i32| {
-            let cell = |position: f64| (position as i32).clamp(0, last);
-            cell(a.min(b) - clearance_cells)..=cell(a.max(b) + clearance_cells)
+        let cells_over = |a: f64, b: f64, axis: usize| {
+            let cell = |position: f64| (position as i32).clamp(0, self.last_cell()[axis]);
+            cell(a.min(b) - clearance_cells[axis])..=cell(a.max(b) + clearance_cells[axis])
         };
-        let last = self.last_cell();
-        cells_over(south.y, north.y, last.y).all(|row| {
+        cells_over(south.y, north.y, 1).all(|row| {
             let x_at = |y: f64| south.x + (north.x - south.x) * ((y - south.y) / (north.y - south.y)).clamp(0.0, 1.0);
             let [entry_x, exit_x] = if north.y > south.y {
-                [f64::from(row) - clearance_cells, f64::from(row + 1) + clearance_cells].map(x_at)
+                [f64::from(row) - clearance_cells.y, f64::from(row + 1) + clearance_cells.y].map(x_at)
             } else {
                 [south.x, north.x]
             };
-            cells_over(entry_x, exit_x, last.x).all(|col| self.is_open(IVec2::new(col, row)))
+            let is_open = |cell: IVec2| !self.roughness.obstacles.is_set(0, cell) || self.is_open(cell);
+            cells_over(entry_x, exit_x, 0).all(|col| is_open(IVec2::new(col, row)))
         })
     }
 

@@ -1,13 +1,10 @@
-//! A pyramid that says where coarse sampling can't be trusted: at obstacles, thin walls and cliffs.
+//! Where coarse sampling can't be trusted: at obstacles, thin walls and cliffs.
 
-use glam::{IVec2, UVec2};
 use rayon::prelude::*;
 
 use super::Heightmap;
+use super::flag_pyramid::{BASE_CELLS, FlagPyramid};
 
-/// The finest level kept. A block of level `l` reaches from one cell's centre to the centre 2^l cells on.
-const BASE_LEVEL: u32 = 2;
-const BASE_CELLS: usize = 1 << BASE_LEVEL;
 /// A sharp block changes slope by at least this much from one cell to the next…
 const MIN_SHARP_SLOPE_CHANGE: f32 = 1.5;
 /// …and by this many times more than the map's median block.
@@ -21,13 +18,10 @@ const MAX_WALL_LINES: usize = 128;
 
 #[derive(Clone, Debug)]
 pub struct Roughness {
-    levels: Vec<Level>,
-}
-
-#[derive(Clone, Debug)]
-struct Level {
-    size: UVec2,
-    is_rough: Vec<bool>,
+    /// Blocks with a blocked sample.
+    pub obstacles: FlagPyramid,
+    /// Those, and blocks that are sharp.
+    pub rough: FlagPyramid,
 }
 
 impl Roughness {
@@ -38,30 +32,10 @@ impl Roughness {
         sharpness.par_chunks_mut(cols).enumerate().for_each(|(block_row, blocks)| {
             measure_row(heights, &mark_blocked, block_row, blocks);
         });
-        let threshold = sharp_threshold(&sharpness, cols + rows);
-        let is_rough = sharpness.iter().map(|&sharpness| sharpness > threshold).collect();
-        let base = Level { size: UVec2::new(cols as u32, rows as u32), is_rough };
-        Self { levels: std::iter::successors(Some(base), Level::halved).collect() }
-    }
-
-    /// Blocks off the map are not rough.
-    #[inline]
-    pub fn is_rough(&self, level: u32, block: IVec2) -> bool {
-        let block = block >> BASE_LEVEL.saturating_sub(level);
-        let index = (level.saturating_sub(BASE_LEVEL) as usize).min(self.levels.len() - 1);
-        self.levels[index].is_rough(block)
-    }
-
-    /// Whether any of the cells from `min` to `max` may be rough. It errs towards yes.
-    #[inline]
-    pub fn touches(&self, min: IVec2, max: IVec2) -> bool {
-        let top = BASE_LEVEL + self.levels.len() as u32 - 1;
-        if !self.is_rough(top, IVec2::ZERO) {
-            return false;
-        }
-        let level = (max - min).max_element().max(1).ilog2().clamp(BASE_LEVEL, top);
-        let (min, max) = (min >> level, max >> level);
-        (min.y..=max.y).any(|y| (min.x..=max.x).any(|x| self.is_rough(level, IVec2::new(x, y))))
+        let above =
+            |threshold: f32| FlagPyramid::new(cols, sharpness.iter().map(|&sharpness| sharpness > threshold).collect());
+        let (obstacles, rough) = rayon::join(|| above(f32::MAX), || above(sharp_threshold(&sharpness, cols + rows)));
+        Self { obstacles, rough }
     }
 }
 
@@ -115,26 +89,4 @@ fn sharp_threshold(sharpness: &[f32], blocks_per_line: usize) -> f32 {
     let mut sharp: Vec<f32> = sharpness.iter().copied().filter(|&value| value > floor && value.is_finite()).collect();
     let mut threshold_for = |lines: usize| nth_largest(&mut sharp, lines * blocks_per_line).unwrap_or(floor);
     threshold_for(MAX_SHARP_LINES).min(threshold_for(MAX_WALL_LINES).max(WALL_SLOPE_CHANGE))
-}
-
-impl Level {
-    #[inline]
-    fn is_rough(&self, block: IVec2) -> bool {
-        let block = block.as_uvec2();
-        block.cmplt(self.size).all() && self.is_rough[block.y as usize * self.size.x as usize + block.x as usize]
-    }
-
-    fn halved(&self) -> Option<Self> {
-        if self.size == UVec2::ONE {
-            return None;
-        }
-        let size = (self.size + 1) / 2;
-        let mut is_rough = vec![false; size.x as usize * size.y as usize];
-        for (row, children) in self.is_rough.chunks(self.size.x as usize).enumerate() {
-            for (parent, pair) in is_rough[row / 2 * size.x as usize..].iter_mut().zip(children.chunks(2)) {
-                *parent |= pair[0] | pair[pair.len() - 1];
-            }
-        }
-        Some(Self { size, is_rough })
-    }
 }

@@ -113,6 +113,7 @@ fn bad_input_is_explained_and_overwrites_nothing() {
         r#"{"version": 1, "terrain": {"heightmap": "moat.r32"}, "roads": [{"from": "Mil", "to": [1, 1]}]}"#,
     );
     folder.write("roads.json", "precious");
+    fs::create_dir(folder.0.path().join("folder.json")).unwrap();
     let moat = folder.read("moat.r32");
     for (line, code, cause) in [
         ("route absent.png --from 1,1 --to 9,9 -o roads.json", 1, "absent.png"),
@@ -128,10 +129,10 @@ fn bad_input_is_explained_and_overwrites_nothing() {
         ("route moat.r32 --from 1,1 --to 9,9 --spacing 0 -o roads.json", 2, "--spacing"),
         ("route moat.r32 --from 1,1 --to 9,9 --class motorway -o roads.json", 1, "motorway"),
         ("route moat.r32 --cell-size 9000 --from 1,1 --to 9,99999 --spacing 0.001 -o roads.json", 1, "--spacing"),
-        ("route moat.r32 --from 1,1 --to 9,9 -o moat.r32", 1, "is the heightmap"),
+        ("route moat.r32 --from 1,1 --to 9,9 -o moat.r32", 2, ".json or .csv"),
         ("route moat.r32 --from 1,1 --to 9,9 -o absent/roads.json", 1, "cannot write"),
-        ("route moat.r32 --from 1,1 --to 9,9 -o typo.switchback", 1, "project's name"),
-        ("route moat.r32 --from 1,1 --to 9,9 -o maps", 1, "cannot write"),
+        ("route moat.r32 --from 1,1 --to 9,9 -o typo.switchback", 2, ".json or .csv"),
+        ("route moat.r32 --from 1,1 --to 9,9 -o folder.json", 1, "cannot write"),
         ("build typo.switchback -o .", 1, "no place named \"Mil\""),
     ] {
         let message = folder.run(line, code);

@@ -42,7 +42,7 @@ fn on_a_cone_a_road_costs_what_the_unrolled_cone_says() {
 #[test]
 fn oblong_cells_are_measured_in_metres() {
     let heights = Heightmap::from_fn(300, 60, DVec2::new(1.0, 5.0), |point| -0.4 * point.distance(DVec2::splat(150.0)));
-    let ground = Terrain::new(heights.into(), None);
+    let ground = Terrain::new(heights.into(), Water::default());
     let cost = lay(&ground, &request(&[[30.0, 150.0], [150.0, 270.0]], 24.0)).unwrap().legs[0].cost;
     let slant = 5.0_f64.sqrt();
     assert!((cost / (2.0 * 120.0 * slant * (std::f64::consts::FRAC_PI_4 / slant).sin()) - 1.0).abs() < 0.01);
@@ -96,7 +96,8 @@ fn the_smallest_and_the_thinnest_maps_take_a_road() {
     for (cols, rows) in [(2, 2), (2, 900), (900, 3)] {
         let heights = Heightmap::from_fn(cols, rows, DVec2::ONE, |point| (point.x * 0.3).sin() + (point.y * 0.2).cos());
         let extent_m = heights.extent_m();
-        let road = lay(&Terrain::new(heights.into(), None), &request(&[[0.0, 0.0], extent_m.into()], 1e6)).unwrap();
+        let road = lay(&Terrain::new(heights.into(), Water::default()), &request(&[[0.0, 0.0], extent_m.into()], 1e6))
+            .unwrap();
         assert!(road.spline.length() >= extent_m.length() * 0.999);
     }
 }
@@ -120,7 +121,7 @@ proptest! {
     fn the_tuned_search_agrees_with_petgraphs_dijkstra(
         seed in 0..1000, from in any_point(), to in any_point(), level in 0..4_u32, lambda in 0.0..1000.0, water_m in -40.0..-10.0,
     ) {
-        let ground = Terrain::new(Heightmap::from_fn(65, 65, DVec2::splat(8.0), hills(seed, 50.0)).into(), Some(water_m));
+        let ground = Terrain::new(Heightmap::from_fn(65, 65, DVec2::splat(8.0), hills(seed, 50.0)).into(), Water { level_m: Some(water_m), mask: None });
         let graph = GridGraph::new(&ground, Lambda::new(lambda).unwrap(), level, None);
         let [starts, goals] = [from, to].map(|point| graph.links(point.into()));
         prop_assume!(!starts.is_empty() && !goals.is_empty());

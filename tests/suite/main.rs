@@ -1,6 +1,7 @@
 //! Behaviour as seen from outside, checked against answers that the product has no part in.
 
 mod command_line;
+mod engineered;
 mod geodesics;
 mod obstacles;
 mod splines;

@@ -53,7 +53,7 @@ fn a_thin_high_wall_is_passed_at_its_gate() {
 #[test]
 fn a_road_goes_round_water() {
     let bowl = Heightmap::from_fn(201, 201, DVec2::ONE, |point| 0.001 * point.distance(DVec2::splat(100.0)));
-    let ground = Terrain::new(bowl.into(), Some(0.05));
+    let ground = Terrain::new(bowl.into(), Water { level_m: Some(0.05), mask: None });
     let road = lay(&ground, &request(&[[0.0, 100.0], [200.0, 100.0]], 0.0)).unwrap();
     // Two tangents to a lake of radius 50, and the arc between them.
     let exact = 2.0 * 7500.0_f64.sqrt() + 50.0 * std::f64::consts::FRAC_PI_3;

@@ -11,7 +11,7 @@ pub fn seeded(cases: u32) -> Config {
 }
 
 pub fn terrain(side: usize, cell_m: f64, height_m: impl Fn(DVec2) -> f64) -> Terrain {
-    Terrain::new(Arc::new(Heightmap::from_fn(side, side, DVec2::splat(cell_m), height_m)), None)
+    Terrain::new(Arc::new(Heightmap::from_fn(side, side, DVec2::splat(cell_m), height_m)), Water::default())
 }
 
 /// Hills about 250 m apart that rise and fall by up to `relief_m`.
@@ -25,9 +25,9 @@ pub fn hills(seed: i32, relief_m: f64) -> impl Fn(DVec2) -> f64 {
 
 pub fn request(waypoints: &[[f64; 2]], lambda: f64) -> RoadRequest {
     RoadRequest {
-        waypoints: waypoints.iter().map(|&point| point.into()).collect(),
+        stops: waypoints.iter().map(|&point| DVec2::from(point).into()).collect(),
         lambda: Lambda::new(lambda).unwrap(),
-        width_m: 4.0,
+        class: Class::built_in("geodesic").unwrap(),
         tolerance_m: None,
     }
 }

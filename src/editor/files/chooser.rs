@@ -22,6 +22,7 @@ pub enum Dialogs {
 #[derive(Clone, Copy, PartialEq)]
 pub enum Purpose {
     Open,
+    WaterMask,
     Save,
     Export(Format),
 }
@@ -51,6 +52,7 @@ impl Purpose {
     fn title(self) -> &'static str {
         match self {
             Self::Open => "Open a project or heightmap",
+            Self::WaterMask => "Choose a water mask",
             Self::Save => "Save the project",
             Self::Export(_) => "Export the roads",
         }
@@ -58,7 +60,7 @@ impl Purpose {
 
     fn extension(self) -> Option<&'static str> {
         match self {
-            Self::Open => None,
+            Self::Open | Self::WaterMask => None,
             Self::Save => Some(EXTENSION),
             Self::Export(Format::Json) => Some("json"),
             Self::Export(Format::KnotsCsv | Format::SamplesCsv) => Some("csv"),
@@ -122,10 +124,10 @@ impl Chooser {
             let typed = self.typed.trim().trim_matches(['"', '\'']);
             let path = self.purpose.complete(typed.into());
             self.checked.take_if(|(checked, _)| *checked != path);
-            let exists =
-                self.purpose != Purpose::Open && self.checked.get_or_insert_with(|| (path.clone(), path.exists())).1;
+            let exists = self.purpose.extension().is_some()
+                && self.checked.get_or_insert_with(|| (path.clone(), path.exists())).1;
             let verb = match self.purpose {
-                Purpose::Open => "Open file",
+                Purpose::Open | Purpose::WaterMask => "Open file",
                 _ if exists => "Replace file",
                 _ => "Write file",
             };

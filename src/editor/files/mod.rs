@@ -14,7 +14,7 @@ use super::notices::{Notices, Severity};
 use super::session::Session;
 use super::workspace::Workspace;
 use crate::export::{ExportOptions, Format};
-use crate::project::{Edit, HeightSource};
+use crate::project::{Edit, HeightSource, LinkedFile};
 use crate::task::Task;
 use crate::terrain::ReadOptions;
 pub use chooser::Dialogs;
@@ -126,6 +126,10 @@ impl Files {
         self.choose(Purpose::Open, session);
     }
 
+    pub fn choose_water_mask(&mut self, session: Option<&Session>) {
+        self.choose(Purpose::WaterMask, session);
+    }
+
     pub fn save(&mut self, session: &Session) {
         match session.path() {
             Some(path) if self.is_idle() => self.start_saving(session, path.to_owned()),
@@ -184,6 +188,13 @@ impl Files {
                 (Choice::Chosen(path), Purpose::Open, _) => {
                     self.depart(Departure::Open(OpenRequest::file(path)), session)
                 }
+                (Choice::Chosen(path), Purpose::WaterMask, _) => {
+                    if let Some(workspace) = workspace {
+                        let mut terrain = workspace.session.document().terrain.clone();
+                        terrain.water_mask = Some(LinkedFile::new(&path));
+                        workspace.apply(Edit::set_terrain(terrain));
+                    }
+                }
                 (Choice::Chosen(path), Purpose::Save, Some(session)) => self.start_saving(session, path),
                 (Choice::Chosen(path), Purpose::Export(format), _) => self.step = Step::AwaitingRoads { path, format },
                 _ => self.queued = None,
@@ -231,7 +242,9 @@ impl Files {
         let (solution, failure) = (Arc::clone(&session.solution), session.failure.clone());
         self.start(Activity::Exporting, move |_| match failure {
             Some(failure) => Err(format!("nothing was exported: {failure}").into()),
-            None => jobs::export(&solution, options, path),
+            None => {
+                jobs::export(&solution, options, path).map_err(|error| format!("nothing was exported: {error}").into())
+            }
         });
     }
 
@@ -243,7 +256,10 @@ impl Files {
                 notices.post(Severity::Error, error);
             }
             Ok(Done::NeedsOptions { path, read, reason }) => self.step = Step::AskingHowToRead { path, read, reason },
-            Ok(Done::Opened { document, path, terrain, warnings }) => {
+            Ok(Done::Opened { document, path, terrain, mut warnings }) => {
+                if path.is_none() {
+                    warnings.extend(terrain.notes.iter().cloned());
+                }
                 notices.clear();
                 if !warnings.is_empty() {
                     notices.post(Severity::Warning, warnings[..warnings.len().min(6)].join("\n"));

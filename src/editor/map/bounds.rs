@@ -7,6 +7,7 @@ use glam::DVec2;
 
 use super::Camera;
 use super::strokes::{halo_text, visible_runs};
+use crate::editor::notices::sentence;
 use crate::editor::theme;
 use crate::editor::workspace::Workspace;
 use crate::road::{LaidRoad, Leg};
@@ -28,47 +29,43 @@ impl Workspace {
     }
 }
 
-/// For the roads that the λ slider acts on: the selected one, or else all of them, faintly.
+/// For the roads that the λ slider acts on. With several, only their tight ellipses are drawn, faintly.
 /// Returns a caption for each of the selected road's legs, to go on top of the map.
 pub fn paint_bounds(painter: &Painter, workspace: &Workspace) -> Vec<String> {
-    let (camera, selected) = (&workspace.camera, workspace.selection.road_id());
-    let roads = workspace.session.document().roads.iter().filter(|road| selected.is_none_or(|id| id == road.id));
+    let (camera, is_selected) = (&workspace.camera, workspace.selection.road_id().is_some());
     let mut captions = Vec::new();
-    for laid in roads.filter_map(|road| workspace.session.solution.laid(road.id)) {
+    for laid in workspace.tuned_roads().filter_map(|road| workspace.session.solution.laid(road.id)) {
+        let is_labelled = is_selected && laid.legs.len() <= 3;
         for (index, leg) in laid.legs.iter().enumerate() {
-            let is_labelled = selected.is_some() && laid.legs.len() <= 3;
-            let opacity = if selected.is_some() { 1.0 } else { 0.45 };
+            let tight_colour = theme::TIGHT.gamma_multiply(if is_selected { 1.0 } else { 0.35 });
+            let shows_tight =
+                paint_ellipse(painter, camera, &leg.bound.tight, tight_colour, false, is_labelled.then_some("tight"));
             let lemma = workspace.shown_lemma(laid, leg);
-            let lemma_name = if leg.bound.lemma_holds { "lemma" } else { "lemma (void)" };
-            let lemma_colour = theme::LEMMA.gamma_multiply(opacity * if leg.bound.lemma_holds { 1.0 } else { 0.6 });
-            let shows_lemma =
-                paint_ellipse(painter, camera, &lemma, lemma_colour, true, is_labelled.then_some(lemma_name));
-            paint_ellipse(
-                painter,
-                camera,
-                &leg.bound.tight,
-                theme::TIGHT.gamma_multiply(opacity),
-                false,
-                is_labelled.then_some("tight"),
-            );
+            let lemma_colour = theme::LEMMA.gamma_multiply(if leg.bound.lemma_holds { 1.0 } else { 0.5 });
+            let shows_lemma = is_selected
+                && paint_ellipse(painter, camera, &lemma, lemma_colour, true, is_labelled.then_some("lemma"));
             if !is_labelled {
                 continue;
             }
-            let chord = lemma.foci.map(|focus| camera.screen_from_map(focus));
-            painter.line_segment(chord, Stroke::new(1.0, theme::INK.gamma_multiply(0.55)));
-            let mut caption = format!(
+            painter.line_segment(
+                lemma.foci.map(|focus| camera.screen_from_map(focus)),
+                Stroke::new(1.0, theme::INK.gamma_multiply(0.4)),
+            );
+            let remarks = [
+                (!leg.bound.lemma_holds).then_some("no lemma: the straight line is not allowed"),
+                (leg.bound.lemma_holds && !shows_lemma).then_some("the lemma ellipse is out of view"),
+                (!shows_tight).then_some("the tight ellipse is out of view"),
+            ];
+            let figures = format!(
                 "{}D {}    G {:.0}%    detour ×{:.2}",
                 if laid.legs.len() > 1 { format!("Leg {}    ", index + 1) } else { String::new() },
                 units::metres(leg.bound.chord_m()),
                 100.0 * workspace.shown_gradient(leg),
                 leg.detour_ratio(),
             );
-            if !leg.bound.lemma_holds {
-                caption += "\nThe straight line is not an allowed road, so the lemma is void.";
-            } else if !shows_lemma {
-                caption += "\nThe lemma ellipse is out of view.";
-            }
-            captions.push(caption);
+            captions.push(
+                remarks.into_iter().flatten().fold(figures, |caption, remark| caption + "\n" + &sentence(remark)),
+            );
         }
     }
     captions
@@ -103,6 +100,8 @@ fn paint_ellipse(
     if let Some(name) = name
         && let Some(at) = (first_step..first_step + OUTLINE_POINTS).map(point_at).find(|&at| room.contains(at))
     {
+        // Just outside the outline, where a thin ellipse's own road can't cover it.
+        let at = at + (at - camera.screen_from_map(ellipse.centre())).normalized() * 12.0;
         halo_text(painter, at, Align2::CENTER_CENTER, name, 13.0, colour.to_opaque().lerp_to_gamma(theme::INK, 0.35));
     }
     !runs.is_empty()

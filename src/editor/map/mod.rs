@@ -2,6 +2,8 @@
 
 mod bounds;
 mod camera;
+mod colouring;
+mod marks;
 mod picking;
 mod relief;
 mod roads;
@@ -18,6 +20,7 @@ use super::theme;
 use super::workspace::Workspace;
 use crate::units;
 pub use camera::Camera;
+pub use colouring::Colouring;
 use picking::Pick;
 pub use relief::Relief;
 use tools::PointerEvent;
@@ -52,14 +55,16 @@ pub fn map_ui(ui: &mut Ui, workspace: &mut Workspace) {
     let captions =
         if workspace.settings.shows_ellipses { bounds::paint_bounds(&painter, workspace) } else { Vec::new() };
     roads::paint_roads(&painter, workspace, hovered);
-    roads::paint_markers(&painter, workspace);
-    roads::paint_handles(&painter, workspace, hovered);
+    marks::paint_constraints(&painter, workspace);
+    marks::paint_handles(&painter, workspace, hovered);
+    marks::paint_markers(&painter, workspace);
     let mut caption_at = response.rect.left_top() + vec2(10.0, 10.0);
     for caption in captions {
         caption_at.y =
             strokes::plate(&painter, caption_at, Align2::LEFT_TOP, caption, Color32::from_gray(230)).bottom() + 4.0;
     }
     paint_scale_bar(&painter, workspace);
+    workspace.settings.colouring.paint_legend(&painter, response.rect.left_bottom() + vec2(11.0, -38.0));
     paint_problem(&painter, workspace);
 }
 
@@ -138,8 +143,7 @@ fn paint_scale_bar(painter: &Painter, workspace: &Workspace) {
 /// Why the terrain or the selected road is not as the document asks.
 fn paint_problem(painter: &Painter, workspace: &Workspace) {
     let session = &workspace.session;
-    let road_problem =
-        || Some(session.solution.road(workspace.selection.road_id()?)?.outcome.as_ref().err()?.to_string());
+    let road_problem = || Some(session.solution.problem(workspace.selection.road_id()?)?.to_string());
     if let Some(problem) = session.failure.clone().or_else(road_problem) {
         strokes::plate(
             painter,

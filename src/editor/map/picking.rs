@@ -66,7 +66,8 @@ impl Workspace {
     /// `None` unless the road is within reach of the pointer.
     pub(super) fn nearness(&self, id: RoadId, screen: Pos2) -> Option<Nearness> {
         let laid = self.session.solution.laid(id)?;
-        let reach_m = (ROAD_REACH_POINTS * self.camera.metres_per_point()).max(laid.request.width_m / 2.0);
+        let reach_m =
+            (ROAD_REACH_POINTS * self.camera.metres_per_point()).max(f64::from(laid.request.class.width) / 2.0);
         Some(nearest_on(laid, self.camera.map_from_screen(screen))).filter(|nearness| nearness.gap_m < reach_m)
     }
 

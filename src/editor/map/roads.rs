@@ -1,129 +1,168 @@
-//! Draws the roads, their points and the travelling marker.
+//! Draws the roads, with their bridges and tunnels.
 
-use eframe::egui::{Align2, Color32, Painter, Pos2, Rect, Shape, Stroke, vec2};
-use glam::{DVec3, Vec3Swizzles};
+use eframe::egui::{Color32, Painter, Pos2, Shape, Stroke};
+use glam::Vec3Swizzles;
 
-use super::picking::{Handle, Pick};
-use super::strokes::{halo_text, visible_runs};
-use super::{Camera, Gesture};
-use crate::curve::Spline;
-use crate::curve::hermite::Cubic;
+use super::picking::Pick;
+use super::strokes::visible_runs;
 use crate::editor::theme;
-use crate::editor::workspace::{Selection, Workspace};
+use crate::editor::workspace::Workspace;
 use crate::project::Road;
+use crate::road::LaidRoad;
+use crate::route::SpanKind;
 
-const THINNEST_ROAD_POINTS: f32 = 2.6;
+/// Zoomed out, a road of 6 m is drawn this wide, and others in proportion to the root of their width.
+const SYMBOL_POINTS: f32 = 3.0;
 /// Curves are drawn as straight pieces about this long.
-const PIECE_POINTS: f32 = 3.0;
+const PIECE_POINTS: f64 = 2.5;
+
+#[derive(Clone, Copy)]
+struct Vertex {
+    at: Pos2,
+    width: f32,
+    colour: Color32,
+    span: Option<SpanKind>,
+}
 
 pub fn paint_roads(painter: &Painter, workspace: &Workspace, hovered: Pick) {
-    let is_selected = |road: &&Road| Some(road.id) == workspace.selection.road_id();
-    let roads = &workspace.session.document().roads;
-    for road in roads.iter().filter(|road| !is_selected(road)) {
-        let is_hovered = matches!(hovered, Pick::Road { id, .. } if id == road.id);
-        paint_road(
-            painter,
-            workspace,
-            road,
-            if is_hovered { theme::ROAD.lerp_to_gamma(theme::ACCENT, 0.45) } else { theme::ROAD },
-        );
-    }
-    if let Some(road) = roads.iter().find(is_selected) {
-        paint_road(painter, workspace, road, theme::ACCENT);
+    let Workspace { session, selection, .. } = workspace;
+    let mut roads: Vec<&Road> = session.document().roads.iter().collect();
+    roads.sort_by_key(|road| Some(road.id) == selection.road_id());
+    for road in roads {
+        let colour = match hovered {
+            _ if Some(road.id) == selection.road_id() => theme::ACCENT,
+            Pick::Road { id, .. } if id == road.id => theme::ROAD.lerp_to_gamma(theme::ACCENT, 0.45),
+            _ => theme::ROAD,
+        };
+        match session.solution.laid(road.id) {
+            Some(laid) => flatten(workspace, laid, colour).iter().for_each(|run| paint_run(painter, run)),
+            None => paint_request(painter, workspace, road),
+        }
     }
 }
 
-fn paint_road(painter: &Painter, workspace: &Workspace, road: &Road, colour: Color32) {
+/// A road that failed, or has yet to be solved, shows as the straight lines it was asked to join.
+fn paint_request(painter: &Painter, workspace: &Workspace, road: &Road) {
     let Workspace { camera, session, .. } = workspace;
-    let outcome = session.solution.road(road.id).map(|solved| &solved.outcome);
-    if let Some(Ok(laid)) = outcome {
-        let width = ((laid.request.width_m / camera.metres_per_point()) as f32).max(THINNEST_ROAD_POINTS);
-        let runs = visible_runs(flatten(&laid.spline, camera), camera.screen().expand(width));
-        for stroke in [Stroke::new(width + 2.2, theme::INK), Stroke::new(width, colour)] {
-            for run in &runs {
-                paint_band(painter, run, stroke);
-            }
-        }
-        return;
-    }
-    // A road that failed, or has yet to be solved, shows as the straight lines it was asked to join.
     let waypoints = road.waypoints().filter_map(|waypoint| session.document().locate(&waypoint.anchor));
-    let stroke = Stroke::new(2.0, if outcome.is_some() { theme::FAILED_ROAD } else { theme::INK });
+    let stroke =
+        Stroke::new(2.0, if session.solution.problem(road.id).is_some() { theme::FAILED_ROAD } else { theme::INK });
     let reach = camera.screen().expand(1e4);
     for run in visible_runs(waypoints.map(|point| reach.clamp(camera.screen_from_map(point))), camera.screen()) {
         painter.extend(Shape::dashed_line(&run, stroke, 8.0, 6.0));
     }
 }
 
-/// egui's mitred joins throw spikes where a wide line turns tightly, so wide ones are built from round-ended pieces.
-fn paint_band(painter: &Painter, run: &[Pos2], stroke: Stroke) {
-    if stroke.width < 8.0 {
-        painter.line(run.to_vec(), stroke);
+/// The stretches on screen. Off screen it strides by the distance to the screen, so zooming in costs nothing.
+fn flatten(workspace: &Workspace, road: &LaidRoad, plain_colour: Color32) -> Vec<Vec<Vertex>> {
+    let (camera, length_m) = (&workspace.camera, road.spline.length());
+    let (scale_m, width_m) = (camera.metres_per_point(), f64::from(road.request.class.width));
+    let symbol = (SYMBOL_POINTS * (width_m as f32 / 6.0).sqrt()).clamp(1.6, 5.0);
+    let view = camera.screen().expand(symbol + (width_m / scale_m) as f32 + 2.0 * PIECE_POINTS as f32);
+    let mut runs = vec![Vec::new()];
+    let mut distance_m = 0.0;
+    loop {
+        let jet = road.spline.jet_at(distance_m);
+        let at = camera.screen_from_map(jet.position.xy());
+        let width = ((road.request.class.section(jet.curvature_per_m()).width_m / scale_m) as f32).max(symbol);
+        match runs.last_mut() {
+            Some(run) if view.contains(at) => {
+                let colour = workspace
+                    .settings
+                    .colouring
+                    .colour(road, road.summary.station_near(distance_m))
+                    .unwrap_or(plain_colour);
+                run.push(Vertex { at, width, colour, span: road.span_at(distance_m) });
+            }
+            Some(run) if run.is_empty() => {}
+            _ => runs.push(Vec::new()),
+        }
+        if distance_m >= length_m {
+            return runs;
+        }
+        let stride = f64::from(view.distance_to_pos(at).max(width / 8.0)).max(PIECE_POINTS);
+        distance_m = (distance_m + stride * scale_m).min(length_m);
+    }
+}
+
+fn paint_run(painter: &Painter, run: &[Vertex]) {
+    for stretch in stretches(run, |a, b| a.span == b.span) {
+        match stretch[0].span {
+            None => paint_band(painter, stretch, 2.2, theme::INK),
+            Some(SpanKind::Bridge) => paint_bridge(painter, stretch),
+            Some(SpanKind::Tunnel) => paint_tunnel(painter, stretch),
+        }
+    }
+    for stretch in stretches(run, |a, b| {
+        (a.span == Some(SpanKind::Tunnel), a.colour) == (b.span == Some(SpanKind::Tunnel), b.colour)
+    }) {
+        if stretch[0].span != Some(SpanKind::Tunnel) {
+            paint_band(painter, stretch, 0.0, stretch[0].colour);
+        }
+    }
+}
+
+/// Each stretch includes the first vertex of the next, so that they meet.
+fn stretches(run: &[Vertex], is_alike: impl Fn(&Vertex, &Vertex) -> bool) -> impl Iterator<Item = &[Vertex]> {
+    let mut start = 0;
+    let with_next = move |chunk: &[Vertex]| {
+        let stretch = &run[start..(start + chunk.len() + 1).min(run.len())];
+        start += chunk.len();
+        stretch
+    };
+    run.chunk_by(is_alike).map(with_next).filter(|stretch| stretch.len() > 1)
+}
+
+/// A wide band is built from round-ended pieces, since it widens in bends and egui's mitred joins would spike.
+fn paint_band(painter: &Painter, stretch: &[Vertex], extra_width: f32, colour: Color32) {
+    if stretch[0].width <= 5.0 {
+        painter.line(
+            stretch.iter().map(|vertex| vertex.at).collect(),
+            Stroke::new(stretch[0].width + extra_width, colour),
+        );
         return;
     }
-    for pair in run.windows(2) {
-        painter.line_segment([pair[0], pair[1]], stroke);
-    }
-    for &point in run {
-        painter.circle_filled(point, stroke.width / 2.0, stroke.color);
+    for pair in stretch.windows(2) {
+        painter.line_segment([pair[0].at, pair[1].at], Stroke::new(pair[0].width + extra_width, colour));
+        painter.circle_filled(pair[0].at, (pair[0].width + extra_width) / 2.0, colour);
     }
 }
 
-fn flatten(spline: &Spline, camera: &Camera) -> Vec<Pos2> {
-    let on_screen = |point: DVec3| camera.screen_from_map(point.xy());
-    let mut points = vec![on_screen(spline.point_at(0.0))];
-    for (pair, distances_m) in spline.knots().windows(2).zip(spline.knot_distances().windows(2)) {
-        let cubic = Cubic::between(&pair[0], &pair[1]);
-        let length = ((distances_m[1] - distances_m[0]) / camera.metres_per_point()) as f32;
-        let is_near = Rect::from_pos(on_screen(cubic.position(0.5))).expand(length).intersects(camera.screen());
-        let pieces = if is_near { (length / PIECE_POINTS).ceil().clamp(1.0, 96.0) as u32 } else { 1 };
-        for piece in 1..=pieces {
-            let point = on_screen(cubic.position(f64::from(piece) / f64::from(pieces)));
-            if point.distance(points[points.len() - 1]) > PIECE_POINTS / 2.0 {
-                points.push(point);
-            }
-        }
-    }
-    points.push(on_screen(spline.point_at(spline.length())));
-    points
+/// The line `out` points beyond the road's edge on one side.
+fn edge(stretch: &[Vertex], side: f32, out: f32) -> Vec<Pos2> {
+    let offset = |(index, vertex): (usize, &Vertex)| {
+        let along = stretch[(index + 1).min(stretch.len() - 1)].at - stretch[index.saturating_sub(1)].at;
+        vertex.at + along.normalized().rot90() * side * (vertex.width / 2.0 + out)
+    };
+    stretch.iter().enumerate().map(offset).collect()
 }
 
-pub fn paint_handles(painter: &Painter, workspace: &Workspace, hovered: Pick) {
-    let document = workspace.session.document();
-    for (handle, at) in workspace.handles() {
-        let centre = workspace.camera.screen_from_map(at);
-        let grown = if hovered == Pick::Handle(handle) { 1.5 } else { 0.0 };
-        let selection = workspace.selection_for(Pick::Handle(handle));
-        let fill = if selection == workspace.selection { theme::ACCENT } else { theme::ROAD };
-        let is_via = matches!(selection, Selection::Road { via: Some(_), .. });
-        painter.circle(centre, grown + if is_via { 4.0 } else { 5.5 }, fill, Stroke::new(1.6, theme::INK));
-        if let Handle::Place(id) = handle
-            && let Some(place) = document.place(id)
-        {
-            painter.circle_filled(centre, 2.0, theme::INK);
-            halo_text(painter, centre + vec2(9.0, -5.0), Align2::LEFT_BOTTOM, &place.name, 14.5, theme::INK);
-        }
-    }
-    if let Gesture::Drawing(clicked) = &workspace.gesture {
-        for point in clicked.iter().filter_map(|anchor| document.locate(anchor)) {
-            painter.circle(workspace.camera.screen_from_map(point), 5.5, theme::ACCENT, Stroke::new(1.6, theme::INK));
-        }
+/// Parapets with splayed ends, as on a survey map.
+fn paint_bridge(painter: &Painter, stretch: &[Vertex]) {
+    paint_band(painter, stretch, 4.5, Color32::from_gray(235));
+    paint_band(painter, stretch, 1.4, theme::INK);
+    for side in [-1.0, 1.0] {
+        let (mut parapet, splayed) = (edge(stretch, side, 2.6), edge(stretch, side, 6.0));
+        let last = parapet.len() - 1;
+        let wing = |end: usize, inner: usize| splayed[end] + (parapet[end] - parapet[inner]).normalized() * 3.5;
+        let [first_wing, last_wing] = [wing(0, 1), wing(last, last - 1)];
+        parapet.insert(0, first_wing);
+        parapet.push(last_wing);
+        painter.line(parapet, Stroke::new(1.6, theme::INK));
     }
 }
 
-/// The travelling marker, and the point that the profile is hovered at.
-pub fn paint_markers(painter: &Painter, workspace: &Workspace) {
-    let Some(laid) = workspace.selection.road_id().and_then(|id| workspace.session.solution.laid(id)) else { return };
-    let frame = laid.spline.frame_at(workspace.marker_m);
-    let centre = workspace.camera.screen_from_map(DVec3::from(frame.position).xy());
-    let left = vec2(frame.left[0] as f32, -frame.left[1] as f32);
-    let forward = vec2(-left.y, left.x);
-    let corners =
-        vec![centre + 9.0 * forward, centre - 6.0 * forward - 5.5 * left, centre - 6.0 * forward + 5.5 * left];
-    painter.add(Shape::convex_polygon(corners, theme::MARKER, Stroke::new(1.3, Color32::WHITE)));
-    if let Some(distance_m) = workspace.profile_hover_m.or(workspace.map_hover_m) {
-        let centre = workspace.camera.screen_from_map(laid.spline.point_at(distance_m).xy());
-        painter.circle_stroke(centre, 7.0, Stroke::new(4.0, theme::INK));
-        painter.circle_stroke(centre, 7.0, Stroke::new(2.0, Color32::WHITE));
+/// Dashed edges between two portals.
+fn paint_tunnel(painter: &Painter, stretch: &[Vertex]) {
+    for side in [-1.0, 1.0] {
+        painter.extend(Shape::dashed_line(&edge(stretch, side, 0.6), Stroke::new(1.3, theme::INK), 4.0, 3.0));
+    }
+    painter.line(
+        stretch.iter().map(|vertex| vertex.at).collect(),
+        Stroke::new(stretch[0].width, stretch[0].colour.gamma_multiply(0.45)),
+    );
+    let [left, right] = [-1.0, 1.0].map(|side| edge(stretch, side, 4.0));
+    for end in [0, stretch.len() - 1] {
+        painter.line_segment([left[end], right[end]], Stroke::new(2.6, theme::INK));
     }
 }

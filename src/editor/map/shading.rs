@@ -107,6 +107,7 @@ impl Shader {
         };
         let [width, height] = shot.size;
         let heights_m = resample(self.pyramid.level_for(1.3 * shot.metres_per_pixel), shot);
+        let mask_sharpness = (self.heights.detail_m() / shot.metres_per_pixel).max(1.5) as f32;
         let mut pixels = vec![Color32::BLACK; width * height];
         pixels.par_chunks_mut(width).enumerate().for_each(|(y, row)| {
             let [north, here, south] = [0, 1, 2].map(|offset| &heights_m[(y + offset) * (width + 2)..][..width + 2]);
@@ -115,7 +116,13 @@ impl Shader {
                 let colour = if here[x + 1].is_nan() {
                     Vec3::splat(if (x + y) % 8 < 2 { 84.0 } else { 58.0 })
                 } else {
-                    style.colour(here[x + 1], if rise_per_pixel.is_nan() { Vec2::ZERO } else { rise_per_pixel })
+                    let ground =
+                        style.colour(here[x + 1], if rise_per_pixel.is_nan() { Vec2::ZERO } else { rise_per_pixel });
+                    let point = shot.north_west + DVec2::new(x as f64 + 0.5, -(y as f64) - 0.5) * shot.metres_per_pixel;
+                    ground.lerp(
+                        SHALLOWS.midpoint(DEEPS),
+                        ((terrain.mask_cover(point) - 0.4) * mask_sharpness + 0.5).clamp(0.0, 1.0),
+                    )
                 };
                 *pixel = Color32::from_rgb(colour.x as u8, colour.y as u8, colour.z as u8);
             }

@@ -95,7 +95,8 @@ impl Workspace {
         let waypoints: Vec<Waypoint> = clicked.iter().chain(&end).cloned().map(Waypoint::from).collect();
         if let [from, via @ .., to] = &waypoints[..] {
             let mut road = document.new_road(from.clone(), to.clone());
-            (road.via, road.lambda) = (via.to_vec(), self.settings.lambda);
+            (road.via, road.lambda, road.class) =
+                (via.to_vec(), self.settings.lambda, Some(self.new_road_class().into()));
             self.selection = Selection::road(road.id);
             self.apply(Edit::add_road(road));
         }

@@ -2,7 +2,10 @@
 
 use std::ops::RangeInclusive;
 
-use eframe::egui::{CollapsingHeader, DragValue, Grid, Id, Response, RichText, Ui};
+use clap::ValueEnum;
+use eframe::egui::{CollapsingHeader, ComboBox, DragValue, Grid, Id, Response, RichText, Ui};
+
+use crate::road::values::Quantity;
 
 pub fn section_ui(ui: &mut Ui, title: &str, is_open_at_first: bool, content: impl FnOnce(&mut Ui)) {
     CollapsingHeader::new(RichText::new(title).strong()).default_open(is_open_at_first).show_unindented(ui, content);
@@ -61,4 +64,24 @@ pub fn number_ui(ui: &mut Ui, label: Id, value: &mut f64, range: RangeInclusive<
     };
     ui.add(field.suffix(unit).update_while_editing(false).custom_formatter(format).custom_parser(parse))
         .labelled_by(label)
+}
+
+/// An [`optional_row`] for a checked number.
+pub fn quantity_row<Q: Quantity>(ui: &mut Ui, label: &str, tooltip: &str, value: &mut Option<Q>, initial: f64) {
+    let mut number = value.map(Into::into);
+    optional_row(ui, label, tooltip, &mut number, initial, |ui, label, number| {
+        drop(number_ui(ui, label, number, Q::RANGE, Q::UNIT))
+    });
+    *value = number.and_then(|number| number.try_into().ok());
+}
+
+/// Offers the values that the command line does, by the same names.
+pub fn choice_ui<T: ValueEnum + PartialEq>(ui: &mut Ui, label: Id, value: &mut T) {
+    let name = |value: &T| value.to_possible_value().map(|possible| possible.get_name().to_owned()).unwrap_or_default();
+    let choices = ComboBox::from_id_salt(label).selected_text(name(value)).show_ui(ui, |ui| {
+        for choice in T::value_variants() {
+            ui.selectable_value(value, choice.clone(), name(choice));
+        }
+    });
+    choices.response.labelled_by(label);
 }

@@ -1,5 +1,6 @@
 //! The panels around the map.
 
+mod classes;
 mod fields;
 mod outline;
 mod profile;

@@ -2,6 +2,7 @@
 
 use eframe::egui::{Button, RichText, ScrollArea, TextEdit, Ui};
 
+use super::classes::classes_ui;
 use super::fields::{field_row, number_ui, section_ui, table_ui};
 use super::road::road_ui;
 use super::terrain::terrain_ui;
@@ -15,7 +16,9 @@ const LIST_HEIGHT_POINTS: f32 = 150.0;
 
 pub fn side_ui(ui: &mut Ui, workspace: &mut Workspace, command: &mut Option<Command>) {
     ui.add_space(4.0);
-    ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+    // Scrolling both ways keeps a wide row from widening the panel, which would move the map under the pointer.
+    ScrollArea::both().auto_shrink(false).show(ui, |ui| {
+        ui.set_max_width(ui.available_width());
         section_ui(ui, "Roads", true, |ui| roads_ui(ui, workspace));
         if !workspace.session.document().places.is_empty() {
             section_ui(ui, "Places", false, |ui| places_ui(ui, workspace));
@@ -25,7 +28,8 @@ pub fn side_ui(ui: &mut Ui, workspace: &mut Workspace, command: &mut Option<Comm
             Selection::Place(id) => section_ui(ui, "Selected place", true, |ui| place_ui(ui, workspace, id, command)),
             Selection::Nothing => {}
         }
-        section_ui(ui, "Terrain", true, |ui| terrain_ui(ui, workspace));
+        section_ui(ui, "Terrain", true, |ui| terrain_ui(ui, workspace, command));
+        section_ui(ui, "Classes", false, |ui| classes_ui(ui, workspace));
         section_ui(ui, "Export settings", false, |ui| export_settings_ui(ui, &mut workspace.settings));
     });
 }
@@ -36,10 +40,12 @@ fn roads_ui(ui: &mut Ui, workspace: &mut Workspace) {
         ui.weak("None yet. Click twice on the map to lay one.");
     }
     list_ui(ui, "roads", &session.document().roads, |ui, road| {
-        let detail = match session.solution.road(road.id).map(|solved| &solved.outcome) {
-            Some(Ok(laid)) => RichText::new(units::metres(laid.spline.length())).weak(),
-            Some(Err(_)) => RichText::new("no route").color(ui.visuals().error_fg_color),
-            None => RichText::new("…").weak(),
+        let detail = match (session.solution.laid(road.id), session.solution.problem(road.id)) {
+            (Some(laid), _) => {
+                RichText::new(format!("{}   {}", road.class_name(), units::metres(laid.spline.length()))).small()
+            }
+            (_, Some(_)) => RichText::new("not laid").color(ui.visuals().error_fg_color),
+            _ => RichText::new("searching…").small(),
         };
         if row_ui(ui, selection.road_id() == Some(road.id), &road.title(), detail) {
             *selection = Selection::road(road.id);
@@ -97,6 +103,12 @@ fn place_ui(ui: &mut Ui, workspace: &mut Workspace, id: PlaceId, command: &mut O
     });
     if document.place_named(&place.name).is_some_and(|other| other.id != id) {
         ui.colored_label(ui.visuals().warn_fg_color, "Another place has this name.");
+    }
+    if workspace.session.terrain().obstacle_at(place.at).is_some() {
+        ui.colored_label(
+            ui.visuals().warn_fg_color,
+            "No road can reach this place: it is in water, on a void or off the map.",
+        );
     }
     if ui.button("Delete place").on_hover_text("Its roads stay where they are").clicked() {
         *command = Some(Command::Delete);

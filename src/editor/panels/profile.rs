@@ -1,13 +1,16 @@
 //! The selected road's height along its length, linked to the map by the pointer.
 
+use std::ops::RangeInclusive;
+
 use eframe::egui::{Align, Color32, Layout, RichText, Ui};
-use egui_plot::{FilledArea, GridMark, Line, Plot, PlotUi, Points, VLine};
+use egui_plot::{FilledArea, GridMark, Line, Plot, PlotUi, Points, Span, VLine};
 
 use super::fields::number_ui;
 use crate::editor::commands::Command;
 use crate::editor::theme;
 use crate::editor::workspace::Workspace;
 use crate::road::{LaidRoad, Station};
+use crate::route::SpanKind;
 use crate::units;
 
 pub fn profile_ui(ui: &mut Ui, workspace: &mut Workspace) {
@@ -22,12 +25,13 @@ pub fn profile_ui(ui: &mut Ui, workspace: &mut Workspace) {
     ui.horizontal(|ui| {
         ui.strong("Profile");
         if let Some(station) = hover_m.map(|distance_m| laid.summary.station_near(distance_m)) {
-            ui.label(format!(
-                "at {}:  height {:.1} m,  grade {:+.1}%",
-                units::metres(station.distance_m),
-                station.position.z,
-                100.0 * station.grade
-            ));
+            ui.label(readout(station, laid.request.class.is_engineered));
+        } else if laid.request.class.is_engineered {
+            for (name, colour) in
+                [("road", theme::ACCENT), ("ground", theme::GROUND), ("cut", theme::CUT), ("fill", theme::FILL)]
+            {
+                ui.colored_label(colour.lerp_to_gamma(Color32::WHITE, 0.25), name);
+            }
         }
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| marker_controls_ui(ui, workspace));
     });
@@ -44,11 +48,11 @@ pub fn profile_ui(ui: &mut Ui, workspace: &mut Workspace) {
         .grid_color(Color32::from_gray(62))
         .x_grid_spacer(|input| grid_marks(input.bounds, 10.0))
         .y_grid_spacer(|input| grid_marks(input.bounds, 5.0))
-        .x_axis_formatter(|mark, _| format!("{} m", units::rounded(mark.value, 2)))
+        .x_axis_formatter(|mark, range| distance_label(mark.value, range))
         .y_axis_formatter(|mark, _| format!("{} m", units::rounded(mark.value, 2)));
-    let marker_m = workspace.marker_m;
+    let (marker_m, water_level_m) = (workspace.marker_m, workspace.session.terrain().water_level_m());
     let shown = plot.show(ui, |plot| {
-        draw_road(plot, &laid);
+        draw_road(plot, &laid, water_level_m);
         let dot = |distance_m: f64| [distance_m, laid.spline.position_at(distance_m)[2]];
         plot.points(Points::new("marker", dot(marker_m)).radius(4.0).color(theme::MARKER));
         let pointed_m = plot
@@ -68,6 +72,16 @@ pub fn profile_ui(ui: &mut Ui, workspace: &mut Workspace) {
     }
 }
 
+/// Labels at either end would be clipped, so there are none.
+fn distance_label(distance_m: f64, range: &RangeInclusive<f64>) -> String {
+    let shown_m = range.end() - range.start();
+    match (distance_m - range.start()) / shown_m {
+        share if !(0.02..0.975).contains(&share) => String::new(),
+        _ if shown_m > 2000.0 => format!("{} km", units::rounded(distance_m / 1000.0, 3)),
+        _ => format!("{} m", units::rounded(distance_m, 2)),
+    }
+}
+
 /// At most about `count` lines at round values, each with its label.
 fn grid_marks((min, max): (f64, f64), count: f64) -> Vec<GridMark> {
     let step = units::round_up_to_1_2_5((max - min).max(1e-6) / count);
@@ -76,25 +90,69 @@ fn grid_marks((min, max): (f64, f64), count: f64) -> Vec<GridMark> {
     ((min / step).ceil() as i64..=(max / step).floor() as i64).map(mark).collect()
 }
 
-fn draw_road(plot: &mut PlotUi, laid: &LaidRoad) {
+fn readout(at: &Station, is_engineered: bool) -> String {
+    let basics = format!(
+        "at {}:  height {:.1} m,  grade {:+.1}%",
+        units::metres(at.distance_m),
+        at.position.z,
+        100.0 * at.grade
+    );
+    let footing = match at.span {
+        _ if !is_engineered => return basics,
+        Some(SpanKind::Bridge) => "on a bridge".into(),
+        Some(SpanKind::Tunnel) => "in a tunnel".into(),
+        None => format!("{} {:.1} m", if at.earthwork_m() < 0.0 { "cut" } else { "fill" }, at.earthwork_m().abs()),
+    };
+    format!(
+        "{basics},  radius {},  bank {:.1}%,  {footing}",
+        units::radius(at.curvature_per_m.abs().recip()),
+        100.0 * at.section.bank.abs()
+    )
+}
+
+fn draw_road(plot: &mut PlotUi, laid: &LaidRoad, water_level_m: Option<f64>) {
     let stations = &laid.summary.stations;
-    let column = |value: fn(&Station) -> f64| stations.iter().map(value).collect::<Vec<f64>>();
-    let (distances_m, road_m, ground_m) =
-        (column(|at| at.distance_m), column(|at| at.position.z), column(|at| at.ground_m));
-    let all_m = || road_m.iter().chain(&ground_m).copied();
+    let all_m = || stations.iter().flat_map(|at| [at.position.z, at.ground_m]);
     let (lowest_m, highest_m) = (all_m().fold(f64::INFINITY, f64::min), all_m().fold(f64::NEG_INFINITY, f64::max));
     // A level road would otherwise have its millimetres magnified to fill the plot.
     let margin_m = (0.12 * (highest_m - lowest_m)).max(0.002 * laid.spline.length());
-    let floor_m = vec![lowest_m - margin_m; stations.len()];
-    plot.set_plot_bounds_y(lowest_m - margin_m..=highest_m + margin_m);
-    plot.add(
-        FilledArea::new("ground", &distances_m, &floor_m, &ground_m).fill_color(theme::GROUND.gamma_multiply(0.35)),
-    );
+    let floor_m = lowest_m - margin_m;
+    plot.set_plot_bounds_y(floor_m..=highest_m + margin_m);
+
+    let column = |value: &dyn Fn(&Station) -> f64| stations.iter().map(value).collect::<Vec<f64>>();
+    // `max` gives a void the floor's height.
+    let ground = |at: &Station| at.ground_m.max(floor_m);
+    let (distances_m, ground_m) = (column(&|at| at.distance_m), column(&ground));
+    let mut fill_to = |name: &str, other_m: Vec<f64>, colour: Color32| {
+        plot.add(FilledArea::new(name, &distances_m, &other_m, &ground_m).fill_color(colour));
+    };
+    fill_to("ground", vec![floor_m; stations.len()], theme::GROUND.gamma_multiply(0.35));
+    if let Some(level_m) = water_level_m {
+        fill_to(
+            "water",
+            column(&|at| if at.ground_m < level_m { level_m } else { ground(at) }),
+            theme::WATER.gamma_multiply(0.7),
+        );
+    }
+    if laid.request.class.is_engineered {
+        fill_to("cut", column(&|at| ground(at) + at.earthwork_m().min(0.0)), theme::CUT);
+        fill_to("fill", column(&|at| ground(at) + at.earthwork_m().max(0.0)), theme::FILL);
+        let surface: Vec<[f64; 2]> = stations.iter().map(|at| [at.distance_m, ground(at)]).collect();
+        plot.line(Line::new("ground", surface).color(theme::GROUND).width(1.0));
+    }
+    for span in &laid.spans {
+        let name = if span.kind == SpanKind::Bridge { "bridge" } else { "tunnel" };
+        plot.span(
+            Span::new(name, span.from_m..=span.to_m)
+                .fill(Color32::from_white_alpha(14))
+                .border_color(Color32::from_gray(120)),
+        );
+    }
     for distance_m in laid.waypoint_distances_m() {
         plot.vline(VLine::new("waypoint", distance_m).color(Color32::from_gray(110)));
     }
     let line: Vec<[f64; 2]> = stations.iter().map(|at| [at.distance_m, at.position.z]).collect();
-    plot.line(Line::new("road", line).color(theme::ACCENT).width(2.0));
+    plot.line(Line::new("road", line).color(theme::ACCENT).width(1.6));
 }
 
 fn marker_controls_ui(ui: &mut Ui, workspace: &mut Workspace) {

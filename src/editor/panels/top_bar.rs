@@ -2,8 +2,10 @@
 
 use eframe::egui::{Label, MenuBar, RichText, Slider, SliderClamping, Ui};
 
+use super::classes::class_choice_ui;
 use super::fields::{field_row, number_ui, table_ui};
 use crate::editor::commands::Command;
+use crate::editor::map::Colouring;
 use crate::editor::workspace::{Selection, Settings, Workspace};
 use crate::export::Format;
 use crate::route::Lambda;
@@ -40,6 +42,12 @@ pub fn top_bar_ui(ui: &mut Ui, workspace: Option<&mut Workspace>, command: &mut 
             ui.checkbox(&mut settings.shows_contours, "Contours").on_hover_text("Lines of equal height");
             ui.checkbox(&mut settings.shows_ellipses, "Ellipses")
                 .on_hover_text("The bounds on how far a road can stray");
+            ui.separator();
+            ui.weak("Colour roads by");
+            for colouring in Colouring::ALL {
+                ui.radio_value(&mut settings.colouring, colouring, colouring.label())
+                    .on_hover_text("Shown against each road's own limit");
+            }
         });
         ui.menu_button("Export", |ui| {
             for format in [Format::Json, Format::KnotsCsv, Format::SamplesCsv] {
@@ -47,6 +55,11 @@ pub fn top_bar_ui(ui: &mut Ui, workspace: Option<&mut Workspace>, command: &mut 
             }
         });
         ui.add_space(24.0);
+        let label = ui.label(RichText::new("Class").strong());
+        if let Some(name) = class_choice_ui(ui, label.id, workspace.session.document(), workspace.class_name()) {
+            workspace.set_class(name);
+        }
+        ui.add_space(16.0);
         lambda_ui(ui, workspace);
     });
     ui.add_space(1.0);
@@ -68,26 +81,34 @@ pub fn export_settings_ui(ui: &mut Ui, settings: &mut Settings) {
 }
 
 fn lambda_ui(ui: &mut Ui, workspace: &mut Workspace) {
-    let selected = workspace.selected_road();
-    let mut value = selected.map_or(workspace.settings.lambda, |road| road.lambda).get();
-    let scope = match selected {
+    let lambdas: Vec<Lambda> = workspace.tuned_roads().map(|road| road.lambda).collect();
+    let mut value = lambdas.first().unwrap_or(&workspace.settings.lambda).get();
+    let scope = match workspace.selected_road() {
         Some(road) => format!("for {}", road.title()),
-        None if workspace.session.document().roads.is_empty() => "for new roads".into(),
-        None => "for all roads".into(),
+        None if lambdas.is_empty() => "for new roads".into(),
+        None if lambdas.iter().all(|lambda| lambda.get() == value) => "for all roads".into(),
+        None => "for all roads, which differ now".into(),
     };
     let label = ui.label(RichText::new("Climb penalty λ").strong()).on_hover_text(LAMBDA_TOOLTIP);
     ui.label(RichText::new("direct").small().weak());
-    ui.spacing_mut().slider_width = (ui.available_width() - 330.0).clamp(120.0, 440.0);
+    ui.spacing_mut().slider_width = (ui.available_width() - 330.0).clamp(120.0, 380.0);
     let slider = Slider::new(&mut value, 0.0..=SLIDER_MAX).logarithmic(true).smallest_positive(0.1).show_value(false);
     let mut response =
         ui.add(slider.clamping(SliderClamping::Edits)).labelled_by(label.id).on_hover_text(LAMBDA_TOOLTIP);
     ui.label(RichText::new("level").small().weak());
-    response |= number_ui(ui, label.id, &mut value, 0.0..=Lambda::MAX, "").on_hover_text("Click to type a value");
-    ui.add(Label::new(RichText::new(scope).weak()).truncate())
-        .on_hover_text("With no road selected (Esc), λ is set on all of them");
-    if response.changed()
-        && let Ok(lambda) = Lambda::new(value)
-    {
-        workspace.set_lambda(lambda);
+    response |= number_ui(ui, label.id, &mut value, f64::MIN..=f64::MAX, "").on_hover_text("Click to type a value");
+    // Dragging the number just stops at the ends, but a typed one that is refused deserves a reason.
+    let refusal_id = label.id.with("refusal");
+    if response.changed() {
+        match Lambda::new(if response.dragged() { value.clamp(0.0, Lambda::MAX) } else { value }) {
+            Ok(lambda) => workspace.set_lambda(lambda),
+            Err(error) => drop(ui.data_mut(|data| data.insert_temp(refusal_id, error.to_string()))),
+        }
+    } else if ui.input(|input| input.pointer.any_pressed()) {
+        ui.data_mut(|data| data.remove::<String>(refusal_id));
     }
+    let remark = ui.data(|data| data.get_temp::<String>(refusal_id));
+    let remark =
+        remark.map_or(RichText::new(scope).weak(), |refusal| RichText::new(refusal).color(ui.visuals().error_fg_color));
+    ui.add(Label::new(remark).truncate()).on_hover_text("With nothing selected (Esc), λ is set on every road");
 }

@@ -41,7 +41,6 @@ impl GridGraph<'_> {
     }
 
     fn is_leaf(&self, level: u32, block: IVec2) -> bool {
-        let roughness = self.terrain.roughness();
-        roughness.is_rough(level + 1, block >> 1) && (level == 0 || !roughness.is_rough(level, block))
+        self.terrain.is_rough(level + 1, block >> 1) && (level == 0 || !self.terrain.is_rough(level, block))
     }
 }

@@ -83,7 +83,7 @@ impl<'a> GridGraph<'a> {
         for y in 0..size.y {
             let mut in_row = 0;
             for x in 0..size.x {
-                in_row += u32::from(terrain.roughness().is_rough(level, origin + IVec2::new(x, y)));
+                in_row += u32::from(terrain.is_rough(level, origin + IVec2::new(x, y)));
                 let above = y as usize * stride + x as usize + 1;
                 rough_sums[above + stride] = rough_sums[above] + in_row;
             }

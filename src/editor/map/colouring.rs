@@ -1,0 +1,87 @@
+//! Colours that show a road's grade, curvature or earthwork against its limits.
+
+use eframe::egui::{Align2, Color32, FontId, Painter, Pos2, Rect, pos2, vec2};
+
+use crate::editor::theme;
+use crate::road::{LaidRoad, Station};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Colouring {
+    Plain,
+    Grade,
+    Curvature,
+    Earthwork,
+}
+
+/// Both read in order without telling red from green.
+const RISING: [Color32; 4] =
+    [theme::ROAD, Color32::from_rgb(255, 214, 84), Color32::from_rgb(244, 116, 44), Color32::from_rgb(170, 22, 70)];
+const DIVERGING: [Color32; 3] = [theme::CUT, theme::ROAD, theme::FILL];
+/// Few enough that a road is drawn in long runs of one colour.
+const STEPS: f64 = 12.0;
+/// A road with no limits is shown against these.
+const UNLIMITED_GRADE: f64 = 0.3;
+const UNLIMITED_RADIUS_M: f64 = 10.0;
+
+impl Colouring {
+    pub const ALL: [Self; 4] = [Self::Plain, Self::Grade, Self::Curvature, Self::Earthwork];
+
+    pub fn label(self) -> &'static str {
+        match self {
+            Self::Plain => "Plain",
+            Self::Grade => "Grade",
+            Self::Curvature => "Curvature",
+            Self::Earthwork => "Earthwork",
+        }
+    }
+
+    /// `None` for plain roads.
+    pub fn colour(self, road: &LaidRoad, at: &Station) -> Option<Color32> {
+        let limits = road.request.class.limits();
+        let share = match self {
+            Self::Plain => return None,
+            Self::Grade => at.grade.abs() / limits.map_or(UNLIMITED_GRADE, |limits| limits.max_grade),
+            Self::Curvature => {
+                at.curvature_per_m.abs() * limits.map_or(UNLIMITED_RADIUS_M, |limits| limits.min_radius_m)
+            }
+            Self::Earthwork => 0.5 + 0.5 * at.earthwork_m() / f64::from(road.request.class.max_earthwork),
+        };
+        Some(self.ramp((share * STEPS).round() / STEPS))
+    }
+
+    fn ramp(self, share: f64) -> Color32 {
+        let colours: &[Color32] = if self == Self::Earthwork { &DIVERGING } else { &RISING };
+        let place = (share as f32).clamp(0.0, 0.9999) * (colours.len() - 1) as f32;
+        colours[place as usize].lerp_to_gamma(colours[place as usize + 1], place.fract())
+    }
+
+    pub fn paint_legend(self, painter: &Painter, left_bottom: Pos2) {
+        let [low, high] = match self {
+            Self::Plain => return,
+            Self::Grade => ["level", "steepest allowed"],
+            Self::Curvature => ["straight", "tightest allowed"],
+            Self::Earthwork => ["deepest cut", "highest fill"],
+        };
+        let plate = Align2::LEFT_BOTTOM.anchor_size(left_bottom, vec2(210.0, 40.0));
+        painter.rect_filled(plate, 5.0, theme::PANEL.gamma_multiply(0.85));
+        let bar = Rect::from_min_size(plate.min + vec2(9.0, 7.0), vec2(plate.width() - 18.0, 9.0));
+        for step in 0..=STEPS as u8 {
+            let [from, to] =
+                [step, step + 1].map(|step| bar.left() + bar.width() * f32::from(step) / (STEPS as f32 + 1.0));
+            painter.rect_filled(
+                Rect::from_x_y_ranges(from..=to + 0.5, bar.y_range()),
+                0.0,
+                self.ramp(f64::from(step) / STEPS),
+            );
+        }
+        for (x, anchor, text) in [(bar.left(), Align2::LEFT_TOP, low), (bar.right(), Align2::RIGHT_TOP, high)] {
+            painter.text(
+                pos2(x, bar.bottom() + 4.0),
+                anchor,
+                text,
+                FontId::proportional(12.0),
+                Color32::from_gray(225),
+            );
+        }
+    }
+}

@@ -1,0 +1,199 @@
+//! Checks a finished spline against its limits, and finds where it needs a bridge or a tunnel.
+
+use std::ops::Range;
+
+use glam::{DVec2, DVec3, Vec3Swizzles};
+
+use crate::curve::Spline;
+use crate::curve::hermite::Jet;
+use crate::route::{Limits, SpanKind};
+use crate::terrain::{Heightmap, Terrain};
+
+const MAX_POINTS: f64 = 300_000.0;
+/// A span runs on until its fill or cut is down to this share of the limit, as a real abutment or portal would.
+const ABUTMENT_SHARE: f64 = 0.5;
+
+/// A bridge or a tunnel, by distances along the road.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Span {
+    pub kind: SpanKind,
+    pub from_m: f64,
+    pub to_m: f64,
+}
+
+impl Span {
+    pub fn contains(&self, distance_m: f64) -> bool {
+        (self.from_m..=self.to_m).contains(&distance_m)
+    }
+}
+
+/// A point where a limit is broken.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Breach {
+    pub distance_m: f64,
+    pub at: DVec2,
+}
+
+pub struct Audit {
+    pub spans: Vec<Span>,
+    pub breaches: Vec<Breach>,
+}
+
+struct Point {
+    distance_m: f64,
+    jet: Jet,
+    /// NaN over a void.
+    above_ground_m: f64,
+    needs: Option<SpanKind>,
+}
+
+/// `planned` says where spans were meant to be: elsewhere, too much fill is a fault and not a tiny bridge.
+pub fn audit(spline: &Spline, terrain: &Terrain, limits: &Limits, planned: &[Span], step_m: f64) -> Audit {
+    let mut breaches = Vec::new();
+    let mut points: Vec<Point> = Vec::new();
+    let step_m = step_m.max(spline.length() / MAX_POINTS);
+    // Curvature peaks at knots, so each is a point.
+    let distances_m = spline.knot_distances().windows(2).flat_map(|knots| {
+        let steps = ((knots[1] - knots[0]) / step_m).ceil().max(8.0);
+        (0..steps as u32).map(move |step| knots[0] + (knots[1] - knots[0]) * f64::from(step) / steps)
+    });
+    for distance_m in distances_m.chain([spline.length()]) {
+        let jet = spline.jet_at(distance_m);
+        let (at, curvature_per_m) = (jet.position.xy(), jet.curvature_per_m());
+        let above_ground_m = jet.position.z - terrain.heights().height_at(at);
+        let previous = points.last().map_or(jet.position, |last| last.jet.position);
+        let is_blocked = !terrain.is_clear(previous.xy(), at, 0.01);
+        let needs = match deepest_between(terrain.heights(), previous, jet.position) {
+            depth_m if is_blocked || depth_m > limits.max_earthwork_m => Some(SpanKind::Bridge),
+            depth_m if depth_m < -limits.max_earthwork_m => Some(SpanKind::Tunnel),
+            _ => None,
+        };
+        let is_planned = |kind| planned.iter().any(|span| span.kind == kind && span.contains(distance_m));
+        let to_edge = jet.velocity.xy().normalize().perp().abs() * limits.widened_m(curvature_per_m) / 2.0;
+        let inset_m = (at - to_edge).min(terrain.heights().extent_m() - at - to_edge).min_element();
+        let is_submerged = jet.position.z < f64::from(terrain.lowest_dry_m())
+            || (above_ground_m < 0.0 && terrain.mask_cover(at) > 0.5)
+            || (is_blocked && above_ground_m < -limits.max_earthwork_m);
+        // Each test is written so that NaN fails it.
+        let keeps_limits = jet.grade().abs() <= limits.max_grade
+            && curvature_per_m.abs() * limits.min_radius_m <= 1.0
+            && inset_m >= -0.001
+            && needs.is_none_or(is_planned);
+        if !keeps_limits || is_submerged {
+            breaches.push(Breach { distance_m, at });
+        }
+        points.push(Point { distance_m, jet, above_ground_m, needs });
+    }
+    let spans = find_spans(&points, limits, &mut breaches);
+    check_gaps(spline, limits, &mut breaches);
+    Audit { spans, breaches }
+}
+
+/// The height above the ground that is furthest from 0, on a short step. It lies on a crease or at the end.
+fn deepest_between(heights: &Heightmap, from: DVec3, to: DVec3) -> f64 {
+    let length_m = from.xy().distance(to.xy()).max(1e-12);
+    let above_m =
+        |point: DVec2| from.z + (to.z - from.z) * from.xy().distance(point) / length_m - heights.height_at(point);
+    heights
+        .crossings(from.xy(), to.xy())
+        .map(above_m)
+        .fold(0.0, |deepest, depth_m| if depth_m.abs() > deepest.abs() { depth_m } else { deepest })
+}
+
+fn find_spans(points: &[Point], limits: &Limits, breaches: &mut Vec<Breach>) -> Vec<Span> {
+    let length_m = |run: &Range<usize>| points[run.end].distance_m - points[run.start].distance_m;
+    let mut spans: Vec<Span> = Vec::new();
+    let (mut next, mut taken_to) = (0, 0);
+    for needed in points.chunk_by(|a, b| a.needs == b.needs) {
+        // From the point before to the point after, both included.
+        let mut run = usize::saturating_sub(next, 1)..(next + needed.len()).min(points.len() - 1);
+        next += needed.len();
+        let Some((kind, rule)) = needed[0].needs.and_then(|kind| Some((kind, limits.span_rule(kind)?))) else {
+            continue;
+        };
+        run.start = run.start.max(taken_to);
+        if length_m(&run) > rule.longest_m {
+            let middle = &needed[needed.len() / 2];
+            breaches.push(Breach { distance_m: middle.distance_m, at: middle.jet.position.xy() });
+        }
+        let is_deep = |point: &Point| {
+            let depth_m = if kind == SpanKind::Bridge { point.above_ground_m } else { -point.above_ground_m };
+            point.needs.is_none() && depth_m > ABUTMENT_SHARE * limits.max_earthwork_m
+        };
+        loop {
+            let earlier = usize::from(run.start > taken_to && is_deep(&points[run.start]));
+            let later = usize::from(points.get(run.end + 1).is_some_and(is_deep));
+            let longer = run.start - earlier..run.end + later;
+            if longer == run || length_m(&longer) > rule.longest_m {
+                break;
+            }
+            run = longer;
+        }
+        let (from_m, to_m) = (points[run.start].distance_m, points[run.end].distance_m);
+        taken_to = run.end;
+        match spans.last_mut() {
+            Some(last)
+                if last.kind == kind
+                    && from_m - last.to_m < 2.0 * limits.width_m
+                    && to_m - last.from_m <= rule.longest_m =>
+            {
+                last.to_m = to_m
+            }
+            _ => spans.push(Span { kind, from_m, to_m }),
+        }
+    }
+    spans
+}
+
+fn check_gaps(spline: &Spline, limits: &Limits, breaches: &mut Vec<Breach>) {
+    let distances_m: Vec<f64> = spline.stations((limits.width_m / 3.0).max(spline.length() / MAX_POINTS)).collect();
+    let jets: Vec<Jet> = distances_m.iter().map(|&distance_m| spline.jet_at(distance_m)).collect();
+    let positions: Vec<DVec3> = jets.iter().map(|jet| jet.position).collect();
+    for_each_near_pair(&positions, limits, 0.0, |pair| {
+        let width_m = limits
+            .widened_m(jets[pair.first].curvature_per_m())
+            .midpoint(limits.widened_m(jets[pair.second].curvature_per_m()));
+        if pair.apart_m < limits.leg_gap_m(width_m, pair.along_m, pair.rise_m) {
+            breaches.extend(
+                [pair.first, pair.second]
+                    .map(|index| Breach { distance_m: distances_m[index], at: positions[index].xy() }),
+            );
+        }
+    });
+}
+
+/// Two points of one road.
+pub struct NearPair {
+    pub first: usize,
+    pub second: usize,
+    pub apart_m: f64,
+    pub along_m: f64,
+    pub rise_m: f64,
+}
+
+/// Visits the pairs that are within `margin_m` of the largest gap that could be asked of them.
+/// A road moves away no faster than it runs, so most pairs are skipped unseen, and no spatial index is needed.
+pub fn for_each_near_pair(points: &[DVec3], limits: &Limits, margin_m: f64, mut visit: impl FnMut(NearPair)) {
+    let mut along_m = vec![0.0];
+    for pair in points.windows(2) {
+        along_m.push(along_m[along_m.len() - 1] + pair[0].xy().distance(pair[1].xy()));
+    }
+    let is_circuit = limits.closes([points[0].xy(), points[points.len() - 1].xy()]);
+    let circuit_m = if is_circuit { along_m[points.len() - 1] } else { f64::INFINITY };
+    let widest_gap_m = limits.widest_m() + limits.side_slope_reach_m;
+    for (first, start) in points.iter().enumerate() {
+        // Nearer than a quarter circle, the radius limit alone keeps two points apart.
+        let mut next_m = along_m[first] + 1.5 * limits.min_radius_m;
+        let mut second = first;
+        loop {
+            second += 1 + along_m[second + 1..].partition_point(|&at_m| at_m < next_m);
+            let Some(end) = points.get(second) else { break };
+            let apart_m = start.xy().distance(end.xy());
+            next_m = along_m[second] + apart_m - widest_gap_m - margin_m;
+            let between_m = (along_m[second] - along_m[first]).min(circuit_m - along_m[second] + along_m[first]);
+            if next_m <= along_m[second] && between_m > limits.min_radius_m {
+                visit(NearPair { first, second, apart_m, along_m: between_m, rise_m: end.z - start.z });
+            }
+        }
+    }
+}

@@ -1,0 +1,179 @@
+//! Classes of road, and the limits they come to.
+
+use clap::ValueEnum;
+use serde::{Deserialize, Serialize};
+
+use super::values::{Bank, Cost, Grade, Metres, SideSlope};
+use crate::route::{Limits, SpanRule};
+
+/// It has no limits, and lies on the ground.
+pub const GEODESIC: &str = "geodesic";
+pub const BUILT_IN_CLASSES: [&str; 7] = [GEODESIC, "trail", "track", "mountain", "rural", "highway", "rail"];
+
+/// The values of a class, or those that a road changes. What is not set comes from further down.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, clap::Args)]
+#[serde(default)]
+pub struct ClassValues {
+    /// The steepest grade: rise over distance in plan
+    #[arg(long, value_name = "PERCENT", allow_hyphen_values = true)]
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub max_grade: Option<Grade>,
+
+    /// The radius of the tightest turn; never less than the width
+    #[arg(long, value_name = "M", allow_hyphen_values = true)]
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub min_radius: Option<Metres>,
+
+    /// The deepest cut and the highest fill, on the centre line
+    #[arg(long, value_name = "M", allow_hyphen_values = true)]
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub max_earthwork: Option<Metres>,
+
+    /// The width on a straight
+    #[arg(long, value_name = "M", allow_hyphen_values = true)]
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub width: Option<Metres>,
+
+    /// The most that a bend leans in
+    #[arg(long, value_name = "PERCENT", allow_hyphen_values = true)]
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub max_bank: Option<Bank>,
+
+    /// Which spans may be built
+    #[arg(long)]
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub structures: Option<Structures>,
+
+    /// The longest bridge
+    #[arg(long, value_name = "M", allow_hyphen_values = true)]
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub max_bridge: Option<Metres>,
+
+    /// The longest tunnel
+    #[arg(long, value_name = "M", allow_hyphen_values = true)]
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub max_tunnel: Option<Metres>,
+
+    /// How many metres of plain road a metre of bridge is worth
+    #[arg(long, value_name = "TIMES", allow_hyphen_values = true)]
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub bridge_cost: Option<Cost>,
+
+    /// How many metres of plain road a metre of tunnel is worth
+    #[arg(long, value_name = "TIMES", allow_hyphen_values = true)]
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub tunnel_cost: Option<Cost>,
+
+    /// Metres across for each metre up, on the side of a cutting
+    #[arg(long, value_name = "RUN", allow_hyphen_values = true)]
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub cut_slope: Option<SideSlope>,
+
+    /// Metres across for each metre down, on the side of an embankment
+    #[arg(long, value_name = "RUN", allow_hyphen_values = true)]
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub fill_slope: Option<SideSlope>,
+
+    /// How far a side slope runs before it ends in a retaining wall
+    #[arg(long, value_name = "M", allow_hyphen_values = true)]
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub slope_reach: Option<Metres>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, ValueEnum)]
+#[serde(rename_all = "lowercase")]
+pub enum Structures {
+    None,
+    Bridges,
+    /// Bridges and tunnels
+    Both,
+}
+
+/// A class with every value settled.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Class {
+    /// False for a road with no limit of grade, radius or earthwork, which just lies on the ground.
+    pub is_engineered: bool,
+    pub max_grade: Grade,
+    pub min_radius: Metres,
+    pub max_earthwork: Metres,
+    pub width: Metres,
+    pub max_bank: Bank,
+    pub structures: Structures,
+    pub max_bridge: Metres,
+    pub max_tunnel: Metres,
+    pub bridge_cost: Cost,
+    pub tunnel_cost: Cost,
+    pub cut_slope: SideSlope,
+    pub fill_slope: SideSlope,
+    pub slope_reach: Metres,
+}
+
+impl Class {
+    pub fn built_in(name: &str) -> Option<Self> {
+        let (structures, [grade, radius, earthwork, width, bank, bridge, tunnel, reach]) = match name {
+            // These limits apply only once one of the first three is overridden.
+            GEODESIC => (Structures::None, [100.0, 4.0, 3.0, 4.0, 0.0, 100.0, 200.0, 15.0]),
+            "trail" => (Structures::Bridges, [20.0, 3.0, 1.0, 1.5, 0.0, 40.0, 30.0, 5.0]),
+            "track" => (Structures::Bridges, [14.0, 10.0, 3.0, 4.0, 4.0, 80.0, 100.0, 15.0]),
+            "mountain" => (Structures::Both, [10.0, 20.0, 8.0, 6.0, 8.0, 250.0, 500.0, 30.0]),
+            "rural" => (Structures::Both, [8.0, 50.0, 10.0, 7.0, 8.0, 400.0, 800.0, 40.0]),
+            "highway" => (Structures::Both, [6.0, 120.0, 15.0, 15.0, 7.0, 1000.0, 2000.0, 40.0]),
+            "rail" => (Structures::Both, [2.5, 200.0, 20.0, 6.0, 0.0, 1000.0, 4000.0, 40.0]),
+            _ => return None,
+        };
+        Some(Self {
+            is_engineered: name != GEODESIC,
+            max_grade: Grade(grade),
+            min_radius: Metres(radius),
+            max_earthwork: Metres(earthwork),
+            width: Metres(width),
+            max_bank: Bank(bank),
+            structures,
+            max_bridge: Metres(bridge),
+            max_tunnel: Metres(tunnel),
+            bridge_cost: Cost(6.0),
+            tunnel_cost: Cost(10.0),
+            cut_slope: SideSlope(1.0),
+            fill_slope: SideSlope(1.5),
+            slope_reach: Metres(reach),
+        })
+    }
+
+    pub fn with(self, values: &ClassValues) -> Self {
+        let sets_a_limit = values.max_grade.is_some() || values.min_radius.is_some() || values.max_earthwork.is_some();
+        Self {
+            is_engineered: self.is_engineered || sets_a_limit || values.structures > Some(Structures::None),
+            max_grade: values.max_grade.unwrap_or(self.max_grade),
+            min_radius: values.min_radius.unwrap_or(self.min_radius),
+            max_earthwork: values.max_earthwork.unwrap_or(self.max_earthwork),
+            width: values.width.unwrap_or(self.width),
+            max_bank: values.max_bank.unwrap_or(self.max_bank),
+            structures: values.structures.unwrap_or(self.structures),
+            max_bridge: values.max_bridge.unwrap_or(self.max_bridge),
+            max_tunnel: values.max_tunnel.unwrap_or(self.max_tunnel),
+            bridge_cost: values.bridge_cost.unwrap_or(self.bridge_cost),
+            tunnel_cost: values.tunnel_cost.unwrap_or(self.tunnel_cost),
+            cut_slope: values.cut_slope.unwrap_or(self.cut_slope),
+            fill_slope: values.fill_slope.unwrap_or(self.fill_slope),
+            slope_reach: values.slope_reach.unwrap_or(self.slope_reach),
+        }
+    }
+
+    pub fn limits(&self) -> Option<Limits> {
+        let rule = |needed, longest: Metres, cost: Cost| {
+            (self.structures >= needed).then_some(SpanRule { longest_m: longest.0, cost_per_m: cost.0 })
+        };
+        self.is_engineered.then(|| Limits {
+            max_grade: self.max_grade.0 / 100.0,
+            // In a tighter bend the widened road would overlap itself.
+            min_radius_m: self.min_radius.0.max(self.width.0),
+            max_earthwork_m: self.max_earthwork.0,
+            width_m: self.width.0,
+            side_slope_run: self.cut_slope.0,
+            side_slope_reach_m: self.slope_reach.0,
+            bridge: rule(Structures::Bridges, self.max_bridge, self.bridge_cost),
+            tunnel: rule(Structures::Both, self.max_tunnel, self.tunnel_cost),
+        })
+    }
+}

@@ -1,0 +1,143 @@
+//! The points at which a road is judged during one round of smoothing, and the room it has at each.
+
+use glam::{DVec2, DVec3, Vec3Swizzles};
+
+use super::Site;
+use super::alignment::Alignment;
+use super::peaks::Stretch;
+use crate::curve::bspline::Weights;
+use crate::road::audit::for_each_near_pair;
+use crate::route::SpanKind;
+
+const MAX_ROOM_STEPS: f64 = 40.0;
+
+pub struct Probe {
+    pub segment: usize,
+    pub weights: Weights,
+    /// How much of the parameter it stands for.
+    pub length_m: f64,
+    pub span: Option<SpanKind>,
+    /// Where it was when the round began, and the unit direction to its left.
+    pub anchor: DVec2,
+    pub left: DVec2,
+    /// How far it may move to the right and to the left. It is negative where the road has to move away.
+    pub room_m: [f64; 2],
+    /// The parameter at the ends of its stretch, from its own.
+    pub offsets: [f64; 2],
+    /// How much the cut or fill varied along its stretch.
+    pub unevenness_m: f64,
+    /// The lowest that the road may be, because of water.
+    pub floor_m: f64,
+}
+
+/// `spacing_m` is the most between probes, and `per_segment` the fewest on a segment.
+pub fn place_probes(alignment: &Alignment, site: &Site, spacing_m: f64, per_segment: f64) -> Vec<Probe> {
+    let spline = &alignment.spline;
+    let counts: Vec<f64> =
+        (0..spline.segments()).map(|segment| (spline.span(segment) / spacing_m).ceil().max(per_segment)).collect();
+    let mut probes = Vec::new();
+    let mut positions: Vec<DVec3> = Vec::new();
+    for (segment, &count) in counts.iter().enumerate() {
+        // Curvature peaks at knots, so a probe sits on each.
+        for index in 0..count as u32 + u32::from(segment + 1 == counts.len()) {
+            let t = f64::from(index) / count;
+            let probe = probe_at(alignment, site, segment, t, spline.span(segment) / count);
+            positions.push(spline.jet(segment, t).position);
+            probes.push(probe);
+        }
+    }
+    let limits = &site.limits;
+    for_each_near_pair(&positions, limits, 2.0 * site.roaming_m(), |pair| {
+        let gap_m = limits.leg_gap_m(limits.widest_m(), pair.along_m, pair.rise_m);
+        // Each side may use half of what there is to spare.
+        let spare_m = (pair.apart_m - 1.05 * gap_m - 0.1 * limits.width_m) / 2.0;
+        for (own, other) in [(pair.first, pair.second), (pair.second, pair.first)] {
+            let leftward = probes[own].left.dot(positions[other].xy() - probes[own].anchor) / pair.apart_m;
+            if leftward.abs() > 0.5 {
+                let room_m = &mut probes[own].room_m[usize::from(leftward > 0.0)];
+                *room_m = room_m.min(spare_m / leftward.abs());
+            }
+        }
+    });
+    probes
+}
+
+fn probe_at(alignment: &Alignment, site: &Site, segment: usize, t: f64, length_m: f64) -> Probe {
+    let (spline, terrain) = (&alignment.spline, site.terrain);
+    let (parameter, weights) = (spline.parameter(segment, t), spline.weights(segment, t));
+    let jet = weights.apply(&spline.controls[segment..]);
+    let (anchor, left) = (jet.position.xy(), jet.velocity.xy().normalize_or(DVec2::X).perp());
+    let stretch = |share: f64| (parameter + share * length_m).clamp(0.0, alignment.end());
+    // A probe answers for its whole stretch, so it is on a span only if all of that is.
+    let span = alignment.zone_at(stretch(-0.5)).filter(|&kind| alignment.zone_at(stretch(0.5)) == Some(kind));
+
+    let offsets = [-0.5, 0.5].map(|share| stretch(share) - parameter);
+    let [lowest, highest] = Stretch { heights: terrain.heights(), jet, offsets }.peaks(DVec2::ZERO);
+    let unevenness_m = highest.above_ground_m - lowest.above_ground_m;
+
+    let mut floor_m = f64::from(terrain.lowest_dry_m());
+    if span == Some(SpanKind::Bridge) && !terrain.is_open(terrain.cell_at(anchor)) {
+        floor_m = floor_m.max(terrain.heights().height_at(anchor)) + site.limits.freeboard_m() / 2.0;
+    }
+
+    let to_stop_m = alignment.stops.iter().map(|stop| (stop - parameter).abs()).fold(f64::INFINITY, f64::min);
+    let half_width_m = site.limits.widened_m(jet.curvature_per_m()) / 2.0;
+    // A stop may be right beside an obstacle or the edge, so margins taper there.
+    let margin_m = (0.12 * site.limits.width_m).min(0.1 * to_stop_m);
+    // A span was placed where it is short enough, and should stay there.
+    let roaming_m = if span.is_some() { site.limits.width_m / 2.0 } else { site.roaming_m() };
+    let mut room_m =
+        [-left, left].map(|side| roaming_m.min(to_map_edge_m(site, anchor, side) - half_width_m - margin_m));
+    if alignment.zone_at(parameter) != Some(SpanKind::Bridge) {
+        let berth_m = (half_width_m + margin_m).min(0.3 * to_stop_m);
+        let along = -left.perp() * (length_m / 2.0).min(to_stop_m);
+        let free_m = free_to_each_side_m(site, anchor, along, left, roaming_m + berth_m);
+        // In a gap narrower than the road, keep to its middle.
+        let berth_m = berth_m.min(free_m[0].midpoint(free_m[1]));
+        room_m = [0, 1].map(|side| room_m[side].min(free_m[side] - berth_m));
+    }
+    Probe { segment, weights, length_m, span, anchor, left, room_m, offsets, unevenness_m, floor_m }
+}
+
+fn to_map_edge_m(site: &Site, from: DVec2, direction: DVec2) -> f64 {
+    let extent_m = site.terrain.heights().extent_m();
+    let to_edge_m = DVec2::select(direction.cmpgt(DVec2::ZERO), extent_m - from, from);
+    // An edge that the road runs straight at is not to its side.
+    (0..2)
+        .filter(|&axis| direction[axis].abs() > 0.01)
+        .map(|axis| to_edge_m[axis] / direction[axis].abs())
+        .fold(f64::INFINITY, f64::min)
+}
+
+/// How far a stretch of centre line can shift right and left before it meets an obstacle. If it is on one now,
+/// the side with the nearer way out has the room and the other is negative.
+fn free_to_each_side_m(site: &Site, centre: DVec2, along: DVec2, left: DVec2, reach_m: f64) -> [f64; 2] {
+    let terrain = site.terrain;
+    let box_m = left.abs() * reach_m + along.abs();
+    if !terrain.is_obstacle_near(centre - box_m, centre + box_m) {
+        return [reach_m; 2];
+    }
+    let is_clear =
+        |offset_m: f64| terrain.is_clear(centre + left * offset_m - along, centre + left * offset_m + along, 0.03);
+    let starts_clear = is_clear(0.0);
+    let steps = (reach_m / terrain.heights().detail_m()).ceil().clamp(4.0, MAX_ROOM_STEPS);
+    let [right_m, left_m] = [-1.0, 1.0].map(|side| {
+        let has_changed = |offset_m: f64| is_clear(side * offset_m) != starts_clear;
+        let Some(mut far_m) =
+            (1..=steps as u32).map(|step| reach_m * f64::from(step) / steps).find(|&at_m| has_changed(at_m))
+        else {
+            return reach_m;
+        };
+        let mut near_m = far_m - reach_m / steps;
+        for _ in 0..4 {
+            let middle_m = near_m.midpoint(far_m);
+            *(if has_changed(middle_m) { &mut far_m } else { &mut near_m }) = middle_m;
+        }
+        if starts_clear { near_m } else { far_m }
+    });
+    match (starts_clear, right_m < left_m) {
+        (true, _) => [right_m, left_m],
+        (false, true) => [reach_m + right_m, -right_m],
+        (false, false) => [-left_m, reach_m + left_m],
+    }
+}

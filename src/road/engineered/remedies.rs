@@ -1,0 +1,149 @@
+//! When no road is found, loosens each limit in turn to learn which would help.
+
+use std::fmt;
+
+use rayon::prelude::*;
+
+use super::Site;
+use crate::road::values::{Grade, Metres};
+use crate::road::{ClassValues, RoadError, RoadRequest, Structures};
+use crate::route::Scope;
+use crate::task::{Cancelled, Task};
+use crate::terrain::Terrain;
+use crate::units;
+
+/// A change that was tried, and gave a road that passed the audit.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Remedy(Vec<Change>);
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Change {
+    Grade(f64),
+    Radius(f64),
+    Earthwork(f64),
+    Structures(Structures),
+    LongestBridge(f64),
+    LongestTunnel(f64),
+    FreeWaypoints,
+}
+
+impl Remedy {
+    pub fn apply_to(&self, values: &mut ClassValues) {
+        for change in &self.0 {
+            match *change {
+                Change::Grade(percent) => values.max_grade = Some(Grade(percent)),
+                Change::Radius(radius_m) => values.min_radius = Some(Metres(radius_m)),
+                Change::Earthwork(depth_m) => values.max_earthwork = Some(Metres(depth_m)),
+                Change::Structures(structures) => values.structures = Some(structures),
+                Change::LongestBridge(length_m) => values.max_bridge = Some(Metres(length_m)),
+                Change::LongestTunnel(length_m) => values.max_tunnel = Some(Metres(length_m)),
+                Change::FreeWaypoints => {}
+            }
+        }
+    }
+
+    /// Whether it unfixes every waypoint's heading, height and tangent length.
+    pub fn frees_waypoints(&self) -> bool {
+        self.0.contains(&Change::FreeWaypoints)
+    }
+
+    pub fn applied_to(&self, request: &RoadRequest) -> RoadRequest {
+        let mut values = ClassValues::default();
+        self.apply_to(&mut values);
+        let stops =
+            request.stops.iter().map(|stop| if self.frees_waypoints() { stop.at.into() } else { *stop }).collect();
+        RoadRequest { stops, class: request.class.with(&values), ..request.clone() }
+    }
+}
+
+impl fmt::Display for Remedy {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        let phrase = |change: &Change| match *change {
+            Change::Grade(percent) => format!("a steepest grade of {percent}%"),
+            Change::Radius(radius_m) => format!("a tightest turn of {radius_m} m"),
+            Change::Earthwork(depth_m) => format!("{depth_m} m of cut and fill"),
+            Change::Structures(Structures::Both) => "bridges and tunnels".into(),
+            Change::Structures(_) => "bridges".into(),
+            Change::LongestBridge(length_m) => format!("a bridge of up to {}", units::metres(length_m)),
+            Change::LongestTunnel(length_m) => format!("a tunnel of up to {}", units::metres(length_m)),
+            Change::FreeWaypoints => "waypoints with no fixed heading, height or tangent".into(),
+        };
+        out.write_str(&self.0.iter().map(phrase).collect::<Vec<_>>().join(" with "))
+    }
+}
+
+/// The mildest change to each limit that works alone or, failing all of those, a change to several.
+pub fn find(terrain: &Terrain, request: &RoadRequest, task: &Task) -> Result<Vec<Remedy>, Cancelled> {
+    let works = |remedy: &Remedy| {
+        let changed = remedy.applied_to(request);
+        let Some(limits) = changed.class.limits() else { return false };
+        // A full solve falls back on this very search, so what works here works there.
+        let attempt = || Site::new(terrain, &changed, limits)?.shape_in_turn(&[Scope::QUICK], task);
+        matches!(attempt(), Ok::<_, RoadError>(Ok(_)))
+    };
+    let mildest = |ladder: &Vec<Remedy>| ladder.iter().find(|remedy| works(remedy)).cloned();
+    let mut remedies: Vec<Remedy> = single_changes(request).par_iter().with_max_len(1).filter_map(mildest).collect();
+    if remedies.is_empty() {
+        remedies.extend(mildest(&combined_changes(request)));
+    }
+    task.check().map(|()| remedies)
+}
+
+/// To two figures, and to a whole number where it is large enough.
+fn tidy(value: f64) -> f64 {
+    let decimals = if (4.0..10.0).contains(&value) { 0 } else { 1 - value.log10().floor() as i32 };
+    units::rounded(units::rounded(value, decimals), 6).clamp(0.01, 100_000.0)
+}
+
+/// A ladder of ever larger changes for each limit.
+fn single_changes(request: &RoadRequest) -> Vec<Vec<Remedy>> {
+    let class = &request.class;
+    let ladder = |value: f64, factors: &[f64], range: std::ops::RangeInclusive<f64>, change: fn(f64) -> Change| {
+        let values = factors.iter().map(|factor| tidy(value * factor)).filter(|value| range.contains(value));
+        values.map(|value| Remedy(vec![change(value)])).collect::<Vec<_>>()
+    };
+    let grade = class.max_grade.0;
+    let mut grades = ladder(grade, &[1.25, 1.5, 2.0, 3.0], 0.0..=100.0, Change::Grade);
+    grades.extend(
+        [10.0, 20.0, 40.0, 70.0]
+            .into_iter()
+            .filter(|&steep| steep > 3.5 * grade)
+            .map(|steep| Remedy(vec![Change::Grade(steep)])),
+    );
+    let mut spans: Vec<Remedy> = [Structures::Bridges, Structures::Both]
+        .into_iter()
+        .filter(|&more| more > class.structures)
+        .map(|more| Remedy(vec![Change::Structures(more)]))
+        .collect();
+    if class.structures >= Structures::Bridges {
+        spans.extend(ladder(class.max_bridge.0, &[2.0, 5.0], 0.0..=20_000.0, Change::LongestBridge));
+    }
+    if class.structures == Structures::Both {
+        spans.extend(ladder(class.max_tunnel.0, &[3.0], 0.0..=20_000.0, Change::LongestTunnel));
+    }
+    let is_anything_fixed = request.stops.iter().any(|stop| *stop != stop.at.into());
+    vec![
+        is_anything_fixed.then(|| Remedy(vec![Change::FreeWaypoints])).into_iter().collect(),
+        grades,
+        ladder(class.min_radius.0, &[0.6, 0.3], class.width.0..=f64::INFINITY, Change::Radius),
+        ladder(class.max_earthwork.0, &[1.5, 2.5], 0.0..=200.0, Change::Earthwork),
+        spans,
+    ]
+}
+
+fn combined_changes(request: &RoadRequest) -> Vec<Remedy> {
+    let class = &request.class;
+    let loosened = |factor: f64| {
+        let mut changes = vec![
+            Change::Grade(tidy(class.max_grade.0 * factor).clamp(5.0 * factor, 1000.0)),
+            Change::Earthwork(tidy((class.max_earthwork.0 * factor).max(factor))),
+        ];
+        changes.extend(
+            (class.min_radius.0 > class.width.0)
+                .then(|| Change::Radius(tidy(class.min_radius.0 / factor).max(class.width.0))),
+        );
+        changes.extend((class.structures != Structures::Both).then_some(Change::Structures(Structures::Both)));
+        Remedy(changes)
+    };
+    vec![loosened(2.0), loosened(5.0)]
+}

@@ -1,0 +1,74 @@
+//! The road's cross-section: how it leans and widens in a bend, and the earth it moves.
+
+use glam::{DVec2, DVec3, Vec3Swizzles};
+
+use super::Class;
+use crate::terrain::Heightmap;
+
+/// Bends reach their full bank at this many times the tightest radius.
+const FULL_BANK_RADII: f64 = 1.5;
+const STRIPS_ACROSS_ROAD: u32 = 6;
+const STRIPS_PER_SLOPE: f64 = 24.0;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Section {
+    pub width_m: f64,
+    /// The fall towards the left for each metre across, so it is positive in a left-hand bend.
+    pub bank: f64,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Earthwork {
+    pub cut: f64,
+    pub fill: f64,
+}
+
+impl Class {
+    pub fn section(&self, curvature_per_m: f64) -> Section {
+        self.limits().map_or(Section { width_m: self.width.0, bank: 0.0 }, |limits| Section {
+            width_m: limits.widened_m(curvature_per_m),
+            bank: self.max_bank.0 / 100.0 * (curvature_per_m * FULL_BANK_RADII * limits.min_radius_m).clamp(-1.0, 1.0),
+        })
+    }
+
+    /// The areas in m² between the ground and the road bed with its side slopes.
+    pub(super) fn earthwork_areas(
+        &self,
+        heights: &Heightmap,
+        centre: DVec3,
+        left: DVec2,
+        section: Section,
+    ) -> Earthwork {
+        let ground_m = |offset_m: f64| heights.height_at(centre.xy() + left * offset_m);
+        let bed_m = |offset_m: f64| centre.z - section.bank * offset_m;
+        let mut areas = Earthwork::default();
+        // `max` counts a void as no earth.
+        let mut add = |depth_m: f64, strip_m: f64| {
+            areas.cut += depth_m.max(0.0) * strip_m;
+            areas.fill += (-depth_m).max(0.0) * strip_m;
+        };
+        let strip_m = section.width_m / f64::from(STRIPS_ACROSS_ROAD);
+        for offset_m in (0..STRIPS_ACROSS_ROAD).map(|strip| (f64::from(strip) + 0.5) * strip_m - section.width_m / 2.0)
+        {
+            add(ground_m(offset_m) - bed_m(offset_m), strip_m);
+        }
+        for side in [-1.0, 1.0] {
+            let edge_m = side * section.width_m / 2.0;
+            let mut depth_m = ground_m(edge_m) - bed_m(edge_m);
+            let rise = if depth_m > 0.0 { self.cut_slope.0.recip() } else { -self.fill_slope.0.recip() };
+            let strip_m = self.slope_reach.0 / STRIPS_PER_SLOPE;
+            for out_m in (1..=STRIPS_PER_SLOPE as u32).map(|strip| f64::from(strip) * strip_m) {
+                let next_m = ground_m(edge_m + side * out_m) - (bed_m(edge_m) + rise * out_m);
+                if next_m * rise > 0.0 {
+                    add(depth_m.midpoint(next_m), strip_m);
+                    depth_m = next_m;
+                } else {
+                    // The slope meets the ground within this strip.
+                    add(depth_m / 2.0 * depth_m / (depth_m - next_m), strip_m);
+                    break;
+                }
+            }
+        }
+        areas
+    }
+}

@@ -1,0 +1,73 @@
+//! Numbers that are checked once, whether they come from a file, a flag or a field.
+
+use std::ops::RangeInclusive;
+use std::str::FromStr;
+
+use serde::{Deserialize, Serialize};
+
+#[derive(Debug, thiserror::Error)]
+#[error("{value} is not {kind} from {} to {}", range.start(), range.end())]
+pub struct ValueError {
+    value: String,
+    kind: &'static str,
+    range: RangeInclusive<f64>,
+}
+
+/// A number with a unit and a range.
+pub trait Quantity: Copy + Into<f64> + TryFrom<f64> {
+    const RANGE: RangeInclusive<f64>;
+    const UNIT: &'static str;
+}
+
+macro_rules! quantity {
+    ($name:ident, $kind:literal, $range:expr, $unit:literal) => {
+        #[doc = $kind]
+        #[derive(Clone, Copy, Debug, PartialEq, PartialOrd, Serialize, Deserialize)]
+        #[serde(try_from = "f64", into = "f64")]
+        pub struct $name(pub(super) f64);
+
+        impl Quantity for $name {
+            const RANGE: RangeInclusive<f64> = $range;
+            const UNIT: &'static str = $unit;
+        }
+
+        impl TryFrom<f64> for $name {
+            type Error = ValueError;
+
+            fn try_from(value: f64) -> Result<Self, ValueError> {
+                let error = || ValueError { value: value.to_string(), kind: $kind, range: Self::RANGE };
+                Self::RANGE.contains(&value).then_some(Self(value)).ok_or_else(error)
+            }
+        }
+
+        impl FromStr for $name {
+            type Err = ValueError;
+
+            fn from_str(text: &str) -> Result<Self, ValueError> {
+                let number = text.trim().trim_end_matches($unit.trim()).trim().parse::<f64>();
+                number.map_err(|_| ValueError { value: text.into(), kind: $kind, range: Self::RANGE })?.try_into()
+            }
+        }
+
+        impl From<$name> for f64 {
+            fn from(value: $name) -> Self {
+                value.0
+            }
+        }
+    };
+}
+
+quantity!(Metres, "a length in metres", 0.001..=100_000.0, " m");
+quantity!(Grade, "a grade in percent", 0.01..=1000.0, "%");
+quantity!(Bank, "a bank in percent", 0.0..=100.0, "%");
+quantity!(Cost, "a multiple of a plain road's cost", 1.0..=1000.0, "×");
+quantity!(SideSlope, "a number of metres across for each metre up", 0.01..=100.0, " : 1");
+quantity!(Heading, "a compass heading in degrees", -360.0..=360.0, "°");
+quantity!(Height, "a height in metres", -1e6..=1e6, " m");
+
+impl Heading {
+    /// Clockwise from north.
+    pub fn direction(self) -> glam::DVec2 {
+        crate::route::direction((90.0 - self.0).to_radians())
+    }
+}

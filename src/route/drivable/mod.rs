@@ -1,0 +1,249 @@
+//! Finding a road that keeps hard limits on grade, radius and earthwork.
+//!
+//! Two searches run in step, one from each end, since it is far easier to leave a tight spot than to find the
+//! one way into it.
+
+mod arc;
+mod guide;
+mod lattice;
+mod moves;
+mod reach;
+mod rules;
+mod search;
+mod tree;
+
+use glam::{DVec2, DVec3};
+use rayon::prelude::*;
+
+use super::{Effort, Lambda, Limits, SpanKind, SpanRule, Stop, find_geodesic};
+use crate::task::{Cancelled, Task};
+use crate::terrain::Terrain;
+pub use arc::direction;
+use guide::Guide;
+use lattice::Lattice;
+pub use rules::Prices;
+use rules::Rules;
+use search::{Progress, Search};
+
+/// A chain of arcs and straights that keeps the limits, but changes its curvature and grade abruptly.
+#[derive(Clone, Debug)]
+pub struct Track {
+    pub points: Vec<TrackPoint>,
+    pub cost: f32,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct TrackPoint {
+    pub position: DVec3,
+    pub is_stop: bool,
+    /// What carries the road here from the point before, if not the ground.
+    pub span: Option<SpanKind>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum NoTrack {
+    /// Obstacles part these stops, and no bridge is allowed or long enough.
+    Parted([DVec2; 2]),
+    /// No search got past this point.
+    Stuck(DVec2),
+}
+
+/// How far and how finely to look.
+#[derive(Clone, Copy)]
+pub struct Scope {
+    guide_nodes: usize,
+    /// The search keeps to ground where the guide finds a way within this many times its best.
+    slack: f32,
+    /// The ground looked at reaches this share of the leg's least length beyond its ends.
+    margin: f64,
+    /// A very long road gets longer steps, so as to need no more than this many.
+    max_steps: f64,
+    /// The pace: how many states may be grown for each step of the road.
+    states_per_step: f64,
+    /// The search gives up after growing this many.
+    max_states: usize,
+    first_greed: f32,
+    /// How much of each limit is kept back for smoothing, relative to the usual.
+    reserve: f64,
+}
+
+impl Scope {
+    pub const QUICK: Self = Self {
+        guide_nodes: 10_000,
+        slack: 1.25,
+        margin: 0.45,
+        max_steps: 300.0,
+        states_per_step: 10.0,
+        max_states: 60_000,
+        first_greed: 1.5,
+        reserve: 1.0,
+    };
+    pub const THOROUGH: Self = Self {
+        guide_nodes: 80_000,
+        slack: 1.5,
+        margin: 0.6,
+        max_steps: 900.0,
+        states_per_step: 200.0,
+        max_states: 300_000,
+        first_greed: 0.85,
+        reserve: 1.0,
+    };
+    /// For a road that has to go a long way round.
+    pub const WIDE: Self =
+        Self { slack: 4.0, margin: 2.5, max_steps: 250.0, states_per_step: 100.0, first_greed: 1.5, ..Self::THOROUGH };
+    /// For when a track was found but could not be smoothed within the limits.
+    pub const CAUTIOUS: Self = Self { reserve: 2.0, states_per_step: 50.0, ..Self::THOROUGH };
+
+    pub fn is_cautious(&self) -> bool {
+        self.reserve > 1.0
+    }
+}
+
+/// The pace is checked this many times on the way.
+const ROUNDS: f64 = 24.0;
+
+/// One or two tracks through all the stops, the cheaper first.
+pub fn find_tracks(
+    terrain: &Terrain,
+    stops: &[Stop],
+    limits: &Limits,
+    lambda: Lambda,
+    scope: Scope,
+    task: &Task,
+) -> Result<Result<Vec<Track>, NoTrack>, Cancelled> {
+    let rules = Rules { terrain, limits: with_reserve(limits, scope.reserve), prices: Prices::new(limits, lambda) };
+    let surveys = stops.par_windows(2).map(|pair| Survey::new(&rules, [&pair[0], &pair[1]], &scope, task));
+    let surveys: Vec<Survey> = surveys.collect::<Result<_, _>>()?;
+    let parted = surveys.iter().find_map(|survey| survey.parted).map(NoTrack::Parted);
+    if let Some(parted) = parted.filter(|_| limits.bridge.is_none()) {
+        return Ok(Err(parted));
+    }
+
+    let backwards: Vec<Stop> =
+        stops.iter().rev().map(|stop| Stop { heading: stop.heading.map(|heading| -heading), ..*stop }).collect();
+    let guides_for = |stops: &[Stop], is_backwards: bool| {
+        let guide = |leg: usize| {
+            let lattice = &surveys[if is_backwards { surveys.len() - 1 - leg } else { leg }].lattice;
+            let at_stop = rules.band_at(&stops[leg + 1], leg + 2 == stops.len());
+            Guide::new(&rules, lattice, stops[leg + 1].at, at_stop, stops[leg].at, scope.slack, task)
+        };
+        (0..surveys.len()).into_par_iter().map(guide).collect::<Result<Vec<Guide>, Cancelled>>()
+    };
+    let (forward_guides, backward_guides) = rayon::join(|| guides_for(stops, false), || guides_for(&backwards, true));
+    let (forward_guides, backward_guides) = (forward_guides?, backward_guides?);
+
+    let shortest_step_m = stops
+        .windows(2)
+        .map(|pair| rules.least_length_m(&pair[0], &pair[1]))
+        .sum::<f64>()
+        .min(4.0 * terrain.heights().extent_m().length())
+        / scope.max_steps;
+    let mut runs = [(stops, &forward_guides), (&backwards, &backward_guides)].map(|(stops, guides)| Run {
+        search: Search::new(&rules, stops, guides, shortest_step_m, scope.first_greed),
+        progress: Progress::Searching,
+        grown: 0,
+    });
+    race(&mut runs, &scope, task)?;
+
+    // The end that ran out of options first is the one that is hemmed in.
+    let stuck_at = runs.iter().min_by_key(|run| run.grown).and_then(|run| run.search.furthest_point());
+    let mut tracks: Vec<Track> = (runs.into_iter().zip([false, true]))
+        .filter_map(|(run, is_backwards)| match run.progress {
+            Progress::Found(track) => Some(if is_backwards { track.reversed() } else { track }),
+            _ => None,
+        })
+        .collect();
+    tracks.sort_by(|a, b| a.cost.total_cmp(&b.cost));
+    Ok(if tracks.is_empty() {
+        Err(parted.filter(|_| stuck_at.is_none()).unwrap_or(NoTrack::Stuck(stuck_at.unwrap_or(stops[0].at))))
+    } else {
+        Ok(tracks)
+    })
+}
+
+fn with_reserve(limits: &Limits, reserve: f64) -> Limits {
+    let shortened = |rule: SpanRule| SpanRule { longest_m: rule.longest_m * (1.0 - 0.05 * reserve), ..rule };
+    Limits {
+        max_grade: limits.max_grade * (1.0 - 0.035 * reserve),
+        min_radius_m: limits.min_radius_m * (1.0 + 0.08 * reserve),
+        max_earthwork_m: limits.max_earthwork_m * (1.0 - 0.12 * reserve),
+        bridge: limits.bridge.map(shortened),
+        tunnel: limits.tunnel.map(shortened),
+        ..*limits
+    }
+}
+
+/// What both directions need to know about one leg.
+struct Survey {
+    lattice: Lattice,
+    /// The leg's ends, if nothing but a bridge could join them.
+    parted: Option<[DVec2; 2]>,
+}
+
+impl Survey {
+    fn new(rules: &Rules, [from, to]: [&Stop; 2], scope: &Scope, task: &Task) -> Result<Self, Cancelled> {
+        let (terrain, ends) = (rules.terrain, [from.at, to.at]);
+        let way_round = match terrain.is_clear(from.at, to.at, 0.0) {
+            true => Some(Vec::new()),
+            false => find_geodesic(terrain, ends, Lambda::ZERO, Effort::Sketch, task)?.map(|found| found.path),
+        };
+        let known_way = way_round.as_deref().unwrap_or_default();
+        let margin_m = scope.margin * (rules.least_length_m(from, to) + 16.0 * rules.limits.min_radius_m);
+        let points = || ends.iter().chain(known_way).copied();
+        let window = [
+            (points().fold(from.at, DVec2::min) - margin_m).max(DVec2::ZERO),
+            (points().fold(from.at, DVec2::max) + margin_m).min(terrain.heights().extent_m()),
+        ];
+        let lattice = Lattice::new(terrain, window, scope.guide_nodes, 0.6 * rules.limits.min_radius_m, known_way);
+        Ok(Self { lattice, parted: way_round.is_none().then_some(ends) })
+    }
+}
+
+struct Run<'a> {
+    search: Search<'a>,
+    progress: Progress,
+    grown: usize,
+}
+
+/// Runs both searches in equal rounds, so that when to stop never depends on which thread is faster.
+fn race(runs: &mut [Run; 2], scope: &Scope, task: &Task) -> Result<(), Cancelled> {
+    let planned =
+        (runs[0].search.expected_steps().max(60.0) * scope.states_per_step).min(0.6 * scope.max_states as f64);
+    let per_round = (planned / ROUNDS).ceil() as usize;
+    let mut last_round = scope.max_states / per_round;
+    for round in 1.. {
+        task.check()?;
+        runs.par_iter_mut().filter(|run| matches!(run.progress, Progress::Searching)).for_each(|run| {
+            run.progress = run.search.run(per_round);
+            run.grown += per_round;
+            run.search.keep_pace((round as f64 / ROUNDS) as f32);
+        });
+        match [&runs[0].progress, &runs[1].progress] {
+            [Progress::Searching, Progress::Searching] => {}
+            // The other gets a little longer to do better…
+            [Progress::Found(_), Progress::Searching] | [Progress::Searching, Progress::Found(_)] => {
+                last_round = last_round.min(round + round / 4)
+            }
+            // …or to find what the first could not, which is seldom.
+            [Progress::Searching, _] | [_, Progress::Searching] => {
+                last_round = last_round.min(round + 2 * ROUNDS as usize)
+            }
+            _ => break,
+        }
+        if round >= last_round {
+            break;
+        }
+    }
+    Ok(())
+}
+
+impl Track {
+    fn reversed(mut self) -> Self {
+        // Each span belongs to the step before its point, which is now the step after.
+        for index in 1..self.points.len() {
+            self.points[index - 1].span = self.points[index].span.take();
+        }
+        self.points.reverse();
+        self
+    }
+}

@@ -1,0 +1,231 @@
+//! Weighted A* over position, heading and reachable heights, from one end of a road to the other.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+use std::collections::hash_map::Entry;
+use std::f64::consts::TAU;
+
+use glam::{DVec2, Vec2};
+use rustc_hash::FxHashMap;
+
+use super::Track;
+use super::arc::direction;
+use super::guide::Guide;
+use super::moves::Moves;
+use super::rules::Rules;
+use super::tree::{State, Tree};
+use crate::route::Stop;
+
+const START_HEADINGS: u32 = 32;
+/// Just enough that a diagonal step leaves its bin.
+const BINS_PER_STEP: f64 = 1.4;
+/// The guide often overestimates, so a search with time in hand trusts it less than fully.
+const MIN_GREED: f32 = 0.7;
+const MAX_GREED: f32 = 3.0;
+/// With the queue and the bins, about 100 MB.
+const MAX_STATES: usize = 1_000_000;
+
+pub struct Search<'a> {
+    rules: &'a Rules<'a>,
+    moves: Moves<'a>,
+    /// For each leg, the guide to its end, and the estimate for all the legs after it.
+    guides: &'a [Guide<'a>],
+    later_costs: Vec<f32>,
+    tree: Tree,
+    queue: BinaryHeap<Reverse<u64>>,
+    /// States that are nearly alike share a bin, and only the most promising of them is grown.
+    bins: FxHashMap<Bin, Holder>,
+    bins_per_m: f32,
+    heading_bins: f32,
+    /// How much more the estimate counts than the cost so far. Higher is quicker and less thorough.
+    greed: f32,
+    first_estimate: f32,
+    /// The grown state with the lowest estimate.
+    furthest: Option<u32>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct Bin(u64);
+
+#[derive(Clone, Copy)]
+struct Holder {
+    id: u32,
+    /// Cost plus estimate, or negative once the state has been grown.
+    merit: f32,
+}
+
+pub enum Progress {
+    Searching,
+    Found(Track),
+    /// There is nothing left to try, or no room to.
+    Exhausted,
+}
+
+impl<'a> Search<'a> {
+    pub fn new(
+        rules: &'a Rules<'a>,
+        stops: &'a [Stop],
+        guides: &'a [Guide<'a>],
+        shortest_step_m: f64,
+        greed: f32,
+    ) -> Self {
+        let moves = Moves::new(rules, stops, shortest_step_m);
+        let leg_cost = |leg: usize| {
+            guides[leg].cost_from(stops[leg].at, rules.band_at(&stops[leg], leg == 0)).unwrap_or(f32::INFINITY)
+        };
+        let cost_from_leg = |first: usize| (first..guides.len()).map(leg_cost).sum::<f32>();
+        let mut search = Self {
+            rules,
+            guides,
+            later_costs: (1..=guides.len()).map(cost_from_leg).collect(),
+            tree: Tree::new([stops[0].at, stops[stops.len() - 1].at], &rules.limits),
+            queue: BinaryHeap::new(),
+            bins: FxHashMap::default(),
+            bins_per_m: (BINS_PER_STEP / moves.step_m) as f32,
+            heading_bins: (2.0 * TAU / moves.sharpest_turn).round() as f32,
+            greed,
+            first_estimate: cost_from_leg(0),
+            furthest: None,
+            moves,
+        };
+        let start = &stops[0];
+        let direct = (stops[1].at - start.at).normalize();
+        let around = (0..START_HEADINGS)
+            .map(|index| direct.rotate(direction(TAU * f64::from(index) / f64::from(START_HEADINGS))));
+        for heading in start.heading.map_or_else(|| around.collect(), |fixed| vec![fixed]) {
+            let state = State {
+                at: start.at.as_vec2(),
+                heading: heading.as_vec2(),
+                reach: rules.band_at(start, true),
+                ground_m: rules.terrain.heights().height_at(start.at) as f32,
+                along_m: 0.0,
+                cost: 0.0,
+                estimate: 0.0,
+                leg: 0,
+                span: None,
+            };
+            search.offer(state, None);
+        }
+        search
+    }
+
+    /// About how many steps the road will take.
+    pub fn expected_steps(&self) -> f64 {
+        f64::from(self.first_estimate) / self.rules.prices.metre / self.moves.step_m
+    }
+
+    /// The point nearest the end that any road has reached.
+    pub fn furthest_point(&self) -> Option<DVec2> {
+        self.furthest.map(|id| self.tree.state(id).at.as_dvec2())
+    }
+
+    /// Grows greedier if less than `due_share` of the way is done, and more thorough if more is.
+    pub fn keep_pace(&mut self, due_share: f32) {
+        let remaining = self.furthest.map_or(self.first_estimate, |id| self.tree.state(id).estimate);
+        let is_behind = remaining > (1.0 - due_share) * self.first_estimate;
+        let greed = if is_behind { (self.greed * 1.08).min(MAX_GREED) } else { (self.greed / 1.03).max(MIN_GREED) };
+        if greed != self.greed {
+            self.greed = greed;
+            let ids = std::mem::take(&mut self.queue).into_vec().into_iter().map(|Reverse(entry)| entry as u32);
+            self.queue = ids.map(|id| self.queue_entry(id)).collect();
+        }
+    }
+
+    fn queue_entry(&self, id: u32) -> Reverse<u64> {
+        let state = self.tree.state(id);
+        Reverse(u64::from((state.cost + self.greed * state.estimate).to_bits()) << 32 | u64::from(id))
+    }
+
+    /// Grows up to `count` states.
+    pub fn run(&mut self, mut count: usize) -> Progress {
+        while count > 0 {
+            let Some(Reverse(entry)) = self.queue.pop().filter(|_| self.tree.len() < MAX_STATES) else {
+                return Progress::Exhausted;
+            };
+            let id = entry as u32;
+            let state = *self.tree.state(id);
+            if usize::from(state.leg) == self.guides.len() {
+                return Progress::Found(self.tree.track_to(
+                    id,
+                    self.rules.limits.max_grade as f32,
+                    self.rules.limits.min_radius_m / 4.0,
+                ));
+            }
+            let bin = self.bin(&state);
+            let Some(holder) = self.bins.get_mut(&bin).filter(|holder| holder.id == id) else { continue };
+            if self.tree.crowds_itself(id, &self.rules.limits) {
+                // Another road may yet come here by a clear way.
+                holder.merit = f32::INFINITY;
+                continue;
+            }
+            holder.merit = -1.0;
+            if self.furthest.is_none_or(|furthest| state.estimate < self.tree.state(furthest).estimate) {
+                self.furthest = Some(id);
+            }
+            self.grow(id, &state);
+            count -= 1;
+        }
+        Progress::Searching
+    }
+
+    fn grow(&mut self, id: u32, state: &State) {
+        let is_cramped = self.moves.is_cramped(state, 1.5 * self.moves.step_m);
+        for index in 0..self.moves.arcs.len() {
+            match self.moves.drive(state, &self.moves.arcs[index], is_cramped) {
+                Ok(next) => self.offer(next, Some(id)),
+                Err(Some(kind)) if index == 0 && state.span.is_none() => {
+                    let mut landings = Vec::new();
+                    self.moves.span(state, kind, |landing| landings.push(landing));
+                    landings.into_iter().for_each(|landing| self.offer(landing, Some(id)));
+                }
+                Err(_) => {}
+            }
+        }
+        if let Some((joint, arrived)) = self.moves.link(state) {
+            let parent = joint.map_or(id, |joint| self.tree.add(joint, Some(id)));
+            if parent != id && self.tree.crowds_itself(parent, &self.rules.limits) {
+                return;
+            }
+            if usize::from(arrived.leg) < self.guides.len() {
+                return self.offer(arrived, Some(parent));
+            }
+            let last = self.tree.add(State { estimate: 0.0, ..arrived }, Some(parent));
+            if !self.tree.crowds_itself(last, &self.rules.limits) {
+                self.queue.push(self.queue_entry(last));
+            }
+        }
+    }
+
+    #[inline]
+    fn offer(&mut self, mut state: State, parent: Option<u32>) {
+        let leg = usize::from(state.leg);
+        let Some(estimate) = self.guides[leg].cost_from(state.at.as_dvec2(), state.reach) else { return };
+        state.estimate = estimate + self.later_costs[leg];
+        let holder = Holder { id: self.tree.len() as u32, merit: state.cost + state.estimate };
+        match self.bins.entry(self.bin(&state)) {
+            Entry::Occupied(mut held) if holder.merit < held.get().merit => drop(held.insert(holder)),
+            Entry::Vacant(free) if holder.merit.is_finite() => drop(free.insert(holder)),
+            _ => return,
+        }
+        self.tree.add(state, parent);
+        self.queue.push(self.queue_entry(holder.id));
+    }
+
+    #[inline]
+    fn bin(&self, state: &State) -> Bin {
+        let tile = (state.at * self.bins_per_m).as_uvec2();
+        let heading = (turn_share(state.heading) * self.heading_bins) as u64;
+        // In cut, near the ground, or on fill.
+        let offset = (state.reach.low_m.midpoint(state.reach.high_m) - state.ground_m)
+            / self.rules.limits.max_earthwork_m as f32;
+        let level = u64::from(offset > -0.35) + u64::from(offset > 0.35);
+        Bin(u64::from(tile.x) ^ u64::from(tile.y) << 22 ^ heading << 44 ^ level << 52 ^ u64::from(state.leg) << 54)
+    }
+}
+
+/// Rises from 0 to 1 with the angle, though not evenly, and needs no arctangent.
+#[inline]
+fn turn_share(heading: Vec2) -> f32 {
+    let across = heading.x / (heading.x.abs() + heading.y.abs());
+    if heading.y >= 0.0 { (1.0 - across) / 4.0 } else { (3.0 + across) / 4.0 }
+}

@@ -1,0 +1,67 @@
+//! A flag for each block of cells, and for ever larger blocks, whether any within them is set.
+
+use glam::{IVec2, UVec2};
+
+/// The finest level kept. A block of level `l` reaches from one cell's centre to the centre 2^l cells on.
+const BASE_LEVEL: u32 = 2;
+pub const BASE_CELLS: usize = 1 << BASE_LEVEL;
+
+#[derive(Clone, Debug)]
+pub struct FlagPyramid {
+    levels: Vec<Level>,
+}
+
+#[derive(Clone, Debug)]
+struct Level {
+    size: UVec2,
+    flags: Vec<bool>,
+}
+
+impl FlagPyramid {
+    /// From whole rows of the smallest blocks.
+    pub fn new(cols: usize, flags: Vec<bool>) -> Self {
+        let base = Level { size: UVec2::new(cols as u32, (flags.len() / cols) as u32), flags };
+        Self { levels: std::iter::successors(Some(base), Level::halved).collect() }
+    }
+
+    /// Blocks off the map are not set.
+    #[inline]
+    pub fn is_set(&self, level: u32, block: IVec2) -> bool {
+        let block = block >> BASE_LEVEL.saturating_sub(level);
+        self.levels[(level.saturating_sub(BASE_LEVEL) as usize).min(self.levels.len() - 1)].is_set(block)
+    }
+
+    /// Whether any of the cells from `min` to `max` is in a block that is set. It errs towards yes.
+    #[inline]
+    pub fn touches(&self, min: IVec2, max: IVec2) -> bool {
+        let top = BASE_LEVEL + self.levels.len() as u32 - 1;
+        if !self.is_set(top, IVec2::ZERO) {
+            return false;
+        }
+        let level = ((max - min).max_element() / 2).max(1).ilog2().clamp(BASE_LEVEL, top);
+        let (min, max) = (min >> level, max >> level);
+        (min.y..=max.y).any(|y| (min.x..=max.x).any(|x| self.is_set(level, IVec2::new(x, y))))
+    }
+}
+
+impl Level {
+    #[inline]
+    fn is_set(&self, block: IVec2) -> bool {
+        let block = block.as_uvec2();
+        block.cmplt(self.size).all() && self.flags[block.y as usize * self.size.x as usize + block.x as usize]
+    }
+
+    fn halved(&self) -> Option<Self> {
+        if self.size == UVec2::ONE {
+            return None;
+        }
+        let size = (self.size + 1) / 2;
+        let mut flags = vec![false; size.x as usize * size.y as usize];
+        for (row, children) in self.flags.chunks(self.size.x as usize).enumerate() {
+            for (parent, pair) in flags[row / 2 * size.x as usize..].iter_mut().zip(children.chunks(2)) {
+                *parent |= pair[0] | pair[pair.len() - 1];
+            }
+        }
+        Some(Self { size, flags })
+    }
+}

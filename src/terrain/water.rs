@@ -1,0 +1,78 @@
+//! Where the water is.
+
+use std::path::Path;
+
+use glam::DVec2;
+
+use super::{HeightRange, Heightmap, ReadError, ReadOptions, read_heightmap};
+use crate::task::Task;
+
+#[derive(Clone, Debug, Default)]
+pub struct Water {
+    /// Ground below this height is under water.
+    pub level_m: Option<f64>,
+    /// Rivers and lakes at any height. The heightmap gives their surface.
+    pub mask: Option<WaterMask>,
+}
+
+/// One bit for each pixel of an image that is stretched over the whole map.
+#[derive(Clone, Debug)]
+pub struct WaterMask {
+    cols: usize,
+    rows: usize,
+    /// South row first.
+    bits: Vec<u64>,
+}
+
+impl WaterMask {
+    /// Light pixels are water.
+    pub fn read(path: &Path, task: &Task) -> Result<Self, ReadError> {
+        let as_fractions =
+            ReadOptions { height_range: Some(HeightRange { min_m: 0.0, max_m: 1.0 }), ..ReadOptions::default() };
+        // A georeferenced mask holds plain numbers, which take no range.
+        let reading = read_heightmap(path, &as_fractions, task)
+            .or_else(|_| read_heightmap(path, &ReadOptions::default(), task))?;
+        Ok(Self::from_image(&reading.heightmap))
+    }
+
+    pub fn from_image(image: &Heightmap) -> Self {
+        let (cols, rows) = (image.cols(), image.rows());
+        let mut bits = vec![0; (cols * rows).div_ceil(64)];
+        for (index, &value) in (0..rows).flat_map(|row| image.row(row)).enumerate() {
+            bits[index / 64] |= u64::from(value >= 0.5) << (index % 64);
+        }
+        Self { cols, rows, bits }
+    }
+
+    /// `share` runs from 0 to 1 across the map.
+    #[inline]
+    pub fn covers(&self, share: DVec2) -> bool {
+        let pixel = |share: f64, count: usize| ((share * (count - 1) as f64 + 0.5) as usize).min(count - 1);
+        let index = pixel(share.y, self.rows) * self.cols + pixel(share.x, self.cols);
+        self.bits[index / 64] >> (index % 64) & 1 == 1
+    }
+
+    /// A bit for each sample of `heights`, set if any pixel nearest to it is water, so a thin river stays whole.
+    pub(super) fn resampled(&self, heights: &Heightmap) -> Self {
+        let (cols, rows) = (heights.cols(), heights.rows());
+        let mut resampled = Self { cols, rows, bits: vec![0; (cols * rows).div_ceil(64)] };
+        let (across, up) = (cols.max(self.cols), rows.max(self.rows));
+        for y in 0..up {
+            for x in 0..across {
+                let share = DVec2::new(x as f64 / (across - 1) as f64, y as f64 / (up - 1) as f64);
+                if self.covers(share) {
+                    let index = (share.y * (rows - 1) as f64 + 0.5) as usize * cols
+                        + (share.x * (cols - 1) as f64 + 0.5) as usize;
+                    resampled.bits[index / 64] |= 1 << (index % 64);
+                }
+            }
+        }
+        resampled
+    }
+
+    #[inline]
+    pub(super) fn has(&self, col: usize, row: usize) -> bool {
+        let index = row * self.cols + col;
+        self.bits[index / 64] >> (index % 64) & 1 == 1
+    }
+}
