@@ -149,7 +149,7 @@ fn check_gaps(spline: &Spline, limits: &Limits, breaches: &mut Vec<Breach>) {
     let distances_m: Vec<f64> = spline.stations((limits.width_m / 3.0).max(spline.length() / MAX_POINTS)).collect();
     let jets: Vec<Jet> = distances_m.iter().map(|&distance_m| spline.jet_at(distance_m)).collect();
     let positions: Vec<DVec3> = jets.iter().map(|jet| jet.position).collect();
-    for_each_near_pair(&positions, limits, 0.0, |pair| {
+    for_each_near_pair(&positions, limits, 0.0, 0.0, |pair| {
         let width_m = limits
             .widened_m(jets[pair.first].curvature_per_m())
             .midpoint(limits.widened_m(jets[pair.second].curvature_per_m()));
@@ -171,9 +171,16 @@ pub struct NearPair {
     pub rise_m: f64,
 }
 
-/// Visits the pairs that are within `margin_m` of the largest gap that could be asked of them.
+/// Visits the pairs that are within `margin_m` of the largest gap that could be asked of them. Each point's
+/// partners are at least `stride_m` apart.
 /// A road moves away no faster than it runs, so most pairs are skipped unseen, and no spatial index is needed.
-pub fn for_each_near_pair(points: &[DVec3], limits: &Limits, margin_m: f64, mut visit: impl FnMut(NearPair)) {
+pub fn for_each_near_pair(
+    points: &[DVec3],
+    limits: &Limits,
+    margin_m: f64,
+    stride_m: f64,
+    mut visit: impl FnMut(NearPair),
+) {
     let mut along_m = vec![0.0];
     for pair in points.windows(2) {
         along_m.push(along_m[along_m.len() - 1] + pair[0].xy().distance(pair[1].xy()));
@@ -190,8 +197,10 @@ pub fn for_each_near_pair(points: &[DVec3], limits: &Limits, margin_m: f64, mut 
             let Some(end) = points.get(second) else { break };
             let apart_m = start.xy().distance(end.xy());
             next_m = along_m[second] + apart_m - widest_gap_m - margin_m;
+            let is_near = next_m <= along_m[second];
+            next_m = next_m.max(along_m[second] + stride_m);
             let between_m = (along_m[second] - along_m[first]).min(circuit_m - along_m[second] + along_m[first]);
-            if next_m <= along_m[second] && between_m > limits.min_radius_m {
+            if is_near && between_m > limits.min_radius_m {
                 visit(NearPair { first, second, apart_m, along_m: between_m, rise_m: end.z - start.z });
             }
         }

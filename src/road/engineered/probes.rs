@@ -47,7 +47,7 @@ pub fn place_probes(alignment: &Alignment, site: &Site, spacing_m: f64, per_segm
         }
     }
     let limits = &site.limits;
-    for_each_near_pair(&positions, limits, 2.0 * site.roaming_m(), |pair| {
+    for_each_near_pair(&positions, limits, 2.0 * site.roaming_m(), limits.min_radius_m / 5.0, |pair| {
         let gap_m = limits.leg_gap_m(limits.widest_m(), pair.along_m, pair.rise_m);
         // Each side may use half of what there is to spare.
         let spare_m = (pair.apart_m - 1.05 * gap_m - 0.1 * limits.width_m) / 2.0;

@@ -37,7 +37,11 @@ impl Site<'_> {
         let limits = &self.limits;
         let length_m: f64 = track.points.windows(2).map(|pair| pair[0].position.distance(pair[1].position)).sum();
         let wanted_m = (0.7 * limits.min_radius_m).min(0.6 * limits.max_earthwork_m / limits.max_grade.min(0.2));
-        wanted_m.max(length_m / MAX_DENSE_KNOTS).min(1.2 * limits.min_radius_m).max(length_m / (10.0 * MAX_DENSE_KNOTS))
+        wanted_m
+            .max(length_m / MAX_DENSE_KNOTS)
+            .max(limits.min_radius_m / 6.0)
+            .min(1.2 * limits.min_radius_m)
+            .max(length_m / (10.0 * MAX_DENSE_KNOTS))
     }
 
     fn smooth(

@@ -74,7 +74,7 @@ impl Scope {
         margin: 0.45,
         max_steps: 300.0,
         states_per_step: 10.0,
-        max_states: 60_000,
+        max_states: 40_000,
         first_greed: 1.5,
         reserve: 1.0,
     };
@@ -89,8 +89,15 @@ impl Scope {
         reserve: 1.0,
     };
     /// For a road that has to go a long way round.
-    pub const WIDE: Self =
-        Self { slack: 4.0, margin: 2.5, max_steps: 250.0, states_per_step: 100.0, first_greed: 1.5, ..Self::THOROUGH };
+    pub const WIDE: Self = Self {
+        slack: 4.0,
+        max_states: 200_000,
+        margin: 2.5,
+        max_steps: 250.0,
+        states_per_step: 100.0,
+        first_greed: 1.5,
+        ..Self::THOROUGH
+    };
     /// For when a track was found but could not be smoothed within the limits.
     pub const CAUTIOUS: Self = Self { reserve: 2.0, states_per_step: 50.0, ..Self::THOROUGH };
 
@@ -101,6 +108,8 @@ impl Scope {
 
 /// The pace is checked this many times on the way.
 const ROUNDS: f64 = 24.0;
+/// Where states are dearer than this, fewer are allowed, so that a hopeless search takes about as long on any map.
+const USUAL_SAMPLES_PER_STATE: f64 = 70.0;
 
 /// One or two tracks through all the stops, the cheaper first.
 pub fn find_tracks(
@@ -207,10 +216,10 @@ struct Run<'a> {
 
 /// Runs both searches in equal rounds, so that when to stop never depends on which thread is faster.
 fn race(runs: &mut [Run; 2], scope: &Scope, task: &Task) -> Result<(), Cancelled> {
-    let planned =
-        (runs[0].search.expected_steps().max(60.0) * scope.states_per_step).min(0.6 * scope.max_states as f64);
+    let max_states = scope.max_states as f64 * (USUAL_SAMPLES_PER_STATE / runs[0].search.samples_per_state()).min(1.0);
+    let planned = (runs[0].search.expected_steps().max(60.0) * scope.states_per_step).min(0.6 * max_states);
     let per_round = (planned / ROUNDS).ceil() as usize;
-    let mut last_round = scope.max_states / per_round;
+    let mut last_round = max_states as usize / per_round;
     for round in 1.. {
         task.check()?;
         runs.par_iter_mut().filter(|run| matches!(run.progress, Progress::Searching)).for_each(|run| {
@@ -225,9 +234,7 @@ fn race(runs: &mut [Run; 2], scope: &Scope, task: &Task) -> Result<(), Cancelled
                 last_round = last_round.min(round + round / 4)
             }
             // …or to find what the first could not, which is seldom.
-            [Progress::Searching, _] | [_, Progress::Searching] => {
-                last_round = last_round.min(round + 2 * ROUNDS as usize)
-            }
+            [Progress::Searching, _] | [_, Progress::Searching] => last_round = last_round.min(round + ROUNDS as usize),
             _ => break,
         }
         if round >= last_round {

@@ -45,6 +45,18 @@ impl<'a> Moves<'a> {
         Self { rules, stops, step_m, arcs, sharpest_turn, sample_step_m }
     }
 
+    /// About how many heights are read in growing one state.
+    pub fn samples_per_state(&self) -> f64 {
+        let limits = &self.rules.limits;
+        let longest_span_m =
+            [limits.bridge, limits.tunnel].iter().flatten().map(|rule| rule.longest_m).fold(0.0, f64::max);
+        self.arcs.iter().map(|arc| arc.points.len() as f64).sum::<f64>() + longest_span_m / self.span_part_m() / 3.0
+    }
+
+    fn span_part_m(&self) -> f64 {
+        self.sample_step_m.max(self.step_m / 4.0)
+    }
+
     /// Whether anything but the grade and the earthwork could stop a move of up to `length_m` from here.
     pub fn is_cramped(&self, from: &State, length_m: f64) -> bool {
         let (at, reach_m) = (from.at.as_dvec2(), length_m + self.rules.limits.widest_m());
@@ -104,7 +116,7 @@ impl<'a> Moves<'a> {
         let Rules { terrain, limits, .. } = self.rules;
         let Some(rule) = limits.span_rule(kind) else { return };
         let (start, heading) = (from.at.as_dvec2(), from.heading.as_dvec2());
-        let part_m = self.sample_step_m.max(self.step_m / 4.0);
+        let part_m = self.span_part_m();
         let is_cramped = self.is_cramped(from, rule.longest_m + self.step_m);
         let (mut reach, mut built_m, mut last_landing_m) = (from.reach, 0.0, 0.0);
         for part in 1..=((rule.longest_m + self.step_m) / part_m) as u32 {

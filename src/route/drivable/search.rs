@@ -114,6 +114,10 @@ impl<'a> Search<'a> {
         f64::from(self.first_estimate) / self.rules.prices.metre / self.moves.step_m
     }
 
+    pub fn samples_per_state(&self) -> f64 {
+        self.moves.samples_per_state()
+    }
+
     /// The point nearest the end that any road has reached.
     pub fn furthest_point(&self) -> Option<DVec2> {
         self.furthest.map(|id| self.tree.state(id).at.as_dvec2())
