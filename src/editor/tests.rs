@@ -249,6 +249,30 @@ fn unsaved_work_is_asked_about_and_reopens_whole() {
     assert_eq!(designer.road().spline, before.spline);
 }
 
+#[derive(Debug)]
+struct Dropped(PathBuf);
+
+impl eframe::egui::DroppedFile for Dropped {
+    fn path(&self) -> &std::path::Path {
+        &self.0
+    }
+
+    fn bytes(&self) -> Result<Vec<u8>, String> {
+        fs::read(&self.0).map_err(|error| error.to_string())
+    }
+}
+
+#[test]
+fn a_dropped_heightmap_opens() {
+    let mut designer = Designer::on_a_hill();
+    let path = designer.path("small.r16");
+    fs::write(&path, vec![7; 2 * 40 * 40]).unwrap();
+    designer.harness.input_mut().dropped_files.push(Arc::new(Dropped(path)));
+    designer.settle();
+    assert_eq!(designer.workspace().session.terrain().heights().cols(), 40);
+    assert!(designer.shows("“Height range”"), "the guess is shown, by the name of its control");
+}
+
 #[test]
 fn a_file_that_will_not_open_leaves_the_document_alone() {
     let mut designer = Designer::on_a_hill();

@@ -31,6 +31,12 @@ impl Class {
         })
     }
 
+    /// How many times more earth a side slope takes in fill than in cut of the same depth, across a hillside.
+    pub(super) fn fill_over_cut(&self, cross_slope: f64) -> f64 {
+        let closing_rate = |run: f64| (run.recip() - cross_slope).max(0.15);
+        closing_rate(self.cut_slope.0) / closing_rate(self.fill_slope.0)
+    }
+
     /// The areas in m² between the ground and the road bed with its side slopes.
     pub(super) fn earthwork_areas(
         &self,

@@ -94,6 +94,24 @@ fn build_solves_a_version_1_project() {
 }
 
 #[test]
+fn limits_and_waypoint_controls_reach_the_export() {
+    let folder = Folder::new();
+    folder.write("river.r8", [0, 0, 0, 0, 255, 0, 0, 0, 0].repeat(9));
+    let flags = "--cell-size 8 --class track --width 5 --water-mask river.r8 --max-bridge 150";
+    folder.run(&format!("route maps/ramp.r32 --from 60,100,heading=0 --to 450,200,tangent=25 {flags} -o road.json"), 0);
+    let road = &folder.json("road.json")["roads"][0];
+    assert_eq!(
+        (&road["class"], &road["width"], &road["spans"][0]["kind"]),
+        (&json!("track"), &json!(5), &json!("bridge"))
+    );
+    assert!(road["knots"][0]["leave"][0].as_f64().unwrap().abs() < 1e-9 && road["cut_volume"].as_f64().unwrap() > 0.0);
+    let banks: Vec<f64> = serde_json::from_value(road["sample_banks"].clone()).unwrap();
+    assert_eq!(banks.len(), road["samples"].as_array().unwrap().len());
+    // It sets off north and turns right.
+    assert!(banks[..20].iter().any(|&bank| bank < -1.0) && banks.iter().all(|bank| bank.abs() <= 4.0));
+}
+
+#[test]
 fn an_origin_shifts_every_exported_position() {
     let folder = Folder::new();
     let project = json!({"version": 1, "terrain": {"heightmap": "maps/ramp.r32", "origin": [-100, 200, 7]}, "roads": [{"from": [4, 2], "to": [9, 9]}]});

@@ -179,10 +179,16 @@ impl Energy<'_> {
         let (above_m, limit_m) = (jet.position.z - terrain.heights().height_at(at), limits.max_earthwork_m);
         let is_carried = probe.span == Some(if above_m > 0.0 { SpanKind::Bridge } else { SpanKind::Tunnel });
         if !above_m.is_nan() && !is_carried {
-            let weight = prices.full_earthwork / prices.metre / (limit_m * limit_m);
+            // Across a hillside an embankment chases the slope further than a cutting does, so the road that moves
+            // the least earth is benched into it.
+            let fill_over_cut = self.site.class.fill_over_cut(cross_slope.abs());
+            let benched_m =
+                above_m + (fill_over_cut - 1.0) / (fill_over_cut + 1.0) * cross_slope.abs() * limits.width_m / 2.0;
+            let lean = if benched_m > 0.0 { fill_over_cut.sqrt() } else { fill_over_cut.sqrt().recip() };
+            let weight = lean * prices.full_earthwork / prices.metre / (limit_m * limit_m);
             add(
                 Sensitivity { position: (-gradient).extend(1.0), ..Sensitivity::default() },
-                Penalty::square(above_m, weight),
+                Penalty::square(benched_m, weight),
             );
         }
         if above_m.abs() + 1.5 * probe.unevenness_m > (1.0 - BARRIER_SHARE) * limit_m {

@@ -12,7 +12,7 @@ mod shaping;
 
 use glam::DVec2;
 
-use super::{LaidRoad, NoRoute, RoadError, RoadRequest, Summary, WaypointRole, default_tolerance_m};
+use super::{Class, LaidRoad, NoRoute, RoadError, RoadRequest, Summary, WaypointRole, default_tolerance_m};
 use crate::route::{Effort, Limits, NoTrack, Prices, Scope, Stop, find_tracks};
 use crate::task::Task;
 use crate::terrain::Terrain;
@@ -22,6 +22,7 @@ use shaping::Shaped;
 /// One road's limits on one terrain.
 struct Site<'a> {
     terrain: &'a Terrain,
+    class: Class,
     limits: Limits,
     prices: Prices,
     /// With everything settled that the request left to the terrain.
@@ -68,6 +69,7 @@ impl<'a> Site<'a> {
             |(index, stop): (usize, &Stop)| settle_stop(terrain, &limits, stop, WaypointRole::of(index, count));
         Ok(Self {
             terrain,
+            class: request.class,
             limits,
             prices: Prices::new(&limits, request.lambda),
             stops: request.stops.iter().enumerate().map(settle).collect::<Result<_, _>>()?,
