@@ -74,9 +74,16 @@ pub fn audit(spline: &Spline, terrain: &Terrain, limits: &Limits, planned: &[Spa
         let is_submerged = jet.position.z < f64::from(terrain.lowest_dry_m())
             || (above_ground_m < 0.0 && terrain.mask_cover(at) > 0.5)
             || (is_blocked && above_ground_m < -limits.max_earthwork_m);
+        // Points by distance step right over a cusp, where the road turns round in no distance at all.
+        let turns_smoothly = points.last().is_none_or(|last| {
+            let turn = last.jet.velocity.xy().normalize().distance(jet.velocity.xy().normalize());
+            turn * limits.min_radius_m <= 1.01 * (distance_m - last.distance_m)
+                && last.jet.velocity.dot(jet.position - previous) > 0.0
+        });
         // Each test is written so that NaN fails it.
         let keeps_limits = jet.grade().abs() <= limits.max_grade
             && curvature_per_m.abs() * limits.min_radius_m <= 1.0
+            && turns_smoothly
             && inset_m >= -0.001
             && needs.is_none_or(is_planned);
         if !keeps_limits || is_submerged {

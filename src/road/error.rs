@@ -7,7 +7,7 @@ use glam::DVec2;
 
 use super::{MAX_STOPS, Remedy};
 use crate::curve::SplineError;
-use crate::route::{Limits, NoTrack, Stop};
+use crate::route::{Blockage, Limits, NoTrack, Stop};
 use crate::task::Cancelled;
 use crate::terrain::{Obstacle, Terrain};
 use crate::units;
@@ -89,20 +89,33 @@ impl NoRoute {
                     units::metres(rule.longest_m)
                 )),
             ),
-            NoTrack::Stuck(at) => format!(
-                "no route found at a {}% grade, with turns of {} and {} of cut and fill: {}the search got no further than {}",
-                units::rounded(100.0 * limits.max_grade, 2),
-                units::metres(limits.min_radius_m),
-                units::metres(limits.max_earthwork_m),
-                self.long_climb_m.map_or(String::new(), |climb_m| {
+            NoTrack::Stuck { at, blockage } => {
+                let (grade, at) = (units::rounded(100.0 * limits.max_grade, 2), units::point(at.round()));
+                let (earthwork, radius) = (units::metres(limits.max_earthwork_m), units::metres(limits.min_radius_m));
+                let climb = self.long_climb_m.map_or(String::new(), |climb_m| {
                     format!(
                         "climbing {} needs {} of road, and ",
                         units::metres(climb_m),
                         units::metres(climb_m / limits.max_grade)
                     )
-                }),
-                units::point(at.round()),
-            ),
+                });
+                let obstacle = match (blockage, limits.bridge) {
+                    (Blockage::Rise | Blockage::Drop, _) => {
+                        format!("the ground near {at} is too steep for {earthwork} of cut and fill")
+                    }
+                    (Blockage::Obstacle, None) => format!("water or a void near {at} needs a bridge"),
+                    (Blockage::Obstacle, Some(rule)) => format!(
+                        "no bridge of up to {} crosses the water or void near {at}",
+                        units::metres(rule.longest_m)
+                    ),
+                    (Blockage::MapEdge, _) => format!("turns of {radius} run off the map near {at}"),
+                    (Blockage::NoRoomToTurn, _) => format!("there is no room for turns of {radius} near {at}"),
+                    (Blockage::Smoothing, _) => {
+                        format!("no smooth road keeps to turns of {radius} and {earthwork} of cut and fill near {at}")
+                    }
+                };
+                format!("no route found at a {grade}% grade: {climb}{obstacle}")
+            }
         }
     }
 }

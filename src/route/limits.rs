@@ -78,8 +78,9 @@ impl Limits {
         self.widened_m(self.min_radius_m.recip())
     }
 
-    /// How far a deck stays above water. It has to be within reach of an embankment on the shore.
-    pub fn freeboard_m(&self) -> f64 {
-        (self.max_earthwork_m / 3.0).min(2.0)
+    /// How far a deck stays above water. It has to be within reach of an embankment on the shore,
+    /// and of a bridgehead that is `to_stop_m` away.
+    pub fn freeboard_m(&self, to_stop_m: f64) -> f64 {
+        (self.max_earthwork_m / 3.0).min(2.0).min(0.3 * self.max_grade * to_stop_m)
     }
 }

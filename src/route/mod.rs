@@ -12,7 +12,7 @@ pub mod search;
 mod splice;
 
 pub use bound::{DetourBound, Ellipse};
-pub use drivable::{NoTrack, Prices, Scope, Track, TrackPoint, direction, find_tracks};
+pub use drivable::{Blockage, NoTrack, Prices, Scope, Track, TrackPoint, direction, find_tracks};
 pub use geodesic::find_geodesic;
 pub use limits::{Limits, SpanKind, SpanRule, Stop};
 pub use metric::Lambda;

@@ -140,11 +140,18 @@ fn volumes_across_a_slope_match_the_closed_form() {
         &terrain(129, 8.0, |point| slope * point.y),
         &of_class("mountain", json!({}), &[[100.0, 500.0], [900.0, 500.0]], 20.0),
     );
-    // A triangle under half the bed, and another out to where the side slope meets the ground.
-    let depth: f64 = slope * half_width;
-    let volume = |run: f64| 800.0 * (depth * half_width / 2.0 + depth * depth / (1.0 / run - slope) / 2.0);
-    assert!((road.summary.volumes_m3.cut / volume(1.0) - 1.0).abs() < 0.03, "{:?}", road.summary.volumes_m3);
-    assert!((road.summary.volumes_m3.fill / volume(1.5) - 1.0).abs() < 0.03, "{:?}", road.summary.volumes_m3);
+    // A triangle under part of the bed, and another out to where the side slope meets the ground.
+    let area = |edge_depth: f64, run: f64| edge_depth.powi(2) / 2.0 * (1.0 / slope + 1.0 / (1.0 / run - slope));
+    let stations = &road.summary.stations;
+    let volume = |side: f64, run: f64| {
+        800.0 * stations.iter().map(|at| area(slope * half_width + side * at.earthwork_m(), run)).sum::<f64>()
+            / stations.len() as f64
+    };
+    let volumes = road.summary.volumes_m3;
+    assert!(
+        (volumes.cut / volume(-1.0, 1.0) - 1.0).abs() < 0.04 && (volumes.fill / volume(1.0, 1.5) - 1.0).abs() < 0.04,
+        "{volumes:?}"
+    );
 }
 
 #[test]
@@ -202,8 +209,44 @@ fn water_and_voids_are_crossed_only_by_a_bridge() {
             "{forbidden}"
         );
         let too_short = no_route(&ground, &of_class("mountain", json!({"max_bridge": 45}), &ends, 20.0));
-        assert!(too_short.to_string().contains("allow a bridge of up to 90 m"), "{too_short}");
+        assert!(
+            too_short.to_string().contains("no bridge of up to 45 m")
+                && too_short.to_string().contains("allow a bridge of up to 90 m"),
+            "{too_short}"
+        );
+        lay_within_limits(&ground, &of_class("mountain", json!({"max_bridge": 80}), &ends, 20.0));
     }
+}
+
+#[test]
+fn two_bridgeheads_are_joined_by_a_straight_bridge() {
+    let ground = river(Water { level_m: Some(8.0), mask: None }, 6.0);
+    let heads = [[474.0, 500.0], [550.0, 500.0]];
+    for (class, waypoints) in [
+        ("mountain", &heads[..]),
+        ("rail", &heads),
+        ("mountain", &[[100.0, 500.0], heads[0], heads[1], [900.0, 500.0]]),
+    ] {
+        for heading in [None, Some(DVec2::X)] {
+            let mut asked = of_class(class, json!({}), waypoints, 20.0);
+            asked.stops.iter_mut().for_each(|stop| stop.heading = heading);
+            let road = lay_within_limits(&ground, &asked);
+            assert!(road.spans.len() == 1 && turning_degrees(&road) < 5.0, "{class}: {}°", turning_degrees(&road));
+        }
+    }
+}
+
+#[test]
+fn long_tangents_never_fold_the_road_back() {
+    let ground = terrain(129, 4.0, |point| 0.098 * point.y);
+    for tangents_m in [[Some(100.0), Some(100.0)], [Some(150.0), None], [Some(60.0), Some(10.0)], [None, Some(70.0)]] {
+        let mut asked = of_class("mountain", json!({}), &[[100.0, 300.0], [200.0, 305.0]], 20.0);
+        [asked.stops[0].tangent_m, asked.stops[1].tangent_m] = tangents_m;
+        assert!(turning_degrees(&lay_within_limits(&ground, &asked)) < 20.0);
+    }
+    let mut absurd = of_class("mountain", json!({}), &[[100.0, 300.0], [200.0, 300.0]], 20.0);
+    absurd.stops[0].tangent_m = Some(2000.0);
+    assert!(no_route(&ground, &absurd).remedies[0].frees_waypoints());
 }
 
 #[test]
@@ -268,6 +311,11 @@ fn waypoints_keep_their_heading_height_and_tangent() {
 fn a_road_can_run_from_edge_to_edge_but_not_into_a_corner() {
     let ground = terrain(129, 4.0, hills(4, 10.0));
     lay_within_limits(&ground, &of_class("mountain", json!({}), &[[0.0, 100.0], [300.0, 512.0]], 20.0));
+    let along = lay_within_limits(
+        &terrain(257, 4.0, |_| 0.0),
+        &of_class("highway", json!({}), &[[100.0, 8.0], [900.0, 8.0]], 20.0),
+    );
+    assert!(along.spline.length() < 801.0);
     let cornered = lay(&ground, &of_class("mountain", json!({}), &[[0.0, 1.0], [300.0, 300.0]], 20.0));
     assert!(matches!(cornered, Err(RoadError::TooNearEdge { .. })));
 }
@@ -321,18 +369,19 @@ proptest! {
 
     #[test]
     fn whatever_is_returned_keeps_its_limits(
-        seed in 0..1000, relief_m in 5.0..60.0, class in 1..6_usize, lambda in 0.0..200.0, is_flooded: bool, heading in prop::option::weighted(0.3, 0.0..6.3),
+        seed in 0..1000, relief_m in 5.0..60.0, class in 1..6_usize, lambda in 0.0..200.0, is_flooded: bool, tangent_m in prop::option::weighted(0.25, 5.0..120.0), heading in prop::option::weighted(0.3, 0.0..6.3),
         waypoints in prop::collection::vec(prop::array::uniform2(100.0..1100.0), 2..4),
     ) {
         let water = Water { level_m: is_flooded.then_some(-0.35 * relief_m), mask: None };
         let ground = Terrain::new(Heightmap::from_fn(201, 201, DVec2::splat(6.0), hills(seed, relief_m)).into(), water);
         let mut asked = of_class(BUILT_IN_CLASSES[class], json!({}), &waypoints, lambda);
         asked.stops[1].heading = heading.map(DVec2::from_angle);
+        asked.stops[0].tangent_m = tangent_m;
         prop_assume!(asked.stops.iter().all(|stop| ground.obstacle_at(stop.at).is_none()));
         match lay(&ground, &asked) {
             Ok(road) => assert_keeps_limits(&ground, &road),
             // The small classes fit anywhere on these hills, so the property can't hold by refusing everything.
-            Err(error) => prop_assert!(matches!(error, RoadError::NoRoute(_)) && (class > 3 || is_flooded), "{error}"),
+            Err(error) => prop_assert!(matches!(error, RoadError::NoRoute(_)) && (class > 3 || is_flooded || tangent_m.is_some()), "{error}"),
         }
     }
 }

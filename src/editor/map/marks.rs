@@ -24,7 +24,7 @@ pub fn paint_constraints(painter: &Painter, workspace: &Workspace) {
         }
     }
     if let Some(RoadProblem::Laying(RoadError::NoRoute(no_route))) = session.solution.problem(road.id)
-        && let NoTrack::Stuck(at) = no_route.blocked
+        && let NoTrack::Stuck { at, .. } = no_route.blocked
     {
         let centre = camera.screen_from_map(at);
         painter.circle(centre, 12.0, theme::FAILED_ROAD.gamma_multiply(0.3), Stroke::new(2.0, theme::FAILED_ROAD));

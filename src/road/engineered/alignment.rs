@@ -118,13 +118,20 @@ impl Alignment {
 
     /// A tangent is about as long as its segment, so a fixed one decides where the knots on either side are.
     pub fn fit_knots_to_tangents(&self, knots: &mut Vec<f64>, stops: &[Stop]) {
-        for (index, (stop, &at)) in stops.iter().zip(&self.stops).enumerate() {
-            let Some(tangent_m) = stop.tangent_m else { continue };
-            let neighbours =
-                [index.wrapping_sub(1), index + 1].map(|other| self.stops.get(other).map(|&other| other - at));
-            let span = neighbours.iter().flatten().fold(tangent_m, |span, leg| span.min(0.42 * leg.abs()));
-            knots.retain(|&knot| knot == at || (knot - at).abs() > 1.15 * span);
-            knots.extend(neighbours.iter().flatten().map(|leg| at + span.copysign(*leg)));
+        for (pair, leg) in stops.windows(2).zip(self.stops.windows(2)) {
+            let [leave_m, arrive_m] = [0, 1].map(|end| pair[end].tangent_m.unwrap_or(0.0));
+            let free = leg[0] + 1.15 * leave_m..leg[1] - 1.15 * arrive_m;
+            knots.retain(|knot| *knot <= leg[0] || *knot >= leg[1] || free.contains(knot));
+            // Tangents too long for that make the leg one segment.
+            if leave_m + arrive_m < 0.8 * (leg[1] - leg[0]) {
+                knots.extend(
+                    [pair[0].tangent_m.map(|span| leg[0] + span), pair[1].tangent_m.map(|span| leg[1] - span)]
+                        .into_iter()
+                        .flatten(),
+                );
+            } else {
+                knots.retain(|knot| *knot <= leg[0] || *knot >= leg[1]);
+            }
         }
         knots.sort_by(f64::total_cmp);
     }

@@ -13,7 +13,7 @@ mod shaping;
 use glam::DVec2;
 
 use super::{Class, LaidRoad, NoRoute, RoadError, RoadRequest, Summary, WaypointRole, default_tolerance_m};
-use crate::route::{Effort, Limits, NoTrack, Prices, Scope, Stop, find_tracks};
+use crate::route::{Blockage, Effort, Limits, NoTrack, Prices, Scope, Stop, find_tracks};
 use crate::task::Task;
 use crate::terrain::Terrain;
 pub use remedies::Remedy;
@@ -100,13 +100,16 @@ impl<'a> Site<'a> {
                     for track in tracks.iter().take(if index == 0 && scopes.len() > 1 { 2 } else { 1 }) {
                         match self.finish(track, task)? {
                             Ok(shaped) => return Ok(Ok(shaped)),
-                            Err(breach) => drop(first_failure.get_or_insert(NoTrack::Stuck(breach.at))),
+                            Err(breach) => drop(
+                                first_failure
+                                    .get_or_insert(NoTrack::Stuck { at: breach.at, blockage: Blockage::Smoothing }),
+                            ),
                         }
                     }
                 }
             }
         }
-        Ok(Err(first_failure.unwrap_or(NoTrack::Stuck(self.stops[0].at))))
+        Ok(Err(first_failure.unwrap_or(NoTrack::Stuck { at: self.stops[0].at, blockage: Blockage::Smoothing })))
     }
 }
 
@@ -119,13 +122,13 @@ fn settle_stop(terrain: &Terrain, limits: &Limits, stop: &Stop, role: WaypointRo
     if let Some(height_m) = stop.height_m.filter(|height_m| !allowed_m.contains(height_m)) {
         return Err(RoadError::HeightOutOfReach { role, height_m, allowed_m });
     }
-    let is_near = |inset_m: DVec2| DVec2::from(inset_m.cmplt(DVec2::splat(limits.widest_m() / 2.0)));
+    let is_near = |inset_m: DVec2| DVec2::from(inset_m.cmplt(DVec2::splat(limits.width_m / 2.0)));
     let inward = is_near(stop.at) - is_near(heights.extent_m() - stop.at);
     let heading = match (inward.length_squared() as u32, role) {
         (0, _) => stop.heading,
         (1, WaypointRole::Start) => stop.heading.or(Some(inward)),
         (1, WaypointRole::End) => stop.heading.or(Some(-inward)),
-        _ => return Err(RoadError::TooNearEdge { role, at: stop.at, inset_m: limits.widest_m() / 2.0 }),
+        _ => return Err(RoadError::TooNearEdge { role, at: stop.at, inset_m: limits.width_m / 2.0 }),
     };
     Ok(Stop { heading, height_m: stop.height_m.or((!is_via).then_some(ground_m)), ..*stop })
 }

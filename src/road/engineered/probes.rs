@@ -75,12 +75,12 @@ fn probe_at(alignment: &Alignment, site: &Site, segment: usize, t: f64, length_m
     let [lowest, highest] = Stretch { heights: terrain.heights(), jet, offsets }.peaks(DVec2::ZERO);
     let unevenness_m = highest.above_ground_m - lowest.above_ground_m;
 
+    let to_stop_m = alignment.stops.iter().map(|stop| (stop - parameter).abs()).fold(f64::INFINITY, f64::min);
     let mut floor_m = f64::from(terrain.lowest_dry_m());
     if span == Some(SpanKind::Bridge) && !terrain.is_open(terrain.cell_at(anchor)) {
-        floor_m = floor_m.max(terrain.heights().height_at(anchor)) + site.limits.freeboard_m() / 2.0;
+        floor_m = floor_m.max(terrain.heights().height_at(anchor)) + site.limits.freeboard_m(to_stop_m) / 2.0;
     }
 
-    let to_stop_m = alignment.stops.iter().map(|stop| (stop - parameter).abs()).fold(f64::INFINITY, f64::min);
     let half_width_m = site.limits.widened_m(jet.curvature_per_m()) / 2.0;
     // A stop may be right beside an obstacle or the edge, so margins taper there.
     let margin_m = (0.12 * site.limits.width_m).min(0.1 * to_stop_m);

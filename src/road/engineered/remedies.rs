@@ -116,10 +116,10 @@ fn single_changes(request: &RoadRequest) -> Vec<Vec<Remedy>> {
         .map(|more| Remedy(vec![Change::Structures(more)]))
         .collect();
     if class.structures >= Structures::Bridges {
-        spans.extend(ladder(class.max_bridge.0, &[2.0, 5.0], 0.0..=20_000.0, Change::LongestBridge));
+        spans.extend(ladder(class.max_bridge.0, &[1.3, 2.0, 5.0], 0.0..=20_000.0, Change::LongestBridge));
     }
     if class.structures == Structures::Both {
-        spans.extend(ladder(class.max_tunnel.0, &[3.0], 0.0..=20_000.0, Change::LongestTunnel));
+        spans.extend(ladder(class.max_tunnel.0, &[1.5, 3.0], 0.0..=20_000.0, Change::LongestTunnel));
     }
     let is_anything_fixed = request.stops.iter().any(|stop| *stop != stop.at.into());
     vec![

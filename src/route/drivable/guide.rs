@@ -247,7 +247,7 @@ impl Builder<'_> {
             let node = &nodes[index];
             let band = match (node.footing, kind) {
                 (Footing::Outside, _) | (Footing::Blocked, SpanKind::Tunnel) => return,
-                (Footing::Blocked, SpanKind::Bridge) => self.rules.band_over_obstacle(node.ground_m),
+                (Footing::Blocked, SpanKind::Bridge) => self.rules.band_over_obstacle(node.ground_m, 0.0),
                 _ => self.rules.band(node.ground_m, self.rules.limits.max_earthwork_m as f32),
             };
             reach = reach.widened(self.grade * step.length_m).within_span(kind, band);

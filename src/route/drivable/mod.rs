@@ -45,7 +45,31 @@ pub enum NoTrack {
     /// Obstacles part these stops, and no bridge is allowed or long enough.
     Parted([DVec2; 2]),
     /// No search got past this point.
-    Stuck(DVec2),
+    Stuck { at: DVec2, blockage: Blockage },
+}
+
+/// What stops a road from going on.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Blockage {
+    /// The ground climbs faster than the grade and the earthwork allow.
+    Rise,
+    Drop,
+    Obstacle,
+    MapEdge,
+    /// The way on is open, but doesn't lead to the stop or clear of the road's own legs.
+    NoRoomToTurn,
+    /// A track got through, but no smooth road along it kept the limits.
+    Smoothing,
+}
+
+impl Blockage {
+    fn span(self) -> Option<SpanKind> {
+        match self {
+            Self::Rise => Some(SpanKind::Tunnel),
+            Self::Drop | Self::Obstacle => Some(SpanKind::Bridge),
+            _ => None,
+        }
+    }
 }
 
 /// How far and how finely to look.
@@ -121,6 +145,9 @@ pub fn find_tracks(
     task: &Task,
 ) -> Result<Result<Vec<Track>, NoTrack>, Cancelled> {
     let rules = Rules { terrain, limits: with_reserve(limits, scope.reserve), prices: Prices::new(limits, lambda) };
+    // Many legs share the nodes that four would get, which bounds the memory.
+    let scope =
+        Scope { guide_nodes: (4 * scope.guide_nodes / (stops.len() - 1)).clamp(1000, scope.guide_nodes), ..scope };
     let surveys = stops.par_windows(2).map(|pair| Survey::new(&rules, [&pair[0], &pair[1]], &scope, task));
     let surveys: Vec<Survey> = surveys.collect::<Result<_, _>>()?;
     let parted = surveys.iter().find_map(|survey| survey.parted).map(NoTrack::Parted);
@@ -155,7 +182,7 @@ pub fn find_tracks(
     race(&mut runs, &scope, task)?;
 
     // The end that ran out of options first is the one that is hemmed in.
-    let stuck_at = runs.iter().min_by_key(|run| run.grown).and_then(|run| run.search.furthest_point());
+    let dead_end = runs.iter().min_by_key(|run| run.grown).and_then(|run| run.search.dead_end());
     let mut tracks: Vec<Track> = (runs.into_iter().zip([false, true]))
         .filter_map(|(run, is_backwards)| match run.progress {
             Progress::Found(track) => Some(if is_backwards { track.reversed() } else { track }),
@@ -164,14 +191,14 @@ pub fn find_tracks(
         .collect();
     tracks.sort_by(|a, b| a.cost.total_cmp(&b.cost));
     Ok(if tracks.is_empty() {
-        Err(parted.filter(|_| stuck_at.is_none()).unwrap_or(NoTrack::Stuck(stuck_at.unwrap_or(stops[0].at))))
+        Err(dead_end.or(parted).unwrap_or(NoTrack::Stuck { at: stops[0].at, blockage: Blockage::Obstacle }))
     } else {
         Ok(tracks)
     })
 }
 
 fn with_reserve(limits: &Limits, reserve: f64) -> Limits {
-    let shortened = |rule: SpanRule| SpanRule { longest_m: rule.longest_m * (1.0 - 0.05 * reserve), ..rule };
+    let shortened = |rule: SpanRule| SpanRule { longest_m: rule.longest_m * (1.0 - 0.035 * reserve), ..rule };
     Limits {
         max_grade: limits.max_grade * (1.0 - 0.035 * reserve),
         min_radius_m: limits.min_radius_m * (1.0 + 0.08 * reserve),

@@ -4,6 +4,7 @@ use std::f64::consts::FRAC_PI_4;
 
 use glam::DVec2;
 
+use super::Blockage;
 use super::arc::{Arc, biarc_joint, can_join};
 use super::reach::Reach;
 use super::rules::Rules;
@@ -24,6 +25,35 @@ pub struct Moves<'a> {
     pub arcs: Vec<Arc>,
     pub sharpest_turn: f64,
     sample_step_m: f64,
+    /// If a stop is near the edge, the road may run along it just as near.
+    edge_berth_m: f64,
+}
+
+/// A bridge or tunnel under way.
+struct Crossing {
+    kind: SpanKind,
+    at: DVec2,
+    reach: Reach,
+    ground_m: f32,
+    length_m: f64,
+    /// The part that an embankment or a cutting couldn't do.
+    built_m: f64,
+    /// The heights at which it could end here, if it can.
+    landing: Option<Reach>,
+}
+
+impl Crossing {
+    fn new(kind: SpanKind, from: &State) -> Self {
+        Self {
+            kind,
+            at: from.at.as_dvec2(),
+            reach: from.reach,
+            ground_m: from.ground_m,
+            length_m: 0.0,
+            built_m: 0.0,
+            landing: None,
+        }
+    }
 }
 
 impl<'a> Moves<'a> {
@@ -42,15 +72,21 @@ impl<'a> Moves<'a> {
         if step_m > 1.1 * eighth_m {
             arcs.extend([TIGHT_TURN, -TIGHT_TURN].map(|turn| arc(TIGHT_TURN * radius_m, turn)));
         }
-        Self { rules, stops, step_m, arcs, sharpest_turn, sample_step_m }
+        let insets_m = stops.iter().map(|stop| stop.at.min(rules.terrain.heights().extent_m() - stop.at).min_element());
+        let edge_berth_m =
+            insets_m.filter(|&inset_m| inset_m >= rules.limits.width_m / 2.0).fold(f64::INFINITY, f64::min);
+        Self { rules, stops, step_m, arcs, sharpest_turn, sample_step_m, edge_berth_m }
     }
 
     /// About how many heights are read in growing one state.
     pub fn samples_per_state(&self) -> f64 {
+        self.arcs.iter().map(|arc| arc.points.len() as f64).sum::<f64>()
+            + self.longest_span_m() / self.span_part_m() / 3.0
+    }
+
+    fn longest_span_m(&self) -> f64 {
         let limits = &self.rules.limits;
-        let longest_span_m =
-            [limits.bridge, limits.tunnel].iter().flatten().map(|rule| rule.longest_m).fold(0.0, f64::max);
-        self.arcs.iter().map(|arc| arc.points.len() as f64).sum::<f64>() + longest_span_m / self.span_part_m() / 3.0
+        [limits.bridge, limits.tunnel].iter().flatten().map(|rule| rule.longest_m).fold(0.0, f64::max)
     }
 
     fn span_part_m(&self) -> f64 {
@@ -67,16 +103,23 @@ impl<'a> Moves<'a> {
         point.min(self.rules.terrain.heights().extent_m() - point).min_element()
     }
 
-    /// How far the centre line keeps from obstacles and the map's edge. A stop may be closer, so it tapers there.
-    fn berth_m(&self, point: DVec2, leg: u16) -> f64 {
-        let to_stop_m =
-            self.stops[leg.into()..].iter().take(2).map(|stop| stop.at.distance(point)).fold(f64::INFINITY, f64::min);
-        (0.6 * self.rules.limits.widest_m()).min(0.4 * to_stop_m - self.sample_step_m / 2.0).max(0.0)
+    fn to_nearest_stop_m(&self, point: DVec2, leg: u16) -> f64 {
+        self.stops[leg.into()..].iter().take(2).map(|stop| stop.at.distance(point)).fold(f64::INFINITY, f64::min)
     }
 
-    /// On failure, gives the span that might get past what stopped it.
+    /// Checks that a step keeps its berth from the map's edge and from obstacles.
+    fn keep_berth(&self, from: DVec2, to: DVec2, leg: u16) -> Result<(), Blockage> {
+        // A stop may be closer than the berth, so it tapers there.
+        let tapered_m = (0.4 * self.to_nearest_stop_m(to, leg) - self.sample_step_m / 2.0).max(0.0);
+        let berth_m = (0.6 * self.rules.limits.widest_m()).min(tapered_m);
+        if self.inset_m(to) < berth_m.min(self.edge_berth_m) - 0.01 {
+            return Err(Blockage::MapEdge);
+        }
+        if self.rules.terrain.is_clear_by(from, to, berth_m) { Ok(()) } else { Err(Blockage::Obstacle) }
+    }
+
     #[inline]
-    pub fn drive(&self, from: &State, arc: &Arc, is_cramped: bool) -> Result<State, Option<SpanKind>> {
+    pub fn drive(&self, from: &State, arc: &Arc, is_cramped: bool) -> Result<State, Blockage> {
         let Rules { terrain, limits, prices } = self.rules;
         let (start, heading) = (from.at.as_dvec2(), from.heading.as_dvec2());
         let part_m = (arc.length_m / arc.points.len() as f64) as f32;
@@ -86,19 +129,13 @@ impl<'a> Moves<'a> {
         for &offset in &arc.points {
             let point = start + heading.rotate(offset);
             if is_cramped {
-                let berth_m = self.berth_m(point, from.leg);
-                if self.inset_m(point) < berth_m - 0.01 {
-                    return Err(None);
-                }
-                if !terrain.is_clear_by(previous, point, berth_m) {
-                    return Err(Some(SpanKind::Bridge));
-                }
+                self.keep_berth(previous, point, from.leg)?;
             }
             let ground_m = terrain.heights().height_at(point) as f32;
             let (reach, band) = (state.reach.widened(climb_m), self.rules.band(ground_m, earthwork_m));
             state.reach = reach.within(band);
             if state.reach.is_empty() {
-                return Err(Some(reach.span_past(band)));
+                return Err(if reach.span_past(band) == SpanKind::Tunnel { Blockage::Rise } else { Blockage::Drop });
             }
             state.cost += self.rules.step_cost(part_m, ground_m - state.ground_m);
             (state.ground_m, previous) = (ground_m, point);
@@ -111,71 +148,108 @@ impl<'a> Moves<'a> {
         Ok(state)
     }
 
-    /// Runs a bridge or tunnel straight on, and reports the places where it could end, about a step apart.
-    pub fn span(&self, from: &State, kind: SpanKind, mut land: impl FnMut(State)) {
+    /// Carries a span on to `to`. `None` if it can't go there, or has grown too long.
+    #[inline]
+    fn extend(&self, crossing: &mut Crossing, to: DVec2, leg: u16, is_cramped: bool) -> Option<()> {
         let Rules { terrain, limits, .. } = self.rules;
-        let Some(rule) = limits.span_rule(kind) else { return };
-        let (start, heading) = (from.at.as_dvec2(), from.heading.as_dvec2());
-        let part_m = self.span_part_m();
-        let is_cramped = self.is_cramped(from, rule.longest_m + self.step_m);
-        let (mut reach, mut built_m, mut last_landing_m) = (from.reach, 0.0, 0.0);
-        for part in 1..=((rule.longest_m + self.step_m) / part_m) as u32 {
-            let length_m = f64::from(part) * part_m;
-            let point = start + heading * length_m;
-            let (mut is_near_obstacle, mut is_over_obstacle) = (false, false);
-            if is_cramped {
-                let berth_m = self.berth_m(point, from.leg);
-                is_near_obstacle = !terrain.is_clear_by(point - heading * part_m, point, berth_m);
-                is_over_obstacle = is_near_obstacle && !terrain.is_open(terrain.cell_at(point));
-                if self.inset_m(point) < berth_m.max(0.01) || (is_near_obstacle && kind == SpanKind::Tunnel) {
-                    return;
-                }
-            }
-            let ground_m = terrain.heights().height_at(point) as f32;
-            let band = if is_over_obstacle {
-                self.rules.band_over_obstacle(ground_m)
-            } else {
-                self.rules.band(ground_m, limits.max_earthwork_m as f32)
-            };
-            reach = reach.widened((limits.max_grade * part_m) as f32).within_span(kind, band);
-            reach.low_m = reach.low_m.max(terrain.lowest_dry_m());
-            let landing = reach.within(band);
-            if reach.is_empty() || built_m > rule.longest_m || (last_landing_m > 0.0 && length_m > rule.longest_m) {
+        let is_near_obstacle = match if is_cramped { self.keep_berth(crossing.at, to, leg) } else { Ok(()) } {
+            Ok(()) => false,
+            // A bridge may land in the very step that takes it off the water.
+            Err(Blockage::Obstacle) if crossing.kind == SpanKind::Bridge => self.keep_berth(to, to, leg).is_err(),
+            Err(_) => return None,
+        };
+        let is_over_obstacle = is_near_obstacle && !terrain.is_open(terrain.cell_at(to));
+        let (part_m, ground_m) = (crossing.at.distance(to), terrain.heights().height_at(to) as f32);
+        let band = match is_over_obstacle {
+            true => self.rules.band_over_obstacle(ground_m, self.to_nearest_stop_m(to, leg)),
+            false => self.rules.band(ground_m, limits.max_earthwork_m as f32),
+        };
+        let mut reach = crossing.reach.widened((limits.max_grade * part_m) as f32).within_span(crossing.kind, band);
+        reach.low_m = reach.low_m.max(terrain.lowest_dry_m());
+        let landing = reach.within(band);
+        *crossing = Crossing {
+            at: to,
+            reach,
+            ground_m,
+            length_m: crossing.length_m + part_m,
+            built_m: crossing.built_m + if is_over_obstacle || landing.is_empty() { part_m } else { 0.0 },
+            landing: (!is_near_obstacle && !landing.is_empty()).then_some(landing),
+            ..*crossing
+        };
+        (!reach.is_empty() && crossing.built_m <= limits.span_rule(crossing.kind)?.longest_m).then_some(())
+    }
+
+    fn land(&self, from: &State, crossing: &Crossing) -> Option<State> {
+        let (reach, length_m) = (crossing.landing?, crossing.length_m as f32);
+        let cost =
+            from.cost + self.rules.span_cost(crossing.kind, length_m, crossing.built_m as f32, reach.gap_m(from.reach));
+        let (at, along_m) = (crossing.at.as_vec2(), from.along_m + length_m);
+        Some(State { at, reach, ground_m: crossing.ground_m, along_m, cost, span: Some(crossing.kind), ..*from })
+    }
+
+    /// Runs a bridge or tunnel straight on, and reports the places where it could end, about a step apart.
+    pub fn span(&self, from: &State, kind: SpanKind, mut report: impl FnMut(State)) {
+        let Some(rule) = self.rules.limits.span_rule(kind) else { return };
+        let (reach_m, part) = (self.span_reach_m(rule.longest_m), from.heading.as_dvec2() * self.span_part_m());
+        let is_cramped = self.is_cramped(from, reach_m);
+        let (mut crossing, mut last_landing_m) = (Crossing::new(kind, from), None);
+        while crossing.length_m < if last_landing_m.is_some() { rule.longest_m } else { reach_m } {
+            let next = crossing.at + part;
+            if self.extend(&mut crossing, next, from.leg, is_cramped).is_none() {
                 return;
-            } else if landing.is_empty() || is_near_obstacle {
-                built_m += part_m;
-            } else if length_m >= last_landing_m + self.step_m {
+            }
+            if crossing.landing.is_some() && crossing.length_m >= last_landing_m.unwrap_or(0.0) + self.step_m {
                 // Past the first landing the deck is held up, or the bore down, by choice, and that is built too.
-                built_m += if last_landing_m > 0.0 { length_m - last_landing_m } else { 0.0 };
-                last_landing_m = length_m;
-                let rise_m = landing.gap_m(from.reach);
-                let cost = from.cost + self.rules.span_cost(kind, length_m as f32, built_m as f32, rise_m);
-                let along_m = from.along_m + length_m as f32;
-                land(State { at: point.as_vec2(), reach: landing, ground_m, along_m, cost, span: Some(kind), ..*from });
+                crossing.built_m += last_landing_m.map_or(0.0, |last_m| crossing.length_m - last_m);
+                last_landing_m = Some(crossing.length_m);
+                self.land(from, &crossing).into_iter().for_each(&mut report);
             }
         }
     }
 
-    /// Reaches the next stop exactly, if it is near: by one arc, or by two if its heading is fixed.
-    /// Gives the state between the two arcs, if any, and the state at the stop.
+    /// A span's move includes its approach and the berth on both banks.
+    fn span_reach_m(&self, longest_m: f64) -> f64 {
+        longest_m + self.step_m + 2.0 * self.rules.limits.widest_m()
+    }
+
+    /// One arc to a point, on the ground if it can be, or else as a span.
+    fn arc_to(&self, from: &State, to: DVec2) -> Option<State> {
+        let (at, heading) = (from.at.as_dvec2(), from.heading.as_dvec2());
+        let arc = can_join(at, heading, to, self.rules.limits.min_radius_m)
+            .then(|| Arc::joining(at, heading, to, self.sample_step_m))?;
+        self.drive(from, &arc, true).map_or_else(
+            |blockage| {
+                let mut crossing = Crossing::new(blockage.span()?, from);
+                let rule = self.rules.limits.span_rule(crossing.kind)?;
+                (from.span.is_none() && arc.length_m <= self.span_reach_m(rule.longest_m)).then_some(())?;
+                arc.points
+                    .iter()
+                    .try_for_each(|&offset| self.extend(&mut crossing, at + heading.rotate(offset), from.leg, true))?;
+                let landed = self.land(from, &crossing)?;
+                let cost = landed.cost + (self.rules.prices.per_radian * arc.turn.abs()) as f32;
+                Some(State { heading: heading.rotate(arc.end_heading).as_vec2(), cost, ..landed })
+            },
+            Some,
+        )
+    }
+
+    /// Reaches the next stop exactly, if it is near or straight ahead: by one arc, or by two if that is what its
+    /// heading takes. Gives the state between the two arcs, if any, and the state at the stop.
     pub fn link(&self, from: &State) -> Option<(Option<State>, State)> {
-        let next = usize::from(from.leg) + 1;
-        let (stop, radius_m) = (&self.stops[next], self.rules.limits.min_radius_m);
-        if stop.at.distance(from.at.as_dvec2()) > (3.0 * self.step_m).max(3.0 * radius_m) {
-            return None;
-        }
-        let arc_to = |from: &State, to: DVec2| {
-            let (at, heading) = (from.at.as_dvec2(), from.heading.as_dvec2());
-            can_join(at, heading, to, radius_m)
-                .then(|| self.drive(from, &Arc::joining(at, heading, to, self.sample_step_m), true).ok())?
-        };
-        let joint = match stop.heading {
-            Some(heading) => {
-                Some(arc_to(from, biarc_joint(from.at.as_dvec2(), from.heading.as_dvec2(), stop.at, heading)?)?)
-            }
+        let (next, limits) = (usize::from(from.leg) + 1, &self.rules.limits);
+        let (stop, at, heading) = (&self.stops[next], from.at.as_dvec2(), from.heading.as_dvec2());
+        let chord = stop.at - at;
+        let is_near = chord.length() <= 3.0 * self.step_m.max(limits.min_radius_m);
+        let is_ahead = heading.perp_dot(chord).abs() < self.step_m / 2.0
+            && chord.length() <= self.span_reach_m(self.longest_span_m());
+        (is_near || is_ahead).then_some(())?;
+        // One arc arrives on the mirror image of its first heading in the chord.
+        let one_arc_heading = 2.0 * heading.project_onto(chord) - heading;
+        let joint = match stop.heading.filter(|fixed| fixed.distance(one_arc_heading) > 0.01) {
+            Some(fixed) => Some(self.arc_to(from, biarc_joint(at, heading, stop.at, fixed)?)?),
             None => None,
         };
-        let mut arrived = arc_to(joint.as_ref().unwrap_or(from), stop.at)?;
+        let mut arrived = self.arc_to(joint.as_ref().unwrap_or(from), stop.at)?;
         let allowed: Reach = self.rules.band_at(stop, next + 1 == self.stops.len());
         // The slack covers f32's rounding when the height is fixed.
         (arrived.reach.gap_m(allowed) < 0.01).then_some(())?;

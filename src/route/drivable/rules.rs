@@ -45,9 +45,9 @@ impl Rules<'_> {
     }
 
     /// The heights allowed over water or a void, where `ground_m` may be NaN.
-    pub fn band_over_obstacle(&self, ground_m: f32) -> Reach {
+    pub fn band_over_obstacle(&self, ground_m: f32, to_stop_m: f64) -> Reach {
         Reach {
-            low_m: ground_m.max(self.terrain.lowest_dry_m()) + self.limits.freeboard_m() as f32,
+            low_m: ground_m.max(self.terrain.lowest_dry_m()) + self.limits.freeboard_m(to_stop_m) as f32,
             high_m: f32::INFINITY,
         }
     }

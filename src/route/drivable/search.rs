@@ -5,15 +5,15 @@ use std::collections::BinaryHeap;
 use std::collections::hash_map::Entry;
 use std::f64::consts::TAU;
 
-use glam::{DVec2, Vec2};
+use glam::Vec2;
 use rustc_hash::FxHashMap;
 
-use super::Track;
 use super::arc::direction;
 use super::guide::Guide;
 use super::moves::Moves;
 use super::rules::Rules;
 use super::tree::{State, Tree};
+use super::{Blockage, NoTrack, Track};
 use crate::route::Stop;
 
 const START_HEADINGS: u32 = 32;
@@ -118,9 +118,12 @@ impl<'a> Search<'a> {
         self.moves.samples_per_state()
     }
 
-    /// The point nearest the end that any road has reached.
-    pub fn furthest_point(&self) -> Option<DVec2> {
-        self.furthest.map(|id| self.tree.state(id).at.as_dvec2())
+    /// The point nearest the end that any road has reached, and what it ran into.
+    pub fn dead_end(&self) -> Option<NoTrack> {
+        let state = self.tree.state(self.furthest?);
+        let mut outcomes = self.moves.arcs.iter().map(|arc| self.moves.drive(state, arc, true));
+        let blockage = outcomes.find_map(Result::err).unwrap_or(Blockage::NoRoomToTurn);
+        Some(NoTrack::Stuck { at: state.at.as_dvec2(), blockage })
     }
 
     /// Grows greedier if less than `due_share` of the way is done, and more thorough if more is.
@@ -177,7 +180,8 @@ impl<'a> Search<'a> {
         for index in 0..self.moves.arcs.len() {
             match self.moves.drive(state, &self.moves.arcs[index], is_cramped) {
                 Ok(next) => self.offer(next, Some(id)),
-                Err(Some(kind)) if index == 0 && state.span.is_none() => {
+                Err(blockage) if index == 0 && state.span.is_none() => {
+                    let Some(kind) = blockage.span() else { continue };
                     let mut landings = Vec::new();
                     self.moves.span(state, kind, |landing| landings.push(landing));
                     landings.into_iter().for_each(|landing| self.offer(landing, Some(id)));
