@@ -16,8 +16,9 @@ pub struct Editor {
     pub(super) files: Files,
     notices: Notices,
     title: String,
-    /// Escape takes the focus from a text field before the frame begins, and that is all it should do.
+    /// Escape leaves a text field or closes a menu, and then that is all it should do.
     was_typing: bool,
+    was_popup_open: bool,
 }
 
 impl Editor {
@@ -25,7 +26,14 @@ impl Editor {
         theme::install(ctx);
         let mut files = Files::new(ctx, dialogs);
         files.depart(Departure::Open(request), None);
-        Self { workspace: None, files, notices: Notices::default(), title: String::new(), was_typing: false }
+        Self {
+            workspace: None,
+            files,
+            notices: Notices::default(),
+            title: String::new(),
+            was_typing: false,
+            was_popup_open: false,
+        }
     }
 
     fn run(&mut self, command: Command) {
@@ -93,7 +101,7 @@ impl eframe::App for Editor {
         let ctx = ui.ctx().clone();
         let document_before = self.workspace.as_ref().map(|workspace| Arc::clone(workspace.session.document()));
         self.take_window_events(&ctx);
-        let has_keys = !self.files.is_asking() && !self.files.is_opening() && !ctx.any_popup_open();
+        let has_keys = !self.files.is_asking() && !self.files.is_opening() && !self.was_popup_open;
         let mut command = has_keys.then(|| Command::from_keys(&ctx, self.was_typing)).flatten();
         if let Some(workspace) = &mut self.workspace {
             workspace.session.sync();
@@ -131,7 +139,7 @@ impl eframe::App for Editor {
             self.notices.clear_errors();
         }
         self.files.update(&mut self.workspace, &mut self.notices);
-        self.was_typing = ctx.text_edit_focused();
+        (self.was_typing, self.was_popup_open) = (ctx.text_edit_focused(), ctx.any_popup_open());
         if let Some(workspace) = &mut self.workspace {
             // A whole drag, or all that is typed into one field, is one undo step.
             if !workspace.gesture.is_editing() && !self.was_typing && !ctx.input(|input| input.pointer.any_down()) {

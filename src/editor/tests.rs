@@ -222,6 +222,16 @@ fn a_new_road_is_a_mountain_road_whose_heading_can_be_fixed() {
 }
 
 #[test]
+fn escape_closes_a_menu_without_deselecting() {
+    let mut designer = Designer::on_a_hill();
+    designer.lay_road();
+    designer.harness.get_by_role_and_label(Role::ComboBox, "Class").click();
+    designer.settle();
+    designer.press(Modifiers::NONE, Key::Escape);
+    assert!(designer.workspace().selected_road().is_some() && !designer.shows("no limits"));
+}
+
+#[test]
 fn the_map_and_the_profile_share_the_pointer() {
     let mut designer = Designer::on_a_hill();
     designer.lay_road();

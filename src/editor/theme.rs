@@ -16,7 +16,9 @@ pub const TIGHT: Color32 = Color32::from_rgb(20, 132, 232);
 pub const MARKER: Color32 = Color32::from_rgb(228, 52, 64);
 pub const CUT: Color32 = Color32::from_rgb(206, 74, 52);
 pub const FILL: Color32 = Color32::from_rgb(52, 128, 214);
-pub const WATER: Color32 = Color32::from_rgb(110, 166, 206);
+pub const WATER: Color32 = Color32::from_rgb(150, 214, 226);
+pub const BRIDGE: Color32 = Color32::from_rgb(226, 226, 220);
+pub const TUNNEL: Color32 = Color32::from_rgb(176, 122, 232);
 pub const GROUND: Color32 = Color32::from_rgb(128, 150, 112);
 
 pub fn install(ctx: &Context) {

@@ -54,6 +54,8 @@ pub struct NoRoute {
     limits: Limits,
     /// The height between the ends of the leg that needs the most road for its distance, if it needs more than that.
     long_climb_m: Option<f64>,
+    has_fixed_tangents: bool,
+    has_vias: bool,
 }
 
 impl NoRoute {
@@ -72,6 +74,8 @@ impl NoRoute {
             blocked,
             remedies,
             limits,
+            has_fixed_tangents: stops.iter().any(|stop| stop.tangent_m.is_some()),
+            has_vias: stops.len() > 2,
             long_climb_m: steepest.filter(|leg| grade(leg) > limits.max_grade).map(climb_m),
         }
     }
@@ -93,8 +97,9 @@ impl NoRoute {
                 let (grade, at) = (units::rounded(100.0 * limits.max_grade, 2), units::point(at.round()));
                 let (earthwork, radius) = (units::metres(limits.max_earthwork_m), units::metres(limits.min_radius_m));
                 let climb = self.long_climb_m.map_or(String::new(), |climb_m| {
+                    let leg = if self.has_vias { " on one leg" } else { "" };
                     format!(
-                        "climbing {} needs {} of road, and ",
+                        "climbing {}{leg} needs {} of road, and ",
                         units::metres(climb_m),
                         units::metres(climb_m / limits.max_grade)
                     )
@@ -110,6 +115,9 @@ impl NoRoute {
                     ),
                     (Blockage::MapEdge, _) => format!("turns of {radius} run off the map near {at}"),
                     (Blockage::NoRoomToTurn, _) => format!("there is no room for turns of {radius} near {at}"),
+                    (Blockage::Smoothing, _) if self.has_fixed_tangents => {
+                        format!("the fixed tangents can't follow the ground near {at}")
+                    }
                     (Blockage::Smoothing, _) => {
                         format!("no smooth road keeps to turns of {radius} and {earthwork} of cut and fill near {at}")
                     }

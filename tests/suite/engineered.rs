@@ -246,7 +246,7 @@ fn long_tangents_never_fold_the_road_back() {
     }
     let mut absurd = of_class("mountain", json!({}), &[[100.0, 300.0], [200.0, 300.0]], 20.0);
     absurd.stops[0].tangent_m = Some(2000.0);
-    assert!(no_route(&ground, &absurd).remedies[0].frees_waypoints());
+    assert!(no_route(&ground, &absurd).to_string().ends_with("allow fixed tangents of at most 120 m"));
 }
 
 #[test]

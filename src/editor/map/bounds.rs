@@ -29,12 +29,13 @@ impl Workspace {
     }
 }
 
-/// For the roads that the λ slider acts on. With several, only their tight ellipses are drawn, faintly.
+/// For the roads that the λ slider acts on. With several, only the geodesics' tight ellipses are drawn, faintly.
 /// Returns a caption for each of the selected road's legs, to go on top of the map.
 pub fn paint_bounds(painter: &Painter, workspace: &Workspace) -> Vec<String> {
     let (camera, is_selected) = (&workspace.camera, workspace.selection.road_id().is_some());
     let mut captions = Vec::new();
-    for laid in workspace.tuned_roads().filter_map(|road| workspace.session.solution.laid(road.id)) {
+    let roads = workspace.tuned_roads().filter_map(|road| workspace.session.solution.laid(road.id));
+    for laid in roads.filter(|laid| is_selected || !laid.request.class.is_engineered) {
         let is_labelled = is_selected && laid.legs.len() <= 3;
         for (index, leg) in laid.legs.iter().enumerate() {
             let tight_colour = theme::TIGHT.gamma_multiply(if is_selected { 1.0 } else { 0.35 });
@@ -42,8 +43,9 @@ pub fn paint_bounds(painter: &Painter, workspace: &Workspace) -> Vec<String> {
                 paint_ellipse(painter, camera, &leg.bound.tight, tight_colour, false, is_labelled.then_some("tight"));
             let lemma = workspace.shown_lemma(laid, leg);
             let lemma_colour = theme::LEMMA.gamma_multiply(if leg.bound.lemma_holds { 1.0 } else { 0.5 });
+            let lemma_name = if leg.bound.lemma_holds { "lemma" } else { "lemma (doesn't apply)" };
             let shows_lemma = is_selected
-                && paint_ellipse(painter, camera, &lemma, lemma_colour, true, is_labelled.then_some("lemma"));
+                && paint_ellipse(painter, camera, &lemma, lemma_colour, true, is_labelled.then_some(lemma_name));
             if !is_labelled {
                 continue;
             }
@@ -52,12 +54,12 @@ pub fn paint_bounds(painter: &Painter, workspace: &Workspace) -> Vec<String> {
                 Stroke::new(1.0, theme::INK.gamma_multiply(0.4)),
             );
             let remarks = [
-                (!leg.bound.lemma_holds).then_some("no lemma: the straight line is not allowed"),
+                (!leg.bound.lemma_holds).then_some("the lemma doesn't apply: the straight line is not an allowed road"),
                 (leg.bound.lemma_holds && !shows_lemma).then_some("the lemma ellipse is out of view"),
                 (!shows_tight).then_some("the tight ellipse is out of view"),
             ];
             let figures = format!(
-                "{}D {}    G {:.0}%    detour ×{:.2}",
+                "{}Distance D {}    ground slope G {:.0}%    detour ×{:.2}",
                 if laid.legs.len() > 1 { format!("Leg {}    ", index + 1) } else { String::new() },
                 units::metres(leg.bound.chord_m()),
                 100.0 * workspace.shown_gradient(leg),
@@ -96,7 +98,7 @@ fn paint_ellipse(
     }
     // The two names go on opposite sides, so that they don't collide when the ellipses are close.
     let first_step = if is_dashed { OUTLINE_POINTS / 4 } else { 3 * OUTLINE_POINTS / 4 };
-    let room = camera.screen().shrink2(vec2(50.0, 20.0));
+    let room = camera.screen().shrink2(vec2(90.0, 40.0));
     if let Some(name) = name
         && let Some(at) = (first_step..first_step + OUTLINE_POINTS).map(point_at).find(|&at| room.contains(at))
     {

@@ -129,6 +129,8 @@ pub fn classes_ui(ui: &mut Ui, workspace: &mut Workspace) {
     });
     let stored = document.classes.get(&name).cloned().unwrap_or_default();
     let mut definition = stored.clone();
+    let origin = stored.base.as_ref().map_or(String::new(), |base| format!(" The rest come from {base}."));
+    ui.weak(format!("Tick a value to change it for every {name} road.{origin}"));
     if let Some(base) = document.base_of_class(&name) {
         class_values_ui(ui, "class values", &mut definition.values, &base);
     }

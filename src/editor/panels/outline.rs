@@ -10,6 +10,7 @@ use super::top_bar::export_settings_ui;
 use crate::editor::commands::Command;
 use crate::editor::workspace::{Selection, Workspace};
 use crate::project::{Edit, PlaceId};
+use crate::road::ClassValues;
 use crate::units;
 
 const LIST_HEIGHT_POINTS: f32 = 150.0;
@@ -29,7 +30,7 @@ pub fn side_ui(ui: &mut Ui, workspace: &mut Workspace, command: &mut Option<Comm
             Selection::Nothing => {}
         }
         section_ui(ui, "Terrain", true, |ui| terrain_ui(ui, workspace, command));
-        section_ui(ui, "Classes", false, |ui| classes_ui(ui, workspace));
+        section_ui(ui, "Classes, for all roads", false, |ui| classes_ui(ui, workspace));
         section_ui(ui, "Export settings", false, |ui| export_settings_ui(ui, &mut workspace.settings));
     });
 }
@@ -42,7 +43,9 @@ fn roads_ui(ui: &mut Ui, workspace: &mut Workspace) {
     list_ui(ui, "roads", &session.document().roads, |ui, road| {
         let detail = match (session.solution.laid(road.id), session.solution.problem(road.id)) {
             (Some(laid), _) => {
-                RichText::new(format!("{}   {}", road.class_name(), units::metres(laid.spline.length()))).small()
+                let changed = if road.overrides == ClassValues::default() { "" } else { ", changed" };
+                RichText::new(format!("{}{changed}   {}", road.class_name(), units::metres(laid.spline.length())))
+                    .small()
             }
             (_, Some(_)) => RichText::new("not laid").color(ui.visuals().error_fg_color),
             _ => RichText::new("searching…").small(),

@@ -18,7 +18,13 @@ pub fn profile_ui(ui: &mut Ui, workspace: &mut Workspace) {
     let laid = workspace.selection.road_id().and_then(|id| workspace.session.solution.laid(id)).cloned();
     let hover_m = workspace.profile_hover_m.take().or(workspace.map_hover_m);
     let Some(laid) = laid else {
-        ui.centered_and_justified(|ui| ui.weak("Select a road to see its profile."));
+        ui.centered_and_justified(|ui| {
+            ui.weak(if workspace.selected_road().is_some() {
+                "This road has no route yet."
+            } else {
+                "Select a road to see its profile."
+            })
+        });
         return;
     };
     ui.add_space(4.0);
@@ -27,9 +33,14 @@ pub fn profile_ui(ui: &mut Ui, workspace: &mut Workspace) {
         if let Some(station) = hover_m.map(|distance_m| laid.summary.station_near(distance_m)) {
             ui.label(readout(station, laid.request.class.is_engineered));
         } else if laid.request.class.is_engineered {
-            for (name, colour) in
-                [("road", theme::ACCENT), ("ground", theme::GROUND), ("cut", theme::CUT), ("fill", theme::FILL)]
-            {
+            for (name, colour) in [
+                ("road", theme::ACCENT),
+                ("ground", theme::GROUND),
+                ("cut", theme::CUT),
+                ("fill", theme::FILL),
+                ("bridge", theme::BRIDGE),
+                ("tunnel", theme::TUNNEL),
+            ] {
                 ui.colored_label(colour.lerp_to_gamma(Color32::WHITE, 0.25), name);
             }
         }
@@ -141,11 +152,13 @@ fn draw_road(plot: &mut PlotUi, laid: &LaidRoad, water_level_m: Option<f64>) {
         plot.line(Line::new("ground", surface).color(theme::GROUND).width(1.0));
     }
     for span in &laid.spans {
-        let name = if span.kind == SpanKind::Bridge { "bridge" } else { "tunnel" };
+        let (name, colour) =
+            if span.kind == SpanKind::Bridge { ("bridge", theme::BRIDGE) } else { ("tunnel", theme::TUNNEL) };
+        let has_room = span.to_m - span.from_m > 0.055 * plot.plot_bounds().width();
         plot.span(
-            Span::new(name, span.from_m..=span.to_m)
-                .fill(Color32::from_white_alpha(14))
-                .border_color(Color32::from_gray(120)),
+            Span::new(if has_room { name } else { "" }, span.from_m..=span.to_m)
+                .fill(colour.gamma_multiply(0.22))
+                .border_color(colour.gamma_multiply(0.6)),
         );
     }
     for distance_m in laid.waypoint_distances_m() {

@@ -109,8 +109,11 @@ fn problem_ui(ui: &mut Ui, problem: &RoadProblem, road: &mut Road) {
             .clicked()
         {
             remedy.apply_to(&mut road.overrides);
-            if remedy.frees_waypoints() {
-                road.waypoints_mut().for_each(|waypoint| waypoint.fixed = Fixed::default());
+            for fixed in road.waypoints_mut().map(|waypoint| &mut waypoint.fixed) {
+                fixed.tangent_length = fixed.tangent_length.map(|length| remedy.shortened(length));
+                if remedy.frees_waypoints() {
+                    *fixed = Fixed::default();
+                }
             }
         }
     }

@@ -104,10 +104,13 @@ impl Alignment {
                 jets[to].position,
                 jets[to].velocity * span,
             );
-            (from + 1..to).all(|index| {
-                let error = cubic.position((knots[index] - knots[from]) / span) - jets[index].position;
-                error.xy().length() <= plan_m && error.z.abs() <= height_m && !self.stops.contains(&knots[index])
-            })
+            // A cubic that turns much further has its curvature bunched at both ends, which squares off a hairpin.
+            let is_short_turn = jets[from].velocity.xy().normalize().dot(jets[to].velocity.xy().normalize()) > 0.6;
+            is_short_turn
+                && (from + 1..to).all(|index| {
+                    let error = cubic.position((knots[index] - knots[from]) / span) - jets[index].position;
+                    error.xy().length() <= plan_m && error.z.abs() <= height_m && !self.stops.contains(&knots[index])
+                })
         };
         let mut kept = vec![0];
         while let Some(&from) = kept.last().filter(|&&from| from + 1 < knots.len()) {

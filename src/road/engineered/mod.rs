@@ -42,7 +42,7 @@ pub fn lay(
         match site.shape_in_turn(&[Scope::THOROUGH, Scope::QUICK, Scope::WIDE, Scope::CAUTIOUS], task)? {
             Ok(shaped) => shaped,
             Err(blocked) => {
-                let remedies = remedies::find(terrain, request, task)?;
+                let remedies = remedies::find(terrain, request, blocked, task)?;
                 return Err(RoadError::NoRoute(Box::new(NoRoute::new(
                     terrain,
                     &site.stops,
@@ -88,7 +88,10 @@ impl<'a> Site<'a> {
     fn shape_in_turn(&self, scopes: &[Scope], task: &Task) -> Result<Result<Shaped, NoTrack>, RoadError> {
         let (mut first_failure, mut was_any_found) = (None, false);
         for (index, &scope) in scopes.iter().enumerate() {
-            if scope.is_cautious() && !was_any_found {
+            // Further searches wouldn't help with a tangent, which they know nothing of.
+            let is_down_to_tangents =
+                was_any_found && index > 1 && self.stops.iter().any(|stop| stop.tangent_m.is_some());
+            if is_down_to_tangents || (scope.is_cautious() && !was_any_found) {
                 continue;
             }
             match find_tracks(self.terrain, &self.stops, &self.limits, self.prices.lambda, scope, task)? {

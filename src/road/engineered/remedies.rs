@@ -7,7 +7,7 @@ use rayon::prelude::*;
 use super::Site;
 use crate::road::values::{Grade, Metres};
 use crate::road::{ClassValues, RoadError, RoadRequest, Structures};
-use crate::route::Scope;
+use crate::route::{Blockage, NoTrack, Scope, Stop};
 use crate::task::{Cancelled, Task};
 use crate::terrain::Terrain;
 use crate::units;
@@ -24,6 +24,8 @@ enum Change {
     Structures(Structures),
     LongestBridge(f64),
     LongestTunnel(f64),
+    /// No fixed tangent is longer than this.
+    Tangents(f64),
     FreeWaypoints,
 }
 
@@ -37,7 +39,7 @@ impl Remedy {
                 Change::Structures(structures) => values.structures = Some(structures),
                 Change::LongestBridge(length_m) => values.max_bridge = Some(Metres(length_m)),
                 Change::LongestTunnel(length_m) => values.max_tunnel = Some(Metres(length_m)),
-                Change::FreeWaypoints => {}
+                Change::Tangents(_) | Change::FreeWaypoints => {}
             }
         }
     }
@@ -47,11 +49,22 @@ impl Remedy {
         self.0.contains(&Change::FreeWaypoints)
     }
 
+    /// A fixed tangent's length after the change.
+    pub fn shortened(&self, tangent: Metres) -> Metres {
+        self.0.iter().fold(tangent, |tangent, change| match *change {
+            Change::Tangents(longest_m) => Metres(tangent.0.min(longest_m)),
+            _ => tangent,
+        })
+    }
+
     pub fn applied_to(&self, request: &RoadRequest) -> RoadRequest {
         let mut values = ClassValues::default();
         self.apply_to(&mut values);
-        let stops =
-            request.stops.iter().map(|stop| if self.frees_waypoints() { stop.at.into() } else { *stop }).collect();
+        let changed = |stop: &Stop| match self.frees_waypoints() {
+            true => stop.at.into(),
+            false => Stop { tangent_m: stop.tangent_m.map(|length_m| self.shortened(Metres(length_m)).0), ..*stop },
+        };
+        let stops = request.stops.iter().map(changed).collect();
         RoadRequest { stops, class: request.class.with(&values), ..request.clone() }
     }
 }
@@ -66,14 +79,18 @@ impl fmt::Display for Remedy {
             Change::Structures(_) => "bridges".into(),
             Change::LongestBridge(length_m) => format!("a bridge of up to {}", units::metres(length_m)),
             Change::LongestTunnel(length_m) => format!("a tunnel of up to {}", units::metres(length_m)),
+            Change::Tangents(length_m) => format!("fixed tangents of at most {length_m} m"),
             Change::FreeWaypoints => "waypoints with no fixed heading, height or tangent".into(),
         };
-        out.write_str(&self.0.iter().map(phrase).collect::<Vec<_>>().join(" with "))
+        out.write_str(&match &self.0.iter().map(phrase).collect::<Vec<_>>()[..] {
+            [most @ .., last] if !most.is_empty() => format!("{}, and {last}", most.join(", ")),
+            one => one.concat(),
+        })
     }
 }
 
-/// The mildest change to each limit that works alone or, failing all of those, a change to several.
-pub fn find(terrain: &Terrain, request: &RoadRequest, task: &Task) -> Result<Vec<Remedy>, Cancelled> {
+/// The mildest change to each limit that works alone and, if none of those is modest, a change to several.
+pub fn find(terrain: &Terrain, request: &RoadRequest, blocked: NoTrack, task: &Task) -> Result<Vec<Remedy>, Cancelled> {
     let works = |remedy: &Remedy| {
         let changed = remedy.applied_to(request);
         let Some(limits) = changed.class.limits() else { return false };
@@ -82,9 +99,17 @@ pub fn find(terrain: &Terrain, request: &RoadRequest, task: &Task) -> Result<Vec
         matches!(attempt(), Ok::<_, RoadError>(Ok(_)))
     };
     let mildest = |ladder: &Vec<Remedy>| ladder.iter().find(|remedy| works(remedy)).cloned();
+    // The search knows nothing of tangents, so when only the smoothing fails they are the likely cause.
+    if matches!(blocked, NoTrack::Stuck { blockage: Blockage::Smoothing, .. })
+        && let Some(remedy) = mildest(&shorter_tangents(request))
+    {
+        return Ok(vec![remedy]);
+    }
     let mut remedies: Vec<Remedy> = single_changes(request).par_iter().with_max_len(1).filter_map(mildest).collect();
-    if remedies.is_empty() {
-        remedies.extend(mildest(&combined_changes(request)));
+    let is_drastic =
+        |remedy: &Remedy| matches!(remedy.0[..], [Change::Grade(percent)] if percent > 3.5 * request.class.max_grade.0);
+    if remedies.iter().all(is_drastic) {
+        remedies.splice(..0, mildest(&combined_changes(request)));
     }
     task.check().map(|()| remedies)
 }
@@ -129,6 +154,16 @@ fn single_changes(request: &RoadRequest) -> Vec<Vec<Remedy>> {
         ladder(class.max_earthwork.0, &[1.5, 2.5], 0.0..=200.0, Change::Earthwork),
         spans,
     ]
+}
+
+fn shorter_tangents(request: &RoadRequest) -> Vec<Remedy> {
+    let longest_m = request.stops.iter().filter_map(|stop| stop.tangent_m).fold(0.0, f64::max);
+    let lengths_m = [6.0, 2.0].map(|radii| tidy(radii * request.class.min_radius.0));
+    lengths_m
+        .into_iter()
+        .filter(|&length_m| length_m < longest_m)
+        .map(|length_m| Remedy(vec![Change::Tangents(length_m)]))
+        .collect()
 }
 
 fn combined_changes(request: &RoadRequest) -> Vec<Remedy> {

@@ -80,11 +80,18 @@ impl Site<'_> {
         let mut outcome = self.settle(&dense, dense.sparse_knots(self.tolerance_m, height_m), spacing_m, task)?;
         let close_m = self.tolerance_m.min(0.01 * self.limits.min_radius_m);
         for knots in [dense.sparse_knots(close_m, height_m / 6.0), dense.spline.knots().to_vec()] {
-            if outcome.is_err() {
+            if outcome.as_ref().is_err_and(|breach| !self.is_on_fixed_tangent(breach)) {
                 outcome = self.settle(&dense, knots, spacing_m, task)?;
             }
         }
         Ok(outcome)
+    }
+
+    /// No number of knots helps there, since none may be added.
+    fn is_on_fixed_tangent(&self, breach: &Breach) -> bool {
+        self.stops
+            .iter()
+            .any(|stop| stop.tangent_m.is_some_and(|length_m| stop.at.distance(breach.at) < 0.7 * length_m))
     }
 
     /// Moves the road onto these knots, and repairs whatever the audit finds for as long as that makes headway.
