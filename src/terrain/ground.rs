@@ -71,14 +71,7 @@ impl Terrain {
 
     /// How much of a point is under the water mask, from 0 to 1, blended between samples for drawing.
     pub fn mask_cover(&self, point: DVec2) -> f32 {
-        let Some(mask) = &self.water.mask else { return 0.0 };
-        let cell = self.cell_at(point);
-        let within = (self.heights.cells_from_map(point) - cell.as_dvec2()).clamp(DVec2::ZERO, DVec2::ONE).as_vec2();
-        let along_row = |row: usize| {
-            let [west, east] = [0, 1].map(|step| f32::from(u8::from(mask.has(cell.x as usize + step, row))));
-            west + (east - west) * within.x
-        };
-        along_row(cell.y as usize) * (1.0 - within.y) + along_row(cell.y as usize + 1) * within.y
+        self.water.mask.as_ref().map_or(0.0, |mask| mask.cover(self.heights.cells_from_map(point)) as f32)
     }
 
     /// Whether a block of 2^level cells holds an obstacle or ground that is sharp.

@@ -44,12 +44,15 @@ impl WaterMask {
         Self { cols, rows, bits }
     }
 
-    /// `share` runs from 0 to 1 across the map.
+    /// How much water there is at a position in pixels, from 0 to 1, blended between the four around it.
     #[inline]
-    pub fn covers(&self, share: DVec2) -> bool {
-        let pixel = |share: f64, count: usize| ((share * (count - 1) as f64 + 0.5) as usize).min(count - 1);
-        let index = pixel(share.y, self.rows) * self.cols + pixel(share.x, self.cols);
-        self.bits[index / 64] >> (index % 64) & 1 == 1
+    pub(super) fn cover(&self, pixel: DVec2) -> f64 {
+        let (col, row) = ((pixel.x as usize).min(self.cols - 2), (pixel.y as usize).min(self.rows - 2));
+        let within = (pixel - DVec2::new(col as f64, row as f64)).clamp(DVec2::ZERO, DVec2::ONE);
+        let along_row = |row: usize| {
+            f64::from(self.has(col, row)) * (1.0 - within.x) + f64::from(self.has(col + 1, row)) * within.x
+        };
+        along_row(row) * (1.0 - within.y) + along_row(row + 1) * within.y
     }
 
     /// A bit for each sample of `heights`, set if any pixel nearest to it is water, so a thin river stays whole.
@@ -57,10 +60,12 @@ impl WaterMask {
         let (cols, rows) = (heights.cols(), heights.rows());
         let mut resampled = Self { cols, rows, bits: vec![0; (cols * rows).div_ceil(64)] };
         let (across, up) = (cols.max(self.cols), rows.max(self.rows));
+        let last_pixel = DVec2::new((self.cols - 1) as f64, (self.rows - 1) as f64);
         for y in 0..up {
             for x in 0..across {
                 let share = DVec2::new(x as f64 / (across - 1) as f64, y as f64 / (up - 1) as f64);
-                if self.covers(share) {
+                // Just under a half, so that pixels which touch at a corner stay joined.
+                if self.cover(share * last_pixel) > 0.45 {
                     let index = (share.y * (rows - 1) as f64 + 0.5) as usize * cols
                         + (share.x * (cols - 1) as f64 + 0.5) as usize;
                     resampled.bits[index / 64] |= 1 << (index % 64);

@@ -4,6 +4,8 @@ use eframe::egui::{Align2, Color32, FontId, Painter, Pos2, Rect, pos2, vec2};
 
 use crate::editor::theme;
 use crate::road::{LaidRoad, Station};
+use crate::route::Limits;
+use crate::units;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Colouring {
@@ -19,9 +21,24 @@ const RISING: [Color32; 4] =
 const DIVERGING: [Color32; 3] = [theme::CUT, theme::ROAD, theme::FILL];
 /// Few enough that a road is drawn in long runs of one colour.
 const STEPS: f64 = 12.0;
-/// A road with no limits is shown against these.
-const UNLIMITED_GRADE: f64 = 0.3;
-const UNLIMITED_RADIUS_M: f64 = 10.0;
+
+/// The values at the ends of the ramps: a road's limits or, where it has none, values that stand out.
+struct Scale {
+    grade: f64,
+    radius_m: f64,
+    earthwork_m: f64,
+}
+
+impl Scale {
+    fn of(road: &LaidRoad) -> Self {
+        let of_limits = |limits: Limits| Self {
+            grade: limits.max_grade,
+            radius_m: limits.min_radius_m,
+            earthwork_m: limits.max_earthwork_m,
+        };
+        road.request.class.limits().map_or(Self { grade: 0.3, radius_m: 10.0, earthwork_m: 3.0 }, of_limits)
+    }
+}
 
 impl Colouring {
     pub const ALL: [Self; 4] = [Self::Plain, Self::Grade, Self::Curvature, Self::Earthwork];
@@ -37,14 +54,12 @@ impl Colouring {
 
     /// `None` for plain roads.
     pub fn colour(self, road: &LaidRoad, at: &Station) -> Option<Color32> {
-        let limits = road.request.class.limits();
+        let scale = Scale::of(road);
         let share = match self {
             Self::Plain => return None,
-            Self::Grade => at.grade.abs() / limits.map_or(UNLIMITED_GRADE, |limits| limits.max_grade),
-            Self::Curvature => {
-                at.curvature_per_m.abs() * limits.map_or(UNLIMITED_RADIUS_M, |limits| limits.min_radius_m)
-            }
-            Self::Earthwork => 0.5 + 0.5 * at.earthwork_m() / f64::from(road.request.class.max_earthwork),
+            Self::Grade => at.grade.abs() / scale.grade,
+            Self::Curvature => at.curvature_per_m.abs() * scale.radius_m,
+            Self::Earthwork => 0.5 + 0.5 * at.earthwork_m() / scale.earthwork_m,
         };
         Some(self.ramp((share * STEPS).round() / STEPS))
     }
@@ -55,12 +70,20 @@ impl Colouring {
         colours[place as usize].lerp_to_gamma(colours[place as usize + 1], place.fract())
     }
 
-    pub fn paint_legend(self, painter: &Painter, left_bottom: Pos2) {
-        let [low, high] = match self {
-            Self::Plain => return,
-            Self::Grade => ["level", "steepest allowed"],
-            Self::Curvature => ["straight", "tightest allowed"],
-            Self::Earthwork => ["deepest cut", "highest fill"],
+    /// With the limits of the selected road, if there is one.
+    pub fn paint_legend(self, painter: &Painter, left_bottom: Pos2, selected: Option<&LaidRoad>) {
+        let [low, high]: [String; 2] = match (self, selected.map(Scale::of)) {
+            (Self::Plain, _) => return,
+            (Self::Grade, None) => ["level".into(), "steepest allowed".into()],
+            (Self::Grade, Some(scale)) => {
+                ["level".into(), format!("{}% grade", units::rounded(100.0 * scale.grade, 1))]
+            }
+            (Self::Curvature, None) => ["straight".into(), "tightest allowed".into()],
+            (Self::Curvature, Some(scale)) => ["straight".into(), format!("{} radius", units::metres(scale.radius_m))],
+            (Self::Earthwork, None) => ["deepest cut".into(), "highest fill".into()],
+            (Self::Earthwork, Some(scale)) => {
+                ["cut", "fill"].map(|kind| format!("{} {kind}", units::metres(scale.earthwork_m)))
+            }
         };
         let plate = Align2::LEFT_BOTTOM.anchor_size(left_bottom, vec2(210.0, 40.0));
         painter.rect_filled(plate, 5.0, theme::PANEL.gamma_multiply(0.85));

@@ -64,7 +64,12 @@ pub fn map_ui(ui: &mut Ui, workspace: &mut Workspace) {
             strokes::plate(&painter, caption_at, Align2::LEFT_TOP, caption, Color32::from_gray(230)).bottom() + 4.0;
     }
     paint_scale_bar(&painter, workspace);
-    workspace.settings.colouring.paint_legend(&painter, response.rect.left_bottom() + vec2(11.0, -38.0));
+    let selected = workspace.selection.road_id().and_then(|id| workspace.session.solution.laid(id));
+    workspace.settings.colouring.paint_legend(
+        &painter,
+        response.rect.left_bottom() + vec2(11.0, -38.0),
+        selected.map(|laid| &**laid),
+    );
     paint_problem(&painter, workspace);
 }
 

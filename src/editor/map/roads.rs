@@ -3,6 +3,7 @@
 use eframe::egui::{Color32, Painter, Pos2, Shape, Stroke};
 use glam::Vec3Swizzles;
 
+use super::Colouring;
 use super::picking::Pick;
 use super::strokes::visible_runs;
 use crate::editor::theme;
@@ -35,7 +36,14 @@ pub fn paint_roads(painter: &Painter, workspace: &Workspace, hovered: Pick) {
             _ => theme::ROAD,
         };
         match session.solution.laid(road.id) {
-            Some(laid) => flatten(workspace, laid, colour).iter().for_each(|run| paint_run(painter, run)),
+            Some(laid) => {
+                for run in flatten(workspace, laid, colour).iter().filter(|run| run.len() > 1) {
+                    if colour != theme::ROAD && workspace.settings.colouring != Colouring::Plain {
+                        paint_band(painter, run, 6.5, theme::ACCENT);
+                    }
+                    paint_run(painter, run);
+                }
+            }
             None => paint_request(painter, workspace, road),
         }
     }
@@ -102,29 +110,35 @@ fn paint_run(painter: &Painter, run: &[Vertex]) {
     }
 }
 
-/// Each stretch includes the first vertex of the next, so that they meet.
+/// Each stretch runs on a piece into the next, so that no seam shows.
 fn stretches(run: &[Vertex], is_alike: impl Fn(&Vertex, &Vertex) -> bool) -> impl Iterator<Item = &[Vertex]> {
     let mut start = 0;
     let with_next = move |chunk: &[Vertex]| {
-        let stretch = &run[start..(start + chunk.len() + 1).min(run.len())];
+        let stretch = &run[start..(start + chunk.len() + 2).min(run.len())];
         start += chunk.len();
         stretch
     };
     run.chunk_by(is_alike).map(with_next).filter(|stretch| stretch.len() > 1)
 }
 
-/// A wide band is built from round-ended pieces, since it widens in bends and egui's mitred joins would spike.
+/// One line for each run of equal width.
 fn paint_band(painter: &Painter, stretch: &[Vertex], extra_width: f32, colour: Color32) {
-    if stretch[0].width <= 5.0 {
-        painter.line(
-            stretch.iter().map(|vertex| vertex.at).collect(),
-            Stroke::new(stretch[0].width + extra_width, colour),
-        );
-        return;
-    }
-    for pair in stretch.windows(2) {
-        painter.line_segment([pair[0].at, pair[1].at], Stroke::new(pair[0].width + extra_width, colour));
-        painter.circle_filled(pair[0].at, (pair[0].width + extra_width) / 2.0, colour);
+    let width_step = |vertex: &Vertex| (vertex.width * 2.0) as u32;
+    for part in stretches(stretch, |a, b| width_step(a) == width_step(b)) {
+        let width = part[0].width + extra_width;
+        let turns_tightly = |three: &[Vertex]| {
+            let (before, after) = (three[1].at - three[0].at, three[2].at - three[1].at);
+            (before.normalized() - after.normalized()).length() * width > 2.0 * before.length()
+        };
+        if width > 8.0 && part.windows(3).any(turns_tightly) {
+            // egui's mitred joins would spike there.
+            for pair in part.windows(2) {
+                painter.line_segment([pair[0].at, pair[1].at], Stroke::new(width, colour));
+                painter.circle_filled(pair[1].at, width / 2.0, colour);
+            }
+        } else {
+            painter.line(part.iter().map(|vertex| vertex.at).collect(), Stroke::new(width, colour));
+        }
     }
 }
 
@@ -137,6 +151,10 @@ fn edge(stretch: &[Vertex], side: f32, out: f32) -> Vec<Pos2> {
     stretch.iter().enumerate().map(offset).collect()
 }
 
+fn has_room_for_ends(stretch: &[Vertex]) -> bool {
+    stretch[0].at.distance(stretch[stretch.len() - 1].at) > 24.0
+}
+
 /// Parapets with splayed ends, as on a survey map.
 fn paint_bridge(painter: &Painter, stretch: &[Vertex]) {
     paint_band(painter, stretch, 4.5, Color32::from_gray(235));
@@ -146,8 +164,10 @@ fn paint_bridge(painter: &Painter, stretch: &[Vertex]) {
         let last = parapet.len() - 1;
         let wing = |end: usize, inner: usize| splayed[end] + (parapet[end] - parapet[inner]).normalized() * 3.5;
         let [first_wing, last_wing] = [wing(0, 1), wing(last, last - 1)];
-        parapet.insert(0, first_wing);
-        parapet.push(last_wing);
+        if has_room_for_ends(stretch) {
+            parapet.insert(0, first_wing);
+            parapet.push(last_wing);
+        }
         painter.line(parapet, Stroke::new(1.6, theme::INK));
     }
 }
@@ -162,7 +182,7 @@ fn paint_tunnel(painter: &Painter, stretch: &[Vertex]) {
         Stroke::new(stretch[0].width, stretch[0].colour.gamma_multiply(0.45)),
     );
     let [left, right] = [-1.0, 1.0].map(|side| edge(stretch, side, 4.0));
-    for end in [0, stretch.len() - 1] {
+    for end in [0, stretch.len() - 1].into_iter().filter(|_| has_room_for_ends(stretch)) {
         painter.line_segment([left[end], right[end]], Stroke::new(2.6, theme::INK));
     }
 }

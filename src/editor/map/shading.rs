@@ -107,7 +107,7 @@ impl Shader {
         };
         let [width, height] = shot.size;
         let heights_m = resample(self.pyramid.level_for(1.3 * shot.metres_per_pixel), shot);
-        let mask_sharpness = (self.heights.detail_m() / shot.metres_per_pixel).max(1.5) as f32;
+        let mask_sharpness = (self.heights.detail_m() / shot.metres_per_pixel).max(3.0) as f32;
         let mut pixels = vec![Color32::BLACK; width * height];
         pixels.par_chunks_mut(width).enumerate().for_each(|(y, row)| {
             let [north, here, south] = [0, 1, 2].map(|offset| &heights_m[(y + offset) * (width + 2)..][..width + 2]);
@@ -116,12 +116,13 @@ impl Shader {
                 let colour = if here[x + 1].is_nan() {
                     Vec3::splat(if (x + y) % 8 < 2 { 84.0 } else { 58.0 })
                 } else {
-                    let ground =
-                        style.colour(here[x + 1], if rise_per_pixel.is_nan() { Vec2::ZERO } else { rise_per_pixel });
                     let point = shot.north_west + DVec2::new(x as f64 + 0.5, -(y as f64) - 0.5) * shot.metres_per_pixel;
-                    ground.lerp(
-                        SHALLOWS.midpoint(DEEPS),
-                        ((terrain.mask_cover(point) - 0.4) * mask_sharpness + 0.5).clamp(0.0, 1.0),
+                    let cover = terrain.mask_cover(point);
+                    let pixels_into_mask = if cover > 0.0 { (cover - 0.4) * mask_sharpness } else { f32::NEG_INFINITY };
+                    style.colour(
+                        here[x + 1],
+                        if rise_per_pixel.is_nan() { Vec2::ZERO } else { rise_per_pixel },
+                        pixels_into_mask,
                     )
                 };
                 *pixel = Color32::from_rgb(colour.x as u8, colour.y as u8, colour.z as u8);
@@ -133,7 +134,7 @@ impl Shader {
 
 impl Style {
     #[inline]
-    fn colour(&self, height_m: f32, rise_per_pixel: Vec2) -> Vec3 {
+    fn colour(&self, height_m: f32, rise_per_pixel: Vec2, pixels_into_mask: f32) -> Vec3 {
         let place = ((height_m - self.tint_from_m) * self.tints_per_m).clamp(0.0, TINTS.len() as f32 - 1.001);
         let tint = TINTS[place as usize].lerp(TINTS[place as usize + 1], place - (place as usize) as f32);
         let normal = (-rise_per_pixel * (self.exaggeration / self.metres_per_pixel)).extend(1.0).normalize();
@@ -163,7 +164,7 @@ impl Style {
         }
 
         let depth_m = self.water_level_m - height_m;
-        let pixels_from_shore = depth_m / metres_per_pixel_across;
+        let pixels_from_shore = (depth_m / metres_per_pixel_across).max(pixels_into_mask);
         if pixels_from_shore > -0.5 {
             let water = SHALLOWS.lerp(DEEPS, (depth_m * self.depths_per_m).clamp(0.0, 1.0).sqrt());
             let shoreline = (1.5 - pixels_from_shore / self.pixels_per_point).clamp(0.0, 1.0);
