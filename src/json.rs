@@ -103,6 +103,11 @@ impl Formatter for Layout {
         }
     }
 
+    fn begin_string<W: Write + ?Sized>(&mut self, out: &mut W) -> io::Result<()> {
+        self.scalar(out)?;
+        out.write_all(b"\"")
+    }
+
     fn write_u64<W: Write + ?Sized>(&mut self, out: &mut W, value: u64) -> io::Result<()> {
         self.scalar(out)?;
         serde_json::ser::CompactFormatter.write_u64(out, value)

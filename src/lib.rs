@@ -12,7 +12,9 @@ pub mod curve;
 #[cfg(feature = "editor")]
 mod editor;
 mod export;
+mod import;
 mod json;
+mod network;
 mod project;
 mod road;
 mod route;
@@ -30,8 +32,10 @@ pub use cli::main as __main;
 #[doc(hidden)]
 pub mod unstable {
     pub use crate::curve::polyline::Polyline;
+    pub use crate::project::from_json;
     pub use crate::road::*;
     pub use crate::route::*;
+    pub use crate::solve::{Land, LoadedTerrain, Memory, Solution, solve};
     pub use crate::task::*;
     pub use crate::terrain::*;
 }

@@ -24,6 +24,11 @@ pub fn volume(volume_m3: f64) -> String {
     format!("{} m³", groups.join(","))
 }
 
+/// Such as "1 road" or "3 roads".
+pub fn count(number: usize, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}
+
 pub fn point(point: DVec2) -> String {
     format!("({}, {})", rounded(point.x, 2), rounded(point.y, 2))
 }

@@ -1,7 +1,7 @@
 //! One road across 4097² at λ = 100.
 
 use glam::DVec2;
-use switchback::unstable::{Class, Effort, Lambda, RoadRequest, Task, Terrain, Water, lay_road};
+use switchback::unstable::{Class, Effort, Lambda, RoadRequest, Task, Terrain, Water, lay_alone};
 
 use crate::peer::StoredGrid;
 use crate::{HEAP, median_of, mountains};
@@ -12,18 +12,19 @@ pub fn run() {
     let lambda = Lambda::new(100.0).expect("100 is in range");
     let request = RoadRequest {
         stops: ends.map(Into::into).to_vec(),
+        stretches: Vec::new(),
         lambda,
         class: Class::built_in("geodesic").expect("it is built in"),
         tolerance_m: None,
     };
-    let lay = |effort| lay_road(&terrain, &request, effort, None, &Task::default()).expect("the map has no obstacles");
+    let lay = |effort| lay_alone(&terrain, &request, effort, &Task::default()).expect("the map has no obstacles");
 
     HEAP.reset_peak_usage();
     let [full, draft] = [Effort::Full, Effort::Draft].map(|effort| median_of(5, || lay(effort)));
     let our_megabytes = HEAP.peak_usage() / 1_000_000;
     let grid = StoredGrid::new(terrain.heights(), lambda);
     let peer = median_of(1, || grid.search(ends));
-    let peer_cost = lambda.path_cost(terrain.heights(), &peer.result);
+    let peer_cost = lambda.tolled_cost(&terrain, &peer.result);
 
     println!("\nOne geodesic across 4097², λ = 100");
     println!(

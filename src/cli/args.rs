@@ -40,6 +40,10 @@ pub enum Command {
     Route(Box<RouteArgs>),
     /// Lay every road of a project, with no display
     Build(BuildArgs),
+    /// Add the roads of a roads.json, CSV or GeoJSON file to a project, locked
+    Import(ImportArgs),
+    /// Print the JSON Schema of a project file
+    Schema,
 }
 
 #[derive(Args)]
@@ -111,8 +115,29 @@ pub struct BuildArgs {
     #[arg(short, long, value_name = "DIR")]
     pub output: PathBuf,
 
+    /// Ignore the lock file, and lay every road anew
+    #[arg(long)]
+    pub fresh: bool,
+
+    /// Export the other roads even if some can't be laid
+    #[arg(long)]
+    pub keep_going: bool,
+
     #[command(flatten)]
     pub export: ExportArgs,
+}
+
+#[derive(Args)]
+pub struct ImportArgs {
+    /// The .switchback project to add them to
+    pub project: PathBuf,
+
+    /// Lines in the map's metres, plus the terrain's origin
+    pub file: PathBuf,
+
+    /// The class of the roads that name none
+    #[arg(long, value_name = "NAME", default_value = "geodesic")]
+    pub class: String,
 }
 
 #[derive(Args)]

@@ -1,24 +1,24 @@
 //! The command line: it builds or opens a document, solves it and exports it.
 
 mod args;
+mod report;
 
 use std::error::Error;
-use std::io::{IsTerminal, Write};
-use std::path::Path;
 use std::process::ExitCode;
 use std::sync::Arc;
 use std::time::Duration;
 
-use clap::error::ErrorKind;
-use clap::{CommandFactory, Parser};
+use clap::Parser;
+use indicatif::{ProgressBar, ProgressStyle};
 
 use crate::atomic_file::WriteError;
 use crate::export::{DEFAULT_SPACING_M, Export, ExportOptions, Format};
 use crate::project::{self, Document, HeightSource, LinkedFile, Road, TerrainSource};
 use crate::road::Structures;
-use crate::solve::{Job, Solution, SolveError, Worker};
-use crate::units;
-use args::{BuildArgs, Cli, Command, ExportArgs, RouteArgs};
+use crate::solve::{Job, LoadedTerrain, Memory, Solution, SolveError, Worker};
+use crate::task::Task;
+use args::{BuildArgs, Cli, Command, ExportArgs, ImportArgs, RouteArgs};
+use report::{summarise, tell};
 
 type Outcome = Result<(), Box<dyn Error>>;
 
@@ -28,6 +28,8 @@ pub fn main() -> ExitCode {
     let outcome = match cli.command {
         Some(Command::Route(args)) => route(*args),
         Some(Command::Build(args)) => build(&args),
+        Some(Command::Import(args)) => import(&args),
+        Some(Command::Schema) => crate::json::write(&mut std::io::stdout(), &project::schema()).map_err(Into::into),
         None => edit(cli),
     };
     match outcome {
@@ -41,13 +43,13 @@ pub fn main() -> ExitCode {
 
 #[cfg(feature = "editor")]
 fn edit(cli: Cli) -> Outcome {
+    use clap::CommandFactory;
+    use clap::error::ErrorKind;
+
     // A mistyped command would otherwise open a window to say that there is no such file.
     if let Some(word) = cli.file.as_ref().filter(|file| file.extension().is_none() && !file.exists()) {
         Cli::command()
-            .error(
-                ErrorKind::InvalidSubcommand,
-                format!("'{}' is neither a file nor one of the commands route and build", word.display()),
-            )
+            .error(ErrorKind::InvalidSubcommand, format!("'{}' is neither a file nor a command", word.display()))
             .exit();
     }
     Ok(crate::editor::run(cli.file, cli.read)?)
@@ -72,75 +74,78 @@ fn route(args: RouteArgs) -> Outcome {
     }
     document.roads.push(road);
 
-    let solution = solve(document)?;
+    let solution = solve(document, Memory::default())?;
     Export::new(&solution, export_options(&args.export, format))?.write(&args.output)?;
     summarise(&solution, &args.output);
     Ok(())
 }
 
+fn open(path: &std::path::Path) -> Result<Document, Box<dyn Error>> {
+    let opened = project::open(path)?;
+    opened.warnings.iter().for_each(|warning| tell(&format!("warning: {}: {warning}\n", path.display())));
+    Ok(opened.document)
+}
+
 fn build(args: &BuildArgs) -> Outcome {
-    let opened = project::open(&args.project)?;
-    for warning in &opened.warnings {
-        tell(&format!("warning: {warning}\n"));
+    let document = open(&args.project)?;
+    let memory = if args.fresh { Ok(Memory::default()) } else { Memory::read_beside(&args.project) };
+    let solution =
+        solve(document, memory.inspect_err(|error| tell(&format!("warning: {error}\n"))).unwrap_or_default())?;
+    let failures: Vec<String> = solution.failures().map(|failed| failed.to_string()).collect();
+    if !failures.is_empty() && !args.keep_going {
+        return Err(format!(
+            "{}\nNothing was written. --keep-going exports the other roads",
+            failures.join("\nerror: ")
+        )
+        .into());
     }
-    let solution = solve(opened.document)?;
-    let export = Export::new(&solution, export_options(&args.export, Format::Json))?;
+    let export =
+        Export::new(&solution, ExportOptions { skips_failures: true, ..export_options(&args.export, Format::Json) })?;
     std::fs::create_dir_all(&args.output).map_err(|cause| WriteError { path: args.output.clone(), cause })?;
     let path = args.output.join("roads.json");
     export.write(&path)?;
+    if let Err(error) = solution.memory.write_beside(&args.project) {
+        tell(&format!("warning: {error}. The next build may lay the roads differently\n"));
+    }
     summarise(&solution, &path);
+    failures.iter().for_each(|failure| tell(&format!("warning: {failure}\n")));
+    Ok(())
+}
+
+fn import(args: &ImportArgs) -> Outcome {
+    let mut document = open(&args.project)?;
+    if document.class(&args.class).is_none() {
+        let known = document.class_names().collect::<Vec<_>>().join(", ");
+        return Err(format!("there is no class named {:?}; the classes are {known}", args.class).into());
+    }
+    let terrain = LoadedTerrain::load(&document.terrain, None, &Task::default())?;
+    let imported = crate::import::import(&args.file, &document, terrain.ground.heights(), &args.class)?;
+    imported.notes.iter().for_each(|note| tell(&format!("note: {note}\n")));
+    imported.edit.apply(&mut document);
+    project::save(&document, &args.project)?;
+    tell(&format!("Added {} to {}\n", crate::units::count(imported.roads, "locked road"), args.project.display()));
     Ok(())
 }
 
 fn export_options(args: &ExportArgs, format: Format) -> ExportOptions {
-    ExportOptions { format, spacing_m: args.spacing.map_or(DEFAULT_SPACING_M, f64::from), has_details: args.details }
+    let spacing_m = args.spacing.map_or(DEFAULT_SPACING_M, f64::from);
+    ExportOptions { format, spacing_m, has_details: args.details, skips_failures: false }
 }
 
-fn solve(document: Document) -> Result<Arc<Solution>, SolveError> {
+fn solve(document: Document, memory: Memory) -> Result<Arc<Solution>, SolveError> {
     let mut worker = Worker::start(|| {});
-    worker.submit(Job { document: Arc::new(document), terrain: None, wants_draft: false });
+    worker.submit(Job { document: Arc::new(document), memory: Arc::new(memory), land: None, wants_draft: false });
+    // It draws only on a terminal, and wipes itself when it is dropped.
+    let style = ProgressStyle::with_template("Laying roads {wide_bar} {percent:>3}% {elapsed}")
+        .unwrap_or_else(|_| ProgressStyle::default_bar());
+    let bar = ProgressBar::new(1000).with_style(style);
     let solution = loop {
-        match worker.next_report(Duration::from_millis(250)) {
+        match worker.next_report(Duration::from_millis(200)) {
             Some(report) => break report.result?,
-            // The carriage return lets the next line write over this one.
-            None if std::io::stderr().is_terminal() => tell(&format!("{:3.0}%\r", 100.0 * worker.progress())),
-            None => {}
+            None => bar.set_position((1000.0 * worker.progress()) as u64),
         }
     };
-    for note in &solution.terrain.notes {
-        tell(&format!("note: {note}\n"));
-    }
+    drop(bar);
+    solution.terrain.notes.iter().for_each(|note| tell(&format!("note: {note}\n")));
     Ok(solution)
-}
-
-fn summarise(solution: &Solution, path: &Path) {
-    for road in &solution.roads {
-        if let Ok(laid) = &road.outcome {
-            let summary = &laid.summary;
-            tell(&format!(
-                "{}: {}, {:.0} m up, {:.0} m down, steepest grade {:.1}%, {} knots\n",
-                road.name,
-                units::metres(laid.spline.length()),
-                summary.climb_m,
-                summary.descent_m,
-                100.0 * summary.steepest_grade,
-                laid.spline.knots().len(),
-            ));
-            if laid.request.class.is_engineered {
-                tell(&format!(
-                    "  tightest turn {}, cut {}, fill {}, spans: {}\n",
-                    units::radius(summary.tightest_radius_m),
-                    units::volume(summary.volumes_m3.cut),
-                    units::volume(summary.volumes_m3.fill),
-                    laid.spans_in_words(),
-                ));
-            }
-        }
-    }
-    tell(&format!("Wrote {}\n", path.display()));
-}
-
-/// Unlike `eprint!`, it doesn't panic when standard error is a closed pipe.
-fn tell(text: &str) {
-    let _ = std::io::stderr().write_all(text.as_bytes());
 }

@@ -23,6 +23,10 @@ impl Knot {
     pub fn new(position: [f64; 3], arrive: [f64; 3], leave: [f64; 3]) -> Self {
         Self { position, arrive, leave }
     }
+
+    pub(crate) fn point(&self) -> DVec3 {
+        self.position.into()
+    }
 }
 
 /// A point of a curve with its first two derivatives, by any parameter.

@@ -35,6 +35,7 @@ pub(crate) mod hermite;
 pub(crate) mod polyline;
 mod spline;
 mod step_index;
+pub(crate) mod through;
 
 pub use hermite::Knot;
 pub use spline::{Frame, Spline, SplineError};

@@ -141,6 +141,25 @@ impl Spline {
         after_m
     }
 
+    /// The same curve with a knot at a distance, unless one is within `near_m`, and that knot's index.
+    pub(crate) fn with_knot_at(&self, distance_m: f64, near_m: f64) -> Result<(Self, usize), SplineError> {
+        let Parameter { segment, t } = self.table.parameter_at(distance_m);
+        let apart_m = |knot: usize| (self.knot_distances()[knot] - distance_m.clamp(0.0, self.length())).abs();
+        let nearest = segment + usize::from(apart_m(segment + 1) < apart_m(segment));
+        if apart_m(nearest) <= near_m {
+            return Ok((self.clone(), nearest));
+        }
+        let (cubic, mut knots) = (&self.segments[segment], self.knots.clone());
+        knots[segment].leave = knots[segment].leave.map(|part| part * t);
+        knots[segment + 1].arrive = knots[segment + 1].arrive.map(|part| part * (1.0 - t));
+        let velocity = cubic.velocity(t);
+        knots.insert(
+            segment + 1,
+            Knot::new(cubic.position(t).into(), (velocity * t).into(), (velocity * (1.0 - t)).into()),
+        );
+        Ok((Self::new(knots)?, segment + 1))
+    }
+
     pub(crate) fn point_at(&self, distance_m: f64) -> DVec3 {
         self.position_at(distance_m).into()
     }

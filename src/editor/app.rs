@@ -39,16 +39,26 @@ impl Editor {
     fn run(&mut self, command: Command) {
         let workspace = &mut self.workspace;
         let was_editing = command != Command::FitMap
-            && command != Command::ToggleMarker
+            && !matches!(command, Command::ToggleMarker | Command::ResizeBrush(_))
             && workspace.as_mut().is_some_and(Workspace::cancel_gesture);
         let session = workspace.as_ref().map(|workspace| &workspace.session);
         match (command, session) {
-            (Command::Open | Command::Save | Command::SaveAs | Command::Export(_), _) if !self.files.is_idle() => {
+            (
+                Command::Open
+                | Command::Save
+                | Command::SaveAs
+                | Command::Export(_)
+                | Command::Import
+                | Command::Reload,
+                _,
+            ) if !self.files.is_idle() => {
                 return self
                     .notices
                     .post(Severity::Warning, "Other file work is still in progress. Try again when it is done.");
             }
-            (Command::ChooseWaterMask, _) => return self.files.choose_water_mask(session),
+            (Command::Choose(linked), Some(session)) => return self.files.choose_linked(linked, session),
+            (Command::Import, Some(session)) => return self.files.choose_import(session),
+            (Command::Reload, Some(session)) => return self.files.reload(session),
             (Command::Open, _) => return self.files.choose_file_to_open(session),
             (Command::OpenDemo, _) => return self.files.depart(Departure::Open(OpenRequest::Demo), session),
             (Command::Quit, _) => return self.files.depart(Departure::Quit, session),
@@ -63,6 +73,12 @@ impl Editor {
             Command::Undo | Command::Delete | Command::Cancel if was_editing => {}
             Command::Undo => workspace.session.history.undo(),
             Command::Redo => workspace.session.history.redo(),
+            Command::Delete if !workspace.can_delete() && workspace.selection != Selection::Nothing => self.notices.post(
+                Severity::Warning,
+                "“Connect places” made this road. To be rid of it, lower the loops, draw another way, or paint a forbidden zone across it",
+            ),
+            Command::ToggleLock => workspace.selection.road_id().into_iter().for_each(|id| workspace.toggle_lock(id)),
+            Command::ResizeBrush(factor) => workspace.settings.brush.resize(factor),
             Command::Delete => workspace.delete_selection(),
             Command::Cancel => workspace.selection = Selection::Nothing,
             Command::FitMap => workspace.camera.refit(),
@@ -105,6 +121,7 @@ impl eframe::App for Editor {
         let mut command = has_keys.then(|| Command::from_keys(&ctx, self.was_typing)).flatten();
         if let Some(workspace) = &mut self.workspace {
             workspace.session.sync();
+            workspace.drop_stale_selection();
             if !workspace.gesture.is_editing() && ctx.input(|input| input.pointer.any_pressed()) {
                 workspace.session.history.finish_gesture();
             }
@@ -147,6 +164,7 @@ impl eframe::App for Editor {
             }
             let shown = Arc::clone(&workspace.session.solution);
             workspace.session.sync();
+            self.notices.tell_of(&workspace.session.take_news());
             if !Arc::ptr_eq(&shown, &workspace.session.solution) {
                 ctx.request_repaint();
             }

@@ -2,6 +2,7 @@
 
 use eframe::egui::{Button, Context, Key, KeyboardShortcut, Modifiers, Ui};
 
+use super::files::Linked;
 use super::map::Tool;
 use crate::export::Format;
 
@@ -12,7 +13,11 @@ pub enum Command {
     Save,
     SaveAs,
     Export(Format),
-    ChooseWaterMask,
+    Choose(Linked),
+    Import,
+    Reload,
+    ToggleLock,
+    ResizeBrush(f32),
     Quit,
     Undo,
     Redo,
@@ -26,7 +31,7 @@ pub enum Command {
 const SHIFTED: Modifiers = Modifiers::COMMAND.plus(Modifiers::SHIFT);
 
 /// egui ignores an extra Shift, so shifted shortcuts come first. A command's first key is the one shown.
-const SHORTCUTS: [(Modifiers, Key, Command); 16] = [
+const SHORTCUTS: [(Modifiers, Key, Command); 24] = [
     (SHIFTED, Key::S, Command::SaveAs),
     (SHIFTED, Key::Z, Command::Redo),
     (Modifiers::COMMAND, Key::O, Command::Open),
@@ -43,6 +48,14 @@ const SHORTCUTS: [(Modifiers, Key, Command); 16] = [
     (Modifiers::NONE, Key::V, Command::Use(Tool::Select)),
     (Modifiers::NONE, Key::R, Command::Use(Tool::Road)),
     (Modifiers::NONE, Key::P, Command::Use(Tool::Place)),
+    (Modifiers::NONE, Key::B, Command::Use(Tool::Zone)),
+    (Modifiers::NONE, Key::K, Command::Use(Tool::Knots)),
+    (Modifiers::COMMAND, Key::L, Command::ToggleLock),
+    (Modifiers::NONE, Key::L, Command::Use(Tool::Lock)),
+    (Modifiers::COMMAND, Key::I, Command::Import),
+    (Modifiers::NONE, Key::F5, Command::Reload),
+    (Modifiers::NONE, Key::OpenBracket, Command::ResizeBrush(0.8)),
+    (Modifiers::NONE, Key::CloseBracket, Command::ResizeBrush(1.25)),
 ];
 
 impl Command {
@@ -72,7 +85,15 @@ impl Command {
             Self::Export(Format::Json) => "Splines as JSON…",
             Self::Export(Format::KnotsCsv) => "Knots as CSV…",
             Self::Export(Format::SamplesCsv) => "Samples as CSV…",
-            Self::ChooseWaterMask => "Choose…",
+            Self::Choose(Linked::Heightmap) => "Replace the heightmap…",
+            Self::Choose(_) => "Choose…",
+            Self::Import => "Import roads…",
+            Self::Reload => "Reload the heightmap",
+            Self::ToggleLock => "Lock or unlock the road",
+            Self::ResizeBrush(_) => "Resize the brush",
+            Self::Use(Tool::Zone) => "Zone",
+            Self::Use(Tool::Knots) => "Knots",
+            Self::Use(Tool::Lock) => "Lock",
             Self::Quit => "Quit",
             Self::Undo => "Undo",
             Self::Redo => "Redo",
@@ -90,16 +111,31 @@ impl Command {
         match self {
             Self::Open => "Open a project, or a PNG, TIFF or RAW heightmap. Dropping the file on the window works too",
             Self::OpenDemo => "Open the built-in landscape",
-            Self::Save => "Save the terrain settings, places and roads as a project",
+            Self::Save => "Save the terrain settings, places, roads and zones as a project",
             Self::SaveAs => "Save the project under another name",
             Self::Export(Format::Json) => "Every road's Hermite knots, with evenly spaced samples",
             Self::Export(Format::KnotsCsv) => "A row for each Hermite knot, with both of its tangents",
             Self::Export(Format::SamplesCsv) => "A row for each evenly spaced point, with its direction",
-            Self::ChooseWaterMask => "An image, stretched over the map, whose light pixels are rivers and lakes",
+            Self::Choose(Linked::Heightmap) => {
+                "Put the same places and roads on another heightmap. Roads that still fit stay put"
+            }
+            Self::Choose(Linked::ZoneMask(_)) => "An image, stretched over the map, whose light pixels are in the zone",
+            Self::Import => "Add the roads of a roads.json, CSV or GeoJSON file, locked",
+            Self::Reload => {
+                "Read the heightmap and the masks again. Roads that still fit stay put, and the rest are repaired"
+            }
+            Self::ToggleLock => "A locked road never moves",
+            Self::ResizeBrush(_) => "Make the zone brush smaller or larger",
+            Self::Use(Tool::Zone) => "Paint ground that roads must keep out of, should avoid or should prefer",
+            Self::Use(Tool::Knots) => "Reshape a road by its knots and tangents, which locks it",
+            Self::Use(Tool::Lock) => "Lock a road, or a stretch of it, so that it never moves",
+            Self::Choose(Linked::WaterMask) => {
+                "An image, stretched over the map, whose light pixels are rivers and lakes"
+            }
             Self::Quit => "Close Switchback",
             Self::Undo => "Take back the last change",
             Self::Redo => "Make the undone change again",
-            Self::Delete => "Delete the selected road, via point or place",
+            Self::Delete => "Delete the selected road, via point, knot, place or zone",
             Self::Cancel => "Abandon the drag or the road being drawn; otherwise select nothing",
             Self::FitMap => "Show the whole map",
             Self::ToggleMarker => "The marker travels the selected road at constant speed",

@@ -3,7 +3,9 @@
 use eframe::egui::{Align2, Area, Context, Frame, Id, Label, Order, Rect, RichText, Stroke, vec2};
 
 use super::theme;
+use crate::solve::{Cause, Move};
 
+const MAX_MOVES_SHOWN: usize = 3;
 const CONFIRMATION_SECONDS: f64 = 5.0;
 const WARNING_SECONDS: f64 = 20.0;
 
@@ -29,6 +31,23 @@ impl Notices {
         let text = text.to_string();
         self.0.retain(|notice| notice.text != text);
         self.0.push(Notice { severity, text, first_shown_s: None });
+    }
+
+    pub fn tell_of(&mut self, moves: &[Move]) {
+        if moves.is_empty() {
+            return;
+        }
+        let mut lines: Vec<String> = moves.iter().take(MAX_MOVES_SHOWN).map(|moved| format!("{moved}.")).collect();
+        lines.extend(
+            (moves.len() > MAX_MOVES_SHOWN)
+                .then(|| format!("{} more are under “Problems and changes”.", moves.len() - MAX_MOVES_SHOWN)),
+        );
+        // What follows from the designer's own edit is no surprise.
+        let is_surprise = moves.iter().any(|moved| moved.cause == Cause::Ground);
+        self.post(
+            if is_surprise { Severity::Warning } else { Severity::Confirmation },
+            format!("Roads moved.\n{}", lines.join("\n")),
+        );
     }
 
     /// An error may no longer be true once the document has changed.

@@ -1,12 +1,16 @@
 //! One open document, and the solver that keeps its roads up to date.
 
+use std::collections::VecDeque;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
 use crate::project::{Document, History};
-use crate::solve::{Job, LoadedTerrain, Solution, Worker};
+use crate::solve::{Job, Land, LoadedTerrain, Memory, Move, Solution, Worker};
 use crate::terrain::Terrain;
+
+/// Undo gives back the very same roads for this many steps, and roads that are as good beyond that.
+const REMEMBERED_STEPS: usize = 300;
 
 pub struct Session {
     pub history: History,
@@ -19,6 +23,18 @@ pub struct Session {
     worker: Worker,
     submitted: Option<Arc<Document>>,
     is_settled: bool,
+    land: Arc<Land>,
+    /// The roads after each finished step, the latest first. A gesture always starts from the latest, so what it
+    /// brushes past on its way leaves no trace.
+    steps: VecDeque<Step>,
+    /// Roads have moved by themselves since the last save, and the designer has yet to be told of these.
+    has_moved_roads: bool,
+    news: Vec<Move>,
+}
+
+struct Step {
+    document: Arc<Document>,
+    memory: Arc<Memory>,
 }
 
 impl Session {
@@ -26,11 +42,16 @@ impl Session {
         document: Document,
         path: Option<PathBuf>,
         terrain: Arc<LoadedTerrain>,
+        memory: Memory,
         notify: impl Fn() + Send + 'static,
     ) -> Self {
         let history = History::new(document);
         Self {
             saved: Arc::clone(history.document()),
+            steps: [Step { document: Arc::clone(history.document()), memory: Arc::new(memory) }].into(),
+            land: Arc::new(Land::bare(Arc::clone(&terrain))),
+            has_moved_roads: false,
+            news: Vec::new(),
             history,
             solution: Arc::new(Solution::empty(terrain)),
             failure: None,
@@ -55,7 +76,8 @@ impl Session {
             let document = Arc::clone(self.document());
             self.submitted = Some(Arc::clone(&document));
             self.is_settled = false;
-            self.worker.submit(Job { document, terrain: Some(Arc::clone(&self.solution.terrain)), wants_draft: true });
+            let memory = self.memory();
+            self.worker.submit(Job { document, memory, land: Some(Arc::clone(&self.land)), wants_draft: true });
         }
         while let Some(report) = self.worker.next_report(Duration::ZERO) {
             self.is_settled = report.is_settled;
@@ -64,6 +86,36 @@ impl Session {
                 Err(error) => self.failure = Some(error.to_string()),
             }
         }
+        if self.is_settled && self.failure.is_none() {
+            self.land = Arc::clone(&self.solution.land);
+            if !self.history.is_mid_gesture() && !Arc::ptr_eq(&self.steps[0].memory, &self.solution.memory) {
+                self.remember_step();
+            }
+        }
+    }
+
+    fn remember_step(&mut self) {
+        let document = Arc::clone(self.document());
+        self.steps.retain(|step| step.document != document);
+        self.steps.truncate(REMEMBERED_STEPS - 1);
+        self.steps.push_front(Step { document, memory: Arc::clone(&self.solution.memory) });
+        self.has_moved_roads |= !self.solution.moves.is_empty();
+        self.news.clone_from(&self.solution.moves);
+    }
+
+    /// The roads that this very document had before, or else the latest.
+    pub fn memory(&self) -> Arc<Memory> {
+        let step = self.steps.iter().find(|step| step.document == *self.document());
+        Arc::clone(&step.unwrap_or(&self.steps[0]).memory)
+    }
+
+    pub fn take_news(&mut self) -> Vec<Move> {
+        std::mem::take(&mut self.news)
+    }
+
+    /// For files that have been read again.
+    pub fn replace_terrain(&mut self, terrain: Arc<LoadedTerrain>) {
+        (self.land, self.submitted) = (Arc::new(Land::bare(terrain)), None);
     }
 
     /// Whether the solver has nothing left to do for the document as it stands.
@@ -90,10 +142,10 @@ impl Session {
     }
 
     pub fn has_unsaved_changes(&self) -> bool {
-        self.saved != *self.document()
+        self.saved != *self.document() || (self.has_moved_roads && self.path.is_some())
     }
 
     pub fn mark_saved(&mut self, path: PathBuf, document: Arc<Document>) {
-        (self.path, self.saved) = (Some(path), document);
+        (self.path, self.saved, self.has_moved_roads) = (Some(path), document, false);
     }
 }

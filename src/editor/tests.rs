@@ -147,7 +147,7 @@ fn two_clicks_lay_a_road_that_exports() {
     let spline: crate::curve::Spline = serde_json::from_value(file["roads"][0]["knots"].clone()).unwrap();
     assert_near(&spline.position_at(0.0), WEST);
     assert_near(&spline.position_at(spline.length()), EAST);
-    assert_eq!(spline, designer.road().spline);
+    assert_eq!(spline, designer.road().shape.spline);
 }
 
 #[test]
@@ -156,7 +156,7 @@ fn the_road_follows_the_pointer_until_escape_takes_it_back() {
     designer.drag(WEST, WEST);
     for end in [[300.0, 100.0], [400.0, 480.0]] {
         designer.hover(end);
-        assert_near(&designer.road().spline.position_at(f64::INFINITY), end);
+        assert_near(&designer.road().shape.spline.position_at(f64::INFINITY), end);
     }
     designer.press(Modifiers::NONE, Key::Escape);
     assert!(designer.document().roads.is_empty() && !designer.workspace().session.history.can_undo());
@@ -175,7 +175,7 @@ fn dragging_lambda_takes_the_road_round_the_hill_in_one_undo_step() {
     assert!(designer.road().request.lambda.get() == 10_000.0 && designer.road().summary.climb_m < 3.0);
     designer.press(Modifiers::COMMAND, Key::Z);
     designer.press(Modifiers::COMMAND, Key::Z);
-    assert_eq!(designer.road().spline, before.spline);
+    assert_eq!(designer.road().shape.spline, before.shape.spline);
 }
 
 #[test]
@@ -183,8 +183,8 @@ fn points_drag_and_roads_bend_and_delete() {
     let mut designer = Designer::on_a_hill();
     designer.lay_road();
     designer.drag(EAST, [460.0, 100.0]);
-    assert_near(&designer.road().spline.position_at(f64::INFINITY), [460.0, 100.0]);
-    let [x, y, _] = designer.road().spline.position_at(200.0);
+    assert_near(&designer.road().shape.spline.position_at(f64::INFINITY), [460.0, 100.0]);
+    let [x, y, _] = designer.road().shape.spline.position_at(200.0);
     designer.drag([x, y], [200.0, 60.0]);
     let Anchor::Point(via) = designer.document().roads[0].via[0].anchor else { panic!("the via point is a place") };
     assert_near(&via.to_array(), [200.0, 60.0]);
@@ -218,7 +218,7 @@ fn a_new_road_is_a_mountain_road_whose_heading_can_be_fixed() {
     designer.harness.get_all_by_role_and_label(Role::CheckBox, "Heading").next().unwrap().click();
     designer.settle();
     let heading = designer.document().roads[0].from.fixed.heading.unwrap().direction();
-    assert!(DVec2::from_slice(&designer.road().spline.tangent_at(0.0)).normalize().distance(heading) < 1e-9);
+    assert!(DVec2::from_slice(&designer.road().shape.spline.tangent_at(0.0)).normalize().distance(heading) < 1e-9);
 }
 
 #[test]
@@ -235,12 +235,12 @@ fn escape_closes_a_menu_without_deselecting() {
 fn the_map_and_the_profile_share_the_pointer() {
     let mut designer = Designer::on_a_hill();
     designer.lay_road();
-    let [x, y, _] = designer.road().spline.position_at(120.0);
+    let [x, y, _] = designer.road().shape.spline.position_at(120.0);
     designer.hover([x, y]);
     assert!(designer.shows("at 120 m"));
     designer.harness.hover_at(designer.workspace().camera.screen().center_bottom() + vec2(20.0, 100.0));
     designer.settle();
-    let share = designer.workspace().profile_hover_m.unwrap() / designer.road().spline.length();
+    let share = designer.workspace().profile_hover_m.unwrap() / designer.road().shape.spline.length();
     assert!((share - 0.5).abs() < 0.03, "{share}");
 }
 
@@ -256,7 +256,7 @@ fn unsaved_work_is_asked_about_and_reopens_whole() {
     assert!(designer.document().roads.is_empty());
     designer.press(Modifiers::COMMAND, Key::O);
     designer.type_path("level.switchback");
-    assert_eq!(designer.road().spline, before.spline);
+    assert_eq!(designer.road().shape.spline, before.shape.spline);
 }
 
 #[derive(Debug)]
@@ -301,7 +301,7 @@ fn a_file_that_will_not_open_leaves_the_document_alone() {
 fn the_demo_opens_with_its_roads_laid_and_saves_with_its_terrain() {
     let mut designer = Designer::opening(OpenRequest::Demo, TempDir::new().unwrap());
     let demo = Arc::clone(&designer.workspace().session.solution);
-    assert!(demo.roads.len() >= 3 && demo.roads.iter().all(|road| road.outcome.is_ok()));
+    assert!(demo.roads.len() >= 3 && demo.roads.iter().all(|road| road.laid().is_some()));
     designer.press(Modifiers::COMMAND, Key::S);
     designer.type_path("mine");
     assert!(!designer.workspace().session.has_unsaved_changes());
@@ -309,5 +309,5 @@ fn the_demo_opens_with_its_roads_laid_and_saves_with_its_terrain() {
         project::open(&designer.path("mine.switchback")).unwrap().document.terrain.heightmap.path(),
         Some(&*designer.path("mine.r32"))
     );
-    assert_eq!(designer.road().spline, demo.roads[0].outcome.as_ref().unwrap().spline);
+    assert_eq!(designer.road().shape.spline, demo.roads[0].laid().unwrap().shape.spline);
 }

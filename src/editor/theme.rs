@@ -3,6 +3,8 @@
 use eframe::egui::style::ScrollStyle;
 use eframe::egui::{Color32, Context, CornerRadius, Stroke, TextStyle, Theme, vec2};
 
+use crate::project::ZoneKind;
+
 pub const ACCENT: Color32 = Color32::from_rgb(255, 176, 46);
 pub const ERROR: Color32 = Color32::from_rgb(255, 112, 100);
 pub const PANEL: Color32 = Color32::from_rgb(31, 34, 39);
@@ -19,7 +21,16 @@ pub const FILL: Color32 = Color32::from_rgb(52, 128, 214);
 pub const WATER: Color32 = Color32::from_rgb(150, 214, 226);
 pub const BRIDGE: Color32 = Color32::from_rgb(226, 226, 220);
 pub const TUNNEL: Color32 = Color32::from_rgb(176, 122, 232);
+pub const LOCKED: Color32 = Color32::from_rgb(24, 92, 196);
 pub const GROUND: Color32 = Color32::from_rgb(128, 150, 112);
+
+pub fn zone(kind: ZoneKind) -> Color32 {
+    match kind {
+        ZoneKind::Forbid => Color32::from_rgb(214, 44, 52),
+        ZoneKind::Avoid => Color32::from_rgb(150, 70, 200),
+        ZoneKind::Prefer => Color32::from_rgb(10, 176, 168),
+    }
+}
 
 pub fn install(ctx: &Context) {
     ctx.set_theme(Theme::Dark);

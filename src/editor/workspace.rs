@@ -2,11 +2,12 @@
 
 use glam::DVec2;
 
-use super::map::{Camera, Colouring, Gesture, Relief, Tool};
+use super::map::{Brush, Camera, Colouring, Gesture, Relief, Tool};
 use super::session::Session;
 use crate::export::DEFAULT_SPACING_M;
-use crate::project::{Edit, PlaceId, Road, RoadId};
+use crate::project::{Connect, Edit, PlaceId, Road, RoadId, ZoneId};
 use crate::route::Lambda;
+use crate::solve::{Handwork, Source};
 
 const DEFAULT_CLASS: &str = "mountain";
 
@@ -14,6 +15,8 @@ pub struct Workspace {
     pub session: Session,
     pub settings: Settings,
     pub selection: Selection,
+    /// A knot of the selected road, while the knot tool is in use.
+    pub knot: Option<usize>,
     pub tool: Tool,
     pub gesture: Gesture,
     pub camera: Camera,
@@ -33,6 +36,7 @@ pub struct Settings {
     /// Given to new roads.
     pub lambda: Lambda,
     pub class: String,
+    pub brush: Brush,
     pub colouring: Colouring,
     pub shows_contours: bool,
     pub shows_ellipses: bool,
@@ -47,7 +51,8 @@ pub struct Settings {
 pub enum Selection {
     Nothing,
     Place(PlaceId),
-    /// A road, and perhaps one of its via points by its index among them.
+    Zone(ZoneId),
+    /// A road of the document or of the solution, and perhaps one of its via points by its index among them.
     Road {
         id: RoadId,
         via: Option<usize>,
@@ -59,6 +64,7 @@ impl Default for Settings {
         Self {
             lambda: Lambda::DEFAULT,
             class: DEFAULT_CLASS.into(),
+            brush: Brush::default(),
             colouring: Colouring::Plain,
             shows_contours: true,
             shows_ellipses: true,
@@ -90,6 +96,7 @@ impl Workspace {
             selection: session.document().roads.first().map_or(Selection::Nothing, |road| Selection::road(road.id)),
             session,
             settings,
+            knot: None,
             tool: Tool::Road,
             gesture: Gesture::Idle,
             camera: Camera::default(),
@@ -101,8 +108,43 @@ impl Workspace {
         }
     }
 
-    pub fn selected_road(&self) -> Option<&Road> {
-        self.session.document().road(self.selection.road_id()?)
+    /// The document's road, or what the document would hold if the designer took over one that `connect` made.
+    pub fn intent_of(&self, id: RoadId) -> Option<Road> {
+        let (document, solution) = (self.session.document(), &self.session.solution);
+        document.road(id).cloned().or_else(|| solution.intent_of(document, solution.road(id)?))
+    }
+
+    pub fn selected_road(&self) -> Option<Road> {
+        self.intent_of(self.selection.road_id()?)
+    }
+
+    pub fn put_road(&mut self, road: Road) {
+        self.apply(Edit::put_road(self.session.document(), road));
+    }
+
+    /// `None` until the road on screen is the document's finished one.
+    pub fn handwork(&self, id: RoadId) -> Option<Handwork> {
+        self.session.solution.handwork(self.session.document(), id).filter(|_| self.session.is_settled())
+    }
+
+    pub fn apply_handwork(&mut self, handwork: &Handwork) {
+        if let Some(edit) = handwork.edit(self.session.document()) {
+            self.apply(edit);
+        }
+    }
+
+    /// With the class and λ that new roads get.
+    pub fn new_connect(&self) -> Connect {
+        let mut connect = Connect::default();
+        (connect.class, connect.lambda) = (Some(self.new_road_class().into()), self.settings.lambda);
+        connect
+    }
+
+    /// Only `connect` can take away a road that it made.
+    pub fn can_delete(&self) -> bool {
+        self.selection != Selection::Nothing
+            && (self.knot.is_some()
+                || self.selected_road().is_none_or(|road| self.session.document().road(road.id).is_some()))
     }
 
     pub fn apply(&mut self, edit: Edit) {
@@ -110,8 +152,8 @@ impl Workspace {
     }
 
     /// The selected road's class, or else the one that a new road would get.
-    pub fn class_name(&self) -> &str {
-        self.selected_road().map_or(self.new_road_class(), Road::class_name)
+    pub fn class_name(&self) -> String {
+        self.selected_road().as_ref().map_or(self.new_road_class(), Road::class_name).into()
     }
 
     pub fn new_road_class(&self) -> &str {
@@ -120,48 +162,70 @@ impl Workspace {
 
     /// Sets the class of the selected road, if any, and of new roads.
     pub fn set_class(&mut self, name: String) {
-        if let Some(mut road) = self.selected_road().cloned() {
+        if let Some(mut road) = self.selected_road() {
             road.class = Some(name.clone());
-            self.apply(Edit::replace_road(road));
+            self.put_road(road);
         }
         self.settings.class = name;
     }
 
     /// The roads that the λ slider acts on: the selected one or, with nothing at all selected, every one.
-    pub fn tuned_roads(&self) -> impl Iterator<Item = &Road> {
-        self.session
-            .document()
-            .roads
-            .iter()
-            .filter(|road| self.selection == Selection::Nothing || self.selection.road_id() == Some(road.id))
+    pub fn tuned_roads(&self) -> Vec<Road> {
+        if self.selection == Selection::Nothing {
+            self.session.document().roads.clone()
+        } else {
+            self.selected_road().into_iter().collect()
+        }
+    }
+
+    /// It acts on `connect` too when nothing is selected.
+    pub fn tuned_connect(&self) -> Option<Connect> {
+        self.session.document().connect.clone().filter(|_| self.selection == Selection::Nothing)
     }
 
     pub fn set_lambda(&mut self, lambda: Lambda) {
         self.settings.lambda = lambda;
-        let with_lambda = |road: &Road| {
-            let mut road = road.clone();
+        let roads = self.tuned_roads().into_iter().map(|mut road| {
             road.lambda = lambda;
-            Edit::replace_road(road)
-        };
-        self.apply(Edit::Several(self.tuned_roads().map(with_lambda).collect()));
+            Edit::put_road(self.session.document(), road)
+        });
+        let connect = self.tuned_connect().map(|mut connect| {
+            connect.lambda = lambda;
+            Edit::set_connect(Some(connect))
+        });
+        self.apply(Edit::Several(roads.chain(connect).collect()));
     }
 
     pub fn delete_selection(&mut self) {
         self.cancel_gesture();
-        let selection = std::mem::replace(&mut self.selection, Selection::Nothing);
-        let document = self.session.document();
-        let edit = match selection {
-            Selection::Nothing => return,
-            Selection::Place(id) => Edit::remove_place(document, id),
-            Selection::Road { id, via: None } => Edit::remove_road(document, id),
-            Selection::Road { id, via: Some(index) } => {
-                self.selection = Selection::road(id);
-                let Some(mut road) = document.road(id).filter(|road| index < road.via.len()).cloned() else { return };
-                road.via.remove(index);
-                Edit::replace_road(road)
+        if let Some((id, knot)) = self.selection.road_id().zip(self.knot.take()) {
+            if let Some(mut handwork) = self.handwork(id)
+                && handwork.remove_knot(knot).is_some()
+            {
+                self.apply_handwork(&handwork);
             }
+            return;
+        }
+        let (road, document) = (self.selected_road().filter(|_| self.can_delete()), self.session.document());
+        let (edit, selection) = match (self.selection, road) {
+            (Selection::Place(id), _) => (Edit::remove_place(document, id), Selection::Nothing),
+            (Selection::Zone(id), _) => (Edit::remove_zone(id), Selection::Nothing),
+            (Selection::Road { via: None, .. }, Some(road)) => {
+                (Edit::remove_road(document, road.id), Selection::Nothing)
+            }
+            (Selection::Road { id, via: Some(index) }, Some(mut road)) if index < road.via.len() => {
+                road.via.remove(index);
+                (Edit::replace_road(road), Selection::road(id))
+            }
+            _ => return,
         };
+        self.selection = selection;
         self.apply(edit);
+    }
+
+    /// Whether a road is the selected one, or another part of it.
+    pub fn is_selected(&self, id: RoadId, source: Source) -> bool {
+        self.selection.road_id().is_some_and(|selected| selected == id || source == Source::Drawn(selected))
     }
 
     /// Takes back a drag or a half-drawn road. Returns whether there was one.
@@ -180,11 +244,13 @@ impl Workspace {
         let document = self.session.document();
         self.selection = match self.selection {
             Selection::Place(id) if document.place(id).is_none() => Selection::Nothing,
-            Selection::Road { id, via } => document.road(id).map_or(Selection::Nothing, |road| Selection::Road {
+            Selection::Zone(id) if document.zone(id).is_none() => Selection::Nothing,
+            Selection::Road { id, via } => self.intent_of(id).map_or(Selection::Nothing, |road| Selection::Road {
                 id,
                 via: via.filter(|&index| index < road.via.len()),
             }),
             other => other,
         };
+        self.knot.take_if(|_| self.tool != Tool::Knots || self.selection.road_id().is_none());
     }
 }

@@ -5,15 +5,13 @@ use std::io::{self, Write};
 use glam::DVec3;
 use serde::Serialize;
 
-use super::{ExportOptions, NamedRoad, sampled};
+use super::{Export, ExportOptions, NamedRoad, sampled};
 use crate::curve::Knot;
-use crate::project::RoadId;
-use crate::road::Leg;
-use crate::route::{Ellipse, SpanKind};
+use crate::project::{Place, PlaceId, RoadId};
+use crate::road::{Leg, Span};
+use crate::route::Ellipse;
+use crate::solve::Junction;
 use crate::units;
-
-/// Roads meet where their waypoints are this close.
-const MEETING_M: f64 = 0.01;
 
 #[derive(Serialize)]
 struct RoadsFile<'a> {
@@ -21,6 +19,15 @@ struct RoadsFile<'a> {
     version: u32,
     roads: Vec<RoadRecord<'a>>,
     junctions: Vec<JunctionRecord>,
+    places: Vec<PlaceRecord<'a>>,
+}
+
+#[derive(Serialize)]
+struct PlaceRecord<'a> {
+    id: PlaceId,
+    name: &'a str,
+    position: [f64; 3],
+    pad: f64,
 }
 
 #[derive(Serialize)]
@@ -32,20 +39,13 @@ struct RoadRecord<'a> {
     length: f64,
     cut_volume: f64,
     fill_volume: f64,
-    spans: Vec<SpanRecord>,
+    spans: &'a [Span],
     knots: Vec<KnotRecord>,
     samples: Vec<[f64; 3]>,
     sample_widths: Vec<f64>,
     sample_banks: Vec<f64>,
     #[serde(skip_serializing_if = "Option::is_none")]
     legs: Option<Vec<LegRecord>>,
-}
-
-#[derive(Serialize)]
-struct SpanRecord {
-    kind: SpanKind,
-    from: f64,
-    to: f64,
 }
 
 #[derive(Serialize)]
@@ -73,21 +73,36 @@ struct BoundRecord {
 
 #[derive(Serialize)]
 struct JunctionRecord {
-    position: DVec3,
+    position: [f64; 3],
     roads: Vec<RoadId>,
     distances: Vec<f64>,
 }
 
-pub(super) fn write(out: &mut dyn Write, roads: &[NamedRoad], options: &ExportOptions) -> io::Result<()> {
-    let records = roads.iter().map(|road| road_record(road, options)).collect();
-    crate::json::write(
-        out,
-        &RoadsFile { format: "switchback-roads", version: 1, roads: records, junctions: junctions(roads) },
-    )
+pub(super) fn write(out: &mut dyn Write, Export { roads, solution, origin, options }: &Export) -> io::Result<()> {
+    let junction = |Junction { position, arms }| JunctionRecord {
+        position: sampled((position + *origin).into()),
+        roads: arms.iter().map(|arm| arm.road).collect(),
+        distances: arms.iter().map(|arm| units::rounded(arm.distance_m, 6)).collect(),
+    };
+    let on_ground = |place: &&Place| solution.height_of(place).is_finite();
+    let places = solution.places.iter().filter(on_ground).map(|place| PlaceRecord {
+        id: place.id,
+        name: &place.name,
+        position: sampled((place.at.extend(solution.height_of(place)) + *origin).into()),
+        pad: place.pad.map_or(0.0, f64::from),
+    });
+    let file = RoadsFile {
+        format: "switchback-roads",
+        version: 1,
+        roads: roads.iter().map(|road| road_record(road, options)).collect(),
+        junctions: solution.junctions().into_iter().map(junction).collect(),
+        places: places.collect(),
+    };
+    crate::json::write(out, &file)
 }
 
 fn road_record<'a>(road: &NamedRoad<'a>, options: &ExportOptions) -> RoadRecord<'a> {
-    let (spline, volumes_m3) = (&road.laid.spline, road.laid.summary.volumes_m3);
+    let (spline, volumes_m3) = (&road.laid.shape.spline, road.laid.summary.volumes_m3);
     let sections: Vec<_> = spline.stations(options.spacing_m).map(|distance_m| road.section_at(distance_m)).collect();
     let knot_record = |(knot, &distance_m)| {
         let section = road.section_at(distance_m);
@@ -100,12 +115,7 @@ fn road_record<'a>(road: &NamedRoad<'a>, options: &ExportOptions) -> RoadRecord<
         width: road.laid.request.class.width.into(),
         cut_volume: units::rounded(volumes_m3.cut, 1),
         fill_volume: units::rounded(volumes_m3.fill, 1),
-        spans: road
-            .laid
-            .spans
-            .iter()
-            .map(|span| SpanRecord { kind: span.kind, from: span.from_m, to: span.to_m })
-            .collect(),
+        spans: &road.laid.shape.spans,
         sample_widths: sections.iter().map(|section| section.width).collect(),
         sample_banks: sections.iter().map(|section| section.bank).collect(),
         length: spline.length(),
@@ -131,23 +141,4 @@ fn leg_record(leg: &Leg, origin: DVec3) -> LegRecord {
             tight: axes(bound.tight),
         },
     }
-}
-
-/// The waypoints that several roads share.
-fn junctions(roads: &[NamedRoad]) -> Vec<JunctionRecord> {
-    let mut junctions: Vec<JunctionRecord> = Vec::new();
-    for road in roads {
-        for distance_m in road.laid.waypoint_distances_m() {
-            let position = road.point_at(distance_m);
-            match junctions.iter_mut().find(|junction| junction.position.distance(position) < MEETING_M) {
-                Some(junction) => {
-                    junction.roads.push(road.id);
-                    junction.distances.push(distance_m);
-                }
-                None => junctions.push(JunctionRecord { position, roads: vec![road.id], distances: vec![distance_m] }),
-            }
-        }
-    }
-    junctions.retain(|junction| junction.roads.iter().any(|&id| id != junction.roads[0]));
-    junctions
 }

@@ -11,7 +11,7 @@ use crate::atomic_file::{WriteError, is_same_file, write_atomically};
 use crate::curve::Knot;
 use crate::project::{Origin, RoadId};
 use crate::road::LaidRoad;
-use crate::solve::{FailedRoad, Solution};
+use crate::solve::{FailedRoad, Solution, SolvedRoad};
 use crate::units;
 
 pub const DEFAULT_SPACING_M: f64 = 2.0;
@@ -32,6 +32,7 @@ pub struct ExportOptions {
     pub spacing_m: f64,
     /// Whether JSON includes each leg's path, cost and ellipses.
     pub has_details: bool,
+    pub skips_failures: bool,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -69,52 +70,51 @@ impl NamedRoad<'_> {
     fn knots(&self) -> impl Iterator<Item = Knot> {
         let shifted =
             |knot: &Knot| Knot::new((self.origin + DVec3::from(knot.position)).into(), knot.arrive, knot.leave);
-        self.laid.spline.knots().iter().map(shifted)
+        self.laid.shape.spline.knots().iter().map(shifted)
     }
 
     fn section_at(&self, distance_m: f64) -> ExportedSection {
-        let section = self.laid.request.class.section(self.laid.spline.jet_at(distance_m).curvature_per_m());
+        let section = self.laid.request.class.section(self.laid.shape.spline.jet_at(distance_m).curvature_per_m());
         ExportedSection { width: units::rounded(section.width_m, 3), bank: units::rounded(100.0 * section.bank, 3) }
     }
 
     fn point_at(&self, distance_m: f64) -> DVec3 {
-        self.origin + self.laid.spline.point_at(distance_m)
+        self.origin + self.laid.shape.spline.point_at(distance_m)
     }
 }
 
 /// Every road of a solution, checked and ready to write.
 pub struct Export<'a> {
     roads: Vec<NamedRoad<'a>>,
-    heightmap: Option<&'a Path>,
+    solution: &'a Solution,
+    origin: DVec3,
     options: ExportOptions,
 }
 
 impl<'a> Export<'a> {
-    /// Fails if any road did: an engine should not get a network with a silent hole in it.
+    /// Fails if any road did, unless told otherwise: an engine should not get a network with a silent hole in it.
     pub fn new(solution: &'a Solution, options: ExportOptions) -> Result<Self, ExportError> {
-        let origin = solution.terrain.source.origin.map_or(DVec3::ZERO, Origin::shift);
-        let mut roads = Vec::new();
-        for road in &solution.roads {
-            match &road.outcome {
-                Ok(laid) => roads.push(NamedRoad { id: road.id, name: &road.name, class: &road.class, laid, origin }),
-                Err(problem) => {
-                    return Err(Box::new(FailedRoad { name: road.name.clone(), problem: problem.clone() }).into());
-                }
-            }
+        if let Some(failed) = solution.failures().next().filter(|_| !options.skips_failures) {
+            return Err(Box::new(failed).into());
         }
-        let length_m: f64 = roads.iter().map(|road| road.laid.spline.length()).sum();
+        let origin = solution.terrain.source.origin.map_or(DVec3::ZERO, Origin::shift);
+        let named = |road: &'a SolvedRoad| {
+            Some(NamedRoad { id: road.id, name: &road.name, class: &road.class, laid: road.laid()?, origin })
+        };
+        let roads: Vec<NamedRoad> = solution.roads.iter().filter_map(named).collect();
+        let length_m: f64 = roads.iter().map(|road| road.laid.shape.spline.length()).sum();
         if options.format != Format::KnotsCsv && length_m / options.spacing_m > MAX_SAMPLES {
             return Err(ExportError::TooManySamples { spacing_m: options.spacing_m, length_m });
         }
-        Ok(Self { roads, heightmap: solution.terrain.source.heightmap.path(), options })
+        Ok(Self { roads, solution, origin, options })
     }
 
     pub fn write(&self, path: &Path) -> Result<(), ExportError> {
-        if self.heightmap.is_some_and(|heightmap| is_same_file(heightmap, path)) {
+        if self.solution.terrain.source.heightmap.path().is_some_and(|heightmap| is_same_file(heightmap, path)) {
             return Err(ExportError::OntoHeightmap(path.to_owned()));
         }
         Ok(write_atomically(path, |out| match self.options.format {
-            Format::Json => json::write(out, &self.roads, &self.options),
+            Format::Json => json::write(out, self),
             Format::KnotsCsv => csv::write_knots(out, &self.roads),
             Format::SamplesCsv => csv::write_samples(out, &self.roads, self.options.spacing_m),
         })?)

@@ -3,19 +3,24 @@
 use std::collections::BTreeMap;
 
 use glam::DVec2;
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Anchor, TerrainSource, Unknown, Waypoint};
-use crate::road::values::Metres;
+use super::{Anchor, RoadId, TerrainSource, Unknown, Waypoint, Zone, ZoneId, ZoneKind};
+use crate::road::values::{Metres, Share};
 use crate::road::{BUILT_IN_CLASSES, Class, ClassValues, GEODESIC};
 use crate::route::Lambda;
 
 /// The project format that this release writes.
 pub(super) const VERSION: u64 = 1;
 
-/// Ids are unique within their list, and so are the names of places.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+/// A Switchback project. Ids are unique within their list, and so are the names of places.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Document {
+    /// Where a text editor finds the schema.
+    #[serde(rename = "$schema", skip_serializing_if = "Option::is_none")]
+    schema: Option<String>,
+    #[schemars(extend("const" = VERSION))]
     version: u64,
     pub terrain: TerrainSource,
     /// New classes, and changes to the built-in ones.
@@ -25,6 +30,10 @@ pub struct Document {
     pub places: Vec<Place>,
     #[serde(default)]
     pub roads: Vec<Road>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub connect: Option<Connect>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub zones: Vec<Zone>,
     /// The highest id that a deleted road had. An engine may still know that road by it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(super) last_deleted_road_id: Option<RoadId>,
@@ -33,25 +42,29 @@ pub struct Document {
 }
 
 /// Counted from 1. While a file is being opened, 0 stands for a missing id.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema)]
 pub struct PlaceId(pub(super) u32);
 
-/// Counted from 1. While a file is being opened, 0 stands for a missing id.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-pub struct RoadId(pub(super) u32);
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(expecting = "a place, with \"name\" and \"at\"")]
 pub struct Place {
     #[serde(default)]
     pub id: PlaceId,
     pub name: String,
+    /// Metres east and north of the map's south-west corner.
+    #[schemars(with = "[f64; 2]")]
     pub at: DVec2,
+    /// The radius of the level ground around it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub pad: Option<Metres>,
+    /// The class of road by which `connect` reaches it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub class: Option<String>,
     #[serde(flatten)]
     pub(super) unknown: Unknown,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(expecting = "a road, with \"from\" and \"to\"")]
 pub struct Road {
     #[serde(default)]
@@ -70,11 +83,51 @@ pub struct Road {
     pub overrides: ClassValues,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub tolerance: Option<Metres>,
+    /// Whether it uses other roads where it would run beside them.
+    #[serde(default = "yes", skip_serializing_if = "Clone::clone")]
+    pub reuse: bool,
     #[serde(flatten)]
     pub(super) unknown: Unknown,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+fn yes() -> bool {
+    true
+}
+
+/// Joins the places that no road joins yet.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(expecting = "an object with the \"class\" of the roads that join the places")]
+pub struct Connect {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub class: Option<String>,
+    #[serde(default)]
+    pub lambda: Lambda,
+    /// From 0, the fewest roads, to 1, a loop wherever it shortens a trip.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub loops: Option<Share>,
+    #[serde(flatten)]
+    pub overrides: ClassValues,
+    #[serde(flatten)]
+    pub(super) unknown: Unknown,
+}
+
+impl Connect {
+    pub fn class_name(&self) -> &str {
+        self.class.as_deref().unwrap_or(GEODESIC)
+    }
+
+    /// The road that it would make between two places.
+    pub fn road(&self, id: RoadId, [from, to]: [&Place; 2], class: &str) -> Road {
+        Road {
+            lambda: self.lambda,
+            class: Some(class.into()),
+            overrides: if class == self.class_name() { self.overrides } else { ClassValues::default() },
+            ..Road::new(id, Anchor::Place(from.name.clone()).into(), Anchor::Place(to.name.clone()).into())
+        }
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(expecting = "a class, with values such as \"max_grade\"")]
 pub struct ClassDefinition {
     /// The class that gives the values not set here. By default it is the built-in one of the same name, or `mountain`.
@@ -128,11 +181,14 @@ impl Document {
 
     pub fn new(terrain: TerrainSource) -> Self {
         Self {
+            schema: None,
             version: VERSION,
             terrain,
             classes: BTreeMap::new(),
             places: Vec::new(),
             roads: Vec::new(),
+            connect: None,
+            zones: Vec::new(),
             last_deleted_road_id: None,
             unknown: Unknown::new(),
         }
@@ -146,6 +202,10 @@ impl Document {
         self.places.iter().find(|place| place.id == id)
     }
 
+    pub fn zone(&self, id: ZoneId) -> Option<&Zone> {
+        self.zones.iter().find(|zone| zone.id == id)
+    }
+
     pub fn place_named(&self, name: &str) -> Option<&Place> {
         self.places.iter().find(|place| place.name == name)
     }
@@ -154,26 +214,35 @@ impl Document {
     pub fn locate(&self, anchor: &Anchor) -> Option<DVec2> {
         match anchor {
             Anchor::Place(name) => self.place_named(name).map(|place| place.at),
-            Anchor::Point(point) => Some(*point),
+            Anchor::Point(point) | Anchor::OnRoad { at: point, .. } => Some(*point),
+            Anchor::Locked(stretch) => Some(stretch.knots.point_at(0.0).truncate()),
         }
     }
 
     /// A road with an unused id, ready to be added.
     pub fn new_road(&self, from: Waypoint, to: Waypoint) -> Road {
-        Road {
-            id: RoadId(unused_id(
-                self.roads.iter().map(|road| road.id).chain(self.last_deleted_road_id).map(|id| id.0),
-            )),
+        let ids = self.roads.iter().map(|road| road.id).filter(|id| !id.is_derived()).chain(self.last_deleted_road_id);
+        let id = RoadId(unused_id(ids.map(|id| id.0)));
+        Road::new((id.0..).map(RoadId).find(|&id| self.road(id).is_none()).unwrap_or(id), from, to)
+    }
+
+    /// An empty zone with an unused id, ready to be added.
+    pub fn new_zone(&self, kind: ZoneKind) -> Zone {
+        let id = ZoneId(unused_id(self.zones.iter().map(|zone| zone.id.0)));
+        Zone {
+            id,
             name: None,
-            from,
-            to,
-            via: Vec::new(),
-            lambda: Lambda::DEFAULT,
-            class: None,
-            overrides: ClassValues::default(),
-            tolerance: None,
+            kind,
+            classes: Vec::new(),
+            strength: None,
+            mask: None,
+            strokes: Vec::new(),
             unknown: Unknown::new(),
         }
+    }
+
+    pub(super) fn files_mut(&mut self) -> impl Iterator<Item = &mut super::LinkedFile> {
+        self.terrain.files_mut().chain(self.zones.iter_mut().filter_map(|zone| zone.mask.as_mut()))
     }
 
     /// A place with an unused id and name, ready to be added.
@@ -181,7 +250,7 @@ impl Document {
         let id = unused_id(self.places.iter().map(|place| place.id.0));
         let mut names = (u64::from(id)..).map(|number| format!("Place {number}"));
         let name = names.find(|name| self.place_named(name).is_none()).unwrap_or_default();
-        Place { id: PlaceId(id), name, at, unknown: Unknown::new() }
+        Place { id: PlaceId(id), name, at, pad: None, class: None, unknown: Unknown::new() }
     }
 }
 
@@ -192,11 +261,27 @@ pub(super) fn unused_id(ids: impl Iterator<Item = u32> + Clone) -> u32 {
 }
 
 impl Road {
+    fn new(id: RoadId, from: Waypoint, to: Waypoint) -> Self {
+        Self {
+            id,
+            name: None,
+            from,
+            to,
+            via: Vec::new(),
+            lambda: Lambda::DEFAULT,
+            class: None,
+            overrides: ClassValues::default(),
+            tolerance: None,
+            reuse: true,
+            unknown: Unknown::new(),
+        }
+    }
+
     pub fn class_name(&self) -> &str {
         self.class.as_deref().unwrap_or(GEODESIC)
     }
 
-    /// The start, the via points and the end.
+    /// The start, the via points and locked stretches, and the end.
     pub fn waypoints(&self) -> impl Iterator<Item = &Waypoint> {
         [&self.from].into_iter().chain(&self.via).chain([&self.to])
     }

@@ -2,13 +2,16 @@
 
 use glam::DVec2;
 
-use super::{Anchor, ClassDefinition, Document, Place, PlaceId, Road, RoadId, TerrainSource};
+use super::{Anchor, ClassDefinition, Connect, Document, Place, PlaceId, Road, RoadId, TerrainSource, Zone, ZoneId};
+use crate::curve::{Knot, Spline};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Edit {
     Terrain(Box<TerrainSource>),
     Place(ListEdit<Place>),
     Road(ListEdit<Road>),
+    Zone(ListEdit<Zone>),
+    Connect(Option<Box<Connect>>),
     /// Defines a class, or with `None` forgets the definition.
     Class {
         name: String,
@@ -52,6 +55,14 @@ impl Identified for Road {
     }
 }
 
+impl Identified for Zone {
+    type Id = ZoneId;
+
+    fn id(&self) -> ZoneId {
+        self.id
+    }
+}
+
 impl<T: Identified> ListEdit<T> {
     /// `None`, with nothing changed, if the item is not there.
     fn apply(self, list: &mut Vec<T>) -> Option<Self> {
@@ -85,6 +96,10 @@ impl Edit {
             }
             Self::Place(edit) => edit.apply(&mut document.places).map_or(Self::NOTHING, Self::Place),
             Self::Road(edit) => edit.apply(&mut document.roads).map_or(Self::NOTHING, Self::Road),
+            Self::Zone(edit) => edit.apply(&mut document.zones).map_or(Self::NOTHING, Self::Zone),
+            Self::Connect(connect) => {
+                Self::Connect(std::mem::replace(&mut document.connect, connect.map(|connect| *connect)).map(Box::new))
+            }
             Self::LastDeletedRoad(id) => {
                 Self::LastDeletedRoad(std::mem::replace(&mut document.last_deleted_road_id, id))
             }
@@ -106,7 +121,8 @@ impl Edit {
     /// Whether, in undoing a gesture, this edit wipes out all that `later`'s undoing did just before it.
     pub(super) fn supersedes(&self, later: &Self) -> bool {
         match (self, later) {
-            (Self::Terrain(_), Self::Terrain(_)) => true,
+            (Self::Terrain(_), Self::Terrain(_)) | (Self::Connect(_), Self::Connect(_)) => true,
+            (Self::Zone(ListEdit::Replace(a)), Self::Zone(ListEdit::Replace(b))) => a.id == b.id,
             (Self::Place(ListEdit::Replace(a)), Self::Place(ListEdit::Replace(b))) => a.id == b.id,
             (Self::Road(ListEdit::Replace(a)), Self::Road(ListEdit::Replace(b))) => a.id == b.id,
             (Self::Class { name: a, .. }, Self::Class { name: b, .. }) => a == b,
@@ -127,13 +143,50 @@ impl Edit {
             .map(|place| Self::Place(ListEdit::Replace(Box::new(Place { at: place.at * by, ..place.clone() }))));
         let roads = document.roads.iter().cloned().map(|mut road| {
             for waypoint in road.waypoints_mut() {
-                if let Anchor::Point(point) = &mut waypoint.anchor {
-                    *point *= by;
+                match &mut waypoint.anchor {
+                    Anchor::Place(_) => {}
+                    Anchor::Point(point) | Anchor::OnRoad { at: point, .. } => *point *= by,
+                    Anchor::Locked(stretch) => {
+                        let scaled = |vector: [f64; 3]| [vector[0] * by.x, vector[1] * by.y, vector[2]];
+                        let knot =
+                            |knot: &Knot| Knot::new(scaled(knot.position), scaled(knot.arrive), scaled(knot.leave));
+                        if let Ok(knots) = Spline::new(stretch.knots.knots().iter().map(knot).collect()) {
+                            *stretch = super::LockedStretch { knots, spans: None }.into();
+                        }
+                    }
                 }
             }
             Self::replace_road(road)
         });
-        Self::Several(places.chain(roads).collect())
+        let zones = document.zones.iter().cloned().map(|mut zone| {
+            for stroke in &mut zone.strokes {
+                stroke.points.iter_mut().for_each(|point| *point *= by);
+                stroke.radius = (f64::from(stroke.radius) * by.element_sum() / 2.0).try_into().unwrap_or(stroke.radius);
+            }
+            Self::replace_zone(zone)
+        });
+        Self::Several(places.chain(roads).chain(zones).collect())
+    }
+
+    pub fn set_connect(connect: Option<Connect>) -> Self {
+        Self::Connect(connect.map(Box::new))
+    }
+
+    pub fn add_zone(zone: Zone) -> Self {
+        Self::Zone(ListEdit::Insert { index: usize::MAX, item: Box::new(zone) })
+    }
+
+    pub fn replace_zone(zone: Zone) -> Self {
+        Self::Zone(ListEdit::Replace(Box::new(zone)))
+    }
+
+    pub fn remove_zone(id: ZoneId) -> Self {
+        Self::Zone(ListEdit::Remove(id))
+    }
+
+    /// Replaces the road with this id, or adds it.
+    pub fn put_road(document: &Document, road: Road) -> Self {
+        if document.road(road.id).is_some() { Self::replace_road(road) } else { Self::add_road(road) }
     }
 
     pub fn add_road(road: Road) -> Self {
@@ -144,11 +197,15 @@ impl Edit {
         Self::Road(ListEdit::Replace(Box::new(road)))
     }
 
+    /// Roads that ended on it stay where they are, on plain points.
     pub fn remove_road(document: &Document, id: RoadId) -> Self {
-        Self::Several(vec![
-            Self::Road(ListEdit::Remove(id)),
-            Self::LastDeletedRoad(document.last_deleted_road_id.max(Some(id))),
-        ])
+        let mut edits = reanchor(document, |anchor| match *anchor {
+            Anchor::OnRoad { road, at } if road == id => Some(Anchor::Point(at)),
+            _ => None,
+        });
+        edits.push(Self::Road(ListEdit::Remove(id)));
+        edits.push(Self::LastDeletedRoad(document.last_deleted_road_id.max(Some(id).filter(|id| !id.is_derived()))));
+        Self::Several(edits)
     }
 
     pub fn add_place(place: Place) -> Self {
@@ -163,7 +220,7 @@ impl Edit {
             if place.name.trim().is_empty() || document.place_named(&place.name).is_some() {
                 return Self::NOTHING;
             }
-            edits = reanchor(document, old, &Anchor::Place(place.name.clone()));
+            edits = reanchor(document, |anchor| is_on(anchor, old).then(|| Anchor::Place(place.name.clone())));
         }
         edits.push(Self::Place(ListEdit::Replace(Box::new(place))));
         Self::Several(edits)
@@ -172,20 +229,29 @@ impl Edit {
     /// Roads that used the place stay where they are, on plain points.
     pub fn remove_place(document: &Document, id: PlaceId) -> Self {
         let Some(place) = document.place(id) else { return Self::NOTHING };
-        let mut edits = reanchor(document, place, &Anchor::Point(place.at));
+        let mut edits = reanchor(document, |anchor| is_on(anchor, place).then_some(Anchor::Point(place.at)));
         edits.push(Self::Place(ListEdit::Remove(id)));
         Self::Several(edits)
     }
 }
 
-fn reanchor(document: &Document, place: &Place, new: &Anchor) -> Vec<Edit> {
-    let old = Anchor::Place(place.name.clone());
+fn is_on(anchor: &Anchor, place: &Place) -> bool {
+    matches!(anchor, Anchor::Place(name) if *name == place.name)
+}
+
+/// `replacement` gives the new anchor for each one that changes.
+fn reanchor(document: &Document, replacement: impl Fn(&Anchor) -> Option<Anchor>) -> Vec<Edit> {
     let moved = |road: &Road| {
         let mut road = road.clone();
-        for waypoint in road.waypoints_mut().filter(|waypoint| waypoint.anchor == old) {
-            waypoint.anchor = new.clone();
+        for anchor in road.waypoints_mut().map(|waypoint| &mut waypoint.anchor) {
+            *anchor = replacement(anchor).unwrap_or_else(|| anchor.clone());
         }
         Edit::replace_road(road)
     };
-    document.roads.iter().filter(|road| road.waypoints().any(|waypoint| waypoint.anchor == old)).map(moved).collect()
+    document
+        .roads
+        .iter()
+        .filter(|road| road.waypoints().any(|waypoint| replacement(&waypoint.anchor).is_some()))
+        .map(moved)
+        .collect()
 }

@@ -1,14 +1,13 @@
 //! Opening and saving `.switchback` files.
 
-use std::collections::HashSet;
-use std::hash::Hash;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
 
 use super::document::{VERSION, unused_id};
-use super::{Document, HeightSource, Unknown};
+use super::review::{self, FlattenedValues};
+use super::{Document, HeightSource};
 use crate::atomic_file::{WriteError, write_atomically};
 use crate::json;
 use crate::terrain::DEMO_WATER_LEVEL_M;
@@ -46,8 +45,8 @@ enum Problem {
     Syntax(#[from] serde_json::Error),
     #[error("its version is {0}, and this release reads version {VERSION}; update Switchback")]
     Version(u64),
-    #[error("two {list} have the {key} {value}; change one of them")]
-    Duplicate { list: &'static str, key: &'static str, value: String },
+    #[error("{0}")]
+    Mistake(String),
 }
 
 pub fn is_project(path: &Path) -> bool {
@@ -63,17 +62,17 @@ pub fn open(path: &Path) -> Result<Opened, ProjectError> {
         let (text, _, is_malformed) = encoding_rs::UTF_8.decode(&bytes);
         if is_malformed { Err(Problem::NotText) } else { parse(&text) }
     };
-    let mut document = read().map_err(|problem| ProjectError { path: path.to_owned(), problem })?;
-    for file in document.terrain.files_mut() {
+    let mut opened = read().map_err(|problem| ProjectError { path: path.to_owned(), problem })?;
+    for file in opened.document.files_mut() {
         file.resolve_from(folder_of(path));
     }
-    Ok(Opened { warnings: unknown_field_warnings(&document), document })
+    Ok(opened)
 }
 
 /// The document's heightmap must be a file.
 pub fn save(document: &Document, path: &Path) -> Result<(), WriteError> {
     let mut stored = document.clone();
-    for file in stored.terrain.files_mut() {
+    for file in stored.files_mut() {
         file.make_relative_to(folder_of(path));
     }
     write_atomically(path, |out| json::write(out, &stored))
@@ -81,17 +80,28 @@ pub fn save(document: &Document, path: &Path) -> Result<(), WriteError> {
 
 /// The built-in landscape with a few roads on it.
 pub fn demo() -> Document {
-    let mut document = parse(include_str!("../../assets/demo.switchback")).expect("a test opens the demo");
+    let mut document = parse(include_str!("../../assets/demo.switchback")).expect("a test opens the demo").document;
     document.terrain.heightmap = HeightSource::Demo;
     document.terrain.water_level = Some(DEMO_WATER_LEVEL_M.into());
     document
+}
+
+/// The JSON Schema of a project file.
+pub fn schema() -> schemars::Schema {
+    schemars::schema_for!(Document)
+}
+
+/// Its paths stay as they are written.
+#[cfg(any(test, feature = "unstable"))]
+pub fn from_json(project: &serde_json::Value) -> Document {
+    parse(&project.to_string()).expect("a test or a benchmark wrote it").document
 }
 
 fn folder_of(path: &Path) -> &Path {
     path.parent().unwrap_or(Path::new(""))
 }
 
-fn parse(text: &str) -> Result<Document, Problem> {
+fn parse(text: &str) -> Result<Opened, Problem> {
     #[derive(Deserialize)]
     #[serde(expecting = "a project, which is an object with \"version\" and \"terrain\"")]
     struct Versioned {
@@ -105,55 +115,25 @@ fn parse(text: &str) -> Result<Document, Problem> {
     if version != VERSION {
         return Err(Problem::Version(version));
     }
-    let mut document: Document = serde_path_to_error::deserialize(&mut serde_json::Deserializer::from_str(text))?;
-    fill_ids("places", document.places.iter_mut().map(|place| &mut place.id.0).collect(), None)?;
-    let retired = document.last_deleted_road_id.map(|id| id.0);
-    fill_ids("roads", document.roads.iter_mut().map(|road| &mut road.id.0).collect(), retired)?;
-    require_unique("places", "name", document.places.iter().map(|place| &place.name))?;
-    Ok(document)
+    let reader = || serde_json::Deserializer::from_str(text);
+    let mut document: Document = serde_path_to_error::deserialize(&mut reader()).map_err(|vague| {
+        let exact = serde_path_to_error::deserialize::<_, FlattenedValues>(&mut reader()).err();
+        exact.filter(|exact| exact.path().iter().count() > vague.path().iter().count()).unwrap_or(vague)
+    })?;
+    if let Some(mistake) = review::fatal_mistake(&document, text) {
+        return Err(Problem::Mistake(mistake));
+    }
+    fill_ids(document.places.iter_mut().map(|place| &mut place.id.0).collect(), None);
+    fill_ids(document.zones.iter_mut().map(|zone| &mut zone.id.0).collect(), None);
+    let own_ids = document.roads.iter_mut().filter(|road| !road.id.is_derived()).map(|road| &mut road.id.0);
+    fill_ids(own_ids.collect(), document.last_deleted_road_id.map(|id| id.0));
+    Ok(Opened { warnings: review::warnings(&document, text), document })
 }
 
-fn fill_ids(list: &'static str, mut ids: Vec<&mut u32>, retired: Option<u32>) -> Result<(), Problem> {
-    require_unique(list, "id", ids.iter().filter(|id| ***id != 0))?;
+fn fill_ids(mut ids: Vec<&mut u32>, retired: Option<u32>) {
     for index in 0..ids.len() {
         if *ids[index] == 0 {
             *ids[index] = unused_id(ids.iter().map(|id| **id).chain(retired));
         }
     }
-    Ok(())
-}
-
-fn require_unique<T: Copy + Eq + Hash + std::fmt::Debug>(
-    list: &'static str,
-    key: &'static str,
-    mut values: impl Iterator<Item = T>,
-) -> Result<(), Problem> {
-    let mut seen = HashSet::new();
-    match values.find(|&value| !seen.insert(value)) {
-        Some(value) => Err(Problem::Duplicate { list, key, value: format!("{value:?}") }),
-        None => Ok(()),
-    }
-}
-
-fn unknown_field_warnings(document: &Document) -> Vec<String> {
-    let mut warnings = Vec::new();
-    let mut warn = |owner: &str, unknown: &Unknown| {
-        warnings.extend(
-            unknown.keys().map(|key| format!("{owner} has an unknown field {key:?}, which is kept but not used.")),
-        );
-    };
-    warn("The project", &document.unknown);
-    warn("The terrain", &document.terrain.unknown);
-    for (name, class) in &document.classes {
-        warn(&format!("The class {name:?}"), &class.unknown);
-    }
-    for place in &document.places {
-        warn(&format!("The place {:?}", place.name), &place.unknown);
-    }
-    for road in &document.roads {
-        for unknown in road.waypoints().map(|waypoint| &waypoint.unknown).chain([&road.unknown]) {
-            warn(&format!("The road {:?}", road.title()), unknown);
-        }
-    }
-    warnings
 }

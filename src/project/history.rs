@@ -57,6 +57,10 @@ impl History {
         (!self.gesture.is_empty()).then(|| Edit::Several(self.gesture.drain(..).rev().collect()))
     }
 
+    pub fn is_mid_gesture(&self) -> bool {
+        !self.gesture.is_empty()
+    }
+
     pub fn can_undo(&self) -> bool {
         !self.undo.is_empty() || !self.gesture.is_empty()
     }

@@ -4,17 +4,25 @@ mod document;
 mod edit;
 mod file;
 mod history;
+mod locking;
+mod review;
+mod road_id;
 mod source;
 #[cfg(test)]
 mod tests;
 mod waypoint;
+mod zone;
 
-pub use document::{ClassDefinition, Document, Place, PlaceId, Road, RoadId};
+pub use document::{ClassDefinition, Connect, Document, Place, PlaceId, Road};
 pub use edit::Edit;
-pub use file::{EXTENSION, demo, is_project, open, save};
+#[cfg(any(test, feature = "unstable"))]
+pub use file::from_json;
+pub use file::{EXTENSION, demo, is_project, open, save, schema};
 pub use history::History;
+pub use road_id::RoadId;
 pub use source::{HeightSource, LinkedFile, Origin, TerrainSource};
-pub use waypoint::{Anchor, Fixed, Waypoint};
+pub use waypoint::{Anchor, Fixed, LockedStretch, Waypoint};
+pub use zone::{DEFAULT_STRENGTH, Stroke, Zone, ZoneId, ZoneKind};
 
 /// Fields that this release doesn't know. They are written back as they came.
 type Unknown = serde_json::Map<String, serde_json::Value>;

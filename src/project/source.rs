@@ -3,12 +3,13 @@
 use std::path::{Path, PathBuf};
 
 use glam::{DVec2, DVec3};
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::Unknown;
 use crate::terrain::ReadOptions;
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(expecting = "an object with a \"heightmap\"")]
 pub struct TerrainSource {
     pub heightmap: HeightSource,
@@ -27,11 +28,11 @@ pub struct TerrainSource {
 }
 
 /// Where the map's south-west sample lies in exports.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(untagged, expecting = "an origin must be [x, y] or [x, y, z]")]
 pub enum Origin {
-    Plan(DVec2),
-    Raised(DVec3),
+    Plan(#[schemars(with = "[f64; 2]")] DVec2),
+    Raised(#[schemars(with = "[f64; 3]")] DVec3),
 }
 
 impl Origin {
@@ -43,7 +44,7 @@ impl Origin {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(from = "PathBuf", into = "PathBuf")]
 pub enum HeightSource {
     /// The generated landscape. Saving writes it to a file, since a later release may generate another.
@@ -52,7 +53,7 @@ pub enum HeightSource {
 }
 
 /// A file that a project refers to.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(from = "PathBuf", into = "PathBuf")]
 pub struct LinkedFile {
     /// In an open document it doesn't depend on the project's folder.

@@ -55,6 +55,7 @@ fn unknown_fields_are_reported_and_kept_and_missing_ids_are_given() {
         "roads": [{"from": {"at": [1, 2], "gate": 1}, "to": [3, 4], "toll": 5}, {"id": 3, "from": [1, 2], "to": [3, 4]}]}"#;
     let opened = open_bytes(&folder, text).unwrap();
     assert_eq!(opened.warnings.len(), 4, "{:?}", opened.warnings);
+    assert!(opened.warnings[3].starts_with("roads[0].from.gate at line 2: "), "{:?}", opened.warnings);
     let saved: serde_json::Value =
         serde_json::from_str(&saved_text(&folder, &opened.document, "copy.switchback")).unwrap();
     for pointer in ["/weather/1/rain", "/terrain/biome", "/terrain/cell_size", "/roads/0/from/gate", "/roads/0/toll"] {
@@ -71,13 +72,32 @@ fn mistakes_are_named() {
         ("\"lambda\": 20", "\"lambda\": -3", "roads[0].lambda: lambda is -3"),
         ("[90, 30]", "[90, 30, 1]", "roads[0].via[0]"),
         ("\"tolerance\": 0.5", "\"tolerance\": \"6\"", "line 31"),
-        ("\"id\": 9", "\"id\": 7", "two roads have the id 7"),
+        (
+            "\"width\": 6",
+            "\"width\": -6",
+            "roads[0].width: -6 is not a length in metres from 0.001 to 100000 at line 30",
+        ),
+        ("\"cell_size\": 2", "\"cell_size\": true", "terrain.cell_size"),
+        ("\"kind\": \"avoid\"", "\"kind\": \"shun\"", "zones[0].kind"),
+        ("\"id\": 9", "\"id\": 7", "roads[1].id at line 34: two roads have the id 7"),
         ("\"name\": \"Mill\"", "\"name\": \"=Keep, \\\"Höhe\\\"\"", "two places have the name"),
         ("\"heightmap\"", "\"height_map\"", "missing field `heightmap`"),
     ] {
         let message = open_bytes(&folder, VERSION_1.replace(old, new)).unwrap_err();
         assert!(message.contains(cause) && message.contains("level.switchback"), "{message}");
     }
+}
+
+#[test]
+fn the_published_schema_is_the_one_that_the_types_give() {
+    let published: serde_json::Value = serde_json::from_str(include_str!("../../docs/project.schema.json")).unwrap();
+    let mut text = Vec::new();
+    crate::json::write(&mut text, &schema()).unwrap();
+    assert_eq!(
+        published,
+        serde_json::from_slice::<serde_json::Value>(&text).unwrap(),
+        "run `switchback schema > docs/project.schema.json`"
+    );
 }
 
 #[test]
@@ -120,6 +140,7 @@ fn a_deleted_roads_id_is_not_given_again() {
 fn edit_for(document: &Document, kind: u8, pick: usize, point: DVec2) -> Option<Edit> {
     let place = document.places.get(pick % document.places.len().max(1)).cloned();
     let road = document.roads.get(pick % document.roads.len().max(1)).cloned();
+    let zone = document.zones.get(pick % document.zones.len().max(1)).cloned();
     Some(match kind {
         0 => Edit::add_place(document.new_place(point)),
         1 => Edit::add_road(document.new_road(Anchor::Place(place?.name).into(), point.into())),
@@ -133,6 +154,28 @@ fn edit_for(document: &Document, kind: u8, pick: usize, point: DVec2) -> Option<
             definition: (pick > 30).then(|| ClassDefinition::based_on("rail").into()),
         },
         8 => Edit::stretch(document, DVec2::splat(0.3)),
+        9 => Edit::add_zone(document.new_zone(ZoneKind::Prefer)),
+        10 => Edit::replace_zone(Zone { strokes: vec![Stroke::new(3.5.try_into().ok()?, pick > 50, point)], ..zone? }),
+        11 => Edit::remove_zone(zone?.id),
+        12 => Edit::set_connect(
+            (pick > 30).then(|| Connect { loops: (pick as f64 / 100.0).try_into().ok(), ..Connect::default() }),
+        ),
+        13 => {
+            Edit::add_road(document.new_road(Anchor::OnRoad { road: road?.id, at: point }.into(), point.perp().into()))
+        }
+        14 => Edit::replace_road(road?.unlocked()),
+        15 => {
+            let spline = crate::curve::through::spline_through(
+                &[point.extend(1.0), point.perp().extend(0.3), glam::DVec3::ONE],
+                0.0,
+            )
+            .ok()?;
+            Edit::replace_road(road?.locked_to(
+                &crate::road::Shape { spline, spans: Vec::new() },
+                &[0, 2],
+                &[pick > 50, true],
+            )?)
+        }
         _ => Edit::set_terrain(TerrainSource { water_level: Some(point.x), ..document.terrain.clone() }),
     })
 }
@@ -141,7 +184,7 @@ proptest! {
     #![proptest_config(ProptestConfig { cases: 64, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
 
     #[test]
-    fn any_edits_save_undo_and_redo_exactly(steps in prop::collection::vec((0..10_u8, 0..100_usize, any::<[i16; 2]>(), any::<bool>()), 0..30)) {
+    fn any_edits_save_undo_and_redo_exactly(steps in prop::collection::vec((0..17_u8, 0..100_usize, any::<[i16; 2]>(), any::<bool>()), 0..30)) {
         let folder = TempDir::new().unwrap();
         let original = open_bytes(&folder, VERSION_1).unwrap().document;
         let mut history = History::new(original.clone());

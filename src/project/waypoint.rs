@@ -1,16 +1,20 @@
 //! The points that a road must pass.
 
 use std::fmt;
+use std::sync::Arc;
 
 use glam::DVec2;
+use schemars::JsonSchema;
 use serde::de::value::{MapAccessDeserializer, SeqAccessDeserializer};
 use serde::de::{Error, MapAccess, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use super::Unknown;
+use super::{RoadId, Unknown};
+use crate::curve::Spline;
+use crate::road::Span;
 use crate::road::values::{Heading, Height, Metres};
 
-/// In a file it is a place's name, `[x, y]`, or an object with `place` or `at`.
+/// In a file it is a place's name, `[x, y]`, or an object with `place`, `at` or `knots`.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Waypoint {
     pub anchor: Anchor,
@@ -19,34 +23,91 @@ pub struct Waypoint {
 }
 
 /// What the road must do at a waypoint, besides pass it.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Fixed {
-    /// The direction of travel.
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub heading: Option<Heading>,
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub height: Option<Height>,
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub tangent_length: Option<Metres>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize)]
-#[serde(untagged)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum Anchor {
     Place(String),
     Point(DVec2),
+    /// The point of another road that is nearest to `at`.
+    OnRoad {
+        road: RoadId,
+        at: DVec2,
+    },
+    /// Only among the via points.
+    Locked(Arc<LockedStretch>),
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq)]
+pub struct LockedStretch {
+    pub knots: Spline,
+    /// `None` for bridges and tunnels wherever they are needed.
+    pub spans: Option<Vec<Span>>,
+}
+
+#[derive(Default, Serialize, Deserialize, JsonSchema)]
 struct WaypointObject {
+    /// A place's name.
     #[serde(skip_serializing_if = "Option::is_none")]
     place: Option<String>,
+    /// The id of a road, to meet it where it is nearest to `at`.
     #[serde(skip_serializing_if = "Option::is_none")]
+    road: Option<RoadId>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schemars(with = "Option<[f64; 2]>")]
     at: Option<DVec2>,
-    #[serde(flatten)]
-    fixed: Fixed,
+    /// A locked stretch, as in `roads.json`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schemars(with = "Option<Vec<KnotSchema>>")]
+    knots: Option<Spline>,
+    /// The stretch's bridges and tunnels. Without it, it gets those it needs.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    spans: Option<Vec<Span>>,
+    /// The direction of travel, clockwise from north.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    heading: Option<Heading>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    height: Option<Height>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    tangent_length: Option<Metres>,
     #[serde(flatten)]
     unknown: Unknown,
+}
+
+// Deriving the schema on `Knot` itself would put schemars into the public API.
+#[derive(JsonSchema)]
+#[schemars(rename = "Knot")]
+#[expect(dead_code)]
+struct KnotSchema {
+    position: [f64; 3],
+    arrive: [f64; 3],
+    leave: [f64; 3],
+}
+
+impl JsonSchema for Waypoint {
+    fn schema_name() -> std::borrow::Cow<'static, str> {
+        "Waypoint".into()
+    }
+
+    fn json_schema(generator: &mut schemars::SchemaGenerator) -> schemars::Schema {
+        let forms = [
+            generator.subschema_for::<String>(),
+            generator.subschema_for::<[f64; 2]>(),
+            generator.subschema_for::<WaypointObject>(),
+        ];
+        schemars::json_schema!({"anyOf": forms})
+    }
+}
+
+impl Waypoint {
+    pub fn is_locked(&self) -> bool {
+        matches!(self.anchor, Anchor::Locked(_))
+    }
 }
 
 impl From<Anchor> for Waypoint {
@@ -63,14 +124,26 @@ impl From<DVec2> for Waypoint {
 
 impl Serialize for Waypoint {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        if *self == self.anchor.clone().into() {
-            return self.anchor.serialize(serializer);
-        }
-        let (place, at) = match self.anchor.clone() {
-            Anchor::Place(name) => (Some(name), None),
-            Anchor::Point(point) => (None, Some(point)),
+        let Fixed { heading, height, tangent_length } = self.fixed;
+        let object = WaypointObject {
+            heading,
+            height,
+            tangent_length,
+            unknown: self.unknown.clone(),
+            ..WaypointObject::default()
         };
-        WaypointObject { place, at, fixed: self.fixed, unknown: self.unknown.clone() }.serialize(serializer)
+        let is_plain = self.fixed == Fixed::default() && self.unknown.is_empty();
+        match &self.anchor {
+            Anchor::Place(name) if is_plain => return name.serialize(serializer),
+            Anchor::Point(point) if is_plain => return point.serialize(serializer),
+            Anchor::Place(name) => WaypointObject { place: Some(name.clone()), ..object },
+            Anchor::Point(point) => WaypointObject { at: Some(*point), ..object },
+            Anchor::OnRoad { road, at } => WaypointObject { road: Some(*road), at: Some(*at), ..object },
+            Anchor::Locked(stretch) => {
+                WaypointObject { knots: Some(stretch.knots.clone()), spans: stretch.spans.clone(), ..object }
+            }
+        }
+        .serialize(serializer)
     }
 }
 
@@ -101,12 +174,19 @@ impl<'de> Visitor<'de> for WaypointVisitor {
     }
 
     fn visit_map<A: MapAccess<'de>>(self, map: A) -> Result<Waypoint, A::Error> {
-        let object = WaypointObject::deserialize(MapAccessDeserializer::new(map))?;
-        let anchor = match (object.place, object.at) {
-            (Some(name), None) => Anchor::Place(name),
-            (None, Some(point)) => Anchor::Point(point),
-            _ => return Err(Error::custom("a waypoint needs exactly one of \"place\" and \"at\"")),
+        let WaypointObject { place, road, at, knots, spans, heading, height, tangent_length, unknown } =
+            WaypointObject::deserialize(MapAccessDeserializer::new(map))?;
+        let anchor = match (place, at, road, knots, spans) {
+            (Some(name), None, None, None, None) => Anchor::Place(name),
+            (None, Some(point), None, None, None) => Anchor::Point(point),
+            (None, Some(at), Some(road), None, None) => Anchor::OnRoad { road, at },
+            (None, None, None, Some(knots), spans) => Anchor::Locked(Arc::new(LockedStretch { knots, spans })),
+            _ => {
+                return Err(Error::custom(
+                    "a waypoint needs one of \"place\", \"at\", \"road\" with \"at\", and \"knots\"",
+                ));
+            }
         };
-        Ok(Waypoint { anchor, fixed: object.fixed, unknown: object.unknown })
+        Ok(Waypoint { anchor, fixed: Fixed { heading, height, tangent_length }, unknown })
     }
 }

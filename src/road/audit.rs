@@ -4,35 +4,16 @@ use std::ops::Range;
 
 use glam::{DVec2, DVec3, Vec3Swizzles};
 
+use super::{Breach, Fault, Span};
 use crate::curve::Spline;
 use crate::curve::hermite::Jet;
-use crate::route::{Limits, SpanKind};
+use crate::route::{Limits, SpanKind, Stop};
 use crate::terrain::{Heightmap, Terrain};
 
 const MAX_POINTS: f64 = 300_000.0;
+const PAD_TOLERANCE_M: f64 = 0.08;
 /// A span runs on until its fill or cut is down to this share of the limit, as a real abutment or portal would.
 const ABUTMENT_SHARE: f64 = 0.5;
-
-/// A bridge or a tunnel, by distances along the road.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Span {
-    pub kind: SpanKind,
-    pub from_m: f64,
-    pub to_m: f64,
-}
-
-impl Span {
-    pub fn contains(&self, distance_m: f64) -> bool {
-        (self.from_m..=self.to_m).contains(&distance_m)
-    }
-}
-
-/// A point where a limit is broken.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Breach {
-    pub distance_m: f64,
-    pub at: DVec2,
-}
 
 pub struct Audit {
     pub spans: Vec<Span>,
@@ -48,21 +29,24 @@ struct Point {
 }
 
 /// `planned` says where spans were meant to be: elsewhere, too much fill is a fault and not a tiny bridge.
-pub fn audit(spline: &Spline, terrain: &Terrain, limits: &Limits, planned: &[Span], step_m: f64) -> Audit {
+pub fn audit(spline: &Spline, terrain: &Terrain, limits: &Limits, stops: &[Stop], planned: &[Span]) -> Audit {
     let mut breaches = Vec::new();
     let mut points: Vec<Point> = Vec::new();
-    let step_m = step_m.max(spline.length() / MAX_POINTS);
-    // Curvature peaks at knots, so each is a point.
+    let step_m = (terrain.heights().detail_m() / 6.0).min(limits.min_radius_m / 16.0).max(spline.length() / MAX_POINTS);
+    let pads: Vec<&Stop> = stops.iter().filter(|stop| stop.pad_m > 0.0).collect();
+    // Curvature peaks at knots, and can jump at a stop, so each side of a knot is a point.
     let distances_m = spline.knot_distances().windows(2).flat_map(|knots| {
         let steps = ((knots[1] - knots[0]) / step_m).ceil().max(8.0);
-        (0..steps as u32).map(move |step| knots[0] + (knots[1] - knots[0]) * f64::from(step) / steps)
+        (0..steps as u32)
+            .map(move |step| knots[0] + (knots[1] - knots[0]) * f64::from(step) / steps)
+            .chain([knots[1] - 1e-4 * (knots[1] - knots[0]) / steps])
     });
     for distance_m in distances_m.chain([spline.length()]) {
         let jet = spline.jet_at(distance_m);
         let (at, curvature_per_m) = (jet.position.xy(), jet.curvature_per_m());
         let above_ground_m = jet.position.z - terrain.heights().height_at(at);
         let previous = points.last().map_or(jet.position, |last| last.jet.position);
-        let is_blocked = !terrain.is_clear(previous.xy(), at, 0.01);
+        let is_blocked = !terrain.is_dry_by(previous.xy(), at, 0.01 * terrain.heights().detail_m());
         let needs = match deepest_between(terrain.heights(), previous, jet.position) {
             depth_m if is_blocked || depth_m > limits.max_earthwork_m => Some(SpanKind::Bridge),
             depth_m if depth_m < -limits.max_earthwork_m => Some(SpanKind::Tunnel),
@@ -80,15 +64,25 @@ pub fn audit(spline: &Spline, terrain: &Terrain, limits: &Limits, planned: &[Spa
             turn * limits.min_radius_m <= 1.01 * (distance_m - last.distance_m)
                 && last.jet.velocity.dot(jet.position - previous) > 0.0
         });
+        let is_level_on = |pad: &&Stop| {
+            pad.at.distance(at) > pad.pad_m
+                || pad.height_m.is_none_or(|pad_m| (jet.position.z - pad_m).abs() <= PAD_TOLERANCE_M)
+        };
         // Each test is written so that NaN fails it.
-        let keeps_limits = jet.grade().abs() <= limits.max_grade
-            && curvature_per_m.abs() * limits.min_radius_m <= 1.0
-            && turns_smoothly
-            && inset_m >= -0.001
-            && needs.is_none_or(is_planned);
-        if !keeps_limits || is_submerged {
-            breaches.push(Breach { distance_m, at });
-        }
+        let tests = [
+            (Fault::Grade, jet.grade().abs() <= limits.max_grade),
+            (Fault::Radius, curvature_per_m.abs() * limits.min_radius_m <= 1.0 && turns_smoothly),
+            (Fault::MapEdge, inset_m >= -0.001),
+            (Fault::Forbidden, terrain.is_permitted(previous.xy(), at, 0.01)),
+            (Fault::Water, !is_submerged),
+            (if is_blocked { Fault::Water } else { Fault::Earthwork }, needs.is_none_or(is_planned)),
+            (Fault::Pad, pads.iter().all(is_level_on)),
+        ];
+        breaches.extend(tests.into_iter().filter(|(_, passes)| !passes).map(|(fault, _)| Breach {
+            fault,
+            distance_m,
+            at,
+        }));
         points.push(Point { distance_m, jet, above_ground_m, needs });
     }
     let spans = find_spans(&points, limits, &mut breaches);
@@ -121,7 +115,11 @@ fn find_spans(points: &[Point], limits: &Limits, breaches: &mut Vec<Breach>) -> 
         run.start = run.start.max(taken_to);
         if length_m(&run) > rule.longest_m {
             let middle = &needed[needed.len() / 2];
-            breaches.push(Breach { distance_m: middle.distance_m, at: middle.jet.position.xy() });
+            breaches.push(Breach {
+                fault: Fault::LongSpan,
+                distance_m: middle.distance_m,
+                at: middle.jet.position.xy(),
+            });
         }
         let is_deep = |point: &Point| {
             let depth_m = if kind == SpanKind::Bridge { point.above_ground_m } else { -point.above_ground_m };
@@ -161,10 +159,11 @@ fn check_gaps(spline: &Spline, limits: &Limits, breaches: &mut Vec<Breach>) {
             .widened_m(jets[pair.first].curvature_per_m())
             .midpoint(limits.widened_m(jets[pair.second].curvature_per_m()));
         if pair.apart_m < limits.leg_gap_m(width_m, pair.along_m, pair.rise_m) {
-            breaches.extend(
-                [pair.first, pair.second]
-                    .map(|index| Breach { distance_m: distances_m[index], at: positions[index].xy() }),
-            );
+            breaches.extend([pair.first, pair.second].map(|index| Breach {
+                fault: Fault::Overlap,
+                distance_m: distances_m[index],
+                at: positions[index].xy(),
+            }));
         }
     });
 }

@@ -1,10 +1,11 @@
 //! Classes of road, and the limits they come to.
 
 use clap::ValueEnum;
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::values::{Bank, Cost, Grade, Metres, SideSlope};
-use crate::route::{Limits, SpanRule};
+use crate::route::{Crossings, Limits, SpanRule};
 
 /// It has no limits, and lies on the ground.
 pub const GEODESIC: &str = "geodesic";
@@ -14,7 +15,7 @@ pub const BUILT_IN_CLASSES: [&str; 7] = [GEODESIC, "trail", "track", "mountain",
 const LEAST_RADIUS_M: f64 = 1.0;
 
 /// The values of a class, or those that a road changes. What is not set comes from further down.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, clap::Args)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema, clap::Args)]
 #[serde(default)]
 pub struct ClassValues {
     /// The steepest grade: rise over distance in plan
@@ -81,9 +82,14 @@ pub struct ClassValues {
     #[arg(long, value_name = "M", allow_hyphen_values = true)]
     #[serde(skip_serializing_if = "Option::is_none")]
     pub slope_reach: Option<Metres>,
+
+    /// How it prefers to cross other roads
+    #[arg(skip)]
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub crossings: Option<CrossingStyle>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema, ValueEnum)]
 #[serde(rename_all = "lowercase")]
 pub enum Structures {
     None,
@@ -92,11 +98,22 @@ pub enum Structures {
     Both,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema, ValueEnum)]
+#[serde(rename_all = "lowercase")]
+pub enum CrossingStyle {
+    /// By a junction
+    Level,
+    /// Over or under, where that can be built
+    Bridge,
+}
+
 /// A class with every value settled.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Class {
     /// False for a road with no limit of grade, radius or earthwork, which just lies on the ground.
     pub is_engineered: bool,
+    /// Trains can't turn off at a junction, so a railway neither branches from a road nor carries one.
+    pub is_railway: bool,
     pub max_grade: Grade,
     pub min_radius: Metres,
     pub max_earthwork: Metres,
@@ -110,6 +127,7 @@ pub struct Class {
     pub cut_slope: SideSlope,
     pub fill_slope: SideSlope,
     pub slope_reach: Metres,
+    pub crossings: CrossingStyle,
 }
 
 impl Class {
@@ -127,6 +145,8 @@ impl Class {
         };
         Some(Self {
             is_engineered: name != GEODESIC,
+            is_railway: name == "rail",
+            crossings: if matches!(name, "highway" | "rail") { CrossingStyle::Bridge } else { CrossingStyle::Level },
             max_grade: Grade(grade),
             min_radius: Metres(radius),
             max_earthwork: Metres(earthwork),
@@ -147,6 +167,8 @@ impl Class {
         let sets_a_limit = values.max_grade.is_some() || values.min_radius.is_some() || values.max_earthwork.is_some();
         Self {
             is_engineered: self.is_engineered || sets_a_limit || values.structures > Some(Structures::None),
+            is_railway: self.is_railway,
+            crossings: values.crossings.unwrap_or(self.crossings),
             max_grade: values.max_grade.unwrap_or(self.max_grade),
             min_radius: values.min_radius.unwrap_or(self.min_radius),
             max_earthwork: values.max_earthwork.unwrap_or(self.max_earthwork),
@@ -178,6 +200,40 @@ impl Class {
             side_slope_reach_m: self.slope_reach.0,
             bridge: rule(Structures::Bridges, self.max_bridge, self.bridge_cost),
             tunnel: rule(Structures::Both, self.max_tunnel, self.tunnel_cost),
+            crossings: match (self.structures, self.crossings) {
+                (Structures::None, _) => Crossings::Level,
+                (_, CrossingStyle::Level) => Crossings::AsOtherWishes,
+                (_, CrossingStyle::Bridge) => Crossings::Separated,
+            },
         })
+    }
+
+    /// The width in the tightest bend.
+    pub fn widest_m(&self) -> f64 {
+        self.limits().map_or(self.width.0, |limits| limits.widest_m())
+    }
+
+    /// The radius of a tight bend, even where none is set.
+    pub fn bend_m(&self) -> f64 {
+        self.min_radius.0.max(self.width.0)
+    }
+
+    /// Higher classes are laid first.
+    pub fn rank(&self, other: &Self) -> std::cmp::Ordering {
+        let key = |class: &Self| (class.is_engineered, class.is_railway, class.width.0, class.min_radius.0);
+        key(self).partial_cmp(&key(other)).unwrap_or(std::cmp::Ordering::Equal)
+    }
+
+    /// Whether it is as wide and as well built as `other`.
+    pub fn can_carry(&self, other: &Self) -> bool {
+        !self.is_railway
+            && !other.is_railway
+            && (!other.is_engineered || (self.is_engineered && self.width >= other.width))
+    }
+
+    /// Whether a trip on it keeps the limits of `other` too.
+    pub fn keeps_limits_of(&self, other: &Self) -> bool {
+        self.can_carry(other)
+            && (!other.is_engineered || (self.max_grade <= other.max_grade && self.min_radius >= other.min_radius))
     }
 }

@@ -2,15 +2,15 @@
 
 use std::sync::Arc;
 
-use glam::DVec2;
+use glam::{DVec2, Vec3Swizzles};
 use rayon::prelude::*;
 
-use super::{LaidRoad, Leg, RoadError, RoadRequest, Summary, default_tolerance_m};
+use super::levelling::level;
+use super::{Breach, Fault, LaidRoad, Leg, RoadError, RoadRequest, Setting, Shape, default_tolerance_m};
 use crate::curve::Spline;
 use crate::curve::fit::{Surface, Tolerance, fit};
 use crate::curve::polyline::Polyline;
 use crate::route::{DetourBound, Effort, Stop, find_geodesic};
-use crate::task::Task;
 use crate::terrain::{CLEARANCE_CELLS, Terrain};
 
 /// The tolerance in height, as a share of that in plan.
@@ -18,26 +18,29 @@ const HEIGHT_SHARE: f64 = 0.4;
 /// A draft is fitted and sampled this many times more loosely.
 const DRAFT_LOOSENESS: f64 = 3.0;
 
-pub fn lay(
-    terrain: &Terrain,
-    request: &RoadRequest,
-    effort: Effort,
-    earlier: Option<&LaidRoad>,
-    task: &Task,
-) -> Result<LaidRoad, RoadError> {
-    let lambda = request.lambda;
-    let earlier_legs = earlier
+pub fn lay(setting: &Setting, request: &RoadRequest, earlier: Option<&LaidRoad>) -> Result<LaidRoad, RoadError> {
+    let (Setting { terrain, effort, task, .. }, lambda) = (*setting, request.lambda);
+    let (earlier_legs, earlier_stops) = earlier
         .filter(|road| road.request.lambda == lambda && !road.request.class.is_engineered)
-        .map_or(&[][..], |road| &road.legs);
+        .map_or((&[][..], &[][..]), |road| (&road.legs, &road.request.stops));
     let lay_leg = |pair: &[Stop]| {
         let ends = [pair[0].at, pair[1].at];
-        if let Some(leg) = earlier_legs.iter().find(|leg| leg.bound.tight.foci == ends && leg.effort >= effort) {
+        let same = earlier_legs
+            .iter()
+            .zip(earlier_stops.windows(2))
+            .find(|(leg, stops)| *stops == pair && leg.effort >= effort);
+        if let Some((leg, _)) = same {
             return Ok(Arc::clone(leg));
         }
-        let found = find_geodesic(terrain, ends, lambda, effort, task)?.ok_or(RoadError::Parted { ends })?;
-        let bound = DetourBound::new(terrain, ends, found.cost, lambda);
-        let plan_length_m = Polyline::new(&found.path).length_m();
-        Ok(Arc::new(Leg { path: found.path, cost: found.cost, bound, plan_length_m, effort }))
+        let [start, end] =
+            [run_out(terrain, request, &pair[0], ends[1]), run_out(terrain, request, &pair[1].reversed(), ends[0])];
+        let found = find_geodesic(terrain, [start, end], lambda, effort, task)?.ok_or(RoadError::Parted { ends })?;
+        let cost =
+            found.cost + lambda.tolled_cost(terrain, &[ends[0], start]) + lambda.tolled_cost(terrain, &[end, ends[1]]);
+        let mut path = [&ends[..1], &found.path, &ends[1..]].concat();
+        path.dedup();
+        let (bound, plan_length_m) = (DetourBound::new(terrain, ends, cost, lambda), Polyline::new(&path).length_m());
+        Ok(Arc::new(Leg { path, cost, bound, plan_length_m, effort }))
     };
     // Collected whole first, so that the error reported is the first leg's on any number of threads.
     let legs: Vec<Result<Arc<Leg>, RoadError>> = request.stops.par_windows(2).map(lay_leg).collect();
@@ -50,8 +53,38 @@ pub fn lay(
     // Samples as close as the tolerance leave no room for a corner of the path to hide between them.
     let ground = Ground { terrain, sample_step_m: plan_m.clamp(cell_m / 64.0, looseness * cell_m / 4.0) };
     let spline = Spline::new(fit(&paths, &ground, Tolerance { plan_m, height_m: HEIGHT_SHARE * plan_m }, task)?)?;
-    let summary = Summary::of(&spline, &[], &request.class, terrain.heights(), effort);
-    Ok(LaidRoad { request: request.clone(), spline, spans: Vec::new(), legs, summary })
+    let mut shape = Shape { spline, spans: Vec::new() };
+    shape.spline = level(setting, request, &shape)?;
+    Ok(LaidRoad { legs, ..LaidRoad::without_legs(terrain, request, shape, effort) })
+}
+
+/// Where the search starts: the stop or, if the road has to leave it on a heading, a little way along that.
+fn run_out(terrain: &Terrain, request: &RoadRequest, stop: &Stop, other_end: DVec2) -> DVec2 {
+    let length_m = (2.5 * request.class.width.0).min(stop.at.distance(other_end) / 3.0);
+    let ahead = stop.heading.map(|heading| stop.at + heading * length_m);
+    ahead
+        .filter(|&ahead| terrain.heights().contains(ahead) && terrain.is_clear(stop.at, ahead, CLEARANCE_CELLS))
+        .unwrap_or(stop.at)
+}
+
+/// Where a spline has left the ground, or met an obstacle.
+pub fn breaches(terrain: &Terrain, request: &RoadRequest, spline: &Spline) -> Vec<Breach> {
+    let heights = terrain.heights();
+    let tolerance_m = 1.5 * HEIGHT_SHARE * request.tolerance_m.unwrap_or(default_tolerance_m(None, heights.detail_m()));
+    let mut previous = spline.point_at(0.0).xy();
+    let breach = |distance_m: f64| {
+        let position = spline.point_at(distance_m);
+        let (from, at) = (std::mem::replace(&mut previous, position.xy()), position.xy());
+        let is_on_pad = request.stops.iter().any(|stop| stop.at.distance(at) < 3.0 * stop.pad_m);
+        let tests = [
+            (Fault::MapEdge, at.min(heights.extent_m() - at).min_element() > -0.01),
+            (Fault::Forbidden, terrain.is_permitted(from, at, 0.0)),
+            (Fault::Water, terrain.is_dry_by(from, at, 0.0)),
+            (Fault::OffGround, is_on_pad || (position.z - heights.height_at(at)).abs() <= tolerance_m),
+        ];
+        tests.into_iter().find(|(_, passes)| !passes).map(|(fault, _)| Breach { fault, distance_m, at })
+    };
+    spline.stations((heights.detail_m() / 4.0).max(spline.length() / 1e6)).filter_map(breach).collect()
 }
 
 struct Ground<'a> {

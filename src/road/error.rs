@@ -21,7 +21,7 @@ pub enum RoadError {
     #[error("{} and {} are the same point, {}; move one of them", roles[0], roles[1], units::point(*at))]
     SamePoint { roles: [WaypointRole; 2], at: DVec2 },
     #[error(
-        "no route found from {} to {}: voids or water lie all the way between them; move a point, or fill the voids",
+        "no route found from {} to {}: voids, water or forbidden zones lie all the way between them; move a point, or open a way",
         units::point(ends[0]), units::point(ends[1])
     )]
     Parted { ends: [DVec2; 2] },
@@ -85,7 +85,7 @@ impl NoRoute {
         let limits = &self.limits;
         match self.blocked {
             NoTrack::Parted([from, to]) => format!(
-                "no route found from {} to {}: voids or water lie all the way between them, and {}",
+                "no route found from {} to {}: voids, water or forbidden zones lie all the way between them, and {}",
                 units::point(from),
                 units::point(to),
                 limits.bridge.map_or("bridges are not allowed".into(), |rule| format!(
@@ -113,6 +113,14 @@ impl NoRoute {
                         "no bridge of up to {} crosses the water or void near {at}",
                         units::metres(rule.longest_m)
                     ),
+                    (Blockage::Forbidden, _) => format!("a forbidden zone is in the way near {at}"),
+                    (Blockage::Road, _) => {
+                        format!("it can neither join, cross nor keep clear of another road near {at}")
+                    }
+                    (Blockage::Plot, _) => format!("another place or a junction is in the way near {at}"),
+                    (Blockage::Pad, _) => {
+                        format!("the ground near {at} is too steep for a level pad with {earthwork} of cut and fill")
+                    }
                     (Blockage::MapEdge, _) => format!("turns of {radius} run off the map near {at}"),
                     (Blockage::NoRoomToTurn, _) => format!("there is no room for turns of {radius} near {at}"),
                     (Blockage::Smoothing, _) if self.has_fixed_tangents => {
@@ -145,6 +153,9 @@ fn explain(obstacle: Obstacle, extent_m: DVec2) -> String {
             format!("outside the map, which runs from (0, 0) to {} in metres; move it inside", units::point(extent_m))
         }
         Obstacle::Void => "on a void in the heightmap, or at its edge; move it onto known ground".into(),
+        Obstacle::Forbidden => {
+            "in a forbidden zone, or too near one for the road's width; move it, or erase some of the zone".into()
+        }
         Obstacle::Water => "in water, or at its edge; move it onto dry ground".into(),
     }
 }

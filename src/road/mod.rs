@@ -5,23 +5,34 @@ mod class;
 mod draped;
 mod engineered;
 mod error;
+mod fitting_in;
+mod flaw;
+mod legs;
+mod levelling;
+mod mending;
+mod pieced;
 mod section;
+mod shape;
 mod summary;
 pub mod values;
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use glam::DVec2;
 
 use crate::curve::Spline;
-use crate::route::{DetourBound, Effort, Lambda, Limits, SpanKind, Stop};
+use crate::route::{Centreline, DetourBound, Effort, Lambda, Limits, Neighbours, SpanKind, Stop};
 use crate::task::Task;
 use crate::terrain::Terrain;
 use crate::units;
-pub use audit::Span;
-pub use class::{BUILT_IN_CLASSES, Class, ClassValues, GEODESIC, Structures};
-pub use engineered::Remedy;
+use audit::Audit;
+pub use class::{BUILT_IN_CLASSES, Class, ClassValues, CrossingStyle, GEODESIC, Structures};
+pub use engineered::{Remedy, choose_departure};
 pub use error::{NoRoute, RoadError, WaypointRole};
+pub use fitting_in::{breaches_against, roads_near};
+pub use flaw::{Breach, Fault, Flaw};
+pub use pieced::Stretch;
+pub use shape::{Shape, Span};
 pub use summary::{Station, Summary};
 
 const MAX_STOPS: usize = 1000;
@@ -33,20 +44,34 @@ const SAME_POINT_M: f64 = 0.001;
 pub struct RoadRequest {
     /// The start, the via points and the end.
     pub stops: Vec<Stop>,
+    pub stretches: Vec<Stretch>,
     pub lambda: Lambda,
     pub class: Class,
     /// How far the spline may stray from the path in plan, if not the usual.
     pub tolerance_m: Option<f64>,
 }
 
+/// Where a road is to be laid, and how hard to try.
+#[derive(Clone, Copy)]
+pub struct Setting<'a> {
+    pub terrain: &'a Terrain,
+    pub neighbours: &'a Neighbours,
+    pub effort: Effort,
+    /// The caller has nothing else to try, so a failure is worth every search, and remedies.
+    pub is_last_resort: bool,
+    pub task: &'a Task,
+}
+
 #[derive(Debug)]
 pub struct LaidRoad {
     pub request: RoadRequest,
-    pub spline: Spline,
-    pub spans: Vec<Span>,
+    pub shape: Shape,
     /// One for each pair of consecutive waypoints.
     pub legs: Vec<Arc<Leg>>,
     pub summary: Summary,
+    /// The limits that its locked stretches break.
+    pub flaws: Vec<Flaw>,
+    centreline: OnceLock<Arc<Centreline>>,
 }
 
 #[derive(Debug)]
@@ -67,15 +92,42 @@ impl Leg {
 }
 
 impl LaidRoad {
-    pub fn span_at(&self, distance_m: f64) -> Option<SpanKind> {
-        self.spans.iter().find(|span| span.contains(distance_m)).map(|span| span.kind)
+    /// A road of a known shape.
+    pub fn measured(terrain: &Terrain, request: &RoadRequest, shape: Shape, effort: Effort) -> Self {
+        let road = Self::without_legs(terrain, request, shape, effort);
+        Self { legs: legs::measure(terrain, &road), ..road }
+    }
+
+    fn without_legs(terrain: &Terrain, request: &RoadRequest, shape: Shape, effort: Effort) -> Self {
+        Self {
+            request: request.clone(),
+            summary: Summary::of(&shape.spline, &shape.spans, &request.class, terrain.heights(), effort),
+            shape,
+            legs: Vec::new(),
+            flaws: Vec::new(),
+            centreline: OnceLock::new(),
+        }
+    }
+
+    pub fn centreline(&self) -> &Arc<Centreline> {
+        self.centreline.get_or_init(|| Arc::new(self.shape.centreline(&self.request.class, &self.request.stops)))
+    }
+
+    /// Its cost in the metric, on ground whose zones may have changed.
+    pub fn tolled_cost(&self, terrain: &Terrain) -> f64 {
+        legs::measure(terrain, self).iter().map(|leg| leg.cost).sum()
+    }
+
+    /// The limits it breaks on ground that may have changed.
+    pub fn breaches(&self, terrain: &Terrain) -> Vec<Breach> {
+        inspect(terrain, &self.request, &self.shape.spline, &self.shape.spans).breaches
     }
 
     /// Such as "2 bridges (310 m), 1 tunnel (95 m)".
     pub fn spans_in_words(&self) -> String {
         let total = |(kind, noun): (SpanKind, &str)| {
             let lengths_m: Vec<f64> =
-                self.spans.iter().filter(|span| span.kind == kind).map(|span| span.to_m - span.from_m).collect();
+                self.shape.spans.iter().filter(|span| span.kind == kind).map(|span| span.to_m - span.from_m).collect();
             let plural = if lengths_m.len() == 1 { "" } else { "s" };
             (!lengths_m.is_empty())
                 .then(|| format!("{} {noun}{plural} ({})", lengths_m.len(), units::metres(lengths_m.iter().sum())))
@@ -86,11 +138,8 @@ impl LaidRoad {
     }
 
     /// The distance along the road to each waypoint.
-    pub fn waypoint_distances_m(&self) -> impl Iterator<Item = f64> {
-        let mut knots = self.spline.knots().iter().zip(self.spline.knot_distances());
-        self.request.stops.iter().filter_map(move |stop| {
-            knots.find(|(knot, _)| knot.position[..2] == stop.at.to_array()).map(|(_, &distance_m)| distance_m)
-        })
+    pub fn waypoint_distances_m(&self) -> Vec<f64> {
+        self.shape.stop_distances_m(&self.request.stops)
     }
 }
 
@@ -100,18 +149,43 @@ pub fn default_tolerance_m(limits: Option<&Limits>, cell_m: f64) -> f64 {
 }
 
 /// `earlier` is the same road on the same terrain before an edit. It saves time and never changes a full result.
-pub fn lay_road(
-    terrain: &Terrain,
-    request: &RoadRequest,
-    effort: Effort,
-    earlier: Option<&LaidRoad>,
-    task: &Task,
-) -> Result<LaidRoad, RoadError> {
-    check_stops(terrain, request)?;
-    match request.class.limits() {
-        Some(limits) => engineered::lay(terrain, request, limits, effort, task),
-        None => draped::lay(terrain, request, effort, earlier, task),
+pub fn lay_road(setting: &Setting, request: &RoadRequest, earlier: Option<&LaidRoad>) -> Result<LaidRoad, RoadError> {
+    if !request.stretches.is_empty() {
+        return pieced::lay_pieced(setting, request);
     }
+    check_stops(setting.terrain, request)?;
+    match request.class.limits() {
+        Some(limits) => engineered::lay(setting, request, limits),
+        None => draped::lay(setting, request, earlier),
+    }
+}
+
+/// With no other road about.
+pub fn lay_alone(terrain: &Terrain, request: &RoadRequest, effort: Effort, task: &Task) -> Result<LaidRoad, RoadError> {
+    lay_road(
+        &Setting { terrain, neighbours: &Neighbours::default(), effort, is_last_resort: true, task },
+        request,
+        None,
+    )
+}
+
+/// Audits a road that passed before. It is sampled at other points now, so each limit gives a little.
+fn inspect(terrain: &Terrain, request: &RoadRequest, spline: &Spline, planned: &[Span]) -> Audit {
+    let Some(limits) = request.class.limits() else {
+        return Audit { spans: Vec::new(), breaches: draped::breaches(terrain, request, spline) };
+    };
+    let limits = Limits {
+        max_grade: limits.max_grade * 1.003,
+        min_radius_m: limits.min_radius_m / 1.003,
+        max_earthwork_m: limits.max_earthwork_m + 0.02,
+        side_slope_run: limits.side_slope_run * 0.97,
+        ..limits
+    };
+    let on_ground =
+        |stop: &Stop| Stop { height_m: stop.height_m.or(Some(terrain.heights().height_at(stop.at))), ..*stop };
+    let planned: Vec<Span> =
+        planned.iter().map(|span| Span { from_m: span.from_m - 1.0, to_m: span.to_m + 1.0, ..*span }).collect();
+    audit::audit(spline, terrain, &limits, &request.stops.iter().map(on_ground).collect::<Vec<_>>(), &planned)
 }
 
 fn check_stops(terrain: &Terrain, request: &RoadRequest) -> Result<(), RoadError> {
@@ -133,7 +207,7 @@ fn check_stops(terrain: &Terrain, request: &RoadRequest) -> Result<(), RoadError
         if index > 0 && at.distance(stops[index - 1].at) < SAME_POINT_M {
             return Err(RoadError::SamePoint { roles: [role(index - 1), role(index)], at });
         }
-        if !request.class.is_engineered && *stop != at.into() {
+        if !request.class.is_engineered && stop.is_fixed() {
             return Err(RoadError::FixedOnGeodesic { role: role(index) });
         }
     }

@@ -31,6 +31,18 @@ macro_rules! quantity {
             const UNIT: &'static str = $unit;
         }
 
+        impl schemars::JsonSchema for $name {
+            fn schema_name() -> std::borrow::Cow<'static, str> {
+                stringify!($name).into()
+            }
+
+            fn json_schema(_: &mut schemars::SchemaGenerator) -> schemars::Schema {
+                schemars::json_schema!({
+                    "description": $kind, "type": "number", "minimum": Self::RANGE.start(), "maximum": Self::RANGE.end()
+                })
+            }
+        }
+
         impl TryFrom<f64> for $name {
             type Error = ValueError;
 
@@ -64,6 +76,8 @@ quantity!(Cost, "a multiple of a plain road's cost", 1.0..=1000.0, "×");
 quantity!(SideSlope, "a number of metres across for each metre up", 0.01..=100.0, " : 1");
 quantity!(Heading, "a compass heading in degrees", -360.0..=360.0, "°");
 quantity!(Height, "a height in metres", -1e6..=1e6, " m");
+quantity!(Share, "a share", 0.0..=1.0, "");
+quantity!(Strength, "a factor on the cost of a road", 1.0..=100.0, "×");
 
 impl Heading {
     /// Clockwise from north.

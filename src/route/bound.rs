@@ -59,7 +59,7 @@ pub struct DetourBound {
     /// G: the steepest slope met along the straight line, as rise over run.
     pub gradient: f64,
     pub lemma: Ellipse,
-    /// False when the straight line is not a road that is allowed, so that its cost proves nothing.
+    /// False when the straight line is not a road that is allowed, or pays more toll than another might, so that its cost proves nothing.
     pub lemma_holds: bool,
     pub tight: Ellipse,
 }
@@ -71,8 +71,9 @@ impl DetourBound {
         Self {
             gradient,
             lemma: Ellipse::lemma(ends, gradient, lambda),
-            lemma_holds: terrain.is_clear(ends[0], ends[1], CLEARANCE_CELLS),
-            tight: Ellipse::tight(ends, cost, terrain.heights(), lambda),
+            lemma_holds: terrain.is_clear(ends[0], ends[1], CLEARANCE_CELLS)
+                && terrain.toll_along(ends[0], ends[1]) <= terrain.least_toll() * (1.0 + 1e-6),
+            tight: Ellipse::tight(ends, cost / terrain.least_toll(), terrain.heights(), lambda),
         }
     }
 

@@ -49,10 +49,11 @@ pub fn find_geodesic(
         Effort::Full => &[SCOUT, FULL],
     };
     for round in rounds {
-        if best.cost <= least_cost * (1.0 + 1e-6) {
+        let untolled_cost = best.cost / terrain.least_toll();
+        if untolled_cost <= least_cost * (1.0 + 1e-6) {
             break;
         }
-        let ellipse = best.cost.is_finite().then(|| Ellipse::tight(ends, best.cost, heights, lambda));
+        let ellipse = best.cost.is_finite().then(|| Ellipse::tight(ends, untolled_cost, heights, lambda));
         let level_for = |max_nodes| GridGraph::level_for(terrain, ellipse.as_ref(), max_nodes);
         let fine_level = level_for(round.max_nodes_if_fine);
         let level = if fine_level <= 2 { fine_level } else { level_for(round.max_nodes) };

@@ -1,7 +1,8 @@
 //! What a road that can be built must keep to.
 
 use glam::DVec2;
-use serde::Serialize;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Limits {
@@ -17,6 +18,17 @@ pub struct Limits {
     pub side_slope_reach_m: f64,
     pub bridge: Option<SpanRule>,
     pub tunnel: Option<SpanRule>,
+    pub crossings: Crossings,
+}
+
+/// How a road gets across another.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Crossings {
+    /// By a junction, unless it is high above or far below.
+    Level,
+    /// The same, but never by a junction with a road that shuns them.
+    AsOtherWishes,
+    Separated,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -26,7 +38,7 @@ pub struct SpanRule {
     pub cost_per_m: f64,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum SpanKind {
     Bridge,
@@ -42,11 +54,34 @@ pub struct Stop {
     pub height_m: Option<f64>,
     /// The length of the spline's tangents at this knot.
     pub tangent_m: Option<f64>,
+    /// The road is level within this distance.
+    pub pad_m: f64,
+    /// The grade in the direction of travel, where the road joins another or a locked stretch.
+    pub grade: Option<f64>,
+    /// Where it continues a locked stretch.
+    pub curvature_per_m: Option<f64>,
 }
 
 impl From<DVec2> for Stop {
     fn from(at: DVec2) -> Self {
-        Self { at, heading: None, height_m: None, tangent_m: None }
+        Self { at, heading: None, height_m: None, tangent_m: None, pad_m: 0.0, grade: None, curvature_per_m: None }
+    }
+}
+
+impl Stop {
+    /// Whether the designer has fixed anything here.
+    pub fn is_fixed(&self) -> bool {
+        self.grade.is_none() && (self.heading.is_some() || self.height_m.is_some() || self.tangent_m.is_some())
+    }
+
+    /// The same stop for a road that runs the other way.
+    pub fn reversed(&self) -> Self {
+        Self {
+            heading: self.heading.map(|heading| -heading),
+            grade: self.grade.map(|grade| -grade),
+            curvature_per_m: self.curvature_per_m.map(|curvature| -curvature),
+            ..*self
+        }
     }
 }
 
@@ -62,6 +97,16 @@ impl Limits {
     /// Points in one bend are always allowed, since no bend brings them nearer than half of `along_m`.
     pub fn leg_gap_m(&self, width_m: f64, along_m: f64, rise_m: f64) -> f64 {
         (width_m + (self.side_slope_run * rise_m.abs()).min(self.side_slope_reach_m)).min(0.5 * along_m)
+    }
+
+    /// The ground that the slope between two different roads takes. A small step needs none.
+    pub fn slope_between_m(&self, rise_m: f64) -> f64 {
+        (self.side_slope_run * (rise_m - 0.5)).clamp(0.0, self.side_slope_reach_m)
+    }
+
+    /// As much of a slope as this road can follow, with some grade in hand.
+    pub fn followable(&self, slope: f64) -> f64 {
+        slope.clamp(-0.92 * self.max_grade, 0.92 * self.max_grade)
     }
 
     /// The road's width in a bend. A long vehicle's rear wheels cut the corner in proportion to the curvature.

@@ -6,8 +6,9 @@ use serde::{Deserialize, Serialize};
 use crate::terrain::{CLEARANCE_CELLS, Heightmap, Terrain};
 
 /// The penalty on climbing. At 0, cost is length along the ground.
-#[derive(Clone, Copy, Debug, PartialEq, PartialOrd, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, PartialOrd, Serialize, Deserialize, schemars::JsonSchema)]
 #[serde(try_from = "f64", into = "f64")]
+#[schemars(extend("minimum" = 0, "maximum" = Lambda::MAX))]
 pub struct Lambda(f64);
 
 #[derive(Clone, Copy, Debug, thiserror::Error)]
@@ -54,17 +55,16 @@ impl Lambda {
         cost
     }
 
-    pub fn path_cost(self, heights: &Heightmap, path: &[DVec2]) -> f64 {
-        path.windows(2).map(|pair| self.line_cost(heights, pair[0], pair[1])).sum()
+    /// With the tolls of avoided and preferred ground.
+    pub fn tolled_cost(self, terrain: &Terrain, path: &[DVec2]) -> f64 {
+        let step_cost =
+            |pair: &[DVec2]| self.line_cost(terrain.heights(), pair[0], pair[1]) * terrain.toll_along(pair[0], pair[1]);
+        path.windows(2).map(step_cost).sum()
     }
 
-    /// Like [`line_cost`](Self::line_cost), but infinite where a road may not go.
+    /// The same for one line, but infinite where a road may not go.
     pub fn open_line_cost(self, terrain: &Terrain, from: DVec2, to: DVec2) -> f64 {
-        if terrain.is_clear(from, to, CLEARANCE_CELLS) {
-            self.line_cost(terrain.heights(), from, to)
-        } else {
-            f64::INFINITY
-        }
+        if terrain.is_clear(from, to, CLEARANCE_CELLS) { self.tolled_cost(terrain, &[from, to]) } else { f64::INFINITY }
     }
 }
 

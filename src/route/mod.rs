@@ -1,21 +1,27 @@
 //! Finding the cheapest way over the ground.
 
 mod bound;
+mod centreline;
 mod corridors;
 mod drivable;
 mod geodesic;
 pub mod grid;
 mod limits;
+mod meeting;
 mod metric;
+mod neighbours;
 mod relax;
 pub mod search;
 mod splice;
 
 pub use bound::{DetourBound, Ellipse};
-pub use drivable::{Blockage, NoTrack, Prices, Scope, Track, TrackPoint, direction, find_tracks};
+pub use centreline::{Bed, Centreline, Foot};
+pub use drivable::{Blockage, Departure, NoTrack, Prices, Scope, Track, TrackPoint, Tracker, direction};
 pub use geodesic::find_geodesic;
-pub use limits::{Limits, SpanKind, SpanRule, Stop};
+pub use limits::{Crossings, Limits, SpanKind, SpanRule, Stop};
+pub use meeting::{Meeting, Passage, crowded, meetings};
 pub use metric::Lambda;
+pub use neighbours::{HEADROOM_M, Neighbours, Plot, TOUCH_M, box_around};
 
 /// How hard to look.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

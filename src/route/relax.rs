@@ -37,6 +37,7 @@ struct Row {
     x: f32x8,
     y: f32x8,
     z: f32x8,
+    half_tolls: f32x8,
 }
 
 /// For each place in a row, the cost of the cheapest chain to it and the place it comes through in the row before.
@@ -59,6 +60,7 @@ impl Relaxer<'_> {
             self.lambda.open_line_cost(self.terrain, from, to)
         } else {
             self.lambda.step_cost(to - from, heights.height_at(to) - heights.height_at(from))
+                * self.terrain.toll_along(from, to)
         }
     }
 
@@ -75,7 +77,7 @@ impl Relaxer<'_> {
             let to = walk.advance_to(line.length_m() * (step as f64 / steps as f64));
             let skipped = &path[first_skipped..walk.next_vertex()];
             if !skipped.is_empty() && self.terrain.is_rough_near(from.min(to), from.max(to)) {
-                let old_cost = self.lambda.path_cost(self.terrain.heights(), &[&[from], skipped, &[to]].concat());
+                let old_cost = self.lambda.tolled_cost(self.terrain, &[&[from], skipped, &[to]].concat());
                 if self.lambda.open_line_cost(self.terrain, from, to) > 1.2 * old_cost {
                     resampled.extend(skipped);
                 }
@@ -160,7 +162,10 @@ impl Relaxer<'_> {
                 }
             }
         }
-        Row { vertex, sideways, datum_m, x, y, z }
+        let half_tolls = self.terrain.tolls().map_or(f32x8::HALF, |tolls| {
+            f32x8::from_array(OFFSETS.map(|offset| tolls.at(vertex + sideways * f64::from(offset)) as f32 / 2.0))
+        });
+        Row { vertex, sideways, datum_m, x, y, z, half_tolls }
     }
 
     /// Measures every cell crossed. Chords are lower bounds, so few edges need measuring.
@@ -176,7 +181,7 @@ impl Relaxer<'_> {
                     let (from, to) = (previous.point(parent), row.point(choice));
                     // The path as it stands is open, though rounding may say otherwise where it grazes an obstacle.
                     let cost = if (parent, choice) == (0, 0) {
-                        self.lambda.line_cost(self.terrain.heights(), from, to)
+                        self.lambda.tolled_cost(self.terrain, &[from, to])
                     } else {
                         self.lambda.open_line_cost(self.terrain, from, to)
                     };
@@ -194,7 +199,7 @@ impl Relaxer<'_> {
     pub fn straighten(&self, path: &[DVec2]) -> Relaxed {
         let mut costs = vec![0.0];
         for pair in path.windows(2) {
-            costs.push(costs[costs.len() - 1] + self.lambda.line_cost(self.terrain.heights(), pair[0], pair[1]));
+            costs.push(costs[costs.len() - 1] + self.lambda.tolled_cost(self.terrain, pair));
         }
         let last = path.len() - 1;
         let mut straight = Relaxed { path: vec![path[0]], cost: 0.0 };
@@ -228,7 +233,7 @@ fn chords_from(previous: &Row, parent: usize, row: &Row, stretch: f32) -> f32x8 
     let x = row.x + (step.x - previous.x.as_array()[parent]);
     let y = row.y + (step.y - previous.y.as_array()[parent]);
     let z = row.z + ((row.datum_m - previous.datum_m) * stretch - previous.z.as_array()[parent]);
-    (x * x + y * y + z * z).sqrt()
+    (x * x + y * y + z * z).sqrt() * (row.half_tolls + previous.half_tolls.as_array()[parent])
 }
 
 #[inline(always)]

@@ -32,7 +32,7 @@ pub struct Ends<'a> {
 pub fn distance_estimate<'a>(graph: &'a GridGraph, goal: DVec3) -> impl Fn(Node) -> f32 + 'a {
     move |node| {
         let to_goal = goal - graph.position(node);
-        graph.lambda().step_cost(to_goal.xy(), to_goal.z) as f32
+        (graph.lambda().step_cost(to_goal.xy(), to_goal.z) * graph.least_toll()) as f32
     }
 }
 

@@ -1,10 +1,11 @@
 //! A document's terrain, in memory.
 
 use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
 
 use crate::project::{HeightSource, TerrainSource};
 use crate::task::Task;
-use crate::terrain::{ReadError, Terrain, Water, WaterMask, demo_heightmap, read_heightmap};
+use crate::terrain::{Mask, ReadError, Terrain, Water, demo_heightmap, read_heightmap};
 
 #[derive(Debug)]
 pub struct LoadedTerrain {
@@ -12,9 +13,28 @@ pub struct LoadedTerrain {
     pub ground: Terrain,
     /// What had to be guessed in reading the heightmap.
     pub notes: Vec<String>,
+    pub(super) serial: Serial,
+}
+
+/// Tells one loading from every other, without keeping it in memory.
+#[derive(Clone, Copy, Debug, PartialEq, Hash)]
+pub(super) struct Serial(u64);
+
+impl Serial {
+    pub fn next() -> Self {
+        static NEXT: AtomicU64 = AtomicU64::new(0);
+        Self(NEXT.fetch_add(1, Ordering::Relaxed))
+    }
 }
 
 impl LoadedTerrain {
+    /// For heights that come from no file.
+    #[cfg(any(test, feature = "unstable"))]
+    pub fn of(source: &TerrainSource, heights: Arc<crate::terrain::Heightmap>) -> Arc<Self> {
+        let ground = Terrain::new(heights, Water { level_m: source.water_level, mask: None });
+        Arc::new(Self { source: source.clone(), ground, notes: Vec::new(), serial: Serial::next() })
+    }
+
     /// Reuses as much of `earlier` as still applies.
     pub fn load(source: &TerrainSource, earlier: Option<&Arc<Self>>, task: &Task) -> Result<Arc<Self>, ReadError> {
         let has_same_heights =
@@ -28,11 +48,12 @@ impl LoadedTerrain {
                 (Arc::new(reading.heightmap), reading.notes)
             }
         };
-        let mask = source.water_mask.as_ref().map(|file| WaterMask::read(&file.path, task)).transpose()?;
+        let mask = source.water_mask.as_ref().map(|file| Mask::read(&file.path, task)).transpose()?;
         Ok(Arc::new(Self {
             source: source.clone(),
             ground: Terrain::new(heights, Water { level_m: source.water_level, mask }),
             notes,
+            serial: Serial::next(),
         }))
     }
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::sync::mpsc::{Receiver, Sender, channel};
 use std::time::{Duration, Instant};
 
-use super::{LoadedTerrain, Solution, solve};
+use super::{Land, LoadedTerrain, Memory, Solution, solve};
 use crate::project::Document;
 use crate::route::Effort;
 use crate::task::{Cancelled, Task};
@@ -16,8 +16,10 @@ const DRAFT_GRACE: Duration = Duration::from_millis(150);
 
 pub struct Job {
     pub document: Arc<Document>,
-    /// Terrain that is loaded already, used if it is the document's.
-    pub terrain: Option<Arc<LoadedTerrain>>,
+    /// The roads to keep where they are.
+    pub memory: Arc<Memory>,
+    /// Land that is loaded already, of which as much is used as suits the document.
+    pub land: Option<Arc<Land>>,
     /// Whether to report a quick draft before the full result.
     pub wants_draft: bool,
 }
@@ -112,7 +114,7 @@ impl Worker {
             let Answer { number, effort, result } = self.answers.recv_timeout(timeout).ok()?;
             let is_newest = number == self.newest;
             if is_newest || (effort == Effort::Draft && result.is_ok()) {
-                let is_settled = is_newest && result.as_ref().map_or(true, |solution| solution.is_final());
+                let is_settled = is_newest && result.as_ref().map_or(true, |solution| solution.is_final);
                 return Some(Report { result, is_settled });
             }
         }
@@ -129,7 +131,8 @@ impl Drop for Worker {
 }
 
 fn work(tickets: &Receiver<Ticket>, send: impl Fn(Answer)) {
-    let mut previous: Option<Arc<Solution>> = None;
+    // The newest land, and the one it was made from. A job can't know of it until a result has got through.
+    let mut loaded: Option<(Arc<Land>, Option<Arc<Land>>)> = None;
     while let Ok(first) = tickets.recv() {
         let Ticket { job, control } = tickets.try_iter().last().unwrap_or(first);
         for (effort, task) in [(Effort::Draft, &control.draft), (Effort::Full, &control.full)] {
@@ -138,13 +141,20 @@ fn work(tickets: &Receiver<Ticket>, send: impl Fn(Answer)) {
             }
             let attempt = || {
                 task.check()?;
-                let loaded = previous.as_ref().map(|previous| &previous.terrain).or(job.terrain.as_ref());
-                let terrain = LoadedTerrain::load(&job.document.terrain, loaded, task)?;
-                Ok(Arc::new(solve(&job.document, &terrain, previous.as_deref(), effort, task)?))
+                let is_same_start =
+                    |start: &Option<Arc<Land>>| start.as_ref().map(Arc::as_ptr) == job.land.as_ref().map(Arc::as_ptr);
+                let earlier = loaded
+                    .as_ref()
+                    .filter(|(_, start)| is_same_start(start))
+                    .map(|(land, _)| land)
+                    .or(job.land.as_ref());
+                let terrain = LoadedTerrain::load(&job.document.terrain, earlier.map(|land| &land.terrain), task)?;
+                let land = Land::load(&terrain, &job.document.zones, earlier, task)?;
+                loaded = Some((Arc::clone(&land), job.land.clone()));
+                Ok(Arc::new(solve(&job.document, &land, &job.memory, effort, task)?))
             };
             let result = catch_unwind(AssertUnwindSafe(attempt)).unwrap_or(Err(SolveError::Fault));
-            let is_done = result.as_ref().map_or(true, |solution| solution.is_final());
-            previous = result.as_ref().ok().cloned().or(previous);
+            let is_done = result.as_ref().map_or(true, |solution| solution.is_final);
             send(Answer { number: control.number, effort, result });
             if is_done {
                 break;

@@ -24,6 +24,13 @@ impl FlagPyramid {
         Self { levels: std::iter::successors(Some(base), Level::halved).collect() }
     }
 
+    /// Sets every flag that is set in another pyramid of the same size.
+    pub fn include(&mut self, other: &Self) {
+        for (level, others) in self.levels.iter_mut().zip(&other.levels) {
+            level.flags.iter_mut().zip(&others.flags).for_each(|(flag, other)| *flag |= other);
+        }
+    }
+
     /// Blocks off the map are not set.
     #[inline]
     pub fn is_set(&self, level: u32, block: IVec2) -> bool {

@@ -5,20 +5,33 @@ use std::sync::{Arc, OnceLock};
 use glam::{DVec2, IVec2};
 use rayon::prelude::*;
 
+use super::cell_set::CellSet;
 use super::roughness::Roughness;
-use super::{Heightmap, Water};
+use super::{Heightmap, Mask, Region, Tolls};
 
 /// How far a path stays from a blocked cell, which leaves the spline room to round the corner.
 pub const CLEARANCE_CELLS: f64 = 0.25;
 
-/// A cell is open when none of its four corners is a void or under water. Roads lie on open cells only.
-#[derive(Debug)]
+#[derive(Clone, Debug, Default)]
+pub struct Water {
+    /// Ground below this height is under water.
+    pub level_m: Option<f64>,
+    /// Rivers and lakes at any height. The heightmap gives their surface.
+    pub mask: Option<Mask>,
+}
+
+/// A cell is open when it is not forbidden, and none of its corners is a void or under water.
+/// Roads lie on open cells only.
+#[derive(Clone, Debug)]
 pub struct Terrain {
     heights: Arc<Heightmap>,
     /// Its mask has a bit for each sample.
     water: Water,
     /// The water level as the samples are compared with it.
     lowest_dry_m: f32,
+    /// Where no centre line may go, even on a span.
+    forbidden: Option<CellSet>,
+    tolls: Option<Tolls>,
     roughness: Roughness,
     steepest_gradient: OnceLock<f64>,
 }
@@ -29,6 +42,7 @@ pub enum Obstacle {
     Outside,
     Void,
     Water,
+    Forbidden,
 }
 
 impl Terrain {
@@ -43,7 +57,46 @@ impl Terrain {
                 is_blocked.iter_mut().enumerate().for_each(|(col, is_blocked)| *is_blocked |= mask.has(col, row));
             }
         });
-        Self { heights, water, lowest_dry_m, roughness, steepest_gradient: OnceLock::new() }
+        Self {
+            heights,
+            water,
+            lowest_dry_m,
+            forbidden: None,
+            tolls: None,
+            roughness,
+            steepest_gradient: OnceLock::new(),
+        }
+    }
+
+    /// The same ground for roads whose centre lines must stay `berth_m` from the `forbidden` regions.
+    pub fn zoned(&self, forbidden: &[&Region], berth_m: f64, tolls: Option<Tolls>) -> Self {
+        let forbidden = (!forbidden.is_empty()).then(|| CellSet::around(forbidden, berth_m, &self.heights));
+        let mut zoned = Self { forbidden, tolls, ..self.clone() };
+        if let Some(cells) = &zoned.forbidden {
+            zoned.roughness.obstacles.include(&cells.blocks);
+            zoned.roughness.rough.include(&cells.blocks);
+        }
+        zoned
+    }
+
+    #[inline]
+    pub fn tolls(&self) -> Option<&Tolls> {
+        self.tolls.as_ref()
+    }
+
+    #[inline]
+    pub fn toll_at(&self, point: DVec2) -> f64 {
+        self.tolls().map_or(1.0, |tolls| tolls.at(point))
+    }
+
+    #[inline]
+    pub fn toll_along(&self, from: DVec2, to: DVec2) -> f64 {
+        self.tolls().map_or(1.0, |tolls| tolls.along(from, to))
+    }
+
+    /// Times a cost that ignores tolls, it gives a lower bound.
+    pub fn least_toll(&self) -> f64 {
+        self.tolls().map_or(1.0, Tolls::least)
     }
 
     pub fn heights(&self) -> &Arc<Heightmap> {
@@ -96,6 +149,10 @@ impl Terrain {
     }
 
     pub fn is_open(&self, cell: IVec2) -> bool {
+        self.is_dry_land(cell) && !self.forbidden.as_ref().is_some_and(|cells| cells.has(cell))
+    }
+
+    fn is_dry_land(&self, cell: IVec2) -> bool {
         let (col, row) = (cell.x as usize, cell.y as usize);
         cell.cmpge(IVec2::ZERO).all()
             && cell.cmple(self.last_cell()).all()
@@ -111,6 +168,9 @@ impl Terrain {
         }
         if self.is_clear(point, point, CLEARANCE_CELLS) {
             return None;
+        }
+        if !self.is_permitted(point, point, CLEARANCE_CELLS) {
+            return Some(Obstacle::Forbidden);
         }
         let reach_m = CLEARANCE_CELLS * self.heights.cell_m();
         let is_void = [DVec2::ONE, DVec2::NEG_ONE, DVec2::new(1.0, -1.0), DVec2::new(-1.0, 1.0)]
@@ -133,15 +193,25 @@ impl Terrain {
 
     /// Whether a straight line keeps `clearance_cells` from every blocked cell.
     pub fn is_clear(&self, from: DVec2, to: DVec2, clearance_cells: f64) -> bool {
-        self.is_clear_of_box(from, to, DVec2::splat(clearance_cells))
+        self.passes_only(from, to, DVec2::splat(clearance_cells), |cell| self.is_open(cell))
     }
 
-    /// The same in metres.
-    pub fn is_clear_by(&self, from: DVec2, to: DVec2, clearance_m: f64) -> bool {
-        self.is_clear_of_box(from, to, self.heights.cells_from_map(DVec2::splat(clearance_m)))
+    /// Whether it keeps `clearance_m` from water and voids.
+    pub fn is_dry_by(&self, from: DVec2, to: DVec2, clearance_m: f64) -> bool {
+        let clearance_cells = self.heights.cells_from_map(DVec2::splat(clearance_m));
+        self.passes_only(from, to, clearance_cells, |cell| self.is_dry_land(cell))
     }
 
-    fn is_clear_of_box(&self, from: DVec2, to: DVec2, clearance_cells: DVec2) -> bool {
+    /// Whether it keeps `clearance_cells` from every forbidden cell.
+    #[inline]
+    pub fn is_permitted(&self, from: DVec2, to: DVec2, clearance_cells: f64) -> bool {
+        self.forbidden
+            .as_ref()
+            .is_none_or(|cells| self.passes_only(from, to, DVec2::splat(clearance_cells), |cell| !cells.has(cell)))
+    }
+
+    /// `is_good` must hold for every open cell.
+    fn passes_only(&self, from: DVec2, to: DVec2, clearance_cells: DVec2, is_good: impl Fn(IVec2) -> bool) -> bool {
         let clearance_m = clearance_cells * self.heights.cell_m();
         if !self.is_obstacle_near(from.min(to) - clearance_m, from.max(to) + clearance_m) {
             return true;
@@ -159,7 +229,7 @@ impl Terrain {
             } else {
                 [south.x, north.x]
             };
-            let is_open = |cell: IVec2| !self.roughness.obstacles.is_set(0, cell) || self.is_open(cell);
+            let is_open = |cell: IVec2| !self.roughness.obstacles.is_set(0, cell) || is_good(cell);
             cells_over(entry_x, exit_x, 0).all(|col| is_open(IVec2::new(col, row)))
         })
     }

@@ -1,20 +1,25 @@
 //! Heights in the map frame, and where they come from.
 
+mod cell_set;
 mod crossing;
 mod demo;
 mod flag_pyramid;
 mod ground;
 mod heightmap;
+mod mask;
 mod pyramid;
 mod read;
+mod region;
 mod roughness;
-mod water;
+mod tolls;
 mod write;
 
 pub use demo::{DEMO_WATER_LEVEL_M, demo_heightmap};
-pub use ground::{CLEARANCE_CELLS, Obstacle, Terrain};
+pub use ground::{CLEARANCE_CELLS, Obstacle, Terrain, Water};
 pub use heightmap::Heightmap;
+pub use mask::Mask;
 pub use pyramid::Pyramid;
 pub use read::{CellSize, Channel, Encoding, HeightRange, RawFormat, RawSize, ReadError, ReadOptions, read_heightmap};
-pub use water::{Water, WaterMask};
+pub use region::Region;
+pub use tolls::Tolls;
 pub use write::write_r32;

@@ -16,7 +16,7 @@ fn on_a_plane_a_road_is_straight_in_every_direction() {
         let road = lay(&ground, &request(&[start.into(), (start + step).into()], 100.0)).unwrap();
         let exact = (200.0_f64.powi(2) + 101.0 * (0.3 * step.y - 0.1 * step.x).powi(2)).sqrt();
         assert!((road.legs[0].cost / exact - 1.0).abs() < 1e-5);
-        assert_eq!(road.spline.knots().len(), 2);
+        assert_eq!(road.shape.spline.knots().len(), 2);
     }
 }
 
@@ -53,7 +53,7 @@ fn a_higher_lambda_goes_further_round_and_climbs_less() {
     let ground = terrain(257, 4.0, hills(3, 60.0));
     let [direct, level] =
         [0.0, 300.0].map(|lambda| lay(&ground, &request(&[[80.0, 90.0], [930.0, 870.0]], lambda)).unwrap());
-    assert!(level.spline.length() > 1.1 * direct.spline.length());
+    assert!(level.shape.spline.length() > 1.1 * direct.shape.spline.length());
     assert!(level.summary.climb_m < 0.6 * direct.summary.climb_m);
 }
 
@@ -64,18 +64,17 @@ fn any_number_of_threads_gives_the_same_bits() {
     let [one, five] = [1, 5].map(|threads| {
         rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap().install(|| lay(&ground, &asked).unwrap())
     });
-    assert_eq!(one.spline, five.spline);
+    assert_eq!(one.shape.spline, five.shape.spline);
 }
 
 #[test]
 fn a_cancelled_search_gives_no_road() {
     let task = Task::default();
     task.cancel();
-    let result = lay_road(
+    let result = lay_alone(
         &terrain(65, 8.0, hills(1, 50.0)),
         &request(&[[9.0, 9.0], [500.0, 480.0]], 20.0),
         Effort::Full,
-        None,
         &task,
     );
     assert_eq!(result.err(), Some(RoadError::Cancelled(Cancelled)));
@@ -84,9 +83,9 @@ fn a_cancelled_search_gives_no_road() {
 #[test]
 fn a_road_that_doubles_back_turns_smoothly_at_its_via_point() {
     let road = lay(&terrain(65, 2.0, |_| 0.0), &request(&[[10.0, 60.0], [110.0, 60.0], [30.0, 60.0]], 20.0)).unwrap();
-    assert_no_kinks(&road.spline);
-    assert!(road.spline.knots().iter().any(|knot| knot.position == [110.0, 60.0, 0.0]));
-    let points = densely(&road.spline, 200);
+    assert_no_kinks(&road.shape.spline);
+    assert!(road.shape.spline.knots().iter().any(|knot| knot.position == [110.0, 60.0, 0.0]));
+    let points = densely(&road.shape.spline, 200);
     assert!(points.windows(2).all(|pair| pair[0][1].angle_between(pair[1][1]) < 0.2));
     assert!(points.iter().all(|point| (point[0].y - 60.0).abs() <= 1.0));
 }
@@ -98,7 +97,7 @@ fn the_smallest_and_the_thinnest_maps_take_a_road() {
         let extent_m = heights.extent_m();
         let road = lay(&Terrain::new(heights.into(), Water::default()), &request(&[[0.0, 0.0], extent_m.into()], 1e6))
             .unwrap();
-        assert!(road.spline.length() >= extent_m.length() * 0.999);
+        assert!(road.shape.spline.length() >= extent_m.length() * 0.999);
     }
 }
 
@@ -163,9 +162,9 @@ proptest! {
     ) {
         let (ground, tolerance_m) = (terrain(129, 4.0, hills(seed, 70.0)), 10.0_f64.powf(power));
         let road = lay(&ground, &RoadRequest { tolerance_m: Some(tolerance_m), ..request(&waypoints, lambda) }).unwrap();
-        assert_no_kinks(&road.spline);
-        prop_assert_eq!(road.waypoint_distances_m().count(), waypoints.len());
-        for [position, velocity, _] in densely(&road.spline, 23) {
+        assert_no_kinks(&road.shape.spline);
+        prop_assert_eq!(road.waypoint_distances_m().len(), waypoints.len());
+        for [position, velocity, _] in densely(&road.shape.spline, 23) {
             let strays_m = road.legs.iter().map(|leg| distance_to_path(&leg.path, position.xy())).fold(f64::INFINITY, f64::min);
             prop_assert!(strays_m <= tolerance_m, "{strays_m} m from the path");
             let above_m = position.z - ground.heights().height_at(position.xy());

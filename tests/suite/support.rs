@@ -26,6 +26,7 @@ pub fn hills(seed: i32, relief_m: f64) -> impl Fn(DVec2) -> f64 {
 pub fn request(waypoints: &[[f64; 2]], lambda: f64) -> RoadRequest {
     RoadRequest {
         stops: waypoints.iter().map(|&point| DVec2::from(point).into()).collect(),
+        stretches: Vec::new(),
         lambda: Lambda::new(lambda).unwrap(),
         class: Class::built_in("geodesic").unwrap(),
         tolerance_m: None,
@@ -33,7 +34,7 @@ pub fn request(waypoints: &[[f64; 2]], lambda: f64) -> RoadRequest {
 }
 
 pub fn lay(terrain: &Terrain, request: &RoadRequest) -> Result<LaidRoad, RoadError> {
-    lay_road(terrain, request, Effort::Full, None, &Task::default())
+    lay_alone(terrain, request, Effort::Full, &Task::default())
 }
 
 /// A segment's position and its first two derivatives, from the Bézier form rather than the product's own.

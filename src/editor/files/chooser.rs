@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use eframe::egui::{Button, Context, Id, Key, Modal, TextEdit};
 
 use crate::export::Format;
-use crate::project::EXTENSION;
+use crate::project::{EXTENSION, ZoneId};
 
 /// With no dialog service, rfd answers as if cancelled, but sooner than anyone could have.
 const QUICKEST_CANCEL: Duration = Duration::from_millis(400);
@@ -22,9 +22,18 @@ pub enum Dialogs {
 #[derive(Clone, Copy, PartialEq)]
 pub enum Purpose {
     Open,
-    WaterMask,
+    Link(Linked),
+    Import,
     Save,
     Export(Format),
+}
+
+/// A file that the document refers to.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Linked {
+    Heightmap,
+    WaterMask,
+    ZoneMask(ZoneId),
 }
 
 pub struct Chooser {
@@ -52,7 +61,9 @@ impl Purpose {
     fn title(self) -> &'static str {
         match self {
             Self::Open => "Open a project or heightmap",
-            Self::WaterMask => "Choose a water mask",
+            Self::Link(Linked::Heightmap) => "Choose another heightmap",
+            Self::Link(_) => "Choose a mask",
+            Self::Import => "Import roads",
             Self::Save => "Save the project",
             Self::Export(_) => "Export the roads",
         }
@@ -60,7 +71,7 @@ impl Purpose {
 
     fn extension(self) -> Option<&'static str> {
         match self {
-            Self::Open | Self::WaterMask => None,
+            Self::Open | Self::Link(_) | Self::Import => None,
             Self::Save => Some(EXTENSION),
             Self::Export(Format::Json) => Some("json"),
             Self::Export(Format::KnotsCsv | Format::SamplesCsv) => Some("csv"),
@@ -127,7 +138,7 @@ impl Chooser {
             let exists = self.purpose.extension().is_some()
                 && self.checked.get_or_insert_with(|| (path.clone(), path.exists())).1;
             let verb = match self.purpose {
-                Purpose::Open | Purpose::WaterMask => "Open file",
+                Purpose::Open | Purpose::Link(_) | Purpose::Import => "Open file",
                 _ if exists => "Replace file",
                 _ => "Write file",
             };
@@ -157,8 +168,12 @@ fn show_native(ctx: &Context, purpose: Purpose, suggested: &Path) -> Receiver<Na
     let dialog = rfd::AsyncFileDialog::new().set_title(purpose.title());
     let answer: std::pin::Pin<Box<dyn Future<Output = Option<rfd::FileHandle>> + Send>> = match purpose.extension() {
         None => {
-            let extensions = [&[EXTENSION][..], &HEIGHTMAP_EXTENSIONS].concat();
-            let dialog = dialog.add_filter("Projects and heightmaps", &extensions).add_filter("All files", &["*"]);
+            let dialog = match purpose {
+                Purpose::Import => dialog.add_filter("Roads", &["json", "geojson", "csv"]),
+                Purpose::Link(_) => dialog.add_filter("Images", &HEIGHTMAP_EXTENSIONS),
+                _ => dialog.add_filter("Projects and heightmaps", &[&[EXTENSION][..], &HEIGHTMAP_EXTENSIONS].concat()),
+            };
+            let dialog = dialog.add_filter("All files", &["*"]);
             Box::pin(dialog.set_directory(suggested).pick_file())
         }
         Some(extension) => {

@@ -6,8 +6,9 @@ use std::sync::Arc;
 
 use crate::atomic_file::{is_same_file, write_atomically};
 use crate::export::{Export, ExportOptions};
+use crate::import::Imported;
 use crate::project::{self, Document, HeightSource, TerrainSource, is_project};
-use crate::solve::{LoadedTerrain, Solution};
+use crate::solve::{LoadedTerrain, Memory, Solution};
 use crate::task::Task;
 use crate::terrain::{CellSize, Heightmap, RawSize, ReadOptions, write_r32};
 
@@ -26,8 +27,11 @@ pub enum Done {
         document: Box<Document>,
         path: Option<PathBuf>,
         terrain: Arc<LoadedTerrain>,
+        memory: Memory,
         warnings: Vec<String>,
     },
+    Reloaded(Arc<LoadedTerrain>),
+    Imported(Imported),
     /// The heightmap might open with other options.
     NeedsOptions {
         path: PathBuf,
@@ -53,7 +57,7 @@ impl OpenRequest {
 }
 
 pub fn open(request: OpenRequest, task: &Task) -> JobResult {
-    let (document, path, warnings) = match request {
+    let (document, path, mut warnings) = match request {
         OpenRequest::Demo => (project::demo(), None, Vec::new()),
         OpenRequest::File { path, .. } if is_project(&path) => {
             let opened = project::open(&path)?;
@@ -63,8 +67,10 @@ pub fn open(request: OpenRequest, task: &Task) -> JobResult {
             (Document::new(TerrainSource::new(HeightSource::file(&path), read)), None, Vec::new())
         }
     };
+    let memory = path.as_deref().map_or(Ok(Memory::default()), Memory::read_beside);
+    let memory = memory.map_err(|error| warnings.push(error.to_string())).unwrap_or_default();
     match (LoadedTerrain::load(&document.terrain, None, task), document.terrain.heightmap.path()) {
-        (Ok(terrain), _) => Ok(Done::Opened { document: Box::new(document), path, terrain, warnings }),
+        (Ok(terrain), _) => Ok(Done::Opened { document: Box::new(document), path, terrain, memory, warnings }),
         (Err(error), Some(heightmap)) if path.is_none() && error.depends_on_options() => Ok(Done::NeedsOptions {
             path: heightmap.to_owned(),
             read: document.terrain.read.clone(),
@@ -74,7 +80,7 @@ pub fn open(request: OpenRequest, task: &Task) -> JobResult {
     }
 }
 
-pub fn save(mut document: Arc<Document>, heights: &Heightmap, path: PathBuf) -> JobResult {
+pub fn save(mut document: Arc<Document>, heights: &Heightmap, memory: &Memory, path: PathBuf) -> JobResult {
     match document.terrain.heightmap.path() {
         Some(heightmap) if is_same_file(heightmap, &path) => {
             return Err(format!("{} is the heightmap; save under another name", path.display()).into());
@@ -83,6 +89,7 @@ pub fn save(mut document: Arc<Document>, heights: &Heightmap, path: PathBuf) -> 
         None => write_heights_beside(&path, heights, &mut Arc::make_mut(&mut document).terrain)?,
     }
     project::save(&document, &path)?;
+    memory.write_beside(&path)?;
     Ok(Done::Saved { path, document })
 }
 
@@ -111,5 +118,5 @@ fn write_heights_beside(
 
 pub fn export(solution: &Solution, options: ExportOptions, path: PathBuf) -> JobResult {
     Export::new(solution, options)?.write(&path)?;
-    Ok(Done::Exported { path, roads: solution.roads.len() })
+    Ok(Done::Exported { path, roads: solution.network_ids.len() })
 }

@@ -14,11 +14,13 @@ use super::notices::{Notices, Severity};
 use super::session::Session;
 use super::workspace::Workspace;
 use crate::export::{ExportOptions, Format};
-use crate::project::{Edit, HeightSource, LinkedFile};
+use crate::project::{Document, Edit, HeightSource, LinkedFile};
+use crate::solve::LoadedTerrain;
 use crate::task::Task;
 use crate::terrain::ReadOptions;
-pub use chooser::Dialogs;
+use crate::units;
 use chooser::{Choice, Chooser, Purpose};
+pub use chooser::{Dialogs, Linked};
 pub use jobs::OpenRequest;
 use jobs::{Done, JobResult};
 use questions::Answer;
@@ -126,8 +128,25 @@ impl Files {
         self.choose(Purpose::Open, session);
     }
 
-    pub fn choose_water_mask(&mut self, session: Option<&Session>) {
-        self.choose(Purpose::WaterMask, session);
+    pub fn choose_linked(&mut self, linked: Linked, session: &Session) {
+        self.choose(Purpose::Link(linked), Some(session));
+    }
+
+    pub fn choose_import(&mut self, session: &Session) {
+        self.choose(Purpose::Import, Some(session));
+    }
+
+    pub fn reload(&mut self, session: &Session) {
+        let source = session.document().terrain.clone();
+        self.start(Activity::Opening, move |task| Ok(Done::Reloaded(LoadedTerrain::load(&source, None, task)?)));
+    }
+
+    fn start_importing(&mut self, workspace: &Workspace, path: PathBuf) {
+        let (document, heights) =
+            (Arc::clone(workspace.session.document()), Arc::clone(workspace.session.terrain().heights()));
+        self.start(Activity::Opening, move |_| {
+            Ok(Done::Imported(crate::import::import(&path, &document, &heights, crate::road::GEODESIC)?))
+        });
     }
 
     pub fn save(&mut self, session: &Session) {
@@ -164,7 +183,8 @@ impl Files {
 
     fn start_saving(&mut self, session: &Session, path: PathBuf) {
         let (document, heights) = (Arc::clone(session.document()), Arc::clone(session.terrain().heights()));
-        self.start(Activity::Saving, move |_| jobs::save(document, &heights, path));
+        let memory = session.memory();
+        self.start(Activity::Saving, move |_| jobs::save(document, &heights, &memory, path));
     }
 
     fn start(&mut self, activity: Activity, job: impl FnOnce(&Task) -> JobResult + Send + 'static) {
@@ -188,12 +208,13 @@ impl Files {
                 (Choice::Chosen(path), Purpose::Open, _) => {
                     self.depart(Departure::Open(OpenRequest::file(path)), session)
                 }
-                (Choice::Chosen(path), Purpose::WaterMask, _) => {
-                    if let Some(workspace) = workspace {
-                        let mut terrain = workspace.session.document().terrain.clone();
-                        terrain.water_mask = Some(LinkedFile::new(&path));
-                        workspace.apply(Edit::set_terrain(terrain));
+                (Choice::Chosen(path), Purpose::Link(linked), Some(session)) => {
+                    if let Some((edit, workspace)) = link(session.document(), linked, &path).zip(workspace.as_mut()) {
+                        workspace.apply(edit);
                     }
+                }
+                (Choice::Chosen(path), Purpose::Import, _) => {
+                    workspace.iter().for_each(|workspace| self.start_importing(workspace, path.clone()))
                 }
                 (Choice::Chosen(path), Purpose::Save, Some(session)) => self.start_saving(session, path),
                 (Choice::Chosen(path), Purpose::Export(format), _) => self.step = Step::AwaitingRoads { path, format },
@@ -237,8 +258,12 @@ impl Files {
 
     fn start_exporting(&mut self, workspace: &Workspace, path: PathBuf, format: Format) {
         let Workspace { session, settings, .. } = workspace;
-        let options =
-            ExportOptions { format, spacing_m: settings.export_spacing_m, has_details: settings.exports_details };
+        let options = ExportOptions {
+            format,
+            spacing_m: settings.export_spacing_m,
+            has_details: settings.exports_details,
+            skips_failures: false,
+        };
         let (solution, failure) = (Arc::clone(&session.solution), session.failure.clone());
         self.start(Activity::Exporting, move |_| match failure {
             Some(failure) => Err(format!("nothing was exported: {failure}").into()),
@@ -256,7 +281,7 @@ impl Files {
                 notices.post(Severity::Error, error);
             }
             Ok(Done::NeedsOptions { path, read, reason }) => self.step = Step::AskingHowToRead { path, read, reason },
-            Ok(Done::Opened { document, path, terrain, mut warnings }) => {
+            Ok(Done::Opened { document, path, terrain, memory, mut warnings }) => {
                 if path.is_none() {
                     warnings.extend(terrain.notes.iter().cloned());
                 }
@@ -265,9 +290,21 @@ impl Files {
                     notices.post(Severity::Warning, warnings[..warnings.len().min(6)].join("\n"));
                 }
                 let ctx = self.ctx.clone();
-                let session = Session::new(*document, path, terrain, move || ctx.request_repaint());
+                let session = Session::new(*document, path, terrain, memory, move || ctx.request_repaint());
                 *workspace =
                     Some(Workspace::new(session, workspace.take().map(|old| old.settings).unwrap_or_default()));
+            }
+            Ok(Done::Reloaded(terrain)) => {
+                notices.post(Severity::Confirmation, "Reloaded the heightmap");
+                workspace.iter_mut().for_each(|workspace| workspace.session.replace_terrain(Arc::clone(&terrain)));
+            }
+            Ok(Done::Imported(imported)) => {
+                notices
+                    .post(Severity::Confirmation, format!("Imported {}", units::count(imported.roads, "locked road")));
+                imported.notes.iter().take(3).for_each(|note| notices.post(Severity::Warning, note));
+                if let Some(workspace) = workspace {
+                    workspace.apply(imported.edit);
+                }
             }
             Ok(Done::Saved { path, document }) => {
                 notices.post(Severity::Confirmation, format!("Saved {}", path.display()));
@@ -282,12 +319,28 @@ impl Files {
                 }
             }
             Ok(Done::Exported { path, roads }) => {
-                let plural = if roads == 1 { "" } else { "s" };
-                notices.post(Severity::Confirmation, format!("Exported {roads} road{plural} to {}", path.display()));
+                notices.post(
+                    Severity::Confirmation,
+                    format!("Exported {} to {}", units::count(roads, "road"), path.display()),
+                );
             }
         }
         if let Some(departure) = self.queued.take() {
             self.depart(departure, workspace.as_ref().map(|workspace| &workspace.session));
         }
     }
+}
+
+fn link(document: &Document, linked: Linked, path: &std::path::Path) -> Option<Edit> {
+    let mut terrain = document.terrain.clone();
+    match linked {
+        Linked::Heightmap => terrain.heightmap = HeightSource::file(path),
+        Linked::WaterMask => terrain.water_mask = Some(LinkedFile::new(path)),
+        Linked::ZoneMask(id) => {
+            let mut zone = document.zone(id)?.clone();
+            zone.mask = Some(LinkedFile::new(path));
+            return Some(Edit::replace_zone(zone));
+        }
+    }
+    Some(Edit::set_terrain(terrain))
 }

@@ -9,9 +9,10 @@ use super::Camera;
 use super::strokes::{halo_text, visible_runs};
 use crate::editor::notices::sentence;
 use crate::editor::theme;
-use crate::editor::workspace::Workspace;
+use crate::editor::workspace::{Selection, Workspace};
 use crate::road::{LaidRoad, Leg};
 use crate::route::Ellipse;
+use crate::solve::Source;
 use crate::units;
 
 const OUTLINE_POINTS: u32 = 360;
@@ -34,7 +35,12 @@ impl Workspace {
 pub fn paint_bounds(painter: &Painter, workspace: &Workspace) -> Vec<String> {
     let (camera, is_selected) = (&workspace.camera, workspace.selection.road_id().is_some());
     let mut captions = Vec::new();
-    let roads = workspace.tuned_roads().filter_map(|road| workspace.session.solution.laid(road.id));
+    let roads = workspace.session.solution.roads.iter().filter(|road| match workspace.selection {
+        Selection::Nothing => matches!(road.source, Source::Drawn(_)),
+        selection => selection.road_id() == Some(road.id),
+    });
+    // The bound says nothing of geometry that was not searched for.
+    let roads = roads.filter_map(|road| road.laid()).filter(|laid| laid.request.stretches.is_empty());
     for laid in roads.filter(|laid| is_selected || !laid.request.class.is_engineered) {
         let is_labelled = is_selected && laid.legs.len() <= 3;
         for (index, leg) in laid.legs.iter().enumerate() {

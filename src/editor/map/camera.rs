@@ -48,6 +48,12 @@ impl Camera {
         self.is_fitted = false;
     }
 
+    /// Brings a point to the middle, no further away than this.
+    pub fn look_at(&mut self, point: DVec2, metres_per_point: f64) {
+        (self.centre, self.is_fitted) = (point.clamp(DVec2::ZERO, self.extent_m), false);
+        self.metres_per_point = self.metres_per_point.min(metres_per_point);
+    }
+
     /// The ground under `about` stays there.
     pub fn zoom(&mut self, factor: f32, about: Pos2, heights: &Heightmap) {
         let held = self.map_from_screen(about);

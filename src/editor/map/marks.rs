@@ -1,6 +1,6 @@
 //! Draws the points on the map: places, waypoints, markers, and where a search got stuck.
 
-use eframe::egui::{Align2, Color32, Painter, Shape, Stroke, vec2};
+use eframe::egui::{Align2, Color32, FontId, Painter, Pos2, Shape, Stroke, vec2};
 use glam::{DVec3, Vec3Swizzles};
 
 use super::Gesture;
@@ -32,6 +32,48 @@ pub fn paint_constraints(painter: &Painter, workspace: &Workspace) {
     }
 }
 
+pub fn paint_pads(painter: &Painter, workspace: &Workspace) {
+    let camera = &workspace.camera;
+    for place in &workspace.session.document().places {
+        if let Some(pad) = place.pad {
+            let radius = (f64::from(pad) / camera.metres_per_point()) as f32;
+            painter.circle(
+                camera.screen_from_map(place.at),
+                radius,
+                theme::ROAD.gamma_multiply(0.55),
+                Stroke::new(1.0, theme::INK),
+            );
+        }
+    }
+}
+
+/// A warning sign at each broken limit, which is named if its road is selected.
+pub fn paint_flaws(painter: &Painter, workspace: &Workspace) {
+    for road in &workspace.session.solution.roads {
+        let mut last_at: Option<Pos2> = None;
+        for flaw in &road.flaws {
+            let at = workspace.camera.screen_from_map(flaw.at) - vec2(0.0, 14.0);
+            if last_at.is_some_and(|last_at| last_at.distance(at) < 26.0) || !workspace.camera.screen().contains(at) {
+                continue;
+            }
+            let corners = vec![at - vec2(0.0, 9.0), at + vec2(8.5, 6.0), at + vec2(-8.5, 6.0)];
+            painter.add(Shape::convex_polygon(corners, theme::FAILED_ROAD, Stroke::new(1.2, Color32::WHITE)));
+            painter.text(at, Align2::CENTER_CENTER, "!", FontId::proportional(12.0), Color32::WHITE);
+            if workspace.selection.road_id() == Some(road.id) {
+                halo_text(
+                    painter,
+                    at + vec2(11.0, 0.0),
+                    Align2::LEFT_CENTER,
+                    flaw.fault.words(),
+                    12.5,
+                    theme::FAILED_ROAD,
+                );
+            }
+            last_at = Some(at);
+        }
+    }
+}
+
 pub fn paint_handles(painter: &Painter, workspace: &Workspace, hovered: Pick) {
     let document = workspace.session.document();
     for (handle, at) in workspace.handles() {
@@ -58,7 +100,7 @@ pub fn paint_handles(painter: &Painter, workspace: &Workspace, hovered: Pick) {
 /// The travelling marker, and the point that the profile is hovered at.
 pub fn paint_markers(painter: &Painter, workspace: &Workspace) {
     let Some(laid) = workspace.selection.road_id().and_then(|id| workspace.session.solution.laid(id)) else { return };
-    let frame = laid.spline.frame_at(workspace.marker_m);
+    let frame = laid.shape.spline.frame_at(workspace.marker_m);
     let centre = workspace.camera.screen_from_map(DVec3::from(frame.position).xy());
     let left = vec2(frame.left[0] as f32, -frame.left[1] as f32);
     let forward = vec2(-left.y, left.x);
@@ -66,7 +108,7 @@ pub fn paint_markers(painter: &Painter, workspace: &Workspace) {
         vec![centre + 9.0 * forward, centre - 6.0 * forward - 5.5 * left, centre - 6.0 * forward + 5.5 * left];
     painter.add(Shape::convex_polygon(corners, theme::MARKER, Stroke::new(1.3, Color32::WHITE)));
     if let Some(distance_m) = workspace.profile_hover_m.or(workspace.map_hover_m) {
-        let centre = workspace.camera.screen_from_map(laid.spline.point_at(distance_m).xy());
+        let centre = workspace.camera.screen_from_map(laid.shape.spline.point_at(distance_m).xy());
         painter.circle_stroke(centre, 7.0, Stroke::new(4.0, theme::INK));
         painter.circle_stroke(centre, 7.0, Stroke::new(2.0, Color32::WHITE));
     }

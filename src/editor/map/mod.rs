@@ -3,6 +3,8 @@
 mod bounds;
 mod camera;
 mod colouring;
+mod knots;
+mod locks;
 mod marks;
 mod picking;
 mod relief;
@@ -10,6 +12,7 @@ mod roads;
 mod shading;
 mod strokes;
 mod tools;
+mod zones;
 
 use std::time::Duration;
 
@@ -25,6 +28,7 @@ use picking::Pick;
 pub use relief::Relief;
 use tools::PointerEvent;
 pub use tools::{Gesture, Tool};
+pub use zones::Brush;
 
 const ZOOM_PER_SCROLLED_POINT: f32 = 0.004;
 const MARKER_FRAME: Duration = Duration::from_millis(16);
@@ -37,27 +41,34 @@ pub fn map_ui(ui: &mut Ui, workspace: &mut Workspace) {
 
     let pointer = response.hover_pos();
     let resting_pointer = pointer.filter(|_| workspace.gesture == Gesture::Idle);
-    let hovered = resting_pointer.map_or(Pick::Ground, |screen| workspace.pick(screen));
+    let hovered =
+        resting_pointer.filter(|_| workspace.tool != Tool::Zone).map_or(Pick::Ground, |screen| workspace.pick(screen));
     workspace.pointer = pointer.map(|screen| workspace.camera.map_from_screen(screen));
-    let over_selected =
-        resting_pointer.zip(workspace.selection.road_id()).and_then(|(screen, id)| workspace.nearness(id, screen));
-    let map_hover_m = over_selected.map(|nearness| nearness.along_m);
+    let over_selected = resting_pointer
+        .zip(workspace.selection.road_id())
+        .and_then(|(screen, id)| workspace.nearness(workspace.session.solution.road(id)?, screen));
+    let map_hover_m = over_selected.map(|foot| foot.distance_m);
     if std::mem::replace(&mut workspace.map_hover_m, map_hover_m) != map_hover_m {
         // The profile was drawn earlier in this frame.
         ui.ctx().request_repaint();
     }
-    if pointer.is_some() {
-        ui.ctx().set_cursor_icon(workspace.cursor(hovered));
+    if let Some(screen) = pointer {
+        ui.ctx().set_cursor_icon(workspace.cursor(hovered, screen));
     }
 
     let Workspace { relief, camera, session, settings, .. } = workspace;
     relief.paint(&painter, camera, &session.solution.terrain, settings.shows_contours);
+    zones::paint_zones(&painter, workspace);
+    marks::paint_pads(&painter, workspace);
     let captions =
         if workspace.settings.shows_ellipses { bounds::paint_bounds(&painter, workspace) } else { Vec::new() };
     roads::paint_roads(&painter, workspace, hovered);
     marks::paint_constraints(&painter, workspace);
     marks::paint_handles(&painter, workspace, hovered);
+    marks::paint_flaws(&painter, workspace);
+    knots::paint_knots(&painter, workspace);
     marks::paint_markers(&painter, workspace);
+    zones::paint_brush(&painter, workspace);
     let mut caption_at = response.rect.left_top() + vec2(10.0, 10.0);
     for caption in captions {
         caption_at.y =
@@ -86,7 +97,7 @@ fn take_input(ui: &Ui, response: &Response, workspace: &mut Workspace) {
     if response.drag_started_by(PointerButton::Primary)
         && let Some(origin) = ui.input(|input| input.pointer.press_origin())
     {
-        workspace.on_pointer(PointerEvent::DragStart, origin);
+        workspace.on_pointer(PointerEvent::DragStart { with_shift: ui.input(|input| input.modifiers.shift) }, origin);
     }
     // A slow frame can hold a click and the move after it, so the release's own position counts.
     let release = ui.input(|input| {
@@ -121,7 +132,7 @@ fn advance_marker(ui: &Ui, workspace: &mut Workspace) {
             workspace.settings.marker_speed_kmh / 3.6 * f64::from(ui.input(|input| input.unstable_dt).min(0.25));
         ui.ctx().request_repaint_after(MARKER_FRAME);
     }
-    workspace.marker_m %= laid.spline.length();
+    workspace.marker_m %= laid.shape.spline.length();
 }
 
 fn paint_scale_bar(painter: &Painter, workspace: &Workspace) {

@@ -5,10 +5,11 @@ use glam::{DVec2, Vec3Swizzles};
 
 use crate::editor::workspace::{Selection, Workspace};
 use crate::project::{Anchor, PlaceId, RoadId};
-use crate::road::LaidRoad;
+use crate::route::{Foot, box_around};
+use crate::solve::{SolvedRoad, Source};
 use crate::units;
 
-const HANDLE_REACH_POINTS: f32 = 10.0;
+pub const HANDLE_REACH_POINTS: f32 = 10.0;
 const ROAD_REACH_POINTS: f64 = 7.0;
 
 /// A point that can be dragged.
@@ -33,13 +34,24 @@ impl Workspace {
     /// Every handle and where it is. A waypoint on a place has no handle of its own.
     pub(super) fn handles(&self) -> impl Iterator<Item = (Handle, DVec2)> {
         let document = self.session.document();
-        let waypoints = document.roads.iter().flat_map(|road| {
-            road.waypoints().enumerate().filter_map(|(index, waypoint)| match waypoint.anchor {
-                Anchor::Point(point) => Some((Handle::Waypoint { road: road.id, index }, point)),
-                Anchor::Place(_) => None,
+        let waypoints = document.roads.iter().flat_map(move |road| {
+            road.waypoints().enumerate().filter_map(move |(index, waypoint)| {
+                let handle = Handle::Waypoint { road: road.id, index };
+                match waypoint.anchor {
+                    Anchor::Point(point) => Some((handle, point)),
+                    Anchor::OnRoad { at, .. } => Some((handle, self.landed_at(road.id, at).unwrap_or(at))),
+                    Anchor::Place(_) | Anchor::Locked(_) => None,
+                }
             })
         });
         document.places.iter().map(|place| (Handle::Place(place.id), place.at)).chain(waypoints)
+    }
+
+    /// Where a waypoint on another road has come to lie.
+    fn landed_at(&self, road: RoadId, wanted: DVec2) -> Option<DVec2> {
+        let laid =
+            self.session.solution.laid(road).filter(|_| self.session.is_settled() && !self.gesture.is_editing())?;
+        laid.request.stops.iter().map(|stop| stop.at).min_by(|a, b| a.distance(wanted).total_cmp(&b.distance(wanted)))
     }
 
     fn handle_at(&self, screen: Pos2, is_eligible: impl Fn(Handle) -> bool) -> Option<(Handle, DVec2)> {
@@ -56,22 +68,47 @@ impl Workspace {
         if let Some((handle, _)) = self.handle_at(screen, |_| true) {
             return Pick::Handle(handle);
         }
-        let nearest =
-            self.session.document().roads.iter().filter_map(|road| Some((road.id, self.nearness(road.id, screen)?)));
-        nearest
-            .min_by(|a, b| a.1.gap_m.total_cmp(&b.1.gap_m))
-            .map_or(Pick::Ground, |(id, nearness)| Pick::Road { id, distance_m: nearness.along_m })
+        self.pick_road(screen)
+    }
+
+    pub(super) fn pick_road(&self, screen: Pos2) -> Pick {
+        self.road_at(screen, |_| true)
+    }
+
+    fn road_at(&self, screen: Pos2, is_eligible: impl Fn(&SolvedRoad) -> bool) -> Pick {
+        // The solution may still hold a road that has just left the document.
+        let is_current = |road: &&SolvedRoad| !matches!(road.source, Source::Drawn(id) if self.session.document().road(id).is_none());
+        let near = self.session.solution.roads.iter().filter_map(|road| Some((road, self.nearness(road, screen)?)));
+        near.filter(|(road, _)| is_current(road) && is_eligible(road))
+            .min_by(|a, b| a.1.apart_m.total_cmp(&b.1.apart_m))
+            .map_or(Pick::Ground, |(road, foot)| Pick::Road { id: road.id, distance_m: foot.distance_m })
     }
 
     /// `None` unless the road is within reach of the pointer.
-    pub(super) fn nearness(&self, id: RoadId, screen: Pos2) -> Option<Nearness> {
-        let laid = self.session.solution.laid(id)?;
+    pub(super) fn nearness(&self, road: &SolvedRoad, screen: Pos2) -> Option<Foot> {
+        let (laid, point) = (road.laid()?, self.camera.map_from_screen(screen));
         let reach_m =
             (ROAD_REACH_POINTS * self.camera.metres_per_point()).max(f64::from(laid.request.class.width) / 2.0);
-        Some(nearest_on(laid, self.camera.map_from_screen(screen))).filter(|nearness| nearness.gap_m < reach_m)
+        let line = Some(laid.centreline()).filter(|line| line.comes_into(box_around(point, reach_m)))?;
+        Some(line.foot(point)).filter(|foot| foot.apart_m < reach_m)
     }
 
-    /// The place or other road's point under the pointer, or else the ground there.
+    /// The point of the centre line that was picked, to a millimetre.
+    pub(super) fn point_on(&self, pick: Pick) -> Option<DVec2> {
+        let Pick::Road { id, distance_m } = pick else { return None };
+        Some(
+            self.session
+                .solution
+                .laid(id)?
+                .shape
+                .spline
+                .point_at(distance_m)
+                .xy()
+                .map(|metres| units::rounded(metres, 3)),
+        )
+    }
+
+    /// The place, or the other road or its point, under the pointer, or else the ground there.
     pub(super) fn snapped_anchor(&self, screen: Pos2, moving: Option<RoadId>) -> Anchor {
         let is_eligible = |handle| !matches!(handle, Handle::Waypoint { road, .. } if Some(road) == moving);
         match self.handle_at(screen, is_eligible) {
@@ -79,7 +116,21 @@ impl Workspace {
                 self.session.document().place(id).map_or(Anchor::Point(at), |place| Anchor::Place(place.name.clone()))
             }
             Some((Handle::Waypoint { .. }, at)) => Anchor::Point(at),
-            None => Anchor::Point(self.ground_point(screen)),
+            None => {
+                // A road can't end on itself, or on one that ends on it.
+                let is_independent = |road: &SolvedRoad| {
+                    let rests_on_moving =
+                        |anchor: &Anchor| matches!(anchor, Anchor::OnRoad { road, .. } if Some(*road) == moving);
+                    self.intent_of(road.id).is_some_and(|own| {
+                        Some(own.id) != moving && !own.waypoints().any(|waypoint| rests_on_moving(&waypoint.anchor))
+                    })
+                };
+                let pick = self.road_at(screen, is_independent);
+                match (pick, self.point_on(pick)) {
+                    (Pick::Road { id, .. }, Some(at)) => Anchor::OnRoad { road: id, at },
+                    _ => Anchor::Point(self.ground_point(screen)),
+                }
+            }
         }
     }
 
@@ -101,24 +152,4 @@ impl Workspace {
             Pick::Ground => Selection::Nothing,
         }
     }
-}
-
-#[derive(Clone, Copy)]
-pub struct Nearness {
-    pub gap_m: f64,
-    pub along_m: f64,
-}
-
-fn nearest_on(road: &LaidRoad, point: DVec2) -> Nearness {
-    let mut nearest = Nearness { gap_m: f64::INFINITY, along_m: 0.0 };
-    for pair in road.summary.stations.windows(2) {
-        let (from, step) = (pair[0].position.xy(), (pair[1].position - pair[0].position).xy());
-        let share = ((point - from).dot(step) / step.length_squared().max(1e-12)).clamp(0.0, 1.0);
-        let gap_m = point.distance(from + share * step);
-        if gap_m < nearest.gap_m {
-            nearest =
-                Nearness { gap_m, along_m: pair[0].distance_m + share * (pair[1].distance_m - pair[0].distance_m) };
-        }
-    }
-    nearest
 }

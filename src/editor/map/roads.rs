@@ -1,16 +1,20 @@
 //! Draws the roads, with their bridges and tunnels.
 
+use std::ops::RangeInclusive;
+
 use eframe::egui::{Color32, Painter, Pos2, Shape, Stroke};
 use glam::Vec3Swizzles;
+use rustc_hash::FxHashSet;
 
-use super::Colouring;
 use super::picking::Pick;
 use super::strokes::visible_runs;
+use super::{Colouring, Gesture};
 use crate::editor::theme;
 use crate::editor::workspace::Workspace;
-use crate::project::Road;
+use crate::project::RoadId;
 use crate::road::LaidRoad;
 use crate::route::SpanKind;
+use crate::solve::{SolvedRoad, Source, State};
 
 /// Zoomed out, a road of 6 m is drawn this wide, and others in proportion to the root of their width.
 const SYMBOL_POINTS: f32 = 3.0;
@@ -25,33 +29,94 @@ struct Vertex {
     span: Option<SpanKind>,
 }
 
+/// All the casings go under all the surfaces, so that roads flow into each other at junctions. Spans go on top.
 pub fn paint_roads(painter: &Painter, workspace: &Workspace, hovered: Pick) {
-    let Workspace { session, selection, .. } = workspace;
-    let mut roads: Vec<&Road> = session.document().roads.iter().collect();
-    roads.sort_by_key(|road| Some(road.id) == selection.road_id());
-    for road in roads {
+    let (document, solution) = (workspace.session.document(), &workspace.session.solution);
+    let drawn: FxHashSet<RoadId> = document.roads.iter().map(|road| road.id).collect();
+    let mut roads: Vec<&SolvedRoad> = solution
+        .roads
+        .iter()
+        .filter(|road| !matches!(road.source, Source::Drawn(id) if !drawn.contains(&id)))
+        .collect();
+    roads.sort_by_key(|road| workspace.is_selected(road.id, road.source));
+    let mut runs = Vec::new();
+    for (road, laid) in roads.iter().filter_map(|road| Some((road, road.laid()?))) {
         let colour = match hovered {
-            _ if Some(road.id) == selection.road_id() => theme::ACCENT,
+            _ if workspace.is_selected(road.id, road.source) => theme::ACCENT,
             Pick::Road { id, .. } if id == road.id => theme::ROAD.lerp_to_gamma(theme::ACCENT, 0.45),
             _ => theme::ROAD,
         };
-        match session.solution.laid(road.id) {
-            Some(laid) => {
-                for run in flatten(workspace, laid, colour).iter().filter(|run| run.len() > 1) {
-                    if colour != theme::ROAD && workspace.settings.colouring != Colouring::Plain {
-                        paint_band(painter, run, 6.5, theme::ACCENT);
-                    }
-                    paint_run(painter, run);
-                }
-            }
-            None => paint_request(painter, workspace, road),
+        paint_halos(painter, workspace, road, laid, colour);
+        runs.extend(flatten(workspace, laid, 0.0..=f64::INFINITY, colour));
+    }
+    let of_kind = |span: Option<SpanKind>| {
+        runs.iter()
+            .flat_map(|run| stretches(run, |a, b| a.span == b.span))
+            .filter(move |stretch| stretch[0].span == span)
+    };
+    of_kind(Some(SpanKind::Tunnel)).for_each(|stretch| paint_tunnel(painter, stretch));
+    of_kind(None).for_each(|stretch| paint_band(painter, stretch, 2.2, theme::INK));
+    of_kind(None).for_each(|stretch| paint_surface(painter, stretch));
+    for stretch in of_kind(Some(SpanKind::Bridge)) {
+        paint_bridge(painter, stretch);
+        paint_surface(painter, stretch);
+    }
+    paint_shared(painter, workspace);
+
+    let solved: FxHashSet<RoadId> = roads.iter().map(|road| road.id).collect();
+    let failed = roads.iter().filter(|road| matches!(road.state, State::Failed(_))).map(|road| road.id);
+    failed
+        .chain(document.roads.iter().map(|road| road.id).filter(|id| !solved.contains(id)))
+        .for_each(|id| paint_request(painter, workspace, id));
+}
+
+/// Under the road: blue where it is locked, and red where it breaks a limit.
+fn paint_halos(painter: &Painter, workspace: &Workspace, road: &SolvedRoad, laid: &LaidRoad, colour: Color32) {
+    let halo = |[from_m, to_m]: [f64; 2], extra_width: f32, colour: Color32| {
+        flatten(workspace, laid, from_m..=to_m, colour)
+            .iter()
+            .for_each(|run| paint_band(painter, run, extra_width, colour));
+    };
+    if let Gesture::Locking(locking) = &workspace.gesture
+        && workspace.selection.road_id() == Some(road.id)
+    {
+        halo(locking.ends_m(), 14.0, if locking.locks { theme::LOCKED } else { Color32::WHITE });
+    }
+    if colour != theme::ROAD && workspace.settings.colouring != Colouring::Plain {
+        halo([0.0, f64::INFINITY], 6.5, theme::ACCENT);
+    }
+    for stretch in &laid.request.stretches {
+        let from_m = laid.centreline().foot(stretch.shape.ends()[0].xy()).distance_m;
+        let from_m =
+            if from_m + stretch.shape.spline.length() > laid.shape.spline.length() + 1.0 { 0.0 } else { from_m };
+        halo([from_m, from_m + stretch.shape.spline.length()], 6.5, theme::LOCKED);
+    }
+    road.flaws.iter().for_each(|flaw| halo([flaw.from_m - 1.0, flaw.to_m + 1.0], 9.0, theme::FAILED_ROAD));
+}
+
+/// The other roads that the selected one's trip runs on.
+fn paint_shared(painter: &Painter, workspace: &Workspace) {
+    let solution = &workspace.session.solution;
+    let Some(road) = workspace
+        .selection
+        .road_id()
+        .and_then(|id| solution.road(id))
+        .filter(|road| !matches!(road.state, State::Failed(_)))
+    else {
+        return;
+    };
+    for shared in solution.shared_runs(workspace.session.document(), road.source) {
+        let range_m = shared.from_m.min(shared.to_m)..=shared.from_m.max(shared.to_m);
+        for run in flatten(workspace, solution.network.road(shared.road), range_m, theme::ACCENT) {
+            let line: Vec<Pos2> = run.iter().map(|vertex| vertex.at).collect();
+            painter.extend(Shape::dashed_line(&line, Stroke::new(run[0].width.min(6.0), theme::ACCENT), 6.0, 5.0));
         }
     }
 }
 
 /// A road that failed, or has yet to be solved, shows as the straight lines it was asked to join.
-fn paint_request(painter: &Painter, workspace: &Workspace, road: &Road) {
-    let Workspace { camera, session, .. } = workspace;
+fn paint_request(painter: &Painter, workspace: &Workspace, id: RoadId) {
+    let (Workspace { camera, session, .. }, Some(road)) = (workspace, workspace.intent_of(id)) else { return };
     let waypoints = road.waypoints().filter_map(|waypoint| session.document().locate(&waypoint.anchor));
     let stroke =
         Stroke::new(2.0, if session.solution.problem(road.id).is_some() { theme::FAILED_ROAD } else { theme::INK });
@@ -62,15 +127,20 @@ fn paint_request(painter: &Painter, workspace: &Workspace, road: &Road) {
 }
 
 /// The stretches on screen. Off screen it strides by the distance to the screen, so zooming in costs nothing.
-fn flatten(workspace: &Workspace, road: &LaidRoad, plain_colour: Color32) -> Vec<Vec<Vertex>> {
-    let (camera, length_m) = (&workspace.camera, road.spline.length());
+fn flatten(
+    workspace: &Workspace,
+    road: &LaidRoad,
+    range_m: RangeInclusive<f64>,
+    plain_colour: Color32,
+) -> Vec<Vec<Vertex>> {
+    let (camera, length_m) = (&workspace.camera, road.shape.spline.length().min(*range_m.end()));
     let (scale_m, width_m) = (camera.metres_per_point(), f64::from(road.request.class.width));
     let symbol = (SYMBOL_POINTS * (width_m as f32 / 6.0).sqrt()).clamp(1.6, 5.0);
     let view = camera.screen().expand(symbol + (width_m / scale_m) as f32 + 2.0 * PIECE_POINTS as f32);
     let mut runs = vec![Vec::new()];
-    let mut distance_m = 0.0;
+    let mut distance_m = range_m.start().max(0.0);
     loop {
-        let jet = road.spline.jet_at(distance_m);
+        let jet = road.shape.spline.jet_at(distance_m);
         let at = camera.screen_from_map(jet.position.xy());
         let width = ((road.request.class.section(jet.curvature_per_m()).width_m / scale_m) as f32).max(symbol);
         match runs.last_mut() {
@@ -80,12 +150,13 @@ fn flatten(workspace: &Workspace, road: &LaidRoad, plain_colour: Color32) -> Vec
                     .colouring
                     .colour(road, road.summary.station_near(distance_m))
                     .unwrap_or(plain_colour);
-                run.push(Vertex { at, width, colour, span: road.span_at(distance_m) });
+                run.push(Vertex { at, width, colour, span: road.shape.span_at(distance_m) });
             }
             Some(run) if run.is_empty() => {}
             _ => runs.push(Vec::new()),
         }
         if distance_m >= length_m {
+            runs.retain(|run| run.len() > 1);
             return runs;
         }
         let stride = f64::from(view.distance_to_pos(at).max(width / 8.0)).max(PIECE_POINTS);
@@ -93,21 +164,8 @@ fn flatten(workspace: &Workspace, road: &LaidRoad, plain_colour: Color32) -> Vec
     }
 }
 
-fn paint_run(painter: &Painter, run: &[Vertex]) {
-    for stretch in stretches(run, |a, b| a.span == b.span) {
-        match stretch[0].span {
-            None => paint_band(painter, stretch, 2.2, theme::INK),
-            Some(SpanKind::Bridge) => paint_bridge(painter, stretch),
-            Some(SpanKind::Tunnel) => paint_tunnel(painter, stretch),
-        }
-    }
-    for stretch in stretches(run, |a, b| {
-        (a.span == Some(SpanKind::Tunnel), a.colour) == (b.span == Some(SpanKind::Tunnel), b.colour)
-    }) {
-        if stretch[0].span != Some(SpanKind::Tunnel) {
-            paint_band(painter, stretch, 0.0, stretch[0].colour);
-        }
-    }
+fn paint_surface(painter: &Painter, stretch: &[Vertex]) {
+    stretches(stretch, |a, b| a.colour == b.colour).for_each(|part| paint_band(painter, part, 0.0, part[0].colour));
 }
 
 /// Each stretch runs on a piece into the next, so that no seam shows.

@@ -2,7 +2,10 @@
 
 use eframe::egui::{CursorIcon, Pos2, Vec2};
 
+use super::knots::Shaping;
+use super::locks::Locking;
 use super::picking::{Handle, Pick};
+use super::zones::Painting;
 use crate::editor::workspace::{Selection, Workspace};
 use crate::project::{Anchor, Edit, RoadId, Waypoint};
 
@@ -14,6 +17,9 @@ pub enum Tool {
     Select,
     Road,
     Place,
+    Zone,
+    Knots,
+    Lock,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -23,6 +29,9 @@ pub enum Gesture {
     Dragging(Handle),
     /// The points clicked so far. The road to the pointer is in the document, in a gesture that is still open.
     Drawing(Vec<Anchor>),
+    Painting(Painting),
+    Shaping(Box<Shaping>),
+    Locking(Box<Locking>),
 }
 
 #[derive(Clone, Copy)]
@@ -33,7 +42,9 @@ pub enum PointerEvent {
     },
     SecondaryClick,
     /// Reported at the point where the button went down.
-    DragStart,
+    DragStart {
+        with_shift: bool,
+    },
     Drag {
         by: Vec2,
     },
@@ -42,19 +53,31 @@ pub enum PointerEvent {
 
 impl Gesture {
     pub fn is_editing(&self) -> bool {
-        matches!(self, Self::Dragging(_) | Self::Drawing(_))
+        !matches!(self, Self::Idle | Self::Panning)
     }
 }
 
 impl Workspace {
     pub(super) fn on_pointer(&mut self, event: PointerEvent, screen: Pos2) {
         match (self.gesture.clone(), event) {
-            (Gesture::Idle, PointerEvent::Click { .. }) => self.click(screen),
+            (Gesture::Idle, PointerEvent::Click { with_shift }) => self.click(screen, with_shift),
             (Gesture::Idle, PointerEvent::SecondaryClick) => self.selection = self.selection_for(self.pick(screen)),
-            (Gesture::Idle, PointerEvent::DragStart) => self.start_drag(screen),
+            (Gesture::Idle, PointerEvent::DragStart { with_shift }) => match self.tool {
+                Tool::Zone => self.start_painting(screen, with_shift),
+                Tool::Knots => self.gesture = self.start_shaping(screen).unwrap_or(Gesture::Panning),
+                Tool::Lock => self.gesture = self.start_locking(screen, with_shift).unwrap_or(Gesture::Panning),
+                Tool::Select | Tool::Road | Tool::Place => self.start_drag(screen),
+            },
+            (Gesture::Painting(painting), PointerEvent::Drag { .. }) => self.paint_at(painting, screen),
+            (Gesture::Shaping(shaping), PointerEvent::Drag { .. }) => self.shape(*shaping, screen),
+            (Gesture::Locking(locking), PointerEvent::Drag { .. }) => self.drag_lock(locking, screen),
+            (Gesture::Locking(locking), PointerEvent::DragEnd) => self.finish_locking(*locking),
             (Gesture::Panning | Gesture::Drawing(_), PointerEvent::Drag { by }) => self.camera.pan(by),
             (Gesture::Dragging(handle), PointerEvent::Drag { .. }) => self.drag(handle, screen),
-            (Gesture::Panning | Gesture::Dragging(_), PointerEvent::DragEnd) => self.gesture = Gesture::Idle,
+            (
+                Gesture::Panning | Gesture::Dragging(_) | Gesture::Painting(_) | Gesture::Shaping(_),
+                PointerEvent::DragEnd,
+            ) => self.gesture = Gesture::Idle,
             (Gesture::Drawing(clicked), PointerEvent::Hover) => drop(self.draw_to(&clicked, screen)),
             (Gesture::Drawing(clicked), PointerEvent::Click { with_shift }) => {
                 if let Some(end) = self.draw_to(&clicked, screen) {
@@ -67,16 +90,19 @@ impl Workspace {
         }
     }
 
-    fn click(&mut self, screen: Pos2) {
+    fn click(&mut self, screen: Pos2, with_shift: bool) {
         let is_on_map = self.session.terrain().heights().contains(self.camera.map_from_screen(screen));
         match (self.tool, self.pick(screen)) {
             (_, Pick::Ground) if !is_on_map => self.selection = Selection::Nothing,
+            (Tool::Zone, _) => self.start_painting(screen, with_shift),
+            (Tool::Knots, _) => self.click_knot(screen),
+            (Tool::Lock, _) => self.click_lock(screen),
             (Tool::Road, _) => {
                 self.session.history.finish_gesture();
                 self.gesture = Gesture::Drawing(vec![self.snapped_anchor(screen, None)]);
             }
-            (Tool::Place, Pick::Ground | Pick::Road { .. }) => {
-                let place = self.session.document().new_place(self.ground_point(screen));
+            (Tool::Place, pick @ (Pick::Ground | Pick::Road { .. })) => {
+                let place = self.session.document().new_place(self.point_on(pick).unwrap_or(self.ground_point(screen)));
                 self.selection = Selection::Place(place.id);
                 self.apply(Edit::add_place(place));
             }
@@ -120,12 +146,17 @@ impl Workspace {
     }
 
     fn insert_via(&mut self, id: RoadId, distance_m: f64, screen: Pos2) -> Option<Handle> {
-        let mut road = self.session.document().road(id)?.clone();
-        let passed = self.session.solution.laid(id)?.waypoint_distances_m().filter(|&at_m| at_m <= distance_m).count();
-        let index = passed.clamp(1, road.via.len() + 1);
-        road.via.insert(index - 1, self.ground_point(screen).into());
-        self.apply(Edit::replace_road(road));
-        Some(Handle::Waypoint { road: id, index })
+        let (mut road, laid) = (self.intent_of(id)?, self.session.solution.laid(id)?);
+        let segment = laid.shape.spline.knot_distances().partition_point(|&at_m| at_m <= distance_m).saturating_sub(1);
+        (laid.locked_segments().get(segment) != Some(&true)).then_some(())?;
+        let at_m = |via: &Waypoint| {
+            self.session.document().locate(&via.anchor).map_or(0.0, |at| laid.centreline().foot(at).distance_m)
+        };
+        let index = road.via.iter().take_while(|via| at_m(via) <= distance_m).count();
+        road.via.insert(index, self.ground_point(screen).into());
+        let handle = Handle::Waypoint { road: road.id, index: index + 1 };
+        self.put_road(road);
+        Some(handle)
     }
 
     fn drag(&mut self, handle: Handle, screen: Pos2) {
@@ -136,7 +167,13 @@ impl Workspace {
                 Edit::replace_place(document, place)
             }),
             Handle::Waypoint { road, index } => document.road(road).cloned().and_then(|mut road| {
-                let anchor = self.snapped_anchor(screen, Some(road.id));
+                let anchor = match self.snapped_anchor(screen, Some(road.id)) {
+                    // A via point is often dragged across a road, and seldom meant to stay on it.
+                    Anchor::OnRoad { .. } if (1..=road.via.len()).contains(&index) => {
+                        Anchor::Point(self.ground_point(screen))
+                    }
+                    anchor => anchor,
+                };
                 road.waypoints_mut().nth(index)?.anchor = anchor;
                 Some(Edit::replace_road(road))
             }),
@@ -146,9 +183,13 @@ impl Workspace {
         }
     }
 
-    pub(super) fn cursor(&self, pick: Pick) -> CursorIcon {
+    pub(super) fn cursor(&self, pick: Pick, screen: Pos2) -> CursorIcon {
         match (&self.gesture, self.tool, pick) {
-            (Gesture::Panning | Gesture::Dragging(_), ..) => CursorIcon::Grabbing,
+            (Gesture::Panning | Gesture::Dragging(_) | Gesture::Shaping(_), ..) => CursorIcon::Grabbing,
+            (_, Tool::Zone, _) => CursorIcon::Crosshair,
+            (_, Tool::Knots, _) if self.grip_at(screen).is_some() => CursorIcon::Grab,
+            (_, Tool::Knots | Tool::Lock, Pick::Road { .. }) => CursorIcon::PointingHand,
+            (_, Tool::Knots | Tool::Lock, _) => CursorIcon::Default,
             (Gesture::Idle, _, Pick::Handle(_)) => CursorIcon::Grab,
             (Gesture::Idle, Tool::Select, Pick::Road { .. }) => CursorIcon::PointingHand,
             (Gesture::Idle, Tool::Select, Pick::Ground) => CursorIcon::Default,
@@ -158,13 +199,24 @@ impl Workspace {
 
     pub fn hint(&self) -> &'static str {
         match (&self.gesture, self.tool) {
-            (Gesture::Drawing(_), _) => "Click to end the road  ·  Shift-click for a via point  ·  Esc cancels",
-            (Gesture::Dragging(_), _) => "Release to keep it  ·  Esc puts it back",
+            (Gesture::Drawing(_), _) => {
+                "Click the ground, a place or a road to end it  ·  Shift-click for a via point  ·  Esc cancels"
+            }
+            (Gesture::Dragging(_) | Gesture::Painting(_) | Gesture::Shaping(_) | Gesture::Locking(_), _) => {
+                "Release to keep it  ·  Esc puts it back"
+            }
             (_, Tool::Road) => {
                 "Click to start a road  ·  Drag a point to move it, a road to bend it, the ground to pan  ·  Right-click selects"
             }
             (_, Tool::Select) => {
                 "Click to select  ·  Drag a point to move it, a road to bend it, the ground to pan  ·  Delete removes"
+            }
+            (_, Tool::Zone) => "Drag to paint  ·  Shift-drag erases  ·  [ and ] resize the brush  ·  Right-drag pans",
+            (_, Tool::Knots) => {
+                "Click a road, then drag a knot or its handles  ·  Drag between knots to add one  ·  Delete removes one"
+            }
+            (_, Tool::Lock) => {
+                "Click a road to lock or unlock it  ·  Drag along it to lock a stretch  ·  Shift-drag frees one"
             }
             (_, Tool::Place) => "Click to mark a place  ·  Drag a place to move it with its roads",
         }

@@ -55,6 +55,14 @@ pub fn class_values_ui(ui: &mut Ui, name: &str, values: &mut ClassValues, base: 
                 );
                 quantity_row(ui, "Tunnel cost", worth, &mut values.tunnel_cost, base.tunnel_cost.into());
             }
+            optional_row(
+                ui,
+                "Crossings",
+                "Whether it meets the roads it crosses, or passes over or under them where it can",
+                &mut values.crossings,
+                base.crossings,
+                choice_ui,
+            );
             quantity_row(
                 ui,
                 "Steepest bank",
@@ -118,7 +126,7 @@ pub fn classes_ui(ui: &mut Ui, workspace: &mut Workspace) {
     let document = std::sync::Arc::clone(workspace.session.document());
     let [shown_id, typed_id] = ["shown", "typed"].map(|purpose| ui.scope_id().with(purpose));
     let remembered = ui.data(|data| data.get_temp::<String>(shown_id)).filter(|name| document.class(name).is_some());
-    let mut name = remembered.unwrap_or_else(|| workspace.class_name().to_owned());
+    let mut name = remembered.unwrap_or_else(|| workspace.class_name());
     table_ui(ui, "class", |ui| {
         field_row(ui, "Class to edit", "Changes apply to every road of this class", |ui, label| {
             if let Some(picked) = class_choice_ui(ui, label, &document, &name) {
@@ -157,12 +165,15 @@ pub fn classes_ui(ui: &mut Ui, workspace: &mut Workspace) {
     });
     ui.data_mut(|data| data.insert_temp(typed_id, typed));
     let is_used = document.roads.iter().any(|road| road.class_name() == name)
+        || document.connect.iter().any(|connect| connect.class_name() == name)
+        || document.places.iter().any(|place| place.class.as_ref() == Some(&name))
+        || document.zones.iter().any(|zone| zone.classes.contains(&name))
         || document.classes.values().any(|other| other.base.as_ref() == Some(&name));
     if !is_built_in
         && ui
             .add_enabled(!is_used, Button::new("Delete class"))
             .on_hover_text("Remove it from the project")
-            .on_disabled_hover_text("A road or another class uses it")
+            .on_disabled_hover_text("Something in the project uses it")
             .clicked()
     {
         workspace.apply(Edit::Class { name, definition: None });

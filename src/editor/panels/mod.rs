@@ -2,6 +2,7 @@
 
 mod classes;
 mod fields;
+mod network;
 mod outline;
 mod profile;
 mod road;
@@ -9,6 +10,7 @@ mod status;
 mod terrain;
 mod tools;
 mod top_bar;
+mod zones;
 
 pub use outline::side_ui;
 pub use profile::profile_ui;

@@ -64,12 +64,12 @@ pub fn profile_ui(ui: &mut Ui, workspace: &mut Workspace) {
     let (marker_m, water_level_m) = (workspace.marker_m, workspace.session.terrain().water_level_m());
     let shown = plot.show(ui, |plot| {
         draw_road(plot, &laid, water_level_m);
-        let dot = |distance_m: f64| [distance_m, laid.spline.position_at(distance_m)[2]];
+        let dot = |distance_m: f64| [distance_m, laid.shape.spline.position_at(distance_m)[2]];
         plot.points(Points::new("marker", dot(marker_m)).radius(4.0).color(theme::MARKER));
         let pointed_m = plot
             .pointer_coordinate()
             .filter(|_| plot.response().hovered())
-            .map(|at| at.x.clamp(0.0, laid.spline.length()));
+            .map(|at| at.x.clamp(0.0, laid.shape.spline.length()));
         if let Some(distance_m) = pointed_m.or(hover_m) {
             plot.vline(VLine::new("pointer", distance_m).color(Color32::from_gray(200)));
             plot.points(Points::new("pointer", dot(distance_m)).radius(4.0).color(Color32::WHITE));
@@ -126,7 +126,7 @@ fn draw_road(plot: &mut PlotUi, laid: &LaidRoad, water_level_m: Option<f64>) {
     let all_m = || stations.iter().flat_map(|at| [at.position.z, at.ground_m]);
     let (lowest_m, highest_m) = (all_m().fold(f64::INFINITY, f64::min), all_m().fold(f64::NEG_INFINITY, f64::max));
     // A level road would otherwise have its millimetres magnified to fill the plot.
-    let margin_m = (0.12 * (highest_m - lowest_m)).max(0.002 * laid.spline.length());
+    let margin_m = (0.12 * (highest_m - lowest_m)).max(0.002 * laid.shape.spline.length());
     let floor_m = lowest_m - margin_m;
     plot.set_plot_bounds_y(floor_m..=highest_m + margin_m);
 
@@ -151,7 +151,7 @@ fn draw_road(plot: &mut PlotUi, laid: &LaidRoad, water_level_m: Option<f64>) {
         let surface: Vec<[f64; 2]> = stations.iter().map(|at| [at.distance_m, ground(at)]).collect();
         plot.line(Line::new("ground", surface).color(theme::GROUND).width(1.0));
     }
-    for span in &laid.spans {
+    for span in &laid.shape.spans {
         let (name, colour) =
             if span.kind == SpanKind::Bridge { ("bridge", theme::BRIDGE) } else { ("tunnel", theme::TUNNEL) };
         let has_room = span.to_m - span.from_m > 0.055 * plot.plot_bounds().width();

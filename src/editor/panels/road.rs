@@ -3,21 +3,27 @@
 use eframe::egui::{Button, RichText, TextEdit, Ui};
 
 use super::classes::class_values_ui;
-use super::fields::{fact_row, field_row, quantity_row, section_ui, table_ui};
+use super::fields::{fact_row, field_row, number_ui, quantity_row, section_ui, table_ui};
 use crate::editor::commands::Command;
 use crate::editor::notices::sentence;
 use crate::editor::theme;
 use crate::editor::workspace::{Selection, Workspace};
-use crate::project::{Anchor, Edit, Fixed, Road};
+use crate::network::Run;
+use crate::project::{Anchor, Fixed, Road, RoadId};
 use crate::road::{Class, LaidRoad, RoadError, WaypointRole};
 use crate::route::Ellipse;
-use crate::solve::RoadProblem;
+use crate::solve::{RoadProblem, Source, State};
 use crate::units;
 
+const MAX_FLAWS_SHOWN: usize = 4;
+
 pub fn road_ui(ui: &mut Ui, workspace: &mut Workspace, command: &mut Option<Command>) {
-    let Some(mut road) = workspace.selected_road().cloned() else { return };
-    let solution = std::sync::Arc::clone(&workspace.session.solution);
-    let laid = solution.laid(road.id);
+    let (Some(stored), Some(id)) = (workspace.selected_road(), workspace.selection.road_id()) else { return };
+    let (mut road, solution) = (stored.clone(), std::sync::Arc::clone(&workspace.session.solution));
+    let laid = solution.laid(id);
+    if let Some(knot) = workspace.knot {
+        section_ui(ui, "Selected knot", true, |ui| knot_ui(ui, workspace, id, knot));
+    }
     let class = workspace.session.document().class(road.class_name());
     section_ui(ui, "Selected road", true, |ui| {
         table_ui(ui, "road", |ui| {
@@ -33,12 +39,23 @@ pub fn road_ui(ui: &mut Ui, workspace: &mut Workspace, command: &mut Option<Comm
             });
             laid.into_iter().for_each(|laid| figure_rows(ui, laid));
         });
-        if let Some(problem) = solution.problem(road.id) {
+        if let Some(problem) = solution.problem(id) {
             problem_ui(ui, problem, &mut road);
         }
+        standing_ui(ui, workspace, id, &mut road);
         ui.horizontal(|ui| {
-            if ui.button("Delete road").on_hover_text("Remove it; Undo brings it back").clicked() {
-                workspace.selection = Selection::road(road.id);
+            let lock = Button::new(if road.has_locks() { "Unlock" } else { "Lock road" });
+            if ui
+                .add_enabled(laid.is_some() || road.has_locks(), lock)
+                .on_hover_text(Command::ToggleLock.tooltip())
+                .clicked()
+            {
+                *command = Some(Command::ToggleLock);
+            }
+            if workspace.session.document().road(road.id).is_some()
+                && ui.button("Delete road").on_hover_text("Remove it; Undo brings it back").clicked()
+            {
+                (workspace.selection, workspace.knot) = (Selection::road(road.id), None);
                 *command = Some(Command::Delete);
             }
             if matches!(workspace.selection, Selection::Road { via: Some(_), .. })
@@ -60,17 +77,76 @@ pub fn road_ui(ui: &mut Ui, workspace: &mut Workspace, command: &mut Option<Comm
             });
         }
     }
-    if let Some(laid) = laid {
+    if let Some(laid) = laid.filter(|_| !road.has_locks()) {
         section_ui(ui, "Detour bound", false, |ui| bound_ui(ui, workspace, laid));
     }
-    if workspace.selected_road() != Some(&road) {
-        workspace.apply(Edit::replace_road(road));
+    if road != stored {
+        workspace.put_road(road);
+    }
+}
+
+/// How the road stands in the network, and what is wrong with its locked parts.
+fn standing_ui(ui: &mut Ui, workspace: &Workspace, id: RoadId, road: &mut Road) {
+    let (document, solution) = (workspace.session.document(), &workspace.session.solution);
+    let Some(solved) = solution.road(id) else { return };
+    for flaw in solved.flaws.iter().take(MAX_FLAWS_SHOWN) {
+        ui.colored_label(theme::ERROR, sentence(&flaw.to_string()));
+    }
+    if matches!(solved.source, Source::Connected(_)) {
+        ui.weak("“Connect places” made it. Any change makes it your own.");
+    }
+    let shared_m = Run::total_m(&solution.shared_runs(document, solved.source));
+    match solved.state {
+        State::Shared => drop(ui.label(format!("Other roads already make this trip, in {}.", units::metres(shared_m)))),
+        State::Laid(_) if shared_m >= 1.0 => {
+            drop(ui.label(format!("It also uses {} of other roads.", units::metres(shared_m))))
+        }
+        _ => {}
+    }
+    if !road.has_locks() {
+        ui.checkbox(&mut road.reuse, "Use other roads")
+            .on_hover_text("Join a road that is at least as good, rather than run beside it");
+        return;
+    }
+    let mut spans_freely = road.spans_freely();
+    let tick = ui.checkbox(&mut spans_freely, "Add spans where needed");
+    if tick.on_hover_text("Give its locked stretches a bridge or a tunnel wherever cut and fill won't do").changed() {
+        *road = match workspace.handwork(id).filter(|_| !spans_freely) {
+            Some(handwork) => handwork.with_fixed_spans().unwrap_or_else(|| road.clone()),
+            None => road.with_free_spans(),
+        };
+    }
+}
+
+fn knot_ui(ui: &mut Ui, workspace: &mut Workspace, id: RoadId, index: usize) {
+    let Some(&stored) = workspace.session.solution.laid(id).and_then(|laid| laid.shape.spline.knots().get(index))
+    else {
+        return;
+    };
+    let (mut knot, run_m) = (stored, |tangent: [f64; 3]| tangent[0].hypot(tangent[1]).max(1e-9));
+    table_ui(ui, "knot", |ui| {
+        field_row(ui, "Height", "The road's height at this knot", |ui, label| {
+            drop(number_ui(ui, label, &mut knot.position[2], -1e6..=1e6, " m"))
+        });
+        field_row(ui, "Grade", "Its grade here, in the direction of travel", |ui, label| {
+            let mut percent = 100.0 * knot.leave[2] / run_m(knot.leave);
+            if number_ui(ui, label, &mut percent, -1000.0..=1000.0, "%").changed() {
+                (knot.arrive[2], knot.leave[2]) =
+                    (percent / 100.0 * run_m(knot.arrive), percent / 100.0 * run_m(knot.leave));
+            }
+        });
+    });
+    if knot != stored
+        && let Some(mut handwork) = workspace.handwork(id)
+    {
+        handwork.set_knot(index, knot);
+        workspace.apply_handwork(&handwork);
     }
 }
 
 fn figure_rows(ui: &mut Ui, laid: &LaidRoad) {
     let summary = &laid.summary;
-    let length = format!("{}, {} knots", units::metres(laid.spline.length()), laid.spline.knots().len());
+    let length = format!("{}, {} knots", units::metres(laid.shape.spline.length()), laid.shape.spline.knots().len());
     fact_row(ui, "Length", "Measured along the road, in 3D", length);
     fact_row(
         ui,
@@ -137,15 +213,16 @@ fn limits_ui(ui: &mut Ui, road: &mut Road, class: &Class, cell_m: f64) {
 
 /// Each value starts from what the road does there now, so ticking it changes little.
 fn waypoints_ui(ui: &mut Ui, road: &mut Road, laid: Option<&LaidRoad>, radius_m: f64) {
-    let count = road.via.len() + 2;
+    let count = road.waypoints().filter(|waypoint| !waypoint.is_locked()).count();
     let distances_m: Vec<f64> = laid.iter().flat_map(|laid| laid.waypoint_distances_m()).collect();
-    for (index, waypoint) in road.waypoints_mut().enumerate() {
+    for (index, waypoint) in road.waypoints_mut().filter(|waypoint| !waypoint.is_locked()).enumerate() {
         let role = sentence(&WaypointRole::of(index, count).to_string());
         ui.label(match &waypoint.anchor {
             Anchor::Place(name) => format!("{}: {name}", role.trim_end_matches('.')),
             Anchor::Point(point) => format!("{} {}", role.trim_end_matches('.'), units::point(*point)),
+            Anchor::OnRoad { .. } | Anchor::Locked(_) => format!("{}, on another road", role.trim_end_matches('.')),
         });
-        let frame = laid.zip(distances_m.get(index)).map(|(laid, &distance_m)| laid.spline.frame_at(distance_m));
+        let frame = laid.zip(distances_m.get(index)).map(|(laid, &distance_m)| laid.shape.spline.frame_at(distance_m));
         let heading =
             frame.map_or(0.0, |frame| frame.forward[0].atan2(frame.forward[1]).to_degrees().round().rem_euclid(360.0));
         let height_m = frame.map_or(0.0, |frame| units::rounded(frame.position[2], 1));

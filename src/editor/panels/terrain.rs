@@ -6,6 +6,7 @@ use glam::DVec2;
 
 use super::fields::{choice_ui, fact_row, field_row, number_ui, optional_row, table_ui};
 use crate::editor::commands::Command;
+use crate::editor::files::Linked;
 use crate::editor::notices::sentence;
 use crate::editor::workspace::Workspace;
 use crate::project::Edit;
@@ -13,6 +14,7 @@ use crate::solve::LoadedTerrain;
 use crate::terrain::{CellSize, Channel, Encoding, HeightRange, Heightmap, RawFormat, RawSize, ReadOptions};
 use crate::units;
 
+const CHOOSE_MASK: Command = Command::Choose(Linked::WaterMask);
 const HEIGHTS_M: std::ops::RangeInclusive<f64> = -100_000.0..=100_000.0;
 
 pub fn terrain_ui(ui: &mut Ui, workspace: &mut Workspace, command: &mut Option<Command>) {
@@ -51,8 +53,8 @@ pub fn terrain_ui(ui: &mut Ui, workspace: &mut Workspace, command: &mut Option<C
                 number_ui(ui, label, level_m, HEIGHTS_M, " m");
             },
         );
-        field_row(ui, "Water mask", Command::ChooseWaterMask.tooltip(), |ui, _| match &source.water_mask {
-            None if ui.button(Command::ChooseWaterMask.label()).clicked() => *command = Some(Command::ChooseWaterMask),
+        field_row(ui, "Water mask", CHOOSE_MASK.tooltip(), |ui, _| match &source.water_mask {
+            None if ui.button(CHOOSE_MASK.label()).clicked() => *command = Some(CHOOSE_MASK),
             None => {}
             Some(file) => {
                 let name = file.path.file_name().unwrap_or_default().to_string_lossy().into_owned();

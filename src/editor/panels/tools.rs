@@ -1,14 +1,14 @@
 //! The tool buttons.
 
 use eframe::egui::epaint::CubicBezierShape;
-use eframe::egui::{Align2, Button, Color32, FontId, Painter, Pos2, Shape, Stroke, Ui, vec2};
+use eframe::egui::{Align2, Button, Color32, FontId, Painter, Pos2, Rect, Shape, Stroke, Ui, vec2};
 
 use crate::editor::commands::Command;
 use crate::editor::map::Tool;
 
 pub fn tools_ui(ui: &mut Ui, current: Tool, chosen: &mut Option<Command>) {
     ui.add_space(6.0);
-    for tool in [Tool::Select, Tool::Road, Tool::Place] {
+    for tool in [Tool::Select, Tool::Road, Tool::Place, Tool::Zone, Tool::Knots, Tool::Lock] {
         let command = Command::Use(tool);
         // The button's own text names it for screen readers; the visible name is drawn under the icon.
         let name = eframe::egui::RichText::new(command.label()).size(1.0).color(Color32::TRANSPARENT);
@@ -36,6 +36,25 @@ fn paint_icon(painter: &Painter, tool: Tool, centre: Pos2, colour: Color32) {
             painter.add(CubicBezierShape::from_points_stroke(points, false, Color32::TRANSPARENT, stroke));
             painter.circle_filled(points[0], 2.6, colour);
             painter.circle_filled(points[3], 2.6, colour);
+        }
+        Tool::Zone => {
+            let outline =
+                [[-9.0, -3.0], [-3.0, -9.0], [8.0, -6.0], [9.0, 4.0], [1.0, 9.0], [-8.0, 6.0]].map(at).to_vec();
+            painter.add(Shape::convex_polygon(outline, colour.gamma_multiply(0.3), stroke));
+        }
+        Tool::Knots => {
+            let points = [[-10.0, 8.0], [-6.0, -9.0], [6.0, -9.0], [10.0, 8.0]].map(at);
+            painter.add(CubicBezierShape::from_points_stroke(points, false, Color32::TRANSPARENT, stroke));
+            painter.line_segment([at([-10.0, -5.0]), at([10.0, -5.0])], Stroke::new(1.0, colour));
+            painter.rect_filled(Rect::from_center_size(at([0.0, -5.0]), vec2(6.0, 6.0)), 0.0, colour);
+            for side in [-10.0, 10.0] {
+                painter.circle_filled(at([side, -5.0]), 2.0, colour);
+            }
+        }
+        Tool::Lock => {
+            let shackle = [[-4.5, 0.0], [-6.0, -12.0], [6.0, -12.0], [4.5, 0.0]].map(at);
+            painter.add(CubicBezierShape::from_points_stroke(shackle, false, Color32::TRANSPARENT, stroke));
+            painter.rect_filled(Rect::from_min_max(at([-7.5, -1.0]), at([7.5, 9.0])), 2.0, colour);
         }
         Tool::Place => {
             painter.circle_stroke(centre, 7.5, stroke);

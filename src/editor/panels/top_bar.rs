@@ -5,6 +5,7 @@ use eframe::egui::{Label, MenuBar, RichText, Slider, SliderClamping, Ui};
 use super::classes::class_choice_ui;
 use super::fields::{field_row, number_ui, table_ui};
 use crate::editor::commands::Command;
+use crate::editor::files::Linked;
 use crate::editor::map::Colouring;
 use crate::editor::workspace::{Selection, Settings, Workspace};
 use crate::export::Format;
@@ -24,6 +25,10 @@ pub fn top_bar_ui(ui: &mut Ui, workspace: Option<&mut Workspace>, command: &mut 
             Command::Save.item_ui(ui, workspace.is_some(), command);
             Command::SaveAs.item_ui(ui, workspace.is_some(), command);
             ui.separator();
+            for choice in [Command::Import, Command::Reload, Command::Choose(Linked::Heightmap)] {
+                choice.item_ui(ui, workspace.is_some(), command);
+            }
+            ui.separator();
             Command::Quit.item_ui(ui, true, command);
         });
         let Some(workspace) = workspace else { return };
@@ -31,7 +36,8 @@ pub fn top_bar_ui(ui: &mut Ui, workspace: Option<&mut Workspace>, command: &mut 
             Command::Undo.item_ui(ui, workspace.session.history.can_undo(), command);
             Command::Redo.item_ui(ui, workspace.session.history.can_redo(), command);
             ui.separator();
-            Command::Delete.item_ui(ui, workspace.selection != Selection::Nothing, command);
+            Command::ToggleLock.item_ui(ui, workspace.selection.road_id().is_some(), command);
+            Command::Delete.item_ui(ui, workspace.can_delete(), command);
             Command::Cancel.item_ui(ui, workspace.selection != Selection::Nothing, command);
         });
         ui.menu_button("View", |ui| {
@@ -51,12 +57,12 @@ pub fn top_bar_ui(ui: &mut Ui, workspace: Option<&mut Workspace>, command: &mut 
         });
         ui.menu_button("Export", |ui| {
             for format in [Format::Json, Format::KnotsCsv, Format::SamplesCsv] {
-                Command::Export(format).item_ui(ui, !workspace.session.document().roads.is_empty(), command);
+                Command::Export(format).item_ui(ui, !workspace.session.solution.roads.is_empty(), command);
             }
         });
         ui.add_space(24.0);
         let label = ui.label(RichText::new("Class").strong());
-        if let Some(name) = class_choice_ui(ui, label.id, workspace.session.document(), workspace.class_name()) {
+        if let Some(name) = class_choice_ui(ui, label.id, workspace.session.document(), &workspace.class_name()) {
             workspace.set_class(name);
         }
         ui.add_space(16.0);
@@ -81,7 +87,12 @@ pub fn export_settings_ui(ui: &mut Ui, settings: &mut Settings) {
 }
 
 fn lambda_ui(ui: &mut Ui, workspace: &mut Workspace) {
-    let lambdas: Vec<Lambda> = workspace.tuned_roads().map(|road| road.lambda).collect();
+    let lambdas: Vec<Lambda> = workspace
+        .tuned_roads()
+        .iter()
+        .map(|road| road.lambda)
+        .chain(workspace.tuned_connect().map(|connect| connect.lambda))
+        .collect();
     let mut value = lambdas.first().unwrap_or(&workspace.settings.lambda).get();
     let scope = match workspace.selected_road() {
         Some(road) => format!("for {}", road.title()),

@@ -185,6 +185,7 @@ impl Alignment {
                 let tangent = DVec3::from(*side);
                 let turned =
                     stop.heading.map_or(tangent, |heading| (heading * tangent.xy().length()).extend(tangent.z));
+                let turned = stop.grade.map_or(turned, |grade| turned.with_z(grade * turned.xy().length()));
                 *side = stop.tangent_m.map_or(turned, |length_m| turned.normalize() * length_m).into();
             }
         }

@@ -27,6 +27,10 @@ const BARRIER_SHARE: f64 = 0.3;
 const BARRIER_WEIGHT: f64 = 0.02;
 /// For each square metre that a stop is missed by.
 const PIN_WEIGHT: f64 = 1e5;
+/// For each metre of road and each square metre that it is off a pad's level.
+const PAD_WEIGHT: f64 = 2.0;
+/// Curvature need only nearly match at a joint, so that the bank doesn't jump.
+const JOINT_CURVATURE_WEIGHT: f64 = 300.0;
 
 pub struct Energy<'a> {
     pub site: &'a Site<'a>,
@@ -176,6 +180,18 @@ impl Energy<'_> {
         add(by_axis(forward.perp()), Penalty::square(0.0, weight));
         add(by_rise, Penalty::square(rise, weight * prices.lambda.climb_weight()));
 
+        if let Some(tolls) = terrain.tolls() {
+            let metres = cost / prices.metre;
+            let by = Sensitivity { position: tolls.gradient_at(at).extend(0.0), ..Sensitivity::default() };
+            add(by, Penalty { value: (tolls.at(at) - 1.0) * metres, slope: metres, bend: metres });
+        }
+        if let Some(level_m) = probe.pad_level_m {
+            add(
+                Sensitivity { position: DVec3::Z, ..Sensitivity::default() },
+                Penalty::square(jet.position.z - level_m, PAD_WEIGHT / self.softness),
+            );
+        }
+
         let (above_m, limit_m) = (jet.position.z - terrain.heights().height_at(at), limits.max_earthwork_m);
         let is_carried = probe.span == Some(if above_m > 0.0 { SpanKind::Bridge } else { SpanKind::Tunnel });
         if !above_m.is_nan() && !is_carried {
@@ -263,8 +279,24 @@ impl Energy<'_> {
             if let Some(left) = stop.heading.map(|heading| heading.perp().extend(0.0)) {
                 pin(DVec3::ZERO, left, span * jet.velocity.dot(left));
             }
+            let forward = jet.velocity.xy().normalize_or(DVec2::X);
+            if let Some(grade) = stop.grade {
+                pin(
+                    DVec3::ZERO,
+                    (-grade * forward).extend(1.0),
+                    span * (jet.velocity.z - grade * jet.velocity.xy().length()),
+                );
+            }
             if let Some(tangent_m) = stop.tangent_m.filter(|_| alignment.has_tangents) {
                 pin(DVec3::ZERO, jet.velocity.normalize(), span * jet.velocity.length() - tangent_m);
+            }
+            if let Some(curvature_per_m) = stop.curvature_per_m {
+                let by = Sensitivity {
+                    acceleration: (forward.perp() / jet.velocity.xy().length_squared()).extend(0.0),
+                    ..Sensitivity::default()
+                };
+                let weight = JOINT_CURVATURE_WEIGHT * self.site.limits.min_radius_m.powi(3);
+                into[segment].add_at(&weights, by, Penalty::square(jet.curvature_per_m() - curvature_per_m, weight));
             }
         }
     }

@@ -7,7 +7,7 @@ use super::alignment::Alignment;
 use super::peaks::Stretch;
 use crate::curve::bspline::Weights;
 use crate::road::audit::for_each_near_pair;
-use crate::route::SpanKind;
+use crate::route::{HEADROOM_M, SpanKind, box_around};
 
 const MAX_ROOM_STEPS: f64 = 40.0;
 
@@ -28,6 +28,8 @@ pub struct Probe {
     pub unevenness_m: f64,
     /// The lowest that the road may be, because of water.
     pub floor_m: f64,
+    /// The height of the pad that it is on.
+    pub pad_level_m: Option<f64>,
 }
 
 /// `spacing_m` is the most between probes, and `per_segment` the fewest on a segment.
@@ -96,7 +98,40 @@ fn probe_at(alignment: &Alignment, site: &Site, segment: usize, t: f64, length_m
         let berth_m = berth_m.min(free_m[0].midpoint(free_m[1]));
         room_m = [0, 1].map(|side| room_m[side].min(free_m[side] - berth_m));
     }
-    Probe { segment, weights, length_m, span, anchor, left, room_m, offsets, unevenness_m, floor_m }
+    let pad = site.stops.iter().find(|stop| stop.pad_m > 0.0 && stop.at.distance(anchor) < stop.pad_m + length_m / 2.0);
+    let pad_level_m = pad.and_then(|stop| stop.height_m);
+    let mut probe =
+        Probe { segment, weights, length_m, span, anchor, left, room_m, offsets, unevenness_m, floor_m, pad_level_m };
+    if !site.neighbours.is_empty() {
+        keep_from_neighbours(site, &mut probe, jet.position.z, to_stop_m);
+    }
+    probe
+}
+
+fn keep_from_neighbours(site: &Site, probe: &mut Probe, height_m: f64, to_stop_m: f64) {
+    let (limits, anchor, left) = (&site.limits, probe.anchor, probe.left);
+    let (half_width_m, reach_m) = (limits.widest_m() / 2.0, limits.widest_m() + site.roaming_m());
+    let mut keep_from = |point: DVec2, gap_m: f64| {
+        let apart_m = point.distance(anchor);
+        let leftward = left.dot(point - anchor) / apart_m;
+        if leftward.abs() > 0.3 {
+            let room_m = &mut probe.room_m[usize::from(leftward > 0.0)];
+            // The gap tapers towards a stop, which is where roads meet.
+            *room_m = room_m.min((apart_m - gap_m.min(0.68 * to_stop_m)) / leftward.abs());
+        }
+    };
+    for (_, foot) in site.neighbours.feet(anchor, reach_m + limits.side_slope_reach_m) {
+        let (rise_m, is_spanned) = ((height_m - foot.position.z).abs(), foot.bed.span.is_some());
+        if !(is_spanned && rise_m > HEADROOM_M) {
+            let slope_m = if is_spanned { 0.0 } else { 0.8 * limits.slope_between_m(rise_m) };
+            keep_from(foot.position.xy(), 1.08 * (half_width_m + foot.bed.half_width_m) + slope_m);
+        }
+    }
+    for plot in site.neighbours.plots_in(box_around(anchor, reach_m)) {
+        if site.stops.iter().all(|stop| stop.at.distance(plot.centre) > plot.radius_m + half_width_m) {
+            keep_from(plot.centre, plot.radius_m + half_width_m);
+        }
+    }
 }
 
 fn to_map_edge_m(site: &Site, from: DVec2, direction: DVec2) -> f64 {

@@ -6,10 +6,9 @@ use rayon::prelude::*;
 
 use super::Site;
 use crate::road::values::{Grade, Metres};
-use crate::road::{ClassValues, RoadError, RoadRequest, Structures};
+use crate::road::{ClassValues, RoadError, RoadRequest, Setting, Structures};
 use crate::route::{Blockage, NoTrack, Scope, Stop};
-use crate::task::{Cancelled, Task};
-use crate::terrain::Terrain;
+use crate::task::Cancelled;
 use crate::units;
 
 /// A change that was tried, and gave a road that passed the audit.
@@ -60,8 +59,8 @@ impl Remedy {
     pub fn applied_to(&self, request: &RoadRequest) -> RoadRequest {
         let mut values = ClassValues::default();
         self.apply_to(&mut values);
-        let changed = |stop: &Stop| match self.frees_waypoints() {
-            true => stop.at.into(),
+        let changed = |stop: &Stop| match self.frees_waypoints() && stop.is_fixed() {
+            true => Stop { pad_m: stop.pad_m, ..stop.at.into() },
             false => Stop { tangent_m: stop.tangent_m.map(|length_m| self.shortened(Metres(length_m)).0), ..*stop },
         };
         let stops = request.stops.iter().map(changed).collect();
@@ -90,12 +89,13 @@ impl fmt::Display for Remedy {
 }
 
 /// The mildest change to each limit that works alone and, if none of those is modest, a change to several.
-pub fn find(terrain: &Terrain, request: &RoadRequest, blocked: NoTrack, task: &Task) -> Result<Vec<Remedy>, Cancelled> {
+pub fn find(setting: &Setting, request: &RoadRequest, blocked: NoTrack) -> Result<Vec<Remedy>, Cancelled> {
+    let task = setting.task;
     let works = |remedy: &Remedy| {
         let changed = remedy.applied_to(request);
         let Some(limits) = changed.class.limits() else { return false };
         // A full solve falls back on this very search, so what works here works there.
-        let attempt = || Site::new(terrain, &changed, limits)?.shape_in_turn(&[Scope::QUICK], task);
+        let attempt = || Site::new(setting, &changed, limits)?.shape_in_turn(&[Scope::QUICK], task);
         matches!(attempt(), Ok::<_, RoadError>(Ok(_)))
     };
     let mildest = |ladder: &Vec<Remedy>| ladder.iter().find(|remedy| works(remedy)).cloned();
@@ -146,7 +146,7 @@ fn single_changes(request: &RoadRequest) -> Vec<Vec<Remedy>> {
     if class.structures == Structures::Both {
         spans.extend(ladder(class.max_tunnel.0, &[1.5, 3.0], 0.0..=20_000.0, Change::LongestTunnel));
     }
-    let is_anything_fixed = request.stops.iter().any(|stop| *stop != stop.at.into());
+    let is_anything_fixed = request.stops.iter().any(Stop::is_fixed);
     vec![
         is_anything_fixed.then(|| Remedy(vec![Change::FreeWaypoints])).into_iter().collect(),
         grades,

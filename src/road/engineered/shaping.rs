@@ -7,8 +7,8 @@ use super::energy::Energy;
 use super::probes::place_probes;
 use crate::curve::Spline;
 use crate::curve::bspline::BSpline;
-use crate::road::audit::{Audit, Breach, audit};
-use crate::road::{RoadError, Span};
+use crate::road::audit::{Audit, audit};
+use crate::road::{Breach, RoadError, Shape};
 use crate::route::Track;
 use crate::task::{Cancelled, Task};
 
@@ -25,11 +25,6 @@ const HEIGHT_TOLERANCE_SHARE: f64 = 0.15;
 const MARGIN: f64 = 0.015;
 const MAX_REPAIRS: usize = 10;
 const REPAIR_REACH_SEGMENTS: usize = 4;
-
-pub struct Shaped {
-    pub spline: Spline,
-    pub spans: Vec<Span>,
-}
 
 impl Site<'_> {
     /// Close enough to follow the tightest bend, and to round a crest within the earthwork limit.
@@ -57,16 +52,18 @@ impl Site<'_> {
     }
 
     /// A few steps of smoothing, for a preview. The limits may be broken slightly.
-    pub fn sketch(&self, track: &Track, task: &Task) -> Result<Shaped, RoadError> {
+    pub fn sketch(&self, track: &Track, task: &Task) -> Result<Shape, RoadError> {
         let spacing_m = 1.6 * self.dense_spacing_m(track);
         let mut alignment = Alignment::through(&track.points, spacing_m);
         self.smooth(&mut alignment, spacing_m, SKETCH_SOFTNESS, 5, task)?;
         let spline = alignment.to_spline(&self.stops)?;
-        Ok(Shaped { spans: alignment.planned_spans(&spline), spline })
+        let mut shape = Shape { spans: alignment.planned_spans(&spline), spline };
+        shape.fit_in(&self.class, &self.stops, self.neighbours);
+        Ok(shape)
     }
 
     /// Smooths on close knots, then tries ever more of them until the audit passes. On failure, gives a breach.
-    pub fn finish(&self, track: &Track, task: &Task) -> Result<Result<Shaped, Breach>, RoadError> {
+    pub fn finish(&self, track: &Track, task: &Task) -> Result<Result<Shape, Breach>, RoadError> {
         let spacing_m = self.dense_spacing_m(track);
         let mut dense = Alignment::through(&track.points, spacing_m);
         for softness in DENSE_SOFTNESS {
@@ -101,9 +98,8 @@ impl Site<'_> {
         mut knots: Vec<f64>,
         spacing_m: f64,
         task: &Task,
-    ) -> Result<Result<Shaped, Breach>, RoadError> {
+    ) -> Result<Result<Shape, Breach>, RoadError> {
         let probe_spacing_m = spacing_m / PROBES_PER_SPACING;
-        let audit_step_m = (self.terrain.heights().detail_m() / 6.0).min(self.limits.min_radius_m / 16.0);
         dense.fit_knots_to_tangents(&mut knots, &self.stops);
         let mut alignment = Alignment { has_tangents: true, ..dense.on_knots(knots) };
         let mut softness = SPARSE_SOFTNESS;
@@ -111,16 +107,18 @@ impl Site<'_> {
         let (mut round, mut breach_counts) = (0, Vec::new());
         loop {
             let spline = alignment.to_spline(&self.stops)?;
-            let Audit { spans, breaches } =
-                audit(&spline, self.terrain, &self.limits, &alignment.planned_spans(&spline), audit_step_m);
-            let Some(&first) = breaches.first() else { return Ok(Ok(Shaped { spline, spans })) };
+            let Audit { spans, mut breaches } =
+                audit(&spline, self.terrain, &self.limits, &self.stops, &alignment.planned_spans(&spline));
+            let mut shape = Shape { spline, spans };
+            breaches.extend(shape.fit_in(&self.class, &self.stops, self.neighbours));
+            let Some(&first) = breaches.first() else { return Ok(Ok(shape)) };
             breach_counts.push(breaches.len());
             let is_stalled = round >= 3 && breaches.len() > 20 && 2 * breaches.len() > breach_counts[round - 3];
             if is_stalled || round == MAX_REPAIRS {
                 return Ok(Err(first));
             }
             let faults: Vec<f64> =
-                breaches.iter().map(|breach| parameter_at(&alignment, &spline, breach.distance_m)).collect();
+                breaches.iter().map(|breach| parameter_at(&alignment, &shape.spline, breach.distance_m)).collect();
             // Harder barriers are tried alone first, since they cost no knots.
             softness = f64::max(softness * 0.6, LEAST_SOFTNESS);
             if round > 0 {

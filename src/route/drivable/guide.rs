@@ -7,6 +7,7 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use glam::{DVec2, IVec2};
+use rustc_hash::FxHashSet;
 
 use super::lattice::{Footing, Lattice};
 use super::reach::Reach;
@@ -70,20 +71,21 @@ struct Builder<'a> {
     lattice: &'a Lattice,
     labels: Vec<Label>,
     queue: BinaryHeap<Reverse<u64>>,
-    far_end: DVec2,
+    /// The corners of the box around the far ends.
+    far_box: [DVec2; 2],
     grade: f32,
     /// The slope above which a hairpin needs more earthwork than is allowed.
     hairpin_slope: f32,
 }
 
 impl<'a> Guide<'a> {
-    /// Covers the ground on any way from `far_end` to `stop` that costs up to `slack` times the best.
+    /// Covers the ground on any way from one of `far_ends` to `stop` that costs up to `slack` times the best.
     pub fn new(
         rules: &Rules,
         lattice: &'a Lattice,
         stop: DVec2,
         at_stop: Reach,
-        far_end: DVec2,
+        far_ends: &[DVec2],
         slack: f32,
         task: &Task,
     ) -> Result<Self, Cancelled> {
@@ -94,7 +96,7 @@ impl<'a> Guide<'a> {
             lattice,
             labels: vec![unreached; lattice.nodes.len()],
             queue: BinaryHeap::new(),
-            far_end,
+            far_box: [DVec2::min, DVec2::max].map(|extreme| far_ends.iter().copied().fold(far_ends[0], extreme)),
             grade: limits.max_grade as f32,
             hairpin_slope: (limits.max_earthwork_m / limits.min_radius_m + 1.5 * limits.max_grade) as f32,
         };
@@ -113,7 +115,7 @@ impl<'a> Guide<'a> {
                 builder.offer(index, label);
             }
         }
-        builder.spread(slack, task)?;
+        builder.spread(far_ends, slack, task)?;
         Ok(Self { lattice, labels: builder.labels, per_lacking_m: (rules.prices.metre / limits.max_grade) as f32 })
     }
 
@@ -138,7 +140,7 @@ impl<'a> Guide<'a> {
 }
 
 impl Builder<'_> {
-    fn spread(&mut self, slack: f32, task: &Task) -> Result<(), Cancelled> {
+    fn spread(&mut self, far_ends: &[DVec2], slack: f32, task: &Task) -> Result<(), Cancelled> {
         let lattice = self.lattice;
         let offset = |step: IVec2| (step.y * lattice.size.x + step.x) as isize;
         let steps = DIRECTIONS.map(IVec2::from).map(|step| Step {
@@ -147,7 +149,8 @@ impl Builder<'_> {
                 .map(offset),
             length_m: (step.as_dvec2() * lattice.step_m).length() as f32,
         });
-        let far_corners = lattice.corners(self.far_end).map(|corners| corners.map(|(index, _)| index));
+        let far_corners: FxHashSet<usize> =
+            far_ends.iter().filter_map(|&end| lattice.corners(end)).flatten().map(|(index, _)| index).collect();
         // Room to turn round at the far end, however short the leg is.
         let turning_room =
             (self.rules.prices.metre * 12.0 * self.rules.limits.min_radius_m.max(lattice.step_m.max_element())) as f32;
@@ -164,8 +167,8 @@ impl Builder<'_> {
             if settled % 1024 == 0 {
                 task.check()?;
             }
-            if far_corners.is_some_and(|corners| corners.contains(&index)) {
-                limit = limit.min(priority * slack + turning_room);
+            if limit.is_infinite() && far_corners.contains(&index) {
+                limit = priority * slack + turning_room;
             }
             for (direction, step) in steps.iter().enumerate() {
                 self.take_step(index, direction as u8, step);
@@ -198,6 +201,7 @@ impl Builder<'_> {
         let middle_m = if (near + far).is_nan() { start.ground_m.midpoint(end.ground_m) } else { near.midpoint(far) };
         let first_lack = self.advance(&mut label, step.length_m / 2.0, start.ground_m, middle_m, start.slope);
         let lack = self.advance(&mut label, step.length_m / 2.0, middle_m, end.ground_m, end.slope).or(first_lack);
+        label.cost = before.cost + (label.cost - before.cost) * start.toll.midpoint(end.toll);
         self.offer(to, label);
         if let Some(kind) = lack {
             self.cast_span(from, before, step, kind);
@@ -259,7 +263,14 @@ impl Builder<'_> {
                 built_m += step.length_m;
             } else {
                 let rise_m = landing.nearest_to(nodes[from].ground_m) - nodes[from].ground_m;
-                let cost = start.cost + self.rules.span_cost(kind, count as f32 * step.length_m, built_m, rise_m);
+                let (terrain, [near, far]) =
+                    (self.rules.terrain, [from, index].map(|node| self.lattice.position(node)));
+                if !terrain.is_permitted(near, far, 0.0) {
+                    return;
+                }
+                let cost = start.cost
+                    + terrain.toll_along(near, far) as f32
+                        * self.rules.span_cost(kind, count as f32 * step.length_m, built_m, rise_m);
                 return self.offer(index, Label { cost, reach: landing, ..start });
             }
         }
@@ -269,7 +280,9 @@ impl Builder<'_> {
     fn offer(&mut self, index: usize, label: Label) {
         if label.cost < self.labels[index].cost && !self.labels[index].is_settled {
             self.labels[index] = label;
-            let priority = label.cost + self.lattice.position(index).distance(self.far_end) as f32;
+            let at = self.lattice.position(index);
+            let to_go_m = at.distance(at.clamp(self.far_box[0], self.far_box[1]));
+            let priority = label.cost + (to_go_m * self.rules.terrain.least_toll()) as f32;
             self.queue.push(Reverse(u64::from(priority.to_bits()) << 32 | index as u64));
         }
     }

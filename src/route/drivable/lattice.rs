@@ -19,6 +19,7 @@ pub struct Lattice {
 pub struct Sample {
     pub ground_m: f32,
     pub slope: f32,
+    pub toll: f32,
     pub footing: Footing,
 }
 
@@ -50,7 +51,7 @@ impl Lattice {
         let steps = (extent_m / wanted_m).ceil().max(DVec2::ONE);
         let step_m = extent_m / steps;
         let size = steps.as_ivec2() + 1 + 2 * BORDER;
-        let outside = Sample { ground_m: f32::NAN, slope: 0.0, footing: Footing::Outside };
+        let outside = Sample { ground_m: f32::NAN, slope: 0.0, toll: 1.0, footing: Footing::Outside };
         let mut lattice = Self { origin: min - f64::from(BORDER) * step_m, step_m, size, nodes: Vec::new() };
         let heights = terrain.heights();
         let sample = |index: usize| {
@@ -64,7 +65,12 @@ impl Lattice {
                 true if terrain.is_open(terrain.cell_at(point)) => Footing::NearObstacle,
                 true => Footing::Blocked,
             };
-            Sample { ground_m: heights.height_at(point) as f32, slope: 0.0, footing }
+            Sample {
+                ground_m: heights.height_at(point) as f32,
+                slope: 0.0,
+                toll: terrain.toll_at(point) as f32,
+                footing,
+            }
         };
         lattice.nodes = (0..size.element_product() as usize).into_par_iter().with_min_len(2048).map(sample).collect();
         lattice.measure_slopes();

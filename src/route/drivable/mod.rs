@@ -9,13 +9,15 @@ mod lattice;
 mod moves;
 mod reach;
 mod rules;
+mod scope;
 mod search;
 mod tree;
+mod vicinity;
 
-use glam::{DVec2, DVec3};
+use glam::{DVec2, DVec3, Vec2, Vec3Swizzles};
 use rayon::prelude::*;
 
-use super::{Effort, Lambda, Limits, SpanKind, SpanRule, Stop, find_geodesic};
+use super::{Effort, Lambda, Limits, Neighbours, SpanKind, SpanRule, Stop, find_geodesic};
 use crate::task::{Cancelled, Task};
 use crate::terrain::Terrain;
 pub use arc::direction;
@@ -23,6 +25,7 @@ use guide::Guide;
 use lattice::Lattice;
 pub use rules::Prices;
 use rules::Rules;
+pub use scope::Scope;
 use search::{Progress, Search};
 
 /// A chain of arcs and straights that keeps the limits, but changes its curvature and grade abruptly.
@@ -30,6 +33,8 @@ use search::{Progress, Search};
 pub struct Track {
     pub points: Vec<TrackPoint>,
     pub cost: f32,
+    /// In the direction it was searched.
+    first_heading: Vec2,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -56,6 +61,11 @@ pub enum Blockage {
     Drop,
     Obstacle,
     MapEdge,
+    Forbidden,
+    Road,
+    /// The ground kept free around a place or a junction.
+    Plot,
+    Pad,
     /// The way on is open, but doesn't lead to the stop or clear of the road's own legs.
     NoRoomToTurn,
     /// A track got through, but no smooth road along it kept the limits.
@@ -72,62 +82,11 @@ impl Blockage {
     }
 }
 
-/// How far and how finely to look.
-#[derive(Clone, Copy)]
-pub struct Scope {
-    guide_nodes: usize,
-    /// The search keeps to ground where the guide finds a way within this many times its best.
-    slack: f32,
-    /// The ground looked at reaches this share of the leg's least length beyond its ends.
-    margin: f64,
-    /// A very long road gets longer steps, so as to need no more than this many.
-    max_steps: f64,
-    /// The pace: how many states may be grown for each step of the road.
-    states_per_step: f64,
-    /// The search gives up after growing this many.
-    max_states: usize,
-    first_greed: f32,
-    /// How much of each limit is kept back for smoothing, relative to the usual.
-    reserve: f64,
-}
-
-impl Scope {
-    pub const QUICK: Self = Self {
-        guide_nodes: 10_000,
-        slack: 1.25,
-        margin: 0.45,
-        max_steps: 300.0,
-        states_per_step: 10.0,
-        max_states: 40_000,
-        first_greed: 1.5,
-        reserve: 1.0,
-    };
-    pub const THOROUGH: Self = Self {
-        guide_nodes: 80_000,
-        slack: 1.5,
-        margin: 0.6,
-        max_steps: 900.0,
-        states_per_step: 200.0,
-        max_states: 300_000,
-        first_greed: 0.85,
-        reserve: 1.0,
-    };
-    /// For a road that has to go a long way round.
-    pub const WIDE: Self = Self {
-        slack: 4.0,
-        max_states: 200_000,
-        margin: 2.5,
-        max_steps: 250.0,
-        states_per_step: 100.0,
-        first_greed: 1.5,
-        ..Self::THOROUGH
-    };
-    /// For when a track was found but could not be smoothed within the limits.
-    pub const CAUTIOUS: Self = Self { reserve: 2.0, states_per_step: 50.0, ..Self::THOROUGH };
-
-    pub fn is_cautious(&self) -> bool {
-        self.reserve > 1.0
-    }
+/// A point from which a road may set out, and the cost of getting there.
+#[derive(Clone, Copy, Debug)]
+pub struct Departure {
+    pub stop: Stop,
+    pub cost: f64,
 }
 
 /// The pace is checked this many times on the way.
@@ -135,66 +94,95 @@ const ROUNDS: f64 = 24.0;
 /// Where states are dearer than this, fewer are allowed, so that a hopeless search takes about as long on any map.
 const USUAL_SAMPLES_PER_STATE: f64 = 70.0;
 
-/// One or two tracks through all the stops, the cheaper first.
-pub fn find_tracks(
-    terrain: &Terrain,
-    stops: &[Stop],
-    limits: &Limits,
-    lambda: Lambda,
-    scope: Scope,
-    task: &Task,
-) -> Result<Result<Vec<Track>, NoTrack>, Cancelled> {
-    let rules = Rules { terrain, limits: with_reserve(limits, scope.reserve), prices: Prices::new(limits, lambda) };
-    // Many legs share the nodes that four would get, which bounds the memory.
-    let scope =
-        Scope { guide_nodes: (4 * scope.guide_nodes / (stops.len() - 1)).clamp(1000, scope.guide_nodes), ..scope };
-    let surveys = stops.par_windows(2).map(|pair| Survey::new(&rules, [&pair[0], &pair[1]], &scope, task));
-    let surveys: Vec<Survey> = surveys.collect::<Result<_, _>>()?;
-    let parted = surveys.iter().find_map(|survey| survey.parted).map(NoTrack::Parted);
-    if let Some(parted) = parted.filter(|_| limits.bridge.is_none()) {
-        return Ok(Err(parted));
+/// Searches for one road's tracks.
+pub struct Tracker<'a> {
+    pub terrain: &'a Terrain,
+    pub neighbours: &'a Neighbours,
+    pub limits: &'a Limits,
+    pub lambda: Lambda,
+    pub task: &'a Task,
+}
+
+impl Tracker<'_> {
+    fn rules(&self, scope: &Scope) -> Rules<'_> {
+        let Self { terrain, neighbours, limits, lambda, .. } = *self;
+        Rules { terrain, neighbours, limits: with_reserve(limits, scope.reserve), prices: Prices::new(limits, lambda) }
     }
 
-    let backwards: Vec<Stop> =
-        stops.iter().rev().map(|stop| Stop { heading: stop.heading.map(|heading| -heading), ..*stop }).collect();
-    let guides_for = |stops: &[Stop], is_backwards: bool| {
-        let guide = |leg: usize| {
-            let lattice = &surveys[if is_backwards { surveys.len() - 1 - leg } else { leg }].lattice;
-            let at_stop = rules.band_at(&stops[leg + 1], leg + 2 == stops.len());
-            Guide::new(&rules, lattice, stops[leg + 1].at, at_stop, stops[leg].at, scope.slack, task)
+    /// One or two tracks through all the stops, the cheaper first.
+    pub fn find(&self, stops: &[Stop], scope: Scope) -> Result<Result<Vec<Track>, NoTrack>, Cancelled> {
+        let (rules, task) = (self.rules(&scope), self.task);
+        // Many legs share the nodes that four would get, which bounds the memory.
+        let scope =
+            Scope { guide_nodes: (4 * scope.guide_nodes / (stops.len() - 1)).clamp(1000, scope.guide_nodes), ..scope };
+        let surveys = stops.par_windows(2).map(|pair| Survey::new(&rules, [&pair[0], &pair[1]], &scope, task));
+        let surveys: Vec<Survey> = surveys.collect::<Result<_, _>>()?;
+        let parted = surveys.iter().find_map(|survey| survey.parted).map(NoTrack::Parted);
+        if let Some(parted) = parted.filter(|_| self.limits.bridge.is_none()) {
+            return Ok(Err(parted));
+        }
+
+        let backwards: Vec<Stop> = stops.iter().rev().map(Stop::reversed).collect();
+        let guides_for = |stops: &[Stop], is_backwards: bool| {
+            let guide = |leg: usize| {
+                let lattice = &surveys[if is_backwards { surveys.len() - 1 - leg } else { leg }].lattice;
+                let at_stop = rules.band_at(&stops[leg + 1], leg + 2 == stops.len());
+                Guide::new(&rules, lattice, stops[leg + 1].at, at_stop, &[stops[leg].at], scope.slack, task)
+            };
+            (0..surveys.len()).into_par_iter().map(guide).collect::<Result<Vec<Guide>, Cancelled>>()
         };
-        (0..surveys.len()).into_par_iter().map(guide).collect::<Result<Vec<Guide>, Cancelled>>()
-    };
-    let (forward_guides, backward_guides) = rayon::join(|| guides_for(stops, false), || guides_for(&backwards, true));
-    let (forward_guides, backward_guides) = (forward_guides?, backward_guides?);
+        let (forward_guides, backward_guides) =
+            rayon::join(|| guides_for(stops, false), || guides_for(&backwards, true));
+        let (forward_guides, backward_guides) = (forward_guides?, backward_guides?);
 
-    let shortest_step_m = stops
-        .windows(2)
-        .map(|pair| rules.least_length_m(&pair[0], &pair[1]))
-        .sum::<f64>()
-        .min(4.0 * terrain.heights().extent_m().length())
-        / scope.max_steps;
-    let mut runs = [(stops, &forward_guides), (&backwards, &backward_guides)].map(|(stops, guides)| Run {
-        search: Search::new(&rules, stops, guides, shortest_step_m, scope.first_greed),
-        progress: Progress::Searching,
-        grown: 0,
-    });
-    race(&mut runs, &scope, task)?;
+        let mut runs = [(stops, &forward_guides), (&backwards, &backward_guides)]
+            .map(|(stops, guides)| Run::new(&rules, stops, &[Departure { stop: stops[0], cost: 0.0 }], guides, &scope));
+        race(&mut runs, &scope, task)?;
 
-    // The end that ran out of options first is the one that is hemmed in.
-    let dead_end = runs.iter().min_by_key(|run| run.grown).and_then(|run| run.search.dead_end());
-    let mut tracks: Vec<Track> = (runs.into_iter().zip([false, true]))
-        .filter_map(|(run, is_backwards)| match run.progress {
-            Progress::Found(track) => Some(if is_backwards { track.reversed() } else { track }),
-            _ => None,
+        // The end that ran out of options first is the one that is hemmed in.
+        let dead_end = runs.iter().min_by_key(|run| run.grown).and_then(|run| run.search.dead_end());
+        let mut tracks: Vec<Track> = (runs.into_iter().zip([false, true]))
+            .filter_map(|(run, is_backwards)| match run.progress {
+                Progress::Found(track) => Some(if is_backwards { track.reversed() } else { track }),
+                _ => None,
+            })
+            .collect();
+        tracks.sort_by(|a, b| a.cost.total_cmp(&b.cost));
+        Ok(if tracks.is_empty() {
+            Err(dead_end.or(parted).unwrap_or(NoTrack::Stuck { at: stops[0].at, blockage: Blockage::Obstacle }))
+        } else {
+            Ok(tracks)
         })
-        .collect();
-    tracks.sort_by(|a, b| a.cost.total_cmp(&b.cost));
-    Ok(if tracks.is_empty() {
-        Err(dead_end.or(parted).unwrap_or(NoTrack::Stuck { at: stops[0].at, blockage: Blockage::Obstacle }))
-    } else {
-        Ok(tracks)
-    })
+    }
+
+    /// The departure from which `goal` is cheapest to reach. One search sets out from all of them at once.
+    pub fn choose(&self, departures: &[Departure], goal: &Stop, scope: Scope) -> Result<Option<Stop>, Cancelled> {
+        let rules = self.rules(&scope);
+        let least_cost = |from: &Departure| from.cost + rules.prices.metre * rules.least_length_m(&from.stop, goal);
+        let Some(likeliest) = departures.iter().min_by(|a, b| least_cost(a).total_cmp(&least_cost(b))) else {
+            return Ok(None);
+        };
+        let stops = [likeliest.stop, *goal];
+        let survey = Survey::new(&rules, [&stops[0], goal], &scope, self.task)?;
+        let far_ends: Vec<DVec2> = departures.iter().map(|departure| departure.stop.at).collect();
+        let guides = [Guide::new(
+            &rules,
+            &survey.lattice,
+            goal.at,
+            rules.band_at(goal, true),
+            &far_ends,
+            scope.slack,
+            self.task,
+        )?];
+        let mut runs = [Run::new(&rules, &stops, departures, &guides, &scope)];
+        race(&mut runs, &scope, self.task)?;
+        let Progress::Found(track) = &runs[0].progress else { return Ok(None) };
+        let is_its_start = |stop: &Stop| {
+            stop.at.as_vec2() == track.points[0].position.xy().as_vec2()
+                && stop.heading.is_none_or(|heading| heading.as_vec2() == track.first_heading)
+        };
+        Ok(departures.iter().map(|departure| departure.stop).find(is_its_start))
+    }
 }
 
 fn with_reserve(limits: &Limits, reserve: f64) -> Limits {
@@ -219,7 +207,7 @@ struct Survey {
 impl Survey {
     fn new(rules: &Rules, [from, to]: [&Stop; 2], scope: &Scope, task: &Task) -> Result<Self, Cancelled> {
         let (terrain, ends) = (rules.terrain, [from.at, to.at]);
-        let way_round = match terrain.is_clear(from.at, to.at, 0.0) {
+        let way_round = match terrain.is_clear(from.at, to.at, 0.0) && terrain.tolls().is_none() {
             true => Some(Vec::new()),
             false => find_geodesic(terrain, ends, Lambda::ZERO, Effort::Sketch, task)?.map(|found| found.path),
         };
@@ -241,8 +229,17 @@ struct Run<'a> {
     grown: usize,
 }
 
-/// Runs both searches in equal rounds, so that when to stop never depends on which thread is faster.
-fn race(runs: &mut [Run; 2], scope: &Scope, task: &Task) -> Result<(), Cancelled> {
+impl<'a> Run<'a> {
+    fn new(rules: &'a Rules, stops: &'a [Stop], departures: &[Departure], guides: &'a [Guide], scope: &Scope) -> Self {
+        let least_length_m: f64 = stops.windows(2).map(|pair| rules.least_length_m(&pair[0], &pair[1])).sum();
+        let shortest_step_m = least_length_m.min(4.0 * rules.terrain.heights().extent_m().length()) / scope.max_steps;
+        let search = Search::new(rules, stops, departures, guides, shortest_step_m, scope.first_greed);
+        Self { search, progress: Progress::Searching, grown: 0 }
+    }
+}
+
+/// Runs the searches in equal rounds, so that when to stop never depends on which thread is faster.
+fn race(runs: &mut [Run], scope: &Scope, task: &Task) -> Result<(), Cancelled> {
     let max_states = scope.max_states as f64 * (USUAL_SAMPLES_PER_STATE / runs[0].search.samples_per_state()).min(1.0);
     let planned = (runs[0].search.expected_steps().max(60.0) * scope.states_per_step).min(0.6 * max_states);
     let per_round = (planned / ROUNDS).ceil() as usize;
@@ -254,7 +251,7 @@ fn race(runs: &mut [Run; 2], scope: &Scope, task: &Task) -> Result<(), Cancelled
             run.grown += per_round;
             run.search.keep_pace((round as f64 / ROUNDS) as f32);
         });
-        match [&runs[0].progress, &runs[1].progress] {
+        match [&runs[0].progress, &runs[runs.len() - 1].progress] {
             [Progress::Searching, Progress::Searching] => {}
             // The other gets a little longer to do better…
             [Progress::Found(_), Progress::Searching] | [Progress::Searching, Progress::Found(_)] => {

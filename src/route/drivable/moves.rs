@@ -9,6 +9,7 @@ use super::arc::{Arc, biarc_joint, can_join};
 use super::reach::Reach;
 use super::rules::Rules;
 use super::tree::State;
+use super::vicinity::{Tread, Vicinity};
 use crate::route::{SpanKind, Stop};
 
 /// The turns of one step, as shares of the sharpest. The finest lets a road hold a grade across a steep slope.
@@ -16,6 +17,8 @@ const TURN_SHARES: [f64; 7] = [0.0, 0.15, -0.15, 0.45, -0.45, 1.0, -1.0];
 /// Two of these make a hairpin.
 const TIGHT_TURN: f64 = 1.45;
 const MAX_SAMPLES_PER_STEP: f64 = 16.0;
+/// A metre close to another road costs this many more, so that roads part briskly and seldom cross.
+const CLOSENESS_COST: f64 = 1.5;
 
 pub struct Moves<'a> {
     rules: &'a Rules<'a>,
@@ -93,10 +96,8 @@ impl<'a> Moves<'a> {
         self.sample_step_m.max(self.step_m / 4.0)
     }
 
-    /// Whether anything but the grade and the earthwork could stop a move of up to `length_m` from here.
-    pub fn is_cramped(&self, from: &State, length_m: f64) -> bool {
-        let (at, reach_m) = (from.at.as_dvec2(), length_m + self.rules.limits.widest_m());
-        self.inset_m(at) < reach_m || self.rules.terrain.is_obstacle_near(at - reach_m, at + reach_m)
+    pub fn vicinity(&self, from: &State, length_m: f64) -> Vicinity<'a> {
+        Vicinity::of(self.rules, &self.stops[from.leg.into()..][..2], from, length_m)
     }
 
     fn inset_m(&self, point: DVec2) -> f64 {
@@ -115,20 +116,25 @@ impl<'a> Moves<'a> {
         if self.inset_m(to) < berth_m.min(self.edge_berth_m) - 0.01 {
             return Err(Blockage::MapEdge);
         }
-        if self.rules.terrain.is_clear_by(from, to, berth_m) { Ok(()) } else { Err(Blockage::Obstacle) }
+        // Forbidden cells already allow for the road's width.
+        let spare_cells = (berth_m / 5.0 / self.rules.terrain.heights().detail_m()).max(0.05);
+        if !self.rules.terrain.is_permitted(from, to, spare_cells) {
+            return Err(Blockage::Forbidden);
+        }
+        if self.rules.terrain.is_dry_by(from, to, berth_m) { Ok(()) } else { Err(Blockage::Obstacle) }
     }
 
     #[inline]
-    pub fn drive(&self, from: &State, arc: &Arc, is_cramped: bool) -> Result<State, Blockage> {
-        let Rules { terrain, limits, prices } = self.rules;
+    pub fn drive(&self, from: &State, arc: &Arc, vicinity: &Vicinity) -> Result<State, Blockage> {
+        let Rules { terrain, limits, prices, .. } = self.rules;
         let (start, heading) = (from.at.as_dvec2(), from.heading.as_dvec2());
         let part_m = (arc.length_m / arc.points.len() as f64) as f32;
         let (climb_m, earthwork_m) = (limits.max_grade as f32 * part_m, limits.max_earthwork_m as f32);
-        let mut state = State { span: None, along_m: from.along_m + arc.length_m as f32, ..*from };
+        let mut state = State { span: None, cost: 0.0, along_m: from.along_m + arc.length_m as f32, ..*from };
         let mut previous = start;
         for &offset in &arc.points {
             let point = start + heading.rotate(offset);
-            if is_cramped {
+            if vicinity.is_cramped {
                 self.keep_berth(previous, point, from.leg)?;
             }
             let ground_m = terrain.heights().height_at(point) as f32;
@@ -137,6 +143,13 @@ impl<'a> Moves<'a> {
             if state.reach.is_empty() {
                 return Err(if reach.span_past(band) == SpanKind::Tunnel { Blockage::Rise } else { Blockage::Drop });
             }
+            if vicinity.is_built_up() {
+                let tread =
+                    Tread { at: point, heading: (point - previous).normalize(), length_m: part_m.into(), span: None };
+                let (reach, is_close) = vicinity.admit(self.rules, &tread, state.reach)?;
+                state.reach = reach;
+                state.cost += if is_close { (CLOSENESS_COST * prices.metre) as f32 * part_m } else { 0.0 };
+            }
             state.cost += self.rules.step_cost(part_m, ground_m - state.ground_m);
             (state.ground_m, previous) = (ground_m, point);
         }
@@ -144,15 +157,16 @@ impl<'a> Moves<'a> {
         let tightness = arc.turn.abs() * limits.min_radius_m / arc.length_m;
         state.cost += (prices.per_radian * arc.turn.abs() * (0.6 + 0.6 * tightness)) as f32
             + self.rules.earthwork_cost(arc.length_m as f32, state.reach, state.ground_m);
+        state.cost = from.cost + state.cost * terrain.toll_along(start, previous) as f32;
         (state.at, state.heading) = (previous.as_vec2(), heading.rotate(arc.end_heading).normalize().as_vec2());
         Ok(state)
     }
 
     /// Carries a span on to `to`. `None` if it can't go there, or has grown too long.
     #[inline]
-    fn extend(&self, crossing: &mut Crossing, to: DVec2, leg: u16, is_cramped: bool) -> Option<()> {
+    fn extend(&self, crossing: &mut Crossing, to: DVec2, leg: u16, vicinity: &Vicinity) -> Option<()> {
         let Rules { terrain, limits, .. } = self.rules;
-        let is_near_obstacle = match if is_cramped { self.keep_berth(crossing.at, to, leg) } else { Ok(()) } {
+        let is_near_obstacle = match if vicinity.is_cramped { self.keep_berth(crossing.at, to, leg) } else { Ok(()) } {
             Ok(()) => false,
             // A bridge may land in the very step that takes it off the water.
             Err(Blockage::Obstacle) if crossing.kind == SpanKind::Bridge => self.keep_berth(to, to, leg).is_err(),
@@ -166,6 +180,11 @@ impl<'a> Moves<'a> {
         };
         let mut reach = crossing.reach.widened((limits.max_grade * part_m) as f32).within_span(crossing.kind, band);
         reach.low_m = reach.low_m.max(terrain.lowest_dry_m());
+        if vicinity.is_built_up() {
+            let tread =
+                Tread { at: to, heading: (to - crossing.at) / part_m, length_m: part_m, span: Some(crossing.kind) };
+            reach = vicinity.admit(self.rules, &tread, reach).ok()?.0;
+        }
         let landing = reach.within(band);
         *crossing = Crossing {
             at: to,
@@ -181,8 +200,9 @@ impl<'a> Moves<'a> {
 
     fn land(&self, from: &State, crossing: &Crossing) -> Option<State> {
         let (reach, length_m) = (crossing.landing?, crossing.length_m as f32);
-        let cost =
-            from.cost + self.rules.span_cost(crossing.kind, length_m, crossing.built_m as f32, reach.gap_m(from.reach));
+        let toll = self.rules.terrain.toll_along(from.at.as_dvec2(), crossing.at) as f32;
+        let cost = from.cost
+            + toll * self.rules.span_cost(crossing.kind, length_m, crossing.built_m as f32, reach.gap_m(from.reach));
         let (at, along_m) = (crossing.at.as_vec2(), from.along_m + length_m);
         Some(State { at, reach, ground_m: crossing.ground_m, along_m, cost, span: Some(crossing.kind), ..*from })
     }
@@ -191,11 +211,11 @@ impl<'a> Moves<'a> {
     pub fn span(&self, from: &State, kind: SpanKind, mut report: impl FnMut(State)) {
         let Some(rule) = self.rules.limits.span_rule(kind) else { return };
         let (reach_m, part) = (self.span_reach_m(rule.longest_m), from.heading.as_dvec2() * self.span_part_m());
-        let is_cramped = self.is_cramped(from, reach_m);
+        let vicinity = self.vicinity(from, reach_m);
         let (mut crossing, mut last_landing_m) = (Crossing::new(kind, from), None);
         while crossing.length_m < if last_landing_m.is_some() { rule.longest_m } else { reach_m } {
             let next = crossing.at + part;
-            if self.extend(&mut crossing, next, from.leg, is_cramped).is_none() {
+            if self.extend(&mut crossing, next, from.leg, &vicinity).is_none() {
                 return;
             }
             if crossing.landing.is_some() && crossing.length_m >= last_landing_m.unwrap_or(0.0) + self.step_m {
@@ -217,14 +237,15 @@ impl<'a> Moves<'a> {
         let (at, heading) = (from.at.as_dvec2(), from.heading.as_dvec2());
         let arc = can_join(at, heading, to, self.rules.limits.min_radius_m)
             .then(|| Arc::joining(at, heading, to, self.sample_step_m))?;
-        self.drive(from, &arc, true).map_or_else(
+        let vicinity = self.vicinity(from, arc.length_m);
+        self.drive(from, &arc, &vicinity).map_or_else(
             |blockage| {
                 let mut crossing = Crossing::new(blockage.span()?, from);
                 let rule = self.rules.limits.span_rule(crossing.kind)?;
                 (from.span.is_none() && arc.length_m <= self.span_reach_m(rule.longest_m)).then_some(())?;
-                arc.points
-                    .iter()
-                    .try_for_each(|&offset| self.extend(&mut crossing, at + heading.rotate(offset), from.leg, true))?;
+                arc.points.iter().try_for_each(|&offset| {
+                    self.extend(&mut crossing, at + heading.rotate(offset), from.leg, &vicinity)
+                })?;
                 let landed = self.land(from, &crossing)?;
                 let cost = landed.cost + (self.rules.prices.per_radian * arc.turn.abs()) as f32;
                 Some(State { heading: heading.rotate(arc.end_heading).as_vec2(), cost, ..landed })

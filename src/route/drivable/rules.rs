@@ -3,7 +3,7 @@
 use glam::DVec2;
 
 use super::reach::Reach;
-use crate::route::{Lambda, Limits, SpanKind, Stop};
+use crate::route::{Lambda, Limits, Neighbours, SpanKind, Stop};
 use crate::terrain::Terrain;
 
 /// Turning through a radian costs as much as this many tightest radii of road. It is what stops a road wobbling.
@@ -32,6 +32,7 @@ impl Prices {
 #[derive(Clone, Copy)]
 pub struct Rules<'a> {
     pub terrain: &'a Terrain,
+    pub neighbours: &'a Neighbours,
     /// Tighter than the road's own, which leaves room for smoothing.
     pub limits: Limits,
     pub prices: Prices,

@@ -5,7 +5,7 @@ use std::collections::BinaryHeap;
 use std::collections::hash_map::Entry;
 use std::f64::consts::TAU;
 
-use glam::Vec2;
+use glam::{DVec2, Vec2};
 use rustc_hash::FxHashMap;
 
 use super::arc::direction;
@@ -13,8 +13,8 @@ use super::guide::Guide;
 use super::moves::Moves;
 use super::rules::Rules;
 use super::tree::{State, Tree};
-use super::{Blockage, NoTrack, Track};
-use crate::route::Stop;
+use super::{Blockage, Departure, NoTrack, Track};
+use crate::route::{SpanKind, Stop};
 
 const START_HEADINGS: u32 = 32;
 /// Just enough that a diagonal step leaves its bin.
@@ -62,9 +62,11 @@ pub enum Progress {
 }
 
 impl<'a> Search<'a> {
+    /// It sets out from any of `departures`, for which the first of `stops` stands.
     pub fn new(
         rules: &'a Rules<'a>,
         stops: &'a [Stop],
+        departures: &[Departure],
         guides: &'a [Guide<'a>],
         shortest_step_m: f64,
         greed: f32,
@@ -88,25 +90,32 @@ impl<'a> Search<'a> {
             furthest: None,
             moves,
         };
-        let start = &stops[0];
-        let direct = (stops[1].at - start.at).normalize();
+        for departure in departures {
+            search.set_out(departure, stops[1].at);
+        }
+        let estimates = (0..search.tree.len() as u32).map(|id| search.tree.state(id).estimate);
+        search.first_estimate = estimates.reduce(f32::min).unwrap_or(search.first_estimate);
+        search
+    }
+
+    fn set_out(&mut self, Departure { stop, cost }: &Departure, towards: DVec2) {
+        let direct = (towards - stop.at).normalize();
         let around = (0..START_HEADINGS)
             .map(|index| direct.rotate(direction(TAU * f64::from(index) / f64::from(START_HEADINGS))));
-        for heading in start.heading.map_or_else(|| around.collect(), |fixed| vec![fixed]) {
+        for heading in stop.heading.map_or_else(|| around.collect(), |fixed| vec![fixed]) {
             let state = State {
-                at: start.at.as_vec2(),
+                at: stop.at.as_vec2(),
                 heading: heading.as_vec2(),
-                reach: rules.band_at(start, true),
-                ground_m: rules.terrain.heights().height_at(start.at) as f32,
+                reach: self.rules.band_at(stop, true),
+                ground_m: self.rules.terrain.heights().height_at(stop.at) as f32,
                 along_m: 0.0,
-                cost: 0.0,
+                cost: *cost as f32,
                 estimate: 0.0,
                 leg: 0,
                 span: None,
             };
-            search.offer(state, None);
+            self.offer(state, None);
         }
-        search
     }
 
     /// About how many steps the road will take.
@@ -121,7 +130,8 @@ impl<'a> Search<'a> {
     /// The point nearest the end that any road has reached, and what it ran into.
     pub fn dead_end(&self) -> Option<NoTrack> {
         let state = self.tree.state(self.furthest?);
-        let mut outcomes = self.moves.arcs.iter().map(|arc| self.moves.drive(state, arc, true));
+        let vicinity = self.moves.vicinity(state, 1.5 * self.moves.step_m);
+        let mut outcomes = self.moves.arcs.iter().map(|arc| self.moves.drive(state, arc, &vicinity));
         let blockage = outcomes.find_map(Result::err).unwrap_or(Blockage::NoRoomToTurn);
         Some(NoTrack::Stuck { at: state.at.as_dvec2(), blockage })
     }
@@ -176,18 +186,20 @@ impl<'a> Search<'a> {
     }
 
     fn grow(&mut self, id: u32, state: &State) {
-        let is_cramped = self.moves.is_cramped(state, 1.5 * self.moves.step_m);
+        let vicinity = self.moves.vicinity(state, 1.5 * self.moves.step_m);
+        // A bridge over a road has to start climbing well before anything is in the way.
+        let mut span = vicinity.calls_for_span().then_some(SpanKind::Bridge);
         for index in 0..self.moves.arcs.len() {
-            match self.moves.drive(state, &self.moves.arcs[index], is_cramped) {
+            match self.moves.drive(state, &self.moves.arcs[index], &vicinity) {
                 Ok(next) => self.offer(next, Some(id)),
-                Err(blockage) if index == 0 && state.span.is_none() => {
-                    let Some(kind) = blockage.span() else { continue };
-                    let mut landings = Vec::new();
-                    self.moves.span(state, kind, |landing| landings.push(landing));
-                    landings.into_iter().for_each(|landing| self.offer(landing, Some(id)));
-                }
+                Err(blockage) if index == 0 => span = blockage.span().or(span),
                 Err(_) => {}
             }
+        }
+        if let Some(kind) = span.filter(|_| state.span.is_none()) {
+            let mut landings = Vec::new();
+            self.moves.span(state, kind, |landing| landings.push(landing));
+            landings.into_iter().for_each(|landing| self.offer(landing, Some(id)));
         }
         if let Some((joint, arrived)) = self.moves.link(state) {
             let parent = joint.map_or(id, |joint| self.tree.add(joint, Some(id)));

@@ -139,7 +139,7 @@ impl Tree {
             span: None,
         });
         points.reverse();
-        Track { points, cost: self.state(last).cost }
+        Track { points, cost: self.state(last).cost, first_heading: self.state(id).heading }
     }
 }
 

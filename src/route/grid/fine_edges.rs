@@ -32,7 +32,8 @@ impl GridGraph<'_> {
                 let end = self.terrain.cell_centre(target_cell);
                 let [middle_m, end_m] = [centre.midpoint(end), end].map(|point| heights.height_at(point));
                 let half_cost = |rise_m: f64| self.lambda.step_cost((end - centre) / 2.0, rise_m);
-                let cost = (half_cost(middle_m - height_m) + half_cost(end_m - middle_m)) as f32;
+                let cost = ((half_cost(middle_m - height_m) + half_cost(end_m - middle_m))
+                    * self.terrain.toll_along(centre, end)) as f32;
                 if cost < budget {
                     visitor.visit(target, cost);
                 }

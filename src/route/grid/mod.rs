@@ -13,7 +13,7 @@ use glam::{DVec2, DVec3, IVec2};
 use rayon::prelude::*;
 
 use super::{Ellipse, Lambda};
-use crate::terrain::Terrain;
+use crate::terrain::{Terrain, Tolls};
 pub use node_map::NodeMap;
 use stencil::{Move, REACH};
 
@@ -38,6 +38,8 @@ pub struct GridGraph<'a> {
     size: IVec2,
     /// NaN for coarse nodes that are not in the graph.
     heights_m: Vec<f32>,
+    /// The toll at each coarse node, or empty on a map with none.
+    tolls: Vec<f32>,
     /// A summed-area table of rough coarse blocks, one row and column larger than `size`.
     rough_sums: Vec<u32>,
     moves: Vec<Move>,
@@ -88,7 +90,12 @@ impl<'a> GridGraph<'a> {
                 rough_sums[above + stride] = rough_sums[above] + in_row;
             }
         }
-        Self { terrain, lambda, level, origin, size, heights_m, rough_sums, moves: stencil::moves(step_m, size.x) }
+        let tolls_in_window = |tolls: &Tolls| {
+            let nodes = (0..size.y).flat_map(|y| (0..size.x).map(move |x| origin + IVec2::new(x, y)));
+            nodes.map(|node| tolls.at(terrain.cell_centre(node << level)) as f32).collect()
+        };
+        let (tolls, moves) = (terrain.tolls().map_or_else(Vec::new, tolls_in_window), stencil::moves(step_m, size.x));
+        Self { terrain, lambda, level, origin, size, heights_m, tolls, rough_sums, moves }
     }
 
     /// The distance between neighbouring coarse nodes.
@@ -98,6 +105,10 @@ impl<'a> GridGraph<'a> {
 
     pub fn lambda(&self) -> Lambda {
         self.lambda
+    }
+
+    pub fn least_toll(&self) -> f64 {
+        self.terrain.least_toll()
     }
 
     pub fn node_map<T: Copy>(&self, default: T) -> NodeMap<T> {
@@ -141,13 +152,14 @@ impl<'a> GridGraph<'a> {
         };
         let at = IVec2::new(node.0 as i32 % self.size.x, node.0 as i32 / self.size.x);
         let is_near_rough = self.has_rough_block(at - REACH, at + REACH);
-        let climb_weight = self.lambda.climb_weight() as f32;
+        let (climb_weight, least_toll_sq) = (self.lambda.climb_weight() as f32, self.least_toll().powi(2) as f32);
         for step in &self.moves {
             let target = index.wrapping_add_signed(step.index_offset);
             let budget = visitor.budget(Node(target as u32));
             let rise_m = self.heights_m[target] - height_m;
             // The chord is a lower bound that spares most edges the sum. A NaN height fails this test too.
-            let is_promising = budget > 0.0 && step.length_sq_m + climb_weight * rise_m * rise_m < budget * budget;
+            let is_promising =
+                budget > 0.0 && (step.length_sq_m + climb_weight * rise_m * rise_m) * least_toll_sq < budget * budget;
             if !is_promising {
                 continue;
             }
@@ -155,7 +167,8 @@ impl<'a> GridGraph<'a> {
             if is_near_rough && self.has_rough_block(corner, corner + step.offset.abs().max(IVec2::ONE)) {
                 continue;
             }
-            let cost = step.cost(&self.heights_m, index, climb_weight);
+            let toll = if self.tolls.is_empty() { 1.0 } else { step.mean(&self.tolls, index) };
+            let cost = step.cost(&self.heights_m, index, climb_weight) * toll;
             if cost < budget {
                 visitor.visit(Node(target as u32), cost);
             }

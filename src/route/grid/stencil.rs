@@ -55,12 +55,24 @@ impl Move {
     pub fn cost(&self, heights_m: &[f32], start: usize, climb_weight: f32) -> f32 {
         let (mut cost, mut last_m) = (0.0, heights_m[start]);
         for crossing in &self.crossings {
-            let near_m = heights_m[start.wrapping_add_signed(crossing.near)];
-            let far_m = heights_m[start.wrapping_add_signed(crossing.far)];
-            let height_m = near_m + (far_m - near_m) * crossing.far_share;
+            let height_m = crossing.blend(heights_m, start);
             cost += (self.part_length_sq_m + climb_weight * (height_m - last_m).powi(2)).sqrt();
             last_m = height_m;
         }
         cost
+    }
+
+    /// The mean of a field along the edge, which is the same in both directions.
+    pub fn mean(&self, field: &[f32], start: usize) -> f32 {
+        let sum: f32 = self.crossings.iter().map(|crossing| crossing.blend(field, start)).sum();
+        (sum + (field[start] - field[start.wrapping_add_signed(self.index_offset)]) / 2.0) / self.crossings.len() as f32
+    }
+}
+
+impl Crossing {
+    #[inline]
+    fn blend(&self, field: &[f32], start: usize) -> f32 {
+        let near = field[start.wrapping_add_signed(self.near)];
+        near + (field[start.wrapping_add_signed(self.far)] - near) * self.far_share
     }
 }

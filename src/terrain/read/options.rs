@@ -5,6 +5,7 @@ use std::ops::RangeInclusive;
 use std::str::FromStr;
 
 use clap::ValueEnum;
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::grid::MAX_SIDE;
@@ -14,7 +15,7 @@ const MAX_CELL_M: f64 = 100_000.0;
 const MAX_HEIGHT_M: f64 = 1_000_000.0;
 
 /// Facts about a heightmap that its file does not state.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, clap::Args)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema, clap::Args)]
 #[serde(default)]
 pub struct ReadOptions {
     /// Metres between samples, or DX,DY, for a file that does not say [default: 1]
@@ -79,14 +80,14 @@ pub enum InvalidOption {
 }
 
 /// The distance between neighbouring samples.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(try_from = "CellSizeJson", into = "CellSizeJson")]
 pub struct CellSize {
     pub east_m: f64,
     pub north_m: f64,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Serialize, Deserialize, JsonSchema)]
 #[serde(untagged, expecting = "a cell size must be a number of metres or [dx, dy]")]
 enum CellSizeJson {
     Square(f64),
@@ -129,7 +130,7 @@ impl From<CellSize> for CellSizeJson {
 }
 
 /// The heights that the fractions 0 and 1 stand for.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(try_from = "[f64; 2]", into = "[f64; 2]")]
 pub struct HeightRange {
     pub min_m: f64,
@@ -166,14 +167,14 @@ impl From<HeightRange> for [f64; 2] {
 }
 
 /// The number of samples across and down a file.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(try_from = "RawSizeJson", into = "RawSizeJson")]
 pub struct RawSize {
     pub cols: usize,
     pub rows: usize,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Serialize, Deserialize, JsonSchema)]
 #[serde(untagged, expecting = "a RAW size must be [columns, rows] or \"WxH\"")]
 enum RawSizeJson {
     Pair([usize; 2]),
@@ -220,7 +221,7 @@ impl From<RawSize> for RawSizeJson {
 }
 
 /// The type and byte order of a RAW file's samples.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema, ValueEnum)]
 #[serde(rename_all = "lowercase")]
 pub enum RawFormat {
     U8,
@@ -237,7 +238,7 @@ impl fmt::Display for RawFormat {
 }
 
 /// One channel of an image.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema, ValueEnum)]
 #[serde(rename_all = "lowercase")]
 pub enum Channel {
     R,
@@ -253,7 +254,7 @@ impl fmt::Display for Channel {
 }
 
 /// A way of packing a height into 24 bits of colour.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema, ValueEnum)]
 #[serde(rename_all = "kebab-case")]
 pub enum Encoding {
     TerrainRgb,

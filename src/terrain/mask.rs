@@ -1,31 +1,24 @@
-//! Where the water is.
+//! An image of which only light and dark count.
 
+use std::ops::Range;
 use std::path::Path;
 
-use glam::DVec2;
+use glam::{DVec2, USizeVec2};
 
 use super::{HeightRange, Heightmap, ReadError, ReadOptions, read_heightmap};
 use crate::task::Task;
 
-#[derive(Clone, Debug, Default)]
-pub struct Water {
-    /// Ground below this height is under water.
-    pub level_m: Option<f64>,
-    /// Rivers and lakes at any height. The heightmap gives their surface.
-    pub mask: Option<WaterMask>,
-}
-
 /// One bit for each pixel of an image that is stretched over the whole map.
 #[derive(Clone, Debug)]
-pub struct WaterMask {
+pub struct Mask {
     cols: usize,
     rows: usize,
     /// South row first.
     bits: Vec<u64>,
 }
 
-impl WaterMask {
-    /// Light pixels are water.
+impl Mask {
+    /// Light pixels are set.
     pub fn read(path: &Path, task: &Task) -> Result<Self, ReadError> {
         let as_fractions =
             ReadOptions { height_range: Some(HeightRange { min_m: 0.0, max_m: 1.0 }), ..ReadOptions::default() };
@@ -44,7 +37,21 @@ impl WaterMask {
         Self { cols, rows, bits }
     }
 
-    /// How much water there is at a position in pixels, from 0 to 1, blended between the four around it.
+    pub(super) fn size(&self) -> USizeVec2 {
+        USizeVec2::new(self.cols, self.rows)
+    }
+
+    /// The columns that are set in a row.
+    pub(super) fn runs(&self, row: usize) -> impl Iterator<Item = Range<usize>> {
+        let mut next = 0;
+        std::iter::from_fn(move || {
+            let start = (next..self.cols).find(|&col| self.has(col, row))?;
+            next = (start..self.cols).find(|&col| !self.has(col, row)).unwrap_or(self.cols);
+            Some(start..next)
+        })
+    }
+
+    /// How much is set at a position in pixels, from 0 to 1, blended between the four around it.
     #[inline]
     pub(super) fn cover(&self, pixel: DVec2) -> f64 {
         let (col, row) = ((pixel.x as usize).min(self.cols - 2), (pixel.y as usize).min(self.rows - 2));
@@ -55,7 +62,7 @@ impl WaterMask {
         along_row(row) * (1.0 - within.y) + along_row(row + 1) * within.y
     }
 
-    /// A bit for each sample of `heights`, set if any pixel nearest to it is water, so a thin river stays whole.
+    /// A bit for each sample of `heights`, set if any pixel nearest to it is, so a thin river stays whole.
     pub(super) fn resampled(&self, heights: &Heightmap) -> Self {
         let (cols, rows) = (heights.cols(), heights.rows());
         let mut resampled = Self { cols, rows, bits: vec![0; (cols * rows).div_ceil(64)] };

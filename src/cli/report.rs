@@ -1,0 +1,66 @@
+//! What the commands say about their results.
+
+use std::io::Write;
+use std::path::Path;
+
+use crate::road::LaidRoad;
+use crate::solve::{Solution, State};
+use crate::units;
+
+/// A locked road on a new heightmap can have hundreds.
+const MAX_FLAWS_SHOWN: usize = 5;
+
+pub fn summarise(solution: &Solution, path: &Path) {
+    for road in &solution.roads {
+        match &road.state {
+            State::Laid(laid) => tell(&format!("{}: {}\n", road.name, figures(laid))),
+            State::Shared => tell(&format!(
+                "{}: other roads already make this trip, so none is added; \"reuse\": false lays it anyway\n",
+                road.name
+            )),
+            State::Failed(_) => {}
+        }
+        road.flaws.iter().take(MAX_FLAWS_SHOWN).for_each(|flaw| tell(&format!("  warning: {flaw}\n")));
+        if road.flaws.len() > MAX_FLAWS_SHOWN {
+            tell(&format!("  warning: and {} more\n", road.flaws.len() - MAX_FLAWS_SHOWN));
+        }
+    }
+    solution.moves.iter().for_each(|moved| tell(&format!("moved: {moved}\n")));
+    let lengths_m: Vec<f64> =
+        solution.roads.iter().filter_map(|road| Some(road.laid()?.shape.spline.length())).collect();
+    let (roads, junctions) =
+        (units::count(lengths_m.len(), "road"), units::count(solution.junctions().len(), "junction"));
+    let totals = if lengths_m.len() == 1 {
+        String::new()
+    } else {
+        format!(": {roads}, {}, {junctions}", units::metres(lengths_m.iter().sum()))
+    };
+    tell(&format!("Wrote {}{totals}\n", path.display()));
+}
+
+fn figures(laid: &LaidRoad) -> String {
+    let (summary, spline) = (&laid.summary, &laid.shape.spline);
+    let mut text = format!(
+        "{}, {:.0} m up, {:.0} m down, steepest grade {:.1}%, {} knots",
+        units::metres(spline.length()),
+        summary.climb_m,
+        summary.descent_m,
+        100.0 * summary.steepest_grade,
+        spline.knots().len(),
+    );
+    if laid.request.class.is_engineered {
+        text += &format!(
+            "\n  tightest turn {}, cut {}, fill {}, spans: {}",
+            units::radius(summary.tightest_radius_m),
+            units::volume(summary.volumes_m3.cut),
+            units::volume(summary.volumes_m3.fill),
+            laid.spans_in_words(),
+        );
+    }
+    text
+}
+
+/// Unlike `eprint!`, it doesn't panic when standard error is a closed pipe.
+pub fn tell(text: &str) {
+    let _ = std::io::stderr().write_all(text.as_bytes());
+}

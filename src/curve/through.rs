@@ -1,0 +1,45 @@
+//! A smooth spline through given points.
+
+use glam::DVec3;
+
+use super::hermite::Cubic;
+use super::{Knot, Spline, SplineError};
+
+/// It bounds the work, which grows with its square.
+const MAX_POINTS_PER_SEGMENT: usize = 128;
+
+/// Only as many of the points become knots as it takes to pass within `tolerance_m` of the rest.
+pub fn spline_through(points: &[DVec3], tolerance_m: f64) -> Result<Spline, SplineError> {
+    let mut points = points.to_vec();
+    points.dedup_by(|a, b| a.distance(*b) < 1e-6);
+    let last = points.len().checked_sub(1).filter(|&last| last > 0).ok_or(SplineError::TooFewKnots)?;
+    let mut along_m = vec![0.0];
+    points.windows(2).for_each(|pair| along_m.push(along_m[along_m.len() - 1] + pair[0].distance(pair[1])));
+    let direction = |index: usize| {
+        let [before, after] =
+            [points[index] - points[index.saturating_sub(1)], points[(index + 1).min(last)] - points[index]];
+        // The tangent of the circle through three points.
+        (before * after.length_squared() + after * before.length_squared())
+            .normalize_or((before + after).normalize_or(DVec3::X))
+    };
+    let one_cubic_will_do = |from: usize, to: usize| {
+        let length_m = along_m[to] - along_m[from];
+        let cubic = Cubic::new(points[from], direction(from) * length_m, points[to], direction(to) * length_m);
+        (from + 1..to).all(|index| {
+            cubic.position((along_m[index] - along_m[from]) / length_m).distance(points[index]) <= tolerance_m
+        })
+    };
+    let mut kept = vec![0];
+    while let Some(&from) = kept.last().filter(|&&from| from < last) {
+        let reachable =
+            (from + 1..=last.min(from + MAX_POINTS_PER_SEGMENT)).take_while(|&to| one_cubic_will_do(from, to));
+        kept.push(reachable.last().unwrap_or(from + 1));
+    }
+    let knot = |(index, &point): (usize, &usize)| {
+        let segments = [index.saturating_sub(1), index.min(kept.len() - 2)];
+        let [arrive, leave] =
+            segments.map(|segment| direction(point) * (along_m[kept[segment + 1]] - along_m[kept[segment]]));
+        Knot::new(points[point].into(), arrive.into(), leave.into())
+    };
+    Spline::new(kept.iter().enumerate().map(knot).collect())
+}

@@ -1,0 +1,147 @@
+//! Which places to join: a spanning tree of likely neighbours, and then the loops that save the most.
+
+use glam::DVec2;
+use petgraph::algo::astar;
+use petgraph::graph::{NodeIndex, UnGraph};
+use petgraph::unionfind::UnionFind;
+use spade::{DelaunayTriangulation, HasPosition, Point2, Triangulation};
+
+use super::Purpose;
+use crate::road::Class;
+use crate::terrain::Terrain;
+
+/// With the most loops, a link is added wherever the way round is this many times as long.
+const LEAST_DETOUR: f64 = 1.2;
+/// A loop that exists stays until it saves this share less than a new one must.
+const HYSTERESIS: f64 = 0.9;
+const PROFILE_SAMPLES: u32 = 24;
+/// For each metre of the straight line that crosses an obstacle.
+const OBSTACLE_COST: f64 = 3.0;
+
+/// A place, by its index in the planner's list.
+#[derive(Clone, Copy, Debug)]
+struct Site {
+    index: usize,
+    at: DVec2,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Link {
+    /// The lower index first.
+    pub places: [usize; 2],
+    pub purpose: Purpose,
+}
+
+/// Knows which places are joined so far, by estimates of length rather than by laid roads.
+pub struct Planner {
+    joined: UnGraph<DVec2, f64>,
+    pieces: UnionFind<usize>,
+}
+
+impl HasPosition for Site {
+    type Scalar = f64;
+
+    fn position(&self) -> Point2<f64> {
+        Point2::new(self.at.x, self.at.y)
+    }
+}
+
+impl Planner {
+    pub fn new(places: &[DVec2]) -> Self {
+        let mut joined = UnGraph::default();
+        for &at in places {
+            joined.add_node(at);
+        }
+        Self { joined, pieces: UnionFind::new(places.len()) }
+    }
+
+    fn at(&self, place: usize) -> DVec2 {
+        self.joined[NodeIndex::new(place)]
+    }
+
+    /// Records a road between two places. Returns whether they were apart.
+    pub fn join(&mut self, [a, b]: [usize; 2], terrain: &Terrain, class: &Class) -> bool {
+        self.joined.add_edge(
+            NodeIndex::new(a),
+            NodeIndex::new(b),
+            estimate_m(terrain, class, [self.at(a), self.at(b)]),
+        );
+        self.pieces.union(a, b)
+    }
+
+    /// The pairs of `places` that are neighbours, the easiest to join first.
+    pub fn candidates(&self, places: &[usize], terrain: &Terrain, class: &Class) -> Vec<[usize; 2]> {
+        let sites = places.iter().map(|&index| Site { index, at: self.at(index) });
+        let mut triangulation = DelaunayTriangulation::<Site>::new();
+        let mut pairs: Vec<[usize; 2]> = Vec::new();
+        for site in sites {
+            // The triangulation refuses absurd coordinates. Such a place still gets a link, whose failure names it.
+            let is_twin = triangulation.locate_vertex(site.position()).is_some();
+            if !is_twin && triangulation.insert(site).is_err() {
+                pairs.extend(places.iter().find(|&&other| other != site.index).map(|&other| [other, site.index]));
+            }
+        }
+        pairs.extend(triangulation.undirected_edges().map(|edge| edge.vertices().map(|vertex| vertex.data().index)));
+        let priced = |[a, b]: [usize; 2]| (estimate_m(terrain, class, [self.at(a), self.at(b)]), [a.min(b), a.max(b)]);
+        let mut priced: Vec<(f64, [usize; 2])> = pairs.into_iter().map(priced).collect();
+        priced.sort_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
+        priced.into_iter().map(|(_, pair)| pair).collect()
+    }
+
+    /// Joins `places`, with `loops` from 0 for a tree to 1. Links in `standing` are built already, so they come first.
+    pub fn plan(
+        &mut self,
+        places: &[usize],
+        standing: &[[usize; 2]],
+        loops: f64,
+        terrain: &Terrain,
+        class: &Class,
+    ) -> Vec<Link> {
+        let fresh = self.candidates(places, terrain, class).into_iter().filter(|pair| !standing.contains(pair));
+        let (mut links, mut spare) = (Vec::new(), Vec::new());
+        for pair in standing.iter().copied().chain(fresh) {
+            if self.pieces.equiv(pair[0], pair[1]) {
+                spare.push(pair);
+            } else {
+                self.join(pair, terrain, class);
+                links.push(Link { places: pair, purpose: Purpose::Join });
+            }
+        }
+        for pair in spare.into_iter().filter(|_| loops > 0.0) {
+            let (direct_m, [from, to]) =
+                (estimate_m(terrain, class, pair.map(|place| self.at(place))), pair.map(NodeIndex::new));
+            let to_go_m = |node: NodeIndex| self.joined[node].distance(self.joined[to]);
+            let round_m =
+                astar(&self.joined, from, |node| node == to, |edge| *edge.weight(), to_go_m).map_or(0.0, |way| way.0);
+            let worthwhile = LEAST_DETOUR / loops.sqrt() * if standing.contains(&pair) { HYSTERESIS } else { 1.0 };
+            if round_m > worthwhile * direct_m
+                && pair.iter().all(|&place| terrain.obstacle_at(self.at(place)).is_none())
+            {
+                self.join(pair, terrain, class);
+                links.push(Link { places: pair, purpose: Purpose::Shortcut });
+            }
+        }
+        links
+    }
+}
+
+/// A road's length, from the ground along the straight line. It is never less than that line.
+fn estimate_m(terrain: &Terrain, class: &Class, [from, to]: [DVec2; 2]) -> f64 {
+    let chord_m = from.distance(to);
+    // A place that no road can reach must not be on the way between others.
+    if [from, to].iter().any(|&end| terrain.obstacle_at(end).is_some()) {
+        return chord_m + 1e9;
+    }
+    let max_grade = class.limits().map_or(0.3, |limits| limits.max_grade);
+    let needed_m = |a: DVec2, b: DVec2| {
+        a.distance(b).max((terrain.heights().height_at(b) - terrain.heights().height_at(a)).abs() / max_grade)
+    };
+    let point = |sample: u32| from.lerp(to, f64::from(sample) / f64::from(PROFILE_SAMPLES));
+    let step_m = |sample: u32| {
+        let (a, b) = (point(sample), point(sample + 1));
+        needed_m(a, b) * terrain.toll_along(a, b).max(1.0)
+            + if terrain.is_clear(a, b, 0.0) { 0.0 } else { OBSTACLE_COST * a.distance(b) }
+    };
+    // A real road goes round much of what the straight line climbs.
+    0.7 * needed_m(from, to) + 0.3 * (0..PROFILE_SAMPLES).map(step_m).sum::<f64>()
+}

@@ -1,0 +1,86 @@
+//! Turns the places where a track meets other roads into stops, which smoothing holds exactly.
+
+use glam::{DVec2, Vec3Swizzles};
+
+use super::Site;
+use crate::route::{HEADROOM_M, Stop, Track, TrackPoint};
+
+impl Site<'_> {
+    /// A stop on another road has that road's height. An end close beside one has the nearest that can be reached from it.
+    pub(super) fn height_among_roads_m(&self, stop: &Stop) -> Option<f64> {
+        if let Some((_, foot)) = self.neighbours.under(stop.at) {
+            return Some(foot.position.z);
+        }
+        let beside =
+            self.neighbours.feet(stop.at, 1.5 * self.limits.widest_m()).find(|(_, foot)| foot.bed.span.is_none());
+        stop.height_m.or(beside.map(|(_, foot)| {
+            let leeway_m = 0.5 * self.limits.max_grade * (foot.apart_m - foot.bed.half_width_m).max(0.0);
+            self.terrain.heights().height_at(stop.at).clamp(foot.position.z - leeway_m, foot.position.z + leeway_m)
+        }))
+    }
+
+    /// The site and the track with a stop at each crossing, and with the heading and the grade fixed at each junction.
+    pub(super) fn joined(&self, track: &Track) -> (Self, Track) {
+        let (mut site, mut joined) = (Self { stops: Vec::new(), ..self.clone() }, track.clone());
+        joined.points.clear();
+        let mut stops = self.stops.iter();
+        for (index, point) in track.points.iter().enumerate() {
+            let [before, after] =
+                [index.saturating_sub(1), (index + 1).min(track.points.len() - 1)].map(|near| track.points[near]);
+            for stop in self.crossings(&before, point) {
+                if site.stops.iter().chain(&self.stops).all(|known| known.at.distance(stop.at) > self.limits.width_m) {
+                    joined.points.push(TrackPoint {
+                        position: stop.at.extend(stop.height_m.unwrap_or(point.position.z)),
+                        is_stop: true,
+                        ..*point
+                    });
+                    site.stops.push(stop);
+                }
+            }
+            joined.points.push(*point);
+            if let Some(stop) = point.is_stop.then(|| stops.next()).flatten() {
+                site.stops.push(self.pinned(stop, (after.position - before.position).xy().normalize_or(DVec2::X)));
+            }
+        }
+        (site, joined)
+    }
+
+    fn pinned(&self, stop: &Stop, track_heading: DVec2) -> Stop {
+        let heading = stop.heading.unwrap_or(track_heading);
+        match self.neighbours.under(stop.at) {
+            _ if stop.grade.is_some() => *stop,
+            None => Stop { grade: (stop.pad_m > 0.0).then_some(0.0), ..*stop },
+            Some((_, foot)) => {
+                let grade = if stop.pad_m > 0.0 { 0.0 } else { self.limits.followable(foot.slope_towards(heading)) };
+                Stop { heading: Some(heading), grade: Some(grade), ..*stop }
+            }
+        }
+    }
+
+    /// In order along one step of the track.
+    fn crossings(&self, from: &TrackPoint, to: &TrackPoint) -> Vec<Stop> {
+        let (start, end) = (from.position.xy(), to.position.xy());
+        let (heading, mut stops) = ((end - start).normalize_or(DVec2::X), Vec::new());
+        for line in self
+            .neighbours
+            .lines_in([start.min(end), start.max(end)])
+            .into_iter()
+            .map(|index| self.neighbours.line(index))
+        {
+            for (share, distance_m) in line.crossings(start, end) {
+                let foot = line.foot_at(distance_m);
+                let rise_m = from.position.lerp(to.position, share).z - foot.position.z;
+                let is_level = rise_m.abs() < HEADROOM_M / 2.0;
+                let rise_m = if is_level { 0.0 } else { rise_m.abs().max(HEADROOM_M + 0.2).copysign(rise_m) };
+                stops.push(Stop {
+                    heading: Some(heading),
+                    height_m: Some(foot.position.z + rise_m),
+                    grade: is_level.then(|| self.limits.followable(foot.slope_towards(heading))),
+                    ..foot.position.xy().into()
+                });
+            }
+        }
+        stops.sort_by(|a, b| a.at.distance(start).total_cmp(&b.at.distance(start)));
+        stops
+    }
+}

@@ -1,0 +1,109 @@
+//! The geometry of a road or a stretch of it.
+
+use glam::Vec3Swizzles;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::{Class, CrossingStyle};
+use crate::curve::Spline;
+use crate::route::{Bed, Centreline, SpanKind, Stop, TOUCH_M};
+
+/// A bridge or a tunnel, by distances along the road.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Span {
+    pub kind: SpanKind,
+    #[serde(rename = "from")]
+    pub from_m: f64,
+    #[serde(rename = "to")]
+    pub to_m: f64,
+}
+
+impl Span {
+    pub fn contains(&self, distance_m: f64) -> bool {
+        (self.from_m..=self.to_m).contains(&distance_m)
+    }
+
+    pub fn shifted(&self, by_m: f64) -> Self {
+        Self { from_m: self.from_m + by_m, to_m: self.to_m + by_m, ..*self }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Shape {
+    #[serde(rename = "knots")]
+    pub spline: Spline,
+    /// In order, and apart.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub spans: Vec<Span>,
+}
+
+impl Shape {
+    pub fn span_at(&self, distance_m: f64) -> Option<SpanKind> {
+        self.spans.iter().find(|span| span.contains(distance_m)).map(|span| span.kind)
+    }
+
+    /// It absorbs the spans of its kind that it touches, and stops short of those of the other.
+    pub fn add_span(&mut self, span: Span) {
+        let mut new = Span { from_m: span.from_m.max(0.0), to_m: span.to_m.min(self.spline.length()), ..span };
+        self.spans.retain(|old| {
+            let is_touched = old.from_m <= new.to_m && new.from_m <= old.to_m;
+            match (is_touched, old.kind == new.kind) {
+                (false, _) => {}
+                (true, true) => (new.from_m, new.to_m) = (new.from_m.min(old.from_m), new.to_m.max(old.to_m)),
+                (true, false) if old.from_m < new.from_m => new.from_m = old.to_m,
+                (true, false) => new.to_m = old.from_m,
+            }
+            !(is_touched && old.kind == new.kind)
+        });
+        if new.from_m < new.to_m {
+            self.spans.insert(self.spans.partition_point(|old| old.from_m < new.from_m), new);
+        }
+    }
+
+    /// The part from one knot to a later one.
+    pub fn between_knots(&self, first: usize, last: usize) -> Option<Self> {
+        let spline = Spline::new(self.spline.knots().get(first..=last)?.to_vec()).ok()?;
+        let mut part = Self { spline, spans: Vec::new() };
+        self.spans.iter().for_each(|span| part.add_span(span.shifted(-self.spline.knot_distances()[first])));
+        Some(part)
+    }
+
+    /// The distance to the knot at each stop.
+    pub fn stop_distances_m(&self, stops: &[Stop]) -> Vec<f64> {
+        let mut knots = self.spline.knots().iter().zip(self.spline.knot_distances()).skip(1);
+        let vias = stops[1..stops.len() - 1].iter().filter_map(|stop| {
+            knots.find(|(knot, _)| stop.at.distance(knot.point().xy()) < TOUCH_M).map(|(_, &distance_m)| distance_m)
+        });
+        [0.0].into_iter().chain(vias).chain([self.spline.length()]).collect()
+    }
+
+    pub fn centreline(&self, class: &Class, stops: &[Stop]) -> Centreline {
+        let bed_at = |distance_m: f64, curvature_per_m: f64| {
+            let section = class.section(curvature_per_m);
+            Bed { half_width_m: section.width_m / 2.0, bank: section.bank, span: self.span_at(distance_m) }
+        };
+        Centreline::new(
+            self.spline.clone(),
+            self.stop_distances_m(stops),
+            class.crossings == CrossingStyle::Bridge,
+            bed_at,
+        )
+    }
+
+    /// What another piece of road must match in order to go on from here without a seam.
+    pub fn joint_at(&self, distance_m: f64) -> Stop {
+        let jet = self.spline.jet_at(distance_m);
+        let forward = glam::DVec3::from(self.spline.tangent_at(distance_m));
+        Stop {
+            heading: Some(forward.xy().normalize_or(glam::DVec2::X)),
+            height_m: Some(jet.position.z),
+            grade: Some(forward.z / forward.xy().length().max(1e-9)),
+            curvature_per_m: Some(jet.curvature_per_m()).filter(|curvature| curvature.is_finite()),
+            ..jet.position.xy().into()
+        }
+    }
+
+    pub fn ends(&self) -> [glam::DVec3; 2] {
+        [0.0, self.spline.length()].map(|distance_m| self.spline.point_at(distance_m))
+    }
+}

@@ -1,0 +1,62 @@
+//! How far and how finely a search looks.
+
+#[derive(Clone, Copy)]
+pub struct Scope {
+    pub(super) guide_nodes: usize,
+    /// The search keeps to ground where the guide finds a way within this many times its best.
+    pub(super) slack: f32,
+    /// The ground looked at reaches this share of the leg's least length beyond its ends.
+    pub(super) margin: f64,
+    /// A very long road gets longer steps, so as to need no more than this many.
+    pub(super) max_steps: f64,
+    /// The pace: how many states may be grown for each step of the road.
+    pub(super) states_per_step: f64,
+    /// The search gives up after growing this many.
+    pub(super) max_states: usize,
+    pub(super) first_greed: f32,
+    /// How much of each limit is kept back for smoothing, relative to the usual.
+    pub(super) reserve: f64,
+}
+
+impl Scope {
+    pub const QUICK: Self = Self {
+        guide_nodes: 10_000,
+        slack: 1.25,
+        margin: 0.45,
+        max_steps: 300.0,
+        states_per_step: 10.0,
+        max_states: 40_000,
+        first_greed: 1.5,
+        reserve: 1.0,
+    };
+    pub const THOROUGH: Self = Self {
+        guide_nodes: 80_000,
+        slack: 1.5,
+        margin: 0.6,
+        max_steps: 900.0,
+        states_per_step: 200.0,
+        max_states: 300_000,
+        first_greed: 0.85,
+        reserve: 1.0,
+    };
+    /// For a road that has to go a long way round.
+    pub const WIDE: Self = Self {
+        slack: 4.0,
+        max_states: 200_000,
+        margin: 2.5,
+        max_steps: 250.0,
+        states_per_step: 100.0,
+        first_greed: 1.5,
+        ..Self::THOROUGH
+    };
+    /// For when a track was found but could not be smoothed within the limits.
+    pub const CAUTIOUS: Self = Self { reserve: 2.0, states_per_step: 50.0, ..Self::THOROUGH };
+
+    /// For choosing where to branch off, which need not be quite the best place.
+    pub const BRANCHING: Self =
+        Self { guide_nodes: 20_000, slack: 1.6, states_per_step: 60.0, first_greed: 1.1, ..Self::QUICK };
+
+    pub fn is_cautious(&self) -> bool {
+        self.reserve > 1.0
+    }
+}

@@ -1,0 +1,143 @@
+//! What is near a partial road, and the heights that other roads and pads leave it.
+
+use glam::{DVec2, Vec3Swizzles};
+
+use super::Blockage;
+use super::reach::Reach;
+use super::rules::Rules;
+use super::tree::State;
+use crate::route::{Centreline, Crossings, Foot, HEADROOM_M, Plot, SpanKind, Stop, box_around};
+
+/// Roads meet at an angle whose sine is at least this: 55°.
+const LEAST_MEETING_SINE: f64 = 0.82;
+
+/// Gathered once for all the moves from a state.
+#[derive(Default)]
+pub struct Vicinity<'a> {
+    /// An obstacle or the map's edge is within reach.
+    pub is_cramped: bool,
+    roads: Vec<NearRoad<'a>>,
+    plots: Vec<Plot>,
+    pads: Vec<&'a Stop>,
+}
+
+struct NearRoad<'a> {
+    line: &'a Centreline,
+    /// Where to start looking, if the move is short.
+    segment: Option<usize>,
+    is_level_allowed: bool,
+}
+
+/// One sample of a move.
+pub struct Tread {
+    pub at: DVec2,
+    pub heading: DVec2,
+    pub length_m: f64,
+    pub span: Option<SpanKind>,
+}
+
+impl<'a> Vicinity<'a> {
+    /// For moves of up to `length_m` on the leg between `stops`.
+    pub fn of(rules: &Rules<'a>, stops: &'a [Stop], from: &State, length_m: f64) -> Self {
+        let Rules { terrain, neighbours, limits, .. } = rules;
+        let (at, reach_m) = (from.at.as_dvec2(), length_m + limits.widest_m());
+        let inset_m = at.min(terrain.heights().extent_m() - at).min_element();
+        let mut vicinity = Self {
+            is_cramped: inset_m < reach_m || terrain.is_obstacle_near(at - reach_m, at + reach_m),
+            pads: stops.iter().filter(|stop| stop.pad_m > 0.0 && stop.at.distance(at) < stop.pad_m + reach_m).collect(),
+            ..Self::default()
+        };
+        if neighbours.is_empty() {
+            return vicinity;
+        }
+        let is_near_stop = |within_m: f64| {
+            f64::from(from.along_m) < within_m || stops.iter().any(|stop| stop.at.distance(at) < within_m + length_m)
+        };
+        for (index, foot) in neighbours.feet(at, reach_m + limits.side_slope_reach_m) {
+            let rise_m =
+                (f64::from(from.reach.high_m) - foot.position.z).max(foot.position.z - f64::from(from.reach.low_m));
+            if foot.apart_m - foot.bed.half_width_m - reach_m
+                < limits.slope_between_m(rise_m + 2.0 * limits.max_grade * length_m)
+            {
+                let line = neighbours.line(index);
+                let is_level_allowed = match limits.crossings {
+                    Crossings::Level => true,
+                    Crossings::AsOtherWishes if !line.shuns_level_crossings => true,
+                    _ => is_near_stop(3.0 * (foot.bed.half_width_m + limits.width_m)),
+                };
+                let segment = (length_m < 4.0 * limits.min_radius_m.max(limits.width_m)).then_some(foot.segment);
+                vicinity.roads.push(NearRoad { line, segment, is_level_allowed });
+            }
+        }
+        let is_foreign = |plot: &Plot| {
+            let radius_m = plot.radius_m + limits.widest_m();
+            let is_being_left =
+                f64::from(from.along_m) < 1.5 * radius_m && plot.centre.distance(at) <= f64::from(from.along_m) + 0.1;
+            !is_being_left && stops.iter().all(|stop| stop.at.distance(plot.centre) > radius_m)
+        };
+        vicinity.plots.extend(neighbours.plots_in(box_around(at, reach_m)).filter(is_foreign));
+        vicinity
+    }
+
+    #[inline]
+    pub fn is_built_up(&self) -> bool {
+        !(self.roads.is_empty() && self.plots.is_empty() && self.pads.is_empty())
+    }
+
+    /// Whether a road nearby can only be crossed on a span.
+    pub fn calls_for_span(&self) -> bool {
+        self.roads.iter().any(|road| !road.is_level_allowed)
+    }
+
+    /// The part of `reach` that is allowed, and whether the road is close beside or on another.
+    pub fn admit(&self, rules: &Rules, tread: &Tread, mut reach: Reach) -> Result<(Reach, bool), Blockage> {
+        let half_width_m = rules.limits.widest_m() / 2.0;
+        if self.plots.iter().any(|plot| plot.centre.distance(tread.at) < plot.radius_m + half_width_m) {
+            return Err(Blockage::Plot);
+        }
+        for stop in self.pads.iter().filter(|stop| stop.at.distance(tread.at) < stop.pad_m + half_width_m) {
+            reach = reach.within(rules.band_at(stop, true).widened(0.02));
+            if reach.is_empty() {
+                return Err(Blockage::Pad);
+            }
+        }
+        let mut is_close = false;
+        for road in &self.roads {
+            let foot =
+                road.segment.map_or_else(|| road.line.foot(tread.at), |segment| road.line.foot_from(segment, tread.at));
+            is_close |= foot.apart_m < 3.0 * (foot.bed.half_width_m + half_width_m);
+            reach = beside(rules, road, &foot, tread, reach).ok_or(Blockage::Road)?;
+        }
+        Ok((reach, is_close))
+    }
+}
+
+fn beside(rules: &Rules, road: &NearRoad, foot: &Foot, tread: &Tread, reach: Reach) -> Option<Reach> {
+    let limits = &rules.limits;
+    let (width_m, apart_m) = (foot.bed.half_width_m + limits.widest_m() / 2.0, foot.apart_m);
+    let is_on_it = apart_m < (1.12 * width_m + 0.3).max(0.6 * tread.length_m);
+    let is_spanned = foot.bed.span.is_some() || tread.span.is_some();
+    if !is_on_it && (is_spanned || apart_m >= width_m + limits.side_slope_reach_m) {
+        return Some(reach);
+    }
+    let outward = (tread.at - foot.position.xy()).normalize_or_zero();
+    let sine = if foot.is_beyond_end { tread.heading.dot(outward) } else { tread.heading.perp_dot(foot.forward) };
+    let is_square = sine.abs() >= LEAST_MEETING_SINE;
+
+    // It leaves on the other road's own surface, and only then takes up its own grade.
+    let surface_m =
+        foot.position.z + limits.followable(foot.slope_towards(outward)) * apart_m.min(foot.bed.half_width_m);
+    let leeway_m = 0.15
+        + 0.75 * limits.max_grade * (apart_m.min(2.0 * width_m) - foot.bed.half_width_m).max(0.0)
+        + (apart_m - width_m).max(0.0) * limits.side_slope_run.recip().max(limits.max_grade);
+    let may_be_level = !is_on_it || (is_square && !is_spanned && road.is_level_allowed);
+    let level = may_be_level.then(|| Reach::around(surface_m as f32, leeway_m as f32));
+
+    let [over_m, under_m] = [1.0, -1.0].map(|side| (foot.position.z + side * (HEADROOM_M + 0.4)) as f32);
+    let can =
+        |own: SpanKind, other: SpanKind| is_square && (limits.span_rule(own).is_some() || foot.bed.span == Some(other));
+    let over = can(SpanKind::Bridge, SpanKind::Tunnel).then_some(Reach { low_m: over_m, high_m: f32::INFINITY });
+    let under = can(SpanKind::Tunnel, SpanKind::Bridge).then_some(Reach { low_m: f32::NEG_INFINITY, high_m: under_m });
+    let choices = if road.is_level_allowed { [level, over, under] } else { [over, under, level] };
+    choices.into_iter().flatten().map(|band| reach.within(band)).find(|reach| !reach.is_empty())
+}

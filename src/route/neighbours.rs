@@ -1,0 +1,87 @@
+//! The roads and places that a new road has to fit in among.
+
+use std::sync::Arc;
+
+use glam::DVec2;
+use rstar::primitives::{GeomWithData, Rectangle};
+use rstar::{AABB, RTree};
+
+use super::{Centreline, Foot};
+
+/// A point this near to a centre line is on that road.
+pub const TOUCH_M: f64 = 0.05;
+/// Between the surfaces of two roads where one passes over the other.
+pub const HEADROOM_M: f64 = 5.5;
+
+#[derive(Clone, Debug, Default)]
+pub struct Neighbours {
+    lines: Vec<Arc<Centreline>>,
+    line_boxes: RTree<GeomWithData<Rectangle<[f64; 2]>, usize>>,
+    plots: RTree<GeomWithData<Rectangle<[f64; 2]>, Plot>>,
+}
+
+/// Ground that is kept free for a place or a junction. Only a road that stops there may enter.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Plot {
+    pub centre: DVec2,
+    pub radius_m: f64,
+}
+
+/// The corners of the box around a disc.
+pub fn box_around(centre: DVec2, radius_m: f64) -> [DVec2; 2] {
+    [centre - radius_m, centre + radius_m]
+}
+
+fn rectangle([min, max]: [DVec2; 2]) -> Rectangle<[f64; 2]> {
+    Rectangle::from_corners(min.into(), max.into())
+}
+
+impl Neighbours {
+    /// Lines are numbered in the order they are added.
+    pub fn add_line(&mut self, line: Arc<Centreline>) {
+        let [min, max] = line.bounds();
+        let half_width_m = line.vertices().iter().map(|vertex| vertex.bed.half_width_m).fold(0.0, f64::max);
+        self.line_boxes
+            .insert(GeomWithData::new(rectangle([min - half_width_m, max + half_width_m]), self.lines.len()));
+        self.lines.push(line);
+    }
+
+    pub fn reserve(&mut self, plot: Plot) {
+        self.plots.insert(GeomWithData::new(rectangle(box_around(plot.centre, plot.radius_m)), plot));
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.lines.is_empty() && self.plots.size() == 0
+    }
+
+    pub fn line(&self, index: usize) -> &Centreline {
+        &self.lines[index]
+    }
+
+    /// The numbers of the lines whose surfaces may come into a box, the earliest first.
+    pub fn lines_in(&self, [min, max]: [DVec2; 2]) -> Vec<usize> {
+        let found = self.line_boxes.locate_in_envelope_intersecting(AABB::from_corners(min.into(), max.into()));
+        let mut indices: Vec<usize> = found.map(|line| line.data).collect();
+        indices.sort_unstable();
+        indices
+    }
+
+    pub fn plots_in(&self, [min, max]: [DVec2; 2]) -> impl Iterator<Item = Plot> {
+        self.plots.locate_in_envelope_intersecting(AABB::from_corners(min.into(), max.into())).map(|plot| plot.data)
+    }
+
+    /// The nearest point of each road whose edge is within `reach_m`, with the road's number.
+    pub fn feet(&self, point: DVec2, reach_m: f64) -> impl Iterator<Item = (usize, Foot)> {
+        let feet = self
+            .lines_in(box_around(point, reach_m))
+            .into_iter()
+            .map(move |index| (index, self.lines[index].foot(point)));
+        feet.filter(move |(_, foot)| foot.apart_m <= reach_m + foot.bed.half_width_m)
+    }
+
+    /// The earliest road that a point is on, at ground level.
+    pub fn under(&self, point: DVec2) -> Option<(usize, Foot)> {
+        let exact = self.feet(point, 0.0).map(|(index, _)| (index, self.lines[index].exact_foot(point)));
+        exact.into_iter().find(|(_, foot)| foot.apart_m < TOUCH_M && foot.bed.span.is_none())
+    }
+}

@@ -1,0 +1,143 @@
+//! A terrain with a document's zones on it, and the ground that each kind of road sees there.
+
+use std::sync::{Arc, Mutex, PoisonError};
+
+use glam::DVec2;
+
+use super::LoadedTerrain;
+use super::loaded_terrain::Serial;
+use crate::project::{Stroke, Zone};
+use crate::road::Class;
+use crate::task::Task;
+use crate::terrain::{Mask, ReadError, Region, Terrain, Tolls};
+
+/// Each takes a few megabytes on a large map, and dragging a width makes one after another.
+const MAX_GROUNDS: usize = 24;
+/// How much a forbidden zone hinders roads, on the scale of the logarithm of a toll.
+const FORBIDDEN_HINDRANCE: f64 = 5.0;
+
+#[derive(Debug)]
+pub struct Land {
+    pub terrain: Arc<LoadedTerrain>,
+    pub zones: Vec<PaintedZone>,
+    grounds: Mutex<Vec<Arc<Ground>>>,
+}
+
+#[derive(Clone, Debug)]
+pub struct PaintedZone {
+    pub zone: Zone,
+    pub region: Arc<Region>,
+}
+
+/// The land as roads of one class and width see it.
+#[derive(Debug)]
+pub(super) struct Ground {
+    pub base: Arc<LoadedTerrain>,
+    pub serial: Serial,
+    zones: Vec<PaintedZone>,
+    berth_m: f64,
+    zoned: Option<Terrain>,
+}
+
+impl Land {
+    /// Reuses as much of `earlier` as still applies.
+    pub fn load(
+        terrain: &Arc<LoadedTerrain>,
+        zones: &[Zone],
+        earlier: Option<&Arc<Self>>,
+        task: &Task,
+    ) -> Result<Arc<Self>, ReadError> {
+        let earlier = earlier.filter(|earlier| Arc::ptr_eq(&earlier.terrain, terrain));
+        if let Some(same) = earlier.filter(|earlier| earlier.zones.iter().map(|painted| &painted.zone).eq(zones)) {
+            return Ok(Arc::clone(same));
+        }
+        let paint = |zone: &Zone| {
+            let before = earlier.and_then(|earlier| earlier.zones.iter().find(|painted| painted.zone.id == zone.id));
+            Ok(PaintedZone { zone: zone.clone(), region: region_of(zone, before, &terrain.ground, task)? })
+        };
+        let zones = zones.iter().map(paint).collect::<Result<_, ReadError>>()?;
+        Ok(Arc::new(Self { zones, ..Self::bare(Arc::clone(terrain)) }))
+    }
+
+    pub fn bare(terrain: Arc<LoadedTerrain>) -> Self {
+        Self { terrain, zones: Vec::new(), grounds: Mutex::default() }
+    }
+
+    pub(super) fn ground_for(&self, class_name: &str, class: &Class) -> Arc<Ground> {
+        let zones: Vec<&PaintedZone> =
+            self.zones.iter().filter(|painted| painted.zone.applies_to(class_name)).collect();
+        let forbidden: Vec<&Region> =
+            zones.iter().filter(|painted| painted.zone.toll().is_none()).map(|painted| &*painted.region).collect();
+        let berth_m = if forbidden.is_empty() { 0.0 } else { class.widest_m() / 2.0 };
+        let mut grounds = self.grounds.lock().unwrap_or_else(PoisonError::into_inner);
+        let is_same = |ground: &&Arc<Ground>| {
+            ground.berth_m == berth_m
+                && ground.zones.iter().map(|painted| painted.zone.id).eq(zones.iter().map(|painted| painted.zone.id))
+        };
+        if let Some(ground) = grounds.iter().find(is_same) {
+            return Arc::clone(ground);
+        }
+        let plain = &self.terrain.ground;
+        let tolled: Vec<(&Region, f64)> =
+            zones.iter().filter_map(|painted| Some((&*painted.region, painted.zone.toll()?))).collect();
+        let tolls = (!tolled.is_empty()).then(|| Tolls::new(&tolled, plain.heights()));
+        let ground = Arc::new(Ground {
+            base: Arc::clone(&self.terrain),
+            serial: if zones.is_empty() { self.terrain.serial } else { Serial::next() },
+            zoned: (!zones.is_empty()).then(|| plain.zoned(&forbidden, berth_m, tolls)),
+            zones: zones.into_iter().cloned().collect(),
+            berth_m,
+        });
+        grounds.truncate(MAX_GROUNDS - 1);
+        grounds.insert(0, Arc::clone(&ground));
+        ground
+    }
+}
+
+impl Ground {
+    pub fn terrain(&self) -> &Terrain {
+        self.zoned.as_ref().unwrap_or(&self.base.ground)
+    }
+
+    /// The zones' area in a box, weighted by how much each hinders a road. If it falls, a better way may have opened.
+    pub fn hindrance_m2(&self, bounds: [DVec2; 2]) -> f64 {
+        let weight = |zone: &Zone| zone.toll().map_or(FORBIDDEN_HINDRANCE, libm::log);
+        self.zones.iter().map(|painted| weight(&painted.zone) * painted.region.area_m2(bounds)).sum()
+    }
+}
+
+/// While a stroke is being drawn, only that stroke is painted again.
+fn region_of(
+    zone: &Zone,
+    before: Option<&PaintedZone>,
+    terrain: &Terrain,
+    task: &Task,
+) -> Result<Arc<Region>, ReadError> {
+    let continues = |old: &Stroke, new: &Stroke| {
+        (old.radius, old.erase) == (new.radius, new.erase) && new.points.starts_with(&old.points)
+    };
+    let is_continued = |old: &Zone| {
+        let settled = old.strokes.len().saturating_sub(1);
+        old.mask == zone.mask
+            && zone.strokes.starts_with(&old.strokes[..settled])
+            && old.strokes.last().is_none_or(|last| zone.strokes.get(settled).is_some_and(|new| continues(last, new)))
+    };
+    let (mut region, first_stroke) = match before.filter(|before| is_continued(&before.zone)) {
+        Some(before) if before.zone.strokes == zone.strokes => return Ok(Arc::clone(&before.region)),
+        Some(before) => (Region::clone(&before.region), before.zone.strokes.len().saturating_sub(1)),
+        None => {
+            let mut region = Region::empty(terrain.heights());
+            if let Some(file) = &zone.mask {
+                region.add_mask(&Mask::read(&file.path, task)?);
+            }
+            (region, 0)
+        }
+    };
+    for Stroke { radius, erase, points, .. } in &zone.strokes[first_stroke..] {
+        for (index, &point) in points.iter().enumerate() {
+            let brush = if *erase { Region::erase } else { Region::paint };
+            brush(&mut region, [points[index.saturating_sub(1)], point], (*radius).into());
+        }
+    }
+    Ok(Arc::new(region))
+}

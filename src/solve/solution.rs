@@ -1,0 +1,213 @@
+//! The roads that a document comes to.
+
+use std::fmt;
+use std::sync::Arc;
+
+use glam::DVec3;
+
+use super::outcome::hops;
+use super::{Land, LoadedTerrain, Memory};
+use crate::network::{Network, Run};
+use crate::project::{Document, Place, PlaceId, RoadId};
+use crate::road::{Flaw, LaidRoad, RoadError};
+use crate::units;
+
+#[derive(Debug)]
+pub struct Solution {
+    pub terrain: Arc<LoadedTerrain>,
+    pub land: Arc<Land>,
+    /// The document's roads in order, then those that `connect` made.
+    pub roads: Vec<SolvedRoad>,
+    pub places: Vec<Place>,
+    pub network: Network,
+    /// The id of each of the network's roads.
+    pub network_ids: Vec<RoadId>,
+    /// Roads that had to change though nothing was asked of them.
+    pub moves: Vec<Move>,
+    pub memory: Arc<Memory>,
+    /// False while any road is a draft.
+    pub is_final: bool,
+}
+
+#[derive(Clone, Debug)]
+pub struct SolvedRoad {
+    pub id: RoadId,
+    pub name: String,
+    pub class: String,
+    pub source: Source,
+    pub state: State,
+    pub flaws: Vec<Flaw>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Source {
+    /// This road of the document, or a later part of it.
+    Drawn(RoadId),
+    Connected([PlaceId; 2]),
+}
+
+#[derive(Clone, Debug)]
+pub enum State {
+    Laid(Arc<LaidRoad>),
+    /// Other roads already make the trip.
+    Shared,
+    Failed(RoadProblem),
+}
+
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+pub enum RoadProblem {
+    #[error("there is no place named {0:?}; add it to the places, or correct the name")]
+    UnknownPlace(String),
+    #[error("there is no class named {name:?}, or its bases don't lead to one; the classes are {known}")]
+    UnknownClass { name: String, known: String },
+    #[error(
+        "it meets road {0}, which is missing, was not laid, or ends on this one; lay that road, or move the waypoint off it"
+    )]
+    NoTrunk(RoadId),
+    #[error(transparent)]
+    Laying(#[from] RoadError),
+}
+
+/// A road that could not be laid.
+#[derive(Debug, thiserror::Error)]
+#[error("cannot lay {name}: {problem}")]
+pub struct FailedRoad {
+    pub name: String,
+    pub problem: RoadProblem,
+}
+
+#[derive(Clone, Debug)]
+pub struct Move {
+    pub id: RoadId,
+    pub name: String,
+    pub cause: Cause,
+    /// How much of it is new, and how far that is from the old road at most.
+    pub length_m: f64,
+    pub farthest_m: f64,
+    /// The point that is farthest from the old road.
+    pub at: Option<glam::DVec2>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Cause {
+    Ground,
+    Zones,
+    Network,
+}
+
+pub struct Junction {
+    pub position: DVec3,
+    /// In the order of the solution's roads.
+    pub arms: Vec<Arm>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Arm {
+    pub road: RoadId,
+    pub distance_m: f64,
+}
+
+impl fmt::Display for Move {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        let cause = match self.cause {
+            Cause::Ground => "its ground changed",
+            Cause::Zones => "a zone changed",
+            Cause::Network => "a road that it meets, or the ground at its end, changed",
+        };
+        let [length, farthest] = [self.length_m, self.farthest_m].map(units::metres);
+        match (self.length_m > 0.0, self.farthest_m > 0.0) {
+            (true, true) => write!(out, "{}: {length} moved by up to {farthest}, because {cause}", self.name),
+            (true, false) => write!(out, "{}: {length} had to be built, because {cause}", self.name),
+            (false, _) => write!(out, "{}: it is shorter, because {cause}", self.name),
+        }
+    }
+}
+
+impl SolvedRoad {
+    pub fn laid(&self) -> Option<&Arc<LaidRoad>> {
+        if let State::Laid(laid) = &self.state { Some(laid) } else { None }
+    }
+
+    /// A draft that found nothing is not yet a problem.
+    pub fn problem(&self) -> Option<&RoadProblem> {
+        match &self.state {
+            State::Failed(problem) if *problem != RoadError::NoDraft.into() => Some(problem),
+            _ => None,
+        }
+    }
+}
+
+impl Solution {
+    /// The terrain with no roads yet.
+    pub fn empty(terrain: Arc<LoadedTerrain>) -> Self {
+        Self {
+            land: Arc::new(Land::bare(Arc::clone(&terrain))),
+            terrain,
+            roads: Vec::new(),
+            places: Vec::new(),
+            network: Network::default(),
+            network_ids: Vec::new(),
+            moves: Vec::new(),
+            memory: Arc::default(),
+            is_final: false,
+        }
+    }
+
+    pub fn road(&self, id: RoadId) -> Option<&SolvedRoad> {
+        self.roads.iter().find(|road| road.id == id)
+    }
+
+    pub fn laid(&self, id: RoadId) -> Option<&Arc<LaidRoad>> {
+        self.road(id)?.laid()
+    }
+
+    pub fn problem(&self, id: RoadId) -> Option<&RoadProblem> {
+        self.road(id)?.problem()
+    }
+
+    pub fn failures(&self) -> impl Iterator<Item = FailedRoad> {
+        self.roads.iter().filter_map(|road| match &road.state {
+            State::Failed(problem) => Some(FailedRoad { name: road.name.clone(), problem: problem.clone() }),
+            _ => None,
+        })
+    }
+
+    /// That of the road it is on, or else of the ground. NaN on a void.
+    pub fn height_of(&self, place: &Place) -> f64 {
+        let ground = self.terrain.ground.heights();
+        let on_road = ground.contains(place.at).then(|| self.network.neighbours().under(place.at)).flatten();
+        on_road.map_or_else(|| ground.height_at(place.at), |(_, foot)| foot.position.z)
+    }
+
+    /// In an order that doesn't depend on which roads had to be laid again.
+    pub fn junctions(&self) -> Vec<Junction> {
+        let order: rustc_hash::FxHashMap<RoadId, usize> = self.roads.iter().map(|road| road.id).zip(0..).collect();
+        let by_order =
+            |a: &Arm, b: &Arm| order[&a.road].cmp(&order[&b.road]).then(a.distance_m.total_cmp(&b.distance_m));
+        let junction = |junction: crate::network::Junction| {
+            let mut arms: Vec<Arm> = junction
+                .spots
+                .iter()
+                .map(|spot| Arm { road: self.network_ids[spot.road], distance_m: spot.distance_m })
+                .collect();
+            arms.sort_by(by_order);
+            Junction { position: junction.position, arms }
+        };
+        let mut junctions: Vec<Junction> = self.network.junctions().map(junction).collect();
+        junctions.sort_by(|a, b| by_order(&a.arms[0], &b.arms[0]));
+        junctions
+    }
+
+    /// The runs of other roads that a road's trip uses.
+    pub fn shared_runs(&self, document: &Document, source: Source) -> Vec<Run> {
+        let ends = match source {
+            Source::Drawn(id) => {
+                document.road(id).map(|road| [&road.from, &road.to].map(|end| document.locate(&end.anchor)))
+            }
+            Source::Connected(places) => Some(places.map(|id| document.place(id).map(|place| place.at))),
+        };
+        let Some([Some(from), Some(to)]) = ends else { return Vec::new() };
+        let parts = self.roads.iter().filter(|road| road.source == source).filter_map(|road| Some(&**road.laid()?));
+        hops([from, to], parts).into_iter().filter_map(|hop| self.network.way(hop, |_| true)).flatten().collect()
+    }
+}

@@ -1,0 +1,85 @@
+use super::*;
+
+#[test]
+fn moving_a_place_leaves_the_roads_that_do_not_touch_it() {
+    let mut level = seven_places(hills(1), 0.0);
+    let before = level.solve();
+    let mut place = level.document.places[3].clone();
+    place.at += 40.0;
+    level.edit(Edit::replace_place(&level.document, place));
+    let after = level.solve_from(&before.memory);
+    assert_sound(&after);
+    loops_in_joined(&after);
+    let changed: Vec<&SolvedRoad> = after
+        .roads
+        .iter()
+        .filter(|road| before.laid(road.id).map(|old| &old.shape) != road.laid().map(|new| &new.shape))
+        .collect();
+    assert!(!changed.is_empty() && changed.iter().all(|road| road.name.contains('D')), "{changed:?}");
+}
+
+#[test]
+fn a_branch_follows_its_trunk_and_keeps_its_far_end() {
+    let all = places(&[[100.0, 150.0], [900.0, 150.0], [500.0, 950.0]]);
+    let mut level = Level::new(
+        hills(6),
+        json!({"places": all, "roads": [{"from": "A", "to": "B", "class": "mountain"}], "connect": {"class": "track"}}),
+    );
+    let before = level.solve();
+    let mut trunk = level.document.roads[0].clone();
+    trunk.via = vec![DVec2::new(450.0, 70.0).into()];
+    level.edit(Edit::replace_road(trunk));
+    let after = level.solve_from(&before.memory);
+    assert_sound(&after);
+    loops_in_joined(&after);
+    assert_eq!(splines(&after)[1].knots().last(), splines(&before)[1].knots().last());
+    assert!(matches!(after.moves[..], [Move { cause: Cause::Network, .. }]));
+}
+
+#[test]
+fn a_new_hill_moves_only_the_stretch_that_it_breaks() {
+    for class in ["track", "geodesic"] {
+        let project = json!({"roads": [{"from": [40, 300], "to": [980, 320], "class": class}, {"from": [40, 800], "to": [980, 800], "class": class}]});
+        let before = Level::new(hills(7), project.clone()).solve();
+        let (top, old) = (splines(&before)[0].point_at(480.0).xy(), hills(7));
+        let after = Level::new(|at| old(at) + (40.0 - at.distance(top)).max(0.0), project).solve_from(&before.memory);
+        assert_sound(&after);
+        assert_eq!(splines(&after)[1], splines(&before)[1]);
+        let [moved] = &after.moves[..] else { panic!("{:?}", after.moves) };
+        assert!(
+            moved.cause == Cause::Ground && moved.length_m < 600.0 && gap_m(laid(&after, 0), top) > 25.0,
+            "{class}: {moved}"
+        );
+        assert_eq!(splines(&after)[0].knots()[0], splines(&before)[0].knots()[0]);
+    }
+}
+
+#[test]
+fn a_small_change_of_ground_moves_nothing_but_a_raised_place_takes_its_roads_along() {
+    let before = seven_places(hills(1), 0.5).solve();
+    let old = hills(1);
+    let rippled = seven_places(|at| old(at) + 0.01 * (at.x / 9.0).sin(), 0.5).solve_from(&before.memory);
+    assert_eq!(splines(&rippled), splines(&before));
+    let raised = seven_places(|at| old(at) + (2.0 - at.distance(SEVEN[2].into()) / 40.0).max(0.0), 0.5)
+        .solve_from(&before.memory);
+    assert_sound(&raised);
+    loops_in_joined(&raised);
+    let place = &raised.places[2];
+    assert!((raised.height_of(place) - before.height_of(place) - 2.0).abs() < 0.15);
+}
+
+#[test]
+fn the_lock_file_gives_back_roads_that_a_fresh_solve_would_not() {
+    let mut level = seven_places(hills(1), 0.0);
+    let before = level.solve();
+    level.edit(Edit::add_place(level.document.new_place([540.0, 560.0].into())));
+    let grown = level.solve_from(&before.memory);
+    assert_ne!(splines(&grown), splines(&level.solve()));
+
+    let folder = tempfile::TempDir::new().unwrap();
+    let project = folder.path().join("level.switchback");
+    grown.memory.write_beside(&project).unwrap();
+    assert_eq!(splines(&level.solve_from(&Memory::read_beside(&project).unwrap())), splines(&grown));
+    std::fs::write(Memory::path_beside(&project), "<<<<<<< HEAD").unwrap();
+    assert!(Memory::read_beside(&project).unwrap_err().to_string().contains("level.switchback.lock is ignored"));
+}

@@ -1,0 +1,157 @@
+mod handwork;
+mod memory;
+mod networks;
+mod worker;
+mod zones;
+
+use fastnoise_lite::{FastNoiseLite, FractalType};
+use glam::{DVec2, DVec3, Vec3Swizzles};
+use serde_json::{Value, json};
+
+use super::*;
+use crate::project::{self, Edit};
+use crate::road::LaidRoad;
+use crate::terrain::Heightmap;
+
+/// A document on a map of 1,024 m.
+struct Level {
+    document: Document,
+    heights: Arc<Heightmap>,
+}
+
+fn flat(_: DVec2) -> f64 {
+    0.0
+}
+
+fn hills(seed: i32) -> impl Fn(DVec2) -> f64 {
+    let mut noise = FastNoiseLite::with_seed(seed);
+    noise.set_frequency(Some(0.002));
+    noise.set_fractal_type(Some(FractalType::FBm));
+    move |point| 25.0 * f64::from(noise.get_noise_2d(point.x as f32, point.y as f32))
+}
+
+/// Named A, B, C and so on.
+fn places(points: &[[f64; 2]]) -> Value {
+    points.iter().zip('A'..).map(|(at, name)| json!({"name": name, "at": at})).collect()
+}
+
+impl Level {
+    fn new(ground: impl Fn(DVec2) -> f64, mut project: Value) -> Self {
+        project["version"] = 1.into();
+        project["terrain"] = json!({"heightmap": "unused"});
+        Self {
+            document: project::from_json(&project),
+            heights: Arc::new(Heightmap::from_fn(257, 257, DVec2::splat(4.0), ground)),
+        }
+    }
+
+    fn solve_from(&self, memory: &Memory) -> Solution {
+        let (terrain, task) = (LoadedTerrain::of(&self.document.terrain, Arc::clone(&self.heights)), Task::default());
+        let land = Land::load(&terrain, &self.document.zones, None, &task).unwrap();
+        solve(&self.document, &land, memory, Effort::Full, &task).unwrap()
+    }
+
+    fn solve(&self) -> Solution {
+        self.solve_from(&Memory::default())
+    }
+
+    fn edit(&mut self, edit: Edit) {
+        edit.apply(&mut self.document);
+    }
+}
+
+fn laid(solution: &Solution, index: usize) -> &LaidRoad {
+    solution.roads[index].laid().unwrap_or_else(|| panic!("{:?}", solution.roads[index]))
+}
+
+/// A point for each metre or less.
+fn points(road: &LaidRoad) -> Vec<DVec3> {
+    road.shape.spline.stations(1.0).map(|distance_m| road.shape.spline.point_at(distance_m)).collect()
+}
+
+fn gap_m(road: &LaidRoad, point: impl Into<DVec2> + Copy) -> f64 {
+    points(road).iter().map(|own| own.xy().distance(point.into())).fold(f64::INFINITY, f64::min)
+}
+
+fn splines(solution: &Solution) -> Vec<&crate::curve::Spline> {
+    solution.roads.iter().filter_map(|road| Some(&road.laid()?.shape.spline)).collect()
+}
+
+/// Judged from points on the splines alone, with none of the product's own audits.
+fn assert_sound(solution: &Solution) {
+    assert_eq!(solution.failures().map(|failed| failed.to_string()).collect::<Vec<_>>(), [""; 0]);
+    let (junctions, heights) = (solution.junctions(), solution.terrain.ground.heights());
+    for junction in &junctions {
+        for arm in &junction.arms {
+            assert!(
+                solution.laid(arm.road).unwrap().shape.spline.point_at(arm.distance_m).distance(junction.position)
+                    < 0.02
+            );
+        }
+    }
+    let roads: Vec<(&LaidRoad, Vec<DVec3>)> =
+        solution.roads.iter().filter_map(SolvedRoad::laid).map(|road| (&**road, points(road))).collect();
+    for (index, (road, own)) in roads.iter().enumerate() {
+        for knot in road.shape.spline.knots() {
+            assert!(DVec3::from(knot.arrive).angle_between(knot.leave.into()) < 1e-6, "kink at {knot:?}");
+        }
+        let Some(limits) = road.request.class.limits() else { continue };
+        for (three, distance_m) in own.windows(3).zip(road.shape.spline.stations(1.0)) {
+            let [before, after] = [three[1] - three[0], three[2] - three[1]];
+            assert!(before.z.abs() <= 1.01 * limits.max_grade * before.xy().length(), "steep at {}", three[0]);
+            assert!(
+                before.xy().angle_to(after.xy()).abs() * limits.min_radius_m <= 1.02 * before.xy().length(),
+                "tight at {}",
+                three[1]
+            );
+            let depth_m = (three[0].z - heights.height_at(three[0].xy())).abs();
+            assert!(
+                depth_m <= limits.max_earthwork_m + 0.05 || road.shape.span_at(distance_m).is_some(),
+                "deep at {}",
+                three[0]
+            );
+        }
+        for (other, others) in roads[..index].iter().filter(|(other, _)| other.request.class.is_engineered) {
+            let width_m = limits.width_m.midpoint(other.request.class.width.into());
+            let overlaps = |point: &&DVec3| {
+                others.iter().any(|near| {
+                    near.xy().distance_squared(point.xy()) < width_m * width_m && (near.z - point.z).abs() < 4.5
+                })
+            };
+            for point in own.iter().step_by(3).filter(overlaps) {
+                assert!(
+                    junctions.iter().any(|junction| junction.position.distance(*point) < 3.0 * width_m),
+                    "overlap at {point}"
+                );
+            }
+        }
+    }
+}
+
+/// The number of independent loops, by Euler's formula, if every place is on one network.
+fn loops_in_joined(solution: &Solution) -> usize {
+    let index = |id| solution.network_ids.iter().position(|&own| own == id).unwrap();
+    let (mut pieces, mut loops) = (petgraph::unionfind::UnionFind::new(solution.network_ids.len()), 0);
+    for junction in solution.junctions() {
+        loops += junction.arms[1..]
+            .iter()
+            .filter(|arm| !pieces.union(index(arm.road), index(junction.arms[0].road)))
+            .count();
+    }
+    assert!((0..pieces.len()).all(|road| pieces.equiv(0, road)), "the network is in pieces");
+    for place in &solution.places {
+        assert!(
+            (0..pieces.len()).any(|road| gap_m(solution.network.road(road), place.at) < 0.51),
+            "{} has no road",
+            place.name
+        );
+    }
+    loops
+}
+
+const SEVEN: [[f64; 2]; 7] =
+    [[120.0, 620.0], [300.0, 860.0], [450.0, 420.0], [860.0, 830.0], [780.0, 180.0], [420.0, 90.0], [640.0, 640.0]];
+
+fn seven_places(ground: impl Fn(DVec2) -> f64, loops: f64) -> Level {
+    Level::new(ground, json!({"places": places(&SEVEN), "connect": {"class": "track", "loops": loops}}))
+}

@@ -1,0 +1,48 @@
+//! A bit for each cell of a map.
+
+use glam::{DVec2, IVec2};
+
+use super::flag_pyramid::{BASE_CELLS, FlagPyramid};
+use super::{Heightmap, Region};
+
+#[derive(Clone, Debug)]
+pub struct CellSet {
+    words_per_row: usize,
+    words: Vec<u64>,
+    pub blocks: FlagPyramid,
+}
+
+impl CellSet {
+    /// The cells that come within `berth_m` of any of the regions.
+    pub fn around(regions: &[&Region], berth_m: f64, heights: &Heightmap) -> Self {
+        let (cols, rows, cell_m) = (heights.cols() - 1, heights.rows() - 1, heights.cell_m());
+        let (words_per_row, block_cols) = (cols.div_ceil(64), cols.div_ceil(BASE_CELLS));
+        let mut words = vec![0_u64; words_per_row * rows];
+        let mut blocks = vec![false; block_cols * rows.div_ceil(BASE_CELLS)];
+        let cell_at = |point: DVec2| heights.cells_from_map(point).as_usizevec2().min([cols - 1, rows - 1].into());
+        // A block reaches to the centre of the first cell beyond it.
+        let blocks_over = |first: usize, last: usize| first.saturating_sub(1) / BASE_CELLS..=last / BASE_CELLS;
+        for strip in regions.iter().flat_map(|region| region.strips()) {
+            for row in cell_at(strip.min - berth_m).y..=cell_at(strip.max + berth_m).y {
+                let gap_m =
+                    (strip.min.y - (row + 1) as f64 * cell_m.y).max(row as f64 * cell_m.y - strip.max.y).max(0.0);
+                let spread_m = (berth_m * berth_m - gap_m * gap_m).max(0.0).sqrt();
+                let (first, last) = (cell_at(strip.min - spread_m).x, cell_at(strip.max + spread_m).x);
+                for word in first / 64..=last / 64 {
+                    let (low, high) = (first.saturating_sub(64 * word), (last - 64 * word).min(63));
+                    words[row * words_per_row + word] |= u64::MAX << low & u64::MAX >> (63 - high);
+                }
+                for block_row in blocks_over(row, row) {
+                    blocks[block_row * block_cols..][blocks_over(first, last)].fill(true);
+                }
+            }
+        }
+        Self { words_per_row, words, blocks: FlagPyramid::new(block_cols, blocks) }
+    }
+
+    /// For a cell that is on the map.
+    #[inline]
+    pub fn has(&self, cell: IVec2) -> bool {
+        self.words[cell.y as usize * self.words_per_row + cell.x as usize / 64] >> (cell.x % 64) & 1 == 1
+    }
+}
