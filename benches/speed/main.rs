@@ -2,6 +2,7 @@
 
 mod engineered;
 mod geodesic;
+mod network;
 mod peer;
 
 use std::sync::Arc;
@@ -24,6 +25,9 @@ fn main() {
     }
     if is_wanted("engineered") {
         engineered::run();
+    }
+    if is_wanted("network") {
+        network::run();
     }
 }
 

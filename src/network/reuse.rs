@@ -15,6 +15,9 @@ const GOOD_ENOUGH_DETOUR: f64 = 1.15;
 /// The way round must be this many times as long as a shortcut, of which at most this share may be beside other roads.
 const SHORTCUT_SAVING: f64 = 1.3;
 const MOST_BESIDE_SHARE: f64 = 0.3;
+/// A metre of existing road, in metres of new road. A trip should stay short, where a join need only be cheap.
+const TRIP_SHARED_COST: f64 = 0.6;
+const JOIN_SHARED_COST: f64 = 0.12;
 const JUNCTION_ATTEMPTS: usize = 3;
 /// A place this many widths from a road is reached by a straight stub.
 const STUB_WIDTHS: f64 = 2.0;
@@ -218,8 +221,10 @@ impl Job<'_> {
             // Short of where the other end could slide to, so that a shortcut stays one.
             let room_m = self.way_m().filter(|_| last == 1).map_or(f64::INFINITY, |way_m| way_m / 3.0);
             let slide = match self.purpose {
-                Purpose::Join => Slide { within_m: 3.0 * chord_m + 20.0 * slid.class.bend_m(), cost_per_m: 0.12 },
-                _ => Slide { within_m: (2.0 * chord_m).min(room_m), cost_per_m: 0.45 },
+                Purpose::Join => {
+                    Slide { within_m: 3.0 * chord_m + 20.0 * slid.class.bend_m(), cost_per_m: JOIN_SHARED_COST }
+                }
+                _ => Slide { within_m: (2.0 * chord_m).min(room_m), cost_per_m: TRIP_SHARED_COST },
             };
             if let Some(junction) = attempt(brancher.slide(&ends[end], &goal, slide))?.flatten() {
                 slid.stops[end * last] = if end == 0 { junction } else { junction.reversed() };
@@ -252,7 +257,7 @@ impl Job<'_> {
             let own = road.request.stops[end];
             let run = Run { from_m: middle_m, to_m: far_m.clamp(0.0, trunk_m), ..beside };
             let goal = if end == 0 { own.reversed() } else { own };
-            let chosen = attempt(brancher.branch_from(run, &goal, |at_m| 0.45 * (at_m - middle_m).abs()))?;
+            let chosen = attempt(brancher.branch_from(run, &goal, |at_m| TRIP_SHARED_COST * (at_m - middle_m).abs()))?;
             let Some(junction) = chosen.flatten() else { return Ok(None) };
             let stops = if end == 0 { vec![own, junction.reversed()] } else { vec![junction, own] };
             let half = lay_road(

@@ -104,6 +104,10 @@ impl Limits {
         (self.side_slope_run * (rise_m - 0.5)).clamp(0.0, self.side_slope_reach_m)
     }
 
+    pub fn may_cross_level(&self, does_other_shun_it: bool) -> bool {
+        self.crossings == Crossings::Level || (self.crossings == Crossings::AsOtherWishes && !does_other_shun_it)
+    }
+
     /// As much of a slope as this road can follow, with some grade in hand.
     pub fn followable(&self, slope: f64) -> f64 {
         slope.clamp(-0.92 * self.max_grade, 0.92 * self.max_grade)

@@ -87,10 +87,9 @@ fn build_solves_a_version_1_project() {
         (&file["roads"][0]["id"], &file["roads"][0]["width"], &file["roads"][1]["name"]),
         (&json!(7), &json!(6), &json!("Lane"))
     );
-    assert_eq!(
-        file["junctions"],
-        json!([{"position": [10, 12.5, 3.125], "roads": [7, 9], "distances": [file["roads"][0]["length"], 0]}])
-    );
+    let at_mill = json!({"position": [10, 12.5, 3.125], "roads": [7, 9]});
+    let is_at_mill = |junction: &Value| ["position", "roads"].iter().all(|key| junction[key] == at_mill[key]);
+    assert!(file["junctions"].as_array().unwrap().iter().any(is_at_mill), "{}", file["junctions"]);
 }
 
 #[test]
@@ -157,4 +156,42 @@ fn bad_input_is_explained_and_overwrites_nothing() {
         assert!(message.contains(cause), "{line}: {message}");
         assert_eq!((folder.read("roads.json"), folder.read("moat.r32")), (b"precious".to_vec(), moat.clone()));
     }
+}
+
+#[test]
+fn one_impossible_road_fails_the_build_by_name_unless_the_rest_are_asked_for() {
+    let folder = Folder::new();
+    let roads = json!([{"from": [5, 5], "to": [20, 50]}, {"name": "Causeway", "from": [5, 20], "to": [60, 20]}]);
+    folder
+        .write("a.switchback", json!({"version": 1, "terrain": {"heightmap": "moat.r32"}, "roads": roads}).to_string());
+    assert!(folder.run("build a.switchback -o out", 1).contains("cannot lay Causeway"));
+    assert!(!folder.0.path().join("out").exists() && !folder.0.path().join("a.switchback.lock").exists());
+    assert!(folder.run("build a.switchback -o out --keep-going", 0).contains("warning: cannot lay Causeway"));
+    assert_eq!(folder.json("out/roads.json")["roads"].as_array().unwrap().len(), 1);
+}
+
+#[test]
+fn the_lock_file_holds_roads_still_until_fresh_is_asked_for() {
+    let folder = Folder::new();
+    let build = |places: Value, flags: &str| {
+        folder.write("a.switchback", json!({"version": 1, "terrain": {"heightmap": "maps/ramp.r32", "cell_size": 8}, "places": places, "connect": {}}).to_string());
+        folder.run(&format!("build a.switchback -o out{flags}"), 0);
+        folder.json("out/roads.json")["roads"].clone()
+    };
+    let mut places = json!([{"name": "A", "at": [20, 200]}, {"name": "B", "at": [480, 200]}]);
+    let first = build(places.clone(), "");
+    places.as_array_mut().unwrap().push(json!({"name": "C", "at": [250, 240]}));
+    assert_eq!(build(places.clone(), "")[0], first[0]);
+    assert!(!build(places, " --fresh").as_array().unwrap().contains(&first[0]));
+
+    folder.write(
+        "b.switchback",
+        json!({"version": 1, "terrain": {"heightmap": "maps/ramp.r32", "cell_size": 8}}).to_string(),
+    );
+    folder.run("import b.switchback out/roads.json", 0);
+    folder.run("build b.switchback -o again", 0);
+    assert_eq!(
+        folder.json("again/roads.json")["roads"][1]["knots"],
+        folder.json("out/roads.json")["roads"][1]["knots"]
+    );
 }

@@ -41,7 +41,7 @@ fn connect_ui(ui: &mut Ui, document: &Document, connect: &mut Connect) {
         field_row(ui, "Loops", "From the fewest roads, to a loop wherever one shortens a trip", |ui, label| {
             let mut loops = connect.loops.map_or(0.0, f64::from);
             ui.spacing_mut().slider_width = 100.0;
-            if ui.add(Slider::new(&mut loops, 0.0..=1.0).step_by(0.05)).labelled_by(label).changed() {
+            if ui.add(Slider::new(&mut loops, 0.0..=1.0).step_by(0.05).fixed_decimals(2)).labelled_by(label).changed() {
                 connect.loops = units::rounded(loops, 2).try_into().ok();
             }
         });

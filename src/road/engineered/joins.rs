@@ -3,7 +3,7 @@
 use glam::{DVec2, Vec3Swizzles};
 
 use super::Site;
-use crate::route::{HEADROOM_M, Stop, Track, TrackPoint};
+use crate::route::{HEADROOM_M, SpanKind, Stop, Track, TrackPoint};
 
 impl Site<'_> {
     /// A stop on another road has that road's height. An end close beside one has the nearest that can be reached from it.
@@ -70,8 +70,13 @@ impl Site<'_> {
             for (share, distance_m) in line.crossings(start, end) {
                 let foot = line.foot_at(distance_m);
                 let rise_m = from.position.lerp(to.position, share).z - foot.position.z;
-                let is_level = rise_m.abs() < HEADROOM_M / 2.0;
-                let rise_m = if is_level { 0.0 } else { rise_m.abs().max(HEADROOM_M + 0.2).copysign(rise_m) };
+                let side = match to.span {
+                    Some(SpanKind::Bridge) if foot.bed.span != Some(SpanKind::Bridge) => 1.0,
+                    Some(SpanKind::Tunnel) if foot.bed.span != Some(SpanKind::Tunnel) => -1.0,
+                    _ => rise_m.signum(),
+                };
+                let is_level = rise_m.abs() < HEADROOM_M / 2.0 && to.span.is_none() && foot.bed.span.is_none();
+                let rise_m = if is_level { 0.0 } else { side * (side * rise_m).max(HEADROOM_M + 0.2) };
                 stops.push(Stop {
                     heading: Some(heading),
                     height_m: Some(foot.position.z + rise_m),

@@ -107,11 +107,7 @@ impl<'a> Site<'a> {
 
     /// The same site with junctions allowed on every road, if that makes a difference.
     fn crossing_level(&self) -> Option<Self> {
-        let shuns = |index: usize| match self.limits.crossings {
-            Crossings::Level => false,
-            Crossings::AsOtherWishes => self.neighbours.line(index).shuns_level_crossings,
-            Crossings::Separated => true,
-        };
+        let shuns = |index: usize| !self.limits.may_cross_level(self.neighbours.line(index).shuns_level_crossings);
         let is_any_shunned =
             self.neighbours.lines_in([DVec2::ZERO, self.terrain.heights().extent_m()]).into_iter().any(shuns);
         is_any_shunned.then(|| Self { limits: Limits { crossings: Crossings::Level, ..self.limits }, ..self.clone() })

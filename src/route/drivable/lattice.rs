@@ -3,6 +3,7 @@
 use glam::{DVec2, IVec2};
 use rayon::prelude::*;
 
+use crate::route::Centreline;
 use crate::terrain::Terrain;
 
 /// Nodes around the edge that are not ground, so that a step needs no range check.
@@ -91,6 +92,25 @@ impl Lattice {
             };
             self.nodes[index].slope = (glam::Vec2::new(rise_m(1), rise_m(width)) / step_m).length();
         }
+    }
+
+    /// Raises the toll on a band along a road, so that crossing it adds `crossing_m` to a way's length.
+    pub fn add_barrier(&mut self, line: &Centreline, half_band_m: f64, crossing_m: f64) {
+        // No step may leap it.
+        let half_band_m = half_band_m.max(1.2 * self.step_m.max_element());
+        let mut under: Vec<usize> = Vec::new();
+        for at in line.spline.stations(half_band_m / 2.0).map(|distance_m| line.spline.point_at(distance_m).truncate())
+        {
+            let min = self.steps_to(at - half_band_m).ceil().as_ivec2().max(IVec2::ZERO);
+            let max = self.steps_to(at + half_band_m).floor().as_ivec2().min(self.size - 1);
+            let nodes = (min.y..=max.y).flat_map(|y| (min.x..=max.x).map(move |x| IVec2::new(x, y)));
+            under.extend(
+                nodes.map(|node| self.index(node)).filter(|&index| self.position(index).distance(at) <= half_band_m),
+            );
+        }
+        under.sort_unstable();
+        under.dedup();
+        under.into_iter().for_each(|index| self.nodes[index].toll *= 1.0 + (crossing_m / (2.0 * half_band_m)) as f32);
     }
 
     fn mark_known_way(&mut self, terrain: &Terrain, way: &[DVec2]) {

@@ -218,7 +218,15 @@ impl Survey {
             (points().fold(from.at, DVec2::min) - margin_m).max(DVec2::ZERO),
             (points().fold(from.at, DVec2::max) + margin_m).min(terrain.heights().extent_m()),
         ];
-        let lattice = Lattice::new(terrain, window, scope.guide_nodes, 0.6 * rules.limits.min_radius_m, known_way);
+        let mut lattice = Lattice::new(terrain, window, scope.guide_nodes, 0.6 * rules.limits.min_radius_m, known_way);
+        for line in rules.neighbours.lines_in(window).into_iter().map(|index| rules.neighbours.line(index)) {
+            let width_m = line.vertices()[0].bed.half_width_m + rules.limits.widest_m() / 2.0;
+            lattice.add_barrier(
+                line,
+                vicinity::CLOSE_WIDTHS * width_m,
+                vicinity::crossing_cost_m(rules, line, width_m),
+            );
+        }
         Ok(Self { lattice, parted: way_round.is_none().then_some(ends) })
     }
 }

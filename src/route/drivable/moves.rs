@@ -9,7 +9,7 @@ use super::arc::{Arc, biarc_joint, can_join};
 use super::reach::Reach;
 use super::rules::Rules;
 use super::tree::State;
-use super::vicinity::{Tread, Vicinity};
+use super::vicinity::{CLOSENESS_COST, Tread, Vicinity};
 use crate::route::{SpanKind, Stop};
 
 /// The turns of one step, as shares of the sharpest. The finest lets a road hold a grade across a steep slope.
@@ -17,8 +17,6 @@ const TURN_SHARES: [f64; 7] = [0.0, 0.15, -0.15, 0.45, -0.45, 1.0, -1.0];
 /// Two of these make a hairpin.
 const TIGHT_TURN: f64 = 1.45;
 const MAX_SAMPLES_PER_STEP: f64 = 16.0;
-/// A metre close to another road costs this many more, so that roads part briskly and seldom cross.
-const CLOSENESS_COST: f64 = 1.5;
 
 pub struct Moves<'a> {
     rules: &'a Rules<'a>,
@@ -218,7 +216,11 @@ impl<'a> Moves<'a> {
             if self.extend(&mut crossing, next, from.leg, &vicinity).is_none() {
                 return;
             }
-            if crossing.landing.is_some() && crossing.length_m >= last_landing_m.unwrap_or(0.0) + self.step_m {
+            let is_still_approaching = vicinity.calls_for_span() && crossing.built_m == 0.0;
+            if crossing.landing.is_some()
+                && !is_still_approaching
+                && crossing.length_m >= last_landing_m.unwrap_or(0.0) + self.step_m
+            {
                 // Past the first landing the deck is held up, or the bore down, by choice, and that is built too.
                 crossing.built_m += last_landing_m.map_or(0.0, |last_m| crossing.length_m - last_m);
                 last_landing_m = Some(crossing.length_m);
@@ -232,13 +234,22 @@ impl<'a> Moves<'a> {
         longest_m + self.step_m + 2.0 * self.rules.limits.widest_m()
     }
 
+    fn near_m(&self) -> f64 {
+        3.0 * self.step_m.max(self.rules.limits.min_radius_m)
+    }
+
     /// One arc to a point, on the ground if it can be, or else as a span.
     fn arc_to(&self, from: &State, to: DVec2) -> Option<State> {
         let (at, heading) = (from.at.as_dvec2(), from.heading.as_dvec2());
         let arc = can_join(at, heading, to, self.rules.limits.min_radius_m)
             .then(|| Arc::joining(at, heading, to, self.sample_step_m))?;
         let vicinity = self.vicinity(from, arc.length_m);
-        self.drive(from, &arc, &vicinity).map_or_else(
+        // A track keeps only the heights at the ends of a move, so a long one would hide how it crossed a road.
+        let on_ground = self.drive(from, &arc, &vicinity);
+        if on_ground.is_ok() && vicinity.has_roads() && arc.length_m > 1.6 * self.near_m() {
+            return None;
+        }
+        on_ground.map_or_else(
             |blockage| {
                 let mut crossing = Crossing::new(blockage.span()?, from);
                 let rule = self.rules.limits.span_rule(crossing.kind)?;
@@ -257,10 +268,10 @@ impl<'a> Moves<'a> {
     /// Reaches the next stop exactly, if it is near or straight ahead: by one arc, or by two if that is what its
     /// heading takes. Gives the state between the two arcs, if any, and the state at the stop.
     pub fn link(&self, from: &State) -> Option<(Option<State>, State)> {
-        let (next, limits) = (usize::from(from.leg) + 1, &self.rules.limits);
+        let next = usize::from(from.leg) + 1;
         let (stop, at, heading) = (&self.stops[next], from.at.as_dvec2(), from.heading.as_dvec2());
         let chord = stop.at - at;
-        let is_near = chord.length() <= 3.0 * self.step_m.max(limits.min_radius_m);
+        let is_near = chord.length() <= self.near_m();
         let is_ahead = heading.perp_dot(chord).abs() < self.step_m / 2.0
             && chord.length() <= self.span_reach_m(self.longest_span_m());
         (is_near || is_ahead).then_some(())?;

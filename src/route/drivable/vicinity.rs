@@ -6,10 +6,17 @@ use super::Blockage;
 use super::reach::Reach;
 use super::rules::Rules;
 use super::tree::State;
-use crate::route::{Centreline, Crossings, Foot, HEADROOM_M, Plot, SpanKind, Stop, box_around};
+use crate::route::{Centreline, Foot, HEADROOM_M, Plot, SpanKind, Stop, box_around};
 
 /// Roads meet at an angle whose sine is at least this: 55°.
 const LEAST_MEETING_SINE: f64 = 0.82;
+
+/// This many widths from a stop, a road may be level with any other, since that is how it joins one.
+const GATE_WIDTHS: f64 = 3.0;
+
+/// A metre within this many widths of another road costs this many more, so that roads part briskly and seldom cross.
+pub const CLOSE_WIDTHS: f64 = 2.5;
+pub const CLOSENESS_COST: f64 = 1.5;
 
 /// Gathered once for all the moves from a state.
 #[derive(Default)]
@@ -19,6 +26,8 @@ pub struct Vicinity<'a> {
     roads: Vec<NearRoad<'a>>,
     plots: Vec<Plot>,
     pads: Vec<&'a Stop>,
+    /// The leg's stops, and the state's own position if the road has only just set out.
+    gates: Vec<DVec2>,
 }
 
 struct NearRoad<'a> {
@@ -50,24 +59,25 @@ impl<'a> Vicinity<'a> {
         if neighbours.is_empty() {
             return vicinity;
         }
-        let is_near_stop = |within_m: f64| {
-            f64::from(from.along_m) < within_m || stops.iter().any(|stop| stop.at.distance(at) < within_m + length_m)
-        };
-        for (index, foot) in neighbours.feet(at, reach_m + limits.side_slope_reach_m) {
+        let ramp_m = (HEADROOM_M + 1.0 - limits.max_earthwork_m).max(0.0) / limits.max_grade;
+        for (index, foot) in neighbours.feet(at, reach_m + limits.side_slope_reach_m.max(ramp_m)) {
+            let line = neighbours.line(index);
+            let is_level_allowed = limits.may_cross_level(line.shuns_level_crossings);
             let rise_m =
                 (f64::from(from.reach.high_m) - foot.position.z).max(foot.position.z - f64::from(from.reach.low_m));
-            if foot.apart_m - foot.bed.half_width_m - reach_m
-                < limits.slope_between_m(rise_m + 2.0 * limits.max_grade * length_m)
-            {
-                let line = neighbours.line(index);
-                let is_level_allowed = match limits.crossings {
-                    Crossings::Level => true,
-                    Crossings::AsOtherWishes if !line.shuns_level_crossings => true,
-                    _ => is_near_stop(3.0 * (foot.bed.half_width_m + limits.width_m)),
-                };
+            let felt_m = limits.slope_between_m(rise_m + 2.0 * limits.max_grade * length_m).max(if is_level_allowed {
+                0.0
+            } else {
+                ramp_m
+            });
+            if foot.apart_m - foot.bed.half_width_m - reach_m < felt_m {
                 let segment = (length_m < 4.0 * limits.min_radius_m.max(limits.width_m)).then_some(foot.segment);
                 vicinity.roads.push(NearRoad { line, segment, is_level_allowed });
             }
+        }
+        if vicinity.calls_for_span() {
+            let has_just_set_out = f64::from(from.along_m) < GATE_WIDTHS * limits.width_m;
+            vicinity.gates.extend(stops.iter().map(|stop| stop.at).chain(has_just_set_out.then_some(at)));
         }
         let is_foreign = |plot: &Plot| {
             let radius_m = plot.radius_m + limits.widest_m();
@@ -82,6 +92,10 @@ impl<'a> Vicinity<'a> {
     #[inline]
     pub fn is_built_up(&self) -> bool {
         !(self.roads.is_empty() && self.plots.is_empty() && self.pads.is_empty())
+    }
+
+    pub fn has_roads(&self) -> bool {
+        !self.roads.is_empty()
     }
 
     /// Whether a road nearby can only be crossed on a span.
@@ -105,14 +119,17 @@ impl<'a> Vicinity<'a> {
         for road in &self.roads {
             let foot =
                 road.segment.map_or_else(|| road.line.foot(tread.at), |segment| road.line.foot_from(segment, tread.at));
-            is_close |= foot.apart_m < 3.0 * (foot.bed.half_width_m + half_width_m);
-            reach = beside(rules, road, &foot, tread, reach).ok_or(Blockage::Road)?;
+            is_close |= foot.apart_m < CLOSE_WIDTHS * (foot.bed.half_width_m + half_width_m);
+            let is_at_gate =
+                |gate: &DVec2| gate.distance(tread.at) < GATE_WIDTHS * (foot.bed.half_width_m + rules.limits.width_m);
+            let is_level_allowed = road.is_level_allowed || self.gates.iter().any(is_at_gate);
+            reach = beside(rules, &foot, tread, reach, is_level_allowed).ok_or(Blockage::Road)?;
         }
         Ok((reach, is_close))
     }
 }
 
-fn beside(rules: &Rules, road: &NearRoad, foot: &Foot, tread: &Tread, reach: Reach) -> Option<Reach> {
+fn beside(rules: &Rules, foot: &Foot, tread: &Tread, reach: Reach, is_level_allowed: bool) -> Option<Reach> {
     let limits = &rules.limits;
     let (width_m, apart_m) = (foot.bed.half_width_m + limits.widest_m() / 2.0, foot.apart_m);
     let is_on_it = apart_m < (1.12 * width_m + 0.3).max(0.6 * tread.length_m);
@@ -130,7 +147,7 @@ fn beside(rules: &Rules, road: &NearRoad, foot: &Foot, tread: &Tread, reach: Rea
     let leeway_m = 0.15
         + 0.75 * limits.max_grade * (apart_m.min(2.0 * width_m) - foot.bed.half_width_m).max(0.0)
         + (apart_m - width_m).max(0.0) * limits.side_slope_run.recip().max(limits.max_grade);
-    let may_be_level = !is_on_it || (is_square && !is_spanned && road.is_level_allowed);
+    let may_be_level = !is_on_it || (is_square && !is_spanned && is_level_allowed);
     let level = may_be_level.then(|| Reach::around(surface_m as f32, leeway_m as f32));
 
     let [over_m, under_m] = [1.0, -1.0].map(|side| (foot.position.z + side * (HEADROOM_M + 0.4)) as f32);
@@ -138,6 +155,17 @@ fn beside(rules: &Rules, road: &NearRoad, foot: &Foot, tread: &Tread, reach: Rea
         |own: SpanKind, other: SpanKind| is_square && (limits.span_rule(own).is_some() || foot.bed.span == Some(other));
     let over = can(SpanKind::Bridge, SpanKind::Tunnel).then_some(Reach { low_m: over_m, high_m: f32::INFINITY });
     let under = can(SpanKind::Tunnel, SpanKind::Bridge).then_some(Reach { low_m: f32::NEG_INFINITY, high_m: under_m });
-    let choices = if road.is_level_allowed { [level, over, under] } else { [over, under, level] };
+    let choices = if is_level_allowed { [level, over, under] } else { [over, under, level] };
     choices.into_iter().flatten().map(|band| reach.within(band)).find(|reach| !reach.is_empty())
+}
+
+/// About what the search will pay to cross a road, in metres of plain road. `width_m` is the mean of the two.
+pub fn crossing_cost_m(rules: &Rules, line: &Centreline, width_m: f64) -> f64 {
+    let Rules { limits, prices, .. } = rules;
+    let closeness_m = CLOSENESS_COST * 2.0 * CLOSE_WIDTHS * width_m;
+    if limits.may_cross_level(line.shuns_level_crossings) || limits.max_earthwork_m > HEADROOM_M + 0.4 {
+        return closeness_m;
+    }
+    let built_m = 2.0 * (width_m + (HEADROOM_M - limits.max_earthwork_m) / limits.max_grade);
+    closeness_m.max(f64::from(rules.span_cost(SpanKind::Bridge, built_m as f32, built_m as f32, 0.0)) / prices.metre)
 }

@@ -1,3 +1,5 @@
+mod networks;
+
 use std::fs;
 use std::path::PathBuf;
 use std::sync::Arc;

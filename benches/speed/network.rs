@@ -1,0 +1,52 @@
+//! Whole networks, and what it costs to move one place in them.
+
+use std::sync::Arc;
+
+use glam::DVec2;
+use serde_json::json;
+use switchback::unstable::{Effort, Land, LoadedTerrain, Memory, Task, from_json, solve};
+
+use crate::{median_of, mountains};
+
+const MOVED_PLACES: usize = 10;
+
+pub fn run() {
+    let heights = mountains(4097, 4.0, 300.0);
+    println!("\nNetworks of mountain roads on 4097² at 4 m");
+    for count in [100, 1000] {
+        // The R2 sequence scatters points evenly, with no grid and no seed.
+        let at = |index: usize| (DVec2::new(0.754_877_666_2, 0.569_840_291) * index as f64).fract() * 16_000.0 + 192.0;
+        let places: Vec<_> =
+            (0..count).map(|index| json!({"name": index.to_string(), "at": at(index).round()})).collect();
+        let document = from_json(
+            &json!({"version": 1, "terrain": {"heightmap": ""}, "places": places, "connect": {"class": "mountain"}}),
+        );
+        let land = Arc::new(Land::bare(LoadedTerrain::of(&document.terrain, Arc::clone(&heights))));
+        let solved = |document, memory: &Memory| {
+            solve(document, &land, memory, Effort::Full, &Task::default()).expect("nothing cancels it")
+        };
+        let full = median_of(1, || solved(&document, &Memory::default()));
+        let length_km =
+            full.result.roads.iter().filter_map(|road| Some(road.laid()?.shape.spline.length())).sum::<f64>() / 1000.0;
+        println!(
+            "  {count:4} places  {:5.1} s  {length_km:4.0} km  {:.0} ms a km  {} failed",
+            full.seconds,
+            1000.0 * full.seconds / length_km,
+            full.result.failures().count()
+        );
+        let mut edited = vec![document.clone(); MOVED_PLACES];
+        edited
+            .iter_mut()
+            .enumerate()
+            .for_each(|(index, edited)| edited.places[index * count / MOVED_PLACES].at += 80.0);
+        let mut seconds: Vec<f64> =
+            edited.iter().map(|edited| median_of(1, || solved(edited, &full.result.memory)).seconds).collect();
+        seconds.sort_by(f64::total_cmp);
+        for (name, seconds) in [("median", seconds[MOVED_PLACES / 2]), ("slowest", seconds[MOVED_PLACES - 1])] {
+            println!(
+                "    moving a place, {name:7}  {seconds:5.2} s  1/{:.0} of the full solve",
+                full.seconds / seconds
+            );
+        }
+    }
+}

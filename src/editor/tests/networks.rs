@@ -1,0 +1,101 @@
+use super::*;
+
+fn with_places(points: &[[f64; 2]]) -> Designer {
+    let mut designer = Designer::on_a_hill();
+    designer.press(Modifiers::NONE, Key::P);
+    points.iter().for_each(|&point| designer.drag(point, point));
+    designer.choose("Connect places");
+    designer
+}
+
+impl Designer {
+    fn shapes(&self) -> Vec<crate::road::Shape> {
+        self.workspace().session.solution.roads.iter().map(|road| road.laid().unwrap().shape.clone()).collect()
+    }
+
+    fn point_on_road(&self, share: f64) -> [f64; 2] {
+        let spline = &self.workspace().session.solution.roads[0].laid().unwrap().shape.spline;
+        spline.point_at(share * spline.length()).truncate().into()
+    }
+}
+
+#[test]
+fn places_connect_and_undo_and_reopening_give_back_the_same_roads() {
+    let mut designer = with_places(&[WEST, EAST, [250.0, 460.0]]);
+    designer.drag([250.0, 60.0], [250.0, 60.0]);
+    let before = designer.shapes();
+    assert_eq!(before.len(), 3);
+    designer.drag(WEST, [80.0, 120.0]);
+    let after = designer.shapes();
+    assert_ne!(after, before);
+    designer.press(Modifiers::COMMAND, Key::Z);
+    assert_eq!(designer.shapes(), before);
+    designer.press(Modifiers::COMMAND, Key::Y);
+    designer.press(Modifiers::COMMAND, Key::S);
+    designer.type_path("level");
+    let reopened = Designer::opening(OpenRequest::file(designer.path("level.switchback")), TempDir::new().unwrap());
+    assert!(reopened.shapes() == after && !reopened.workspace().session.has_unsaved_changes());
+}
+
+#[test]
+fn a_click_on_a_road_ends_the_new_one_there() {
+    let mut designer = Designer::on_a_hill();
+    designer.lay_road();
+    let on_road = designer.point_on_road(0.3);
+    designer.drag([150.0, 30.0], [150.0, 30.0]);
+    designer.drag(on_road, on_road);
+    assert!(matches!(designer.document().roads[1].to.anchor, Anchor::OnRoad { .. }));
+    assert_near(&designer.workspace().session.solution.junctions()[0].position.to_array(), on_road);
+}
+
+#[test]
+fn a_painted_stroke_moves_the_road_and_is_one_undo_step() {
+    let mut designer = Designer::on_a_hill();
+    designer.lay_road();
+    let (before, [x, y]) = (designer.shapes(), designer.point_on_road(0.5));
+    designer.press(Modifiers::NONE, Key::B);
+    designer.drag([x, y - 30.0], [x, y + 30.0]);
+    assert!(designer.road().centreline().foot([x, y].into()).apart_m > 30.0 && designer.shows("Roads moved"));
+    designer.press(Modifiers::COMMAND, Key::Z);
+    assert!(designer.document().zones.is_empty() && designer.shapes() == before);
+}
+
+#[test]
+fn a_dragged_knot_locks_the_road_and_a_broken_limit_is_listed() {
+    let mut designer = Designer::on_a_hill();
+    designer.lay_road();
+    designer.press(Modifiers::NONE, Key::K);
+    let [x, y, _] = designer.road().shape.spline.knots()[1].position;
+    designer.drag([x, y], [30.0, 280.0]);
+    assert_near(&designer.road().shape.spline.knots()[1].position, [30.0, 280.0]);
+    assert!(designer.document().roads[0].has_locks() && designer.shows("Turns too tightly"));
+    let knots = designer.road().shape.spline.knots().len();
+    designer.press(Modifiers::NONE, Key::Delete);
+    assert_eq!(designer.road().shape.spline.knots().len(), knots - 1);
+}
+
+#[test]
+fn a_drag_locks_a_stretch_of_an_automatic_road_without_moving_it() {
+    let mut designer = with_places(&[WEST, EAST]);
+    let before = designer.shapes();
+    designer.press(Modifiers::NONE, Key::L);
+    designer.drag(designer.point_on_road(0.45), designer.point_on_road(0.55));
+    let locked = designer.road().locked_segments();
+    assert!(locked.contains(&true) && locked.contains(&false) && designer.shapes() == before);
+}
+
+#[test]
+fn reloading_a_changed_heightmap_tells_what_moved_and_importing_adds_a_locked_road() {
+    let mut designer = Designer::on_a_hill();
+    designer.lay_road();
+    let (top, old) =
+        (DVec2::from(designer.point_on_road(0.5)), Arc::clone(designer.workspace().session.terrain().heights()));
+    let raised = Heightmap::from_fn(513, 513, DVec2::ONE, |at| old.height_at(at) + (30.0 - at.distance(top)).max(0.0));
+    write_r32(&raised, &mut fs::File::create(designer.path("hill.r32")).unwrap()).unwrap();
+    designer.press(Modifiers::NONE, Key::F5);
+    assert!(designer.shows("because its ground changed"));
+    fs::write(designer.path("lane.csv"), "name,x,y\nLane,20,20\nLane,200,30\n").unwrap();
+    designer.press(Modifiers::COMMAND, Key::I);
+    designer.type_path("lane.csv");
+    assert!(designer.document().roads[1].has_locks() && designer.shapes().len() == 2);
+}
