@@ -19,6 +19,7 @@ mod project;
 mod road;
 mod route;
 mod solve;
+mod surface;
 mod task;
 mod terrain;
 mod units;

@@ -7,7 +7,7 @@ use clap::{Args, Parser, Subcommand, ValueEnum};
 use glam::DVec2;
 
 use crate::export::Format;
-use crate::project::Waypoint;
+use crate::project::{Target, TerrainFormat, Waypoint};
 use crate::road::ClassValues;
 use crate::road::values::{Metres, ValueError};
 use crate::route::Lambda;
@@ -17,7 +17,7 @@ const EXAMPLES: &str = "Examples:
   switchback                     open the editor on the built-in demo
   switchback valley.png --cell-size 2 --height-range 0,600
   switchback route valley.tif --from 120,340 --to 1800,1500 --class mountain -o roads.json
-  switchback build valley.switchback -o out";
+  switchback build valley.switchback -o out --for godot --for map";
 
 /// Lays roads on terrain and exports them as Hermite splines.
 #[derive(Parser)]
@@ -111,9 +111,17 @@ pub struct BuildArgs {
     /// A .switchback project
     pub project: PathBuf,
 
-    /// The folder to write roads.json into; it is made if need be
+    /// The folder to write roads.json and the targets into; it is made if need be
     #[arg(short, long, value_name = "DIR")]
     pub output: PathBuf,
+
+    /// Add a folder for an engine or a tool; repeat it for several
+    #[arg(long = "for", value_name = "TARGET", value_delimiter = ',', ignore_case = true)]
+    pub targets: Vec<Target>,
+
+    /// The kind of file for the target `terrain`
+    #[arg(long, value_name = "FORMAT", default_value = "png", ignore_case = true)]
+    pub terrain_format: TerrainFormat,
 
     /// Ignore the lock file, and lay every road anew
     #[arg(long)]

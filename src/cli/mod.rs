@@ -11,7 +11,6 @@ use std::time::Duration;
 use clap::Parser;
 use indicatif::{ProgressBar, ProgressStyle};
 
-use crate::atomic_file::WriteError;
 use crate::export::{DEFAULT_SPACING_M, Export, ExportOptions, Format};
 use crate::project::{self, Document, HeightSource, LinkedFile, Road, TerrainSource};
 use crate::road::Structures;
@@ -101,13 +100,19 @@ fn build(args: &BuildArgs) -> Outcome {
     }
     let export =
         Export::new(&solution, ExportOptions { skips_failures: true, ..export_options(&args.export, Format::Json) })?;
-    std::fs::create_dir_all(&args.output).map_err(|cause| WriteError { path: args.output.clone(), cause })?;
-    let path = args.output.join("roads.json");
-    export.write(&path)?;
+    let mut exports = project::Exports::default();
+    (exports.targets, exports.terrain_format) = (args.targets.iter().copied().collect(), args.terrain_format);
+    export.write_folder(&args.output, &exports, &Task::default())?;
     if let Err(error) = solution.memory.write_beside(&args.project) {
         tell(&format!("warning: {error}. The next build may lay the roads differently\n"));
     }
-    summarise(&solution, &path);
+    summarise(&solution, &args.output.join("roads.json"));
+    for target in &exports.targets {
+        tell(&format!(
+            "Wrote {}; its IMPORT.txt says how to use it\n",
+            args.output.join(project::keyword(target)).display()
+        ));
+    }
     failures.iter().for_each(|failure| tell(&format!("warning: {failure}\n")));
     Ok(())
 }
@@ -119,7 +124,7 @@ fn import(args: &ImportArgs) -> Outcome {
         return Err(format!("there is no class named {:?}; the classes are {known}", args.class).into());
     }
     let terrain = LoadedTerrain::load(&document.terrain, None, &Task::default())?;
-    let imported = crate::import::import(&args.file, &document, terrain.ground.heights(), &args.class)?;
+    let imported = crate::import::import(&args.file, &document, &terrain, &args.class)?;
     imported.notes.iter().for_each(|note| tell(&format!("note: {note}\n")));
     imported.edit.apply(&mut document);
     project::save(&document, &args.project)?;

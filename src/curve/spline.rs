@@ -160,6 +160,38 @@ impl Spline {
         Ok((Self::new(knots)?, segment + 1))
     }
 
+    /// The segment that holds a stretch, and the parameter at its two ends.
+    fn within_segment(&self, from_m: f64, to_m: f64) -> (usize, [f64; 2]) {
+        let segment = self.table.parameter_at(from_m.midpoint(to_m)).segment;
+        let [start_m, end_m] = [segment, segment + 1].map(|knot| self.knot_distances()[knot]);
+        let t_at = |at_m: f64| match at_m {
+            _ if at_m <= start_m => 0.0,
+            _ if at_m >= end_m => 1.0,
+            _ => self.table.parameter_at(at_m).t,
+        };
+        (segment, [from_m, to_m].map(t_at))
+    }
+
+    /// The distance at a share of the parameter's way between two distances in one segment.
+    pub(crate) fn distance_between(&self, from_m: f64, to_m: f64, share: f64) -> f64 {
+        let (segment, [from, to]) = self.within_segment(from_m, to_m);
+        self.distance_at(segment, from + share * (to - from))
+    }
+
+    /// The same curve on knots at these rising distances, which must include those of its own.
+    pub(crate) fn knots_at(&self, distances_m: &[f64]) -> Vec<Knot> {
+        let mut knots: Vec<Knot> =
+            distances_m.iter().map(|&at_m| Knot::new(self.position_at(at_m), [0.0; 3], [0.0; 3])).collect();
+        for (index, pair) in distances_m.windows(2).enumerate() {
+            let (segment, [from, to]) = self.within_segment(pair[0], pair[1]);
+            [knots[index].leave, knots[index + 1].arrive] =
+                [from, to].map(|t| (self.segments[segment].velocity(t) * (to - from)).into());
+        }
+        let last = knots.len() - 1;
+        (knots[0].arrive, knots[last].leave) = (knots[0].leave, knots[last].arrive);
+        knots
+    }
+
     pub(crate) fn point_at(&self, distance_m: f64) -> DVec3 {
         self.position_at(distance_m).into()
     }

@@ -8,10 +8,14 @@ use super::{Knot, Spline, SplineError};
 /// It bounds the work, which grows with its square.
 const MAX_POINTS_PER_SEGMENT: usize = 128;
 
+/// A long leg is held straight up to where it would bulge by about a sixth of this.
+const CORNER_M: f64 = 6.0;
+
 /// Only as many of the points become knots as it takes to pass within `tolerance_m` of the rest.
 pub fn spline_through(points: &[DVec3], tolerance_m: f64) -> Result<Spline, SplineError> {
     let mut points = points.to_vec();
     points.dedup_by(|a, b| a.distance(*b) < 1e-6);
+    let points = with_straights(&points);
     let last = points.len().checked_sub(1).filter(|&last| last > 0).ok_or(SplineError::TooFewKnots)?;
     let mut along_m = vec![0.0];
     points.windows(2).for_each(|pair| along_m.push(along_m[along_m.len() - 1] + pair[0].distance(pair[1])));
@@ -42,4 +46,25 @@ pub fn spline_through(points: &[DVec3], tolerance_m: f64) -> Result<Spline, Spli
         Knot::new(points[point].into(), arrive.into(), leave.into())
     };
     Spline::new(kept.iter().enumerate().map(knot).collect())
+}
+
+/// Adds points near the ends of each long leg that meets the next at an angle.
+fn with_straights(points: &[DVec3]) -> Vec<DVec3> {
+    let rounded_m = |index: usize| match points.get(index.wrapping_sub(1)).zip(points.get(index + 1)) {
+        Some((&before, &after)) => {
+            2.0 * CORNER_M / (points[index] - before).normalize().distance((after - points[index]).normalize())
+        }
+        None => f64::INFINITY,
+    };
+    let mut all = Vec::from_iter(points.first().copied());
+    for (index, leg) in points.windows(2).enumerate() {
+        let [start, end] = [index, index + 1].map(|corner| rounded_m(corner) / leg[0].distance(leg[1]));
+        // Two at each end, since the first alone would lean towards the corner.
+        let shares = [start, 1.2 * start]
+            .into_iter()
+            .filter(|_| start < 0.35)
+            .chain([1.0 - 1.2 * end, 1.0 - end].into_iter().filter(|_| end < 0.35));
+        all.extend(shares.map(|share| leg[0].lerp(leg[1], share)).chain([leg[1]]));
+    }
+    all
 }

@@ -48,6 +48,8 @@ impl Editor {
                 | Command::Save
                 | Command::SaveAs
                 | Command::Export(_)
+                | Command::ExportTargets
+                | Command::ExportAgain
                 | Command::Import
                 | Command::Reload,
                 _,
@@ -57,6 +59,9 @@ impl Editor {
                     .post(Severity::Warning, "Other file work is still in progress. Try again when it is done.");
             }
             (Command::Choose(linked), Some(session)) => return self.files.choose_linked(linked, session),
+            (Command::ExportTargets | Command::ExportAgain, Some(session)) => {
+                return self.files.export_targets(session, command == Command::ExportTargets);
+            }
             (Command::Import, Some(session)) => return self.files.choose_import(session),
             (Command::Reload, Some(session)) => return self.files.reload(session),
             (Command::Open, _) => return self.files.choose_file_to_open(session),
@@ -73,10 +78,6 @@ impl Editor {
             Command::Undo | Command::Delete | Command::Cancel if was_editing => {}
             Command::Undo => workspace.session.history.undo(),
             Command::Redo => workspace.session.history.redo(),
-            Command::Delete if !workspace.can_delete() && workspace.selection != Selection::Nothing => self.notices.post(
-                Severity::Warning,
-                "“Connect places” made this road. To be rid of it, lower the loops, draw another way, or paint a forbidden zone across it",
-            ),
             Command::ToggleLock => workspace.selection.road_id().into_iter().for_each(|id| workspace.toggle_lock(id)),
             Command::ResizeBrush(factor) => workspace.settings.brush.resize(factor),
             Command::Delete => workspace.delete_selection(),

@@ -13,6 +13,8 @@ pub enum Command {
     Save,
     SaveAs,
     Export(Format),
+    ExportTargets,
+    ExportAgain,
     Choose(Linked),
     Import,
     Reload,
@@ -31,12 +33,13 @@ pub enum Command {
 const SHIFTED: Modifiers = Modifiers::COMMAND.plus(Modifiers::SHIFT);
 
 /// egui ignores an extra Shift, so shifted shortcuts come first. A command's first key is the one shown.
-const SHORTCUTS: [(Modifiers, Key, Command); 24] = [
+const SHORTCUTS: [(Modifiers, Key, Command); 25] = [
     (SHIFTED, Key::S, Command::SaveAs),
+    (SHIFTED, Key::E, Command::ExportTargets),
     (SHIFTED, Key::Z, Command::Redo),
     (Modifiers::COMMAND, Key::O, Command::Open),
     (Modifiers::COMMAND, Key::S, Command::Save),
-    (Modifiers::COMMAND, Key::E, Command::Export(Format::Json)),
+    (Modifiers::COMMAND, Key::E, Command::ExportAgain),
     (Modifiers::COMMAND, Key::Q, Command::Quit),
     (Modifiers::COMMAND, Key::Z, Command::Undo),
     (Modifiers::COMMAND, Key::Y, Command::Redo),
@@ -61,8 +64,12 @@ const SHORTCUTS: [(Modifiers, Key, Command); 24] = [
 impl Command {
     /// While text is being typed, only the file commands answer.
     pub fn from_keys(ctx: &Context, is_typing: bool) -> Option<Self> {
-        let is_file_command =
-            |command| matches!(command, Self::Open | Self::Save | Self::SaveAs | Self::Export(_) | Self::Quit);
+        let is_file_command = |command| {
+            matches!(
+                command,
+                Self::Open | Self::Save | Self::SaveAs | Self::ExportTargets | Self::ExportAgain | Self::Quit
+            )
+        };
         let mut available = SHORTCUTS.into_iter().filter(|&(.., command)| !is_typing || is_file_command(command));
         available
             .find(|&(modifiers, key, _)| ctx.input_mut(|input| input.consume_key(modifiers, key)))
@@ -82,6 +89,8 @@ impl Command {
             Self::OpenDemo => "Open the demo",
             Self::Save => "Save",
             Self::SaveAs => "Save as…",
+            Self::ExportTargets => "To engines…",
+            Self::ExportAgain => "To engines again",
             Self::Export(Format::Json) => "Splines as JSON…",
             Self::Export(Format::KnotsCsv) => "Knots as CSV…",
             Self::Export(Format::SamplesCsv) => "Samples as CSV…",
@@ -113,6 +122,10 @@ impl Command {
             Self::OpenDemo => "Open the built-in landscape",
             Self::Save => "Save the terrain settings, places, roads and zones as a project",
             Self::SaveAs => "Save the project under another name",
+            Self::ExportTargets => {
+                "Carved terrain, masks, meshes and splines for Godot, Unreal, Unity, Blender and more"
+            }
+            Self::ExportAgain => "The same targets into the same folder",
             Self::Export(Format::Json) => "Every road's Hermite knots, with evenly spaced samples",
             Self::Export(Format::KnotsCsv) => "A row for each Hermite knot, with both of its tangents",
             Self::Export(Format::SamplesCsv) => "A row for each evenly spaced point, with its direction",

@@ -5,6 +5,7 @@ use eframe::egui::{Align2, Area, Context, Frame, Id, Label, Order, Rect, RichTex
 use super::theme;
 use crate::solve::{Cause, Move};
 
+const MOVES_HEADING: &str = "Roads moved.";
 const MAX_MOVES_SHOWN: usize = 3;
 const CONFIRMATION_SECONDS: f64 = 5.0;
 const WARNING_SECONDS: f64 = 20.0;
@@ -46,13 +47,13 @@ impl Notices {
         let is_surprise = moves.iter().any(|moved| moved.cause == Cause::Ground);
         self.post(
             if is_surprise { Severity::Warning } else { Severity::Confirmation },
-            format!("Roads moved.\n{}", lines.join("\n")),
+            format!("{MOVES_HEADING}\n{}", lines.join("\n")),
         );
     }
 
-    /// An error may no longer be true once the document has changed.
+    /// An error, or news of roads that moved, may no longer be true once the document has changed.
     pub fn clear_errors(&mut self) {
-        self.0.retain(|notice| notice.severity != Severity::Error);
+        self.0.retain(|notice| notice.severity != Severity::Error && !notice.text.starts_with(MOVES_HEADING));
     }
 
     pub fn clear(&mut self) {

@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, SystemTime};
 
 use crate::project::{Document, History};
 use crate::solve::{Job, Land, LoadedTerrain, Memory, Move, Solution, Worker};
@@ -20,6 +20,8 @@ pub struct Session {
     pub failure: Option<String>,
     path: Option<PathBuf>,
     saved: Arc<Document>,
+    /// When the project file had last been written, as this session read or saved it.
+    pub file_time: Option<SystemTime>,
     worker: Worker,
     submitted: Option<Arc<Document>>,
     is_settled: bool,
@@ -54,6 +56,7 @@ impl Session {
             news: Vec::new(),
             history,
             solution: Arc::new(Solution::empty(terrain)),
+            file_time: None,
             failure: None,
             path,
             worker: Worker::start(notify),
@@ -145,7 +148,7 @@ impl Session {
         self.saved != *self.document() || (self.has_moved_roads && self.path.is_some())
     }
 
-    pub fn mark_saved(&mut self, path: PathBuf, document: Arc<Document>) {
-        (self.path, self.saved, self.has_moved_roads) = (Some(path), document, false);
+    pub fn mark_saved(&mut self, path: PathBuf, document: Arc<Document>, is_lock_current: bool) {
+        (self.path, self.saved, self.has_moved_roads) = (Some(path), document, !is_lock_current);
     }
 }

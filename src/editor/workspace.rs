@@ -140,13 +140,6 @@ impl Workspace {
         connect
     }
 
-    /// Only `connect` can take away a road that it made.
-    pub fn can_delete(&self) -> bool {
-        self.selection != Selection::Nothing
-            && (self.knot.is_some()
-                || self.selected_road().is_none_or(|road| self.session.document().road(road.id).is_some()))
-    }
-
     pub fn apply(&mut self, edit: Edit) {
         self.session.history.apply(edit);
     }
@@ -206,7 +199,7 @@ impl Workspace {
             }
             return;
         }
-        let (road, document) = (self.selected_road().filter(|_| self.can_delete()), self.session.document());
+        let (road, document) = (self.selected_road(), self.session.document());
         let (edit, selection) = match (self.selection, road) {
             (Selection::Place(id), _) => (Edit::remove_place(document, id), Selection::Nothing),
             (Selection::Zone(id), _) => (Edit::remove_zone(id), Selection::Nothing),

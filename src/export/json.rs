@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use super::{Export, ExportOptions, NamedRoad, sampled};
 use crate::curve::Knot;
-use crate::project::{Place, PlaceId, RoadId};
+use crate::project::{PlaceId, RoadId};
 use crate::road::{Leg, Span};
 use crate::route::Ellipse;
 use crate::solve::Junction;
@@ -78,17 +78,17 @@ struct JunctionRecord {
     distances: Vec<f64>,
 }
 
-pub(super) fn write(out: &mut dyn Write, Export { roads, solution, origin, options }: &Export) -> io::Result<()> {
+pub(super) fn write(out: &mut dyn Write, export: &Export) -> io::Result<()> {
+    let Export { roads, solution, origin, options } = export;
     let junction = |Junction { position, arms }| JunctionRecord {
         position: sampled((position + *origin).into()),
         roads: arms.iter().map(|arm| arm.road).collect(),
         distances: arms.iter().map(|arm| units::rounded(arm.distance_m, 6)).collect(),
     };
-    let on_ground = |place: &&Place| solution.height_of(place).is_finite();
-    let places = solution.places.iter().filter(on_ground).map(|place| PlaceRecord {
+    let places = export.places().map(|(place, position)| PlaceRecord {
         id: place.id,
         name: &place.name,
-        position: sampled((place.at.extend(solution.height_of(place)) + *origin).into()),
+        position: sampled((position + *origin).into()),
         pad: place.pad.map_or(0.0, f64::from),
     });
     let file = RoadsFile {

@@ -2,6 +2,8 @@
 
 mod csv;
 mod json;
+mod staging;
+mod targets;
 
 use std::path::{Path, PathBuf};
 
@@ -9,7 +11,7 @@ use glam::DVec3;
 
 use crate::atomic_file::{WriteError, is_same_file, write_atomically};
 use crate::curve::Knot;
-use crate::project::{Origin, RoadId};
+use crate::project::{Origin, Place, RoadId};
 use crate::road::LaidRoad;
 use crate::solve::{FailedRoad, Solution, SolvedRoad};
 use crate::units;
@@ -44,8 +46,10 @@ pub enum ExportError {
         units::metres(*length_m)
     )]
     TooManySamples { spacing_m: f64, length_m: f64 },
-    #[error("{} is the heightmap; export to another file", .0.display())]
-    OntoHeightmap(PathBuf),
+    #[error("{} is the project's own heightmap or mask, which is never written over; export somewhere else", .0.display())]
+    OntoInput(PathBuf),
+    #[error(transparent)]
+    Cancelled(#[from] crate::task::Cancelled),
     #[error(transparent)]
     Write(#[from] WriteError),
 }
@@ -109,9 +113,24 @@ impl<'a> Export<'a> {
         Ok(Self { roads, solution, origin, options })
     }
 
+    fn inputs(&self) -> Vec<&Path> {
+        let (source, zones) = (&self.solution.terrain.source, &self.solution.land.zones);
+        let masks = source.water_mask.iter().chain(zones.iter().flat_map(|painted| &painted.zone.mask));
+        masks.map(|mask| mask.path.as_path()).chain(source.heightmap.path()).collect()
+    }
+
+    /// The places that are on the ground, and where they are in the map frame.
+    fn places(&self) -> impl Iterator<Item = (&Place, DVec3)> {
+        let on_map =
+            self.solution.places.iter().filter(|place| self.solution.terrain.ground.heights().contains(place.at));
+        on_map
+            .map(|place| (place, place.at.extend(self.solution.height_of(place))))
+            .filter(|(_, position)| position.is_finite())
+    }
+
     pub fn write(&self, path: &Path) -> Result<(), ExportError> {
-        if self.solution.terrain.source.heightmap.path().is_some_and(|heightmap| is_same_file(heightmap, path)) {
-            return Err(ExportError::OntoHeightmap(path.to_owned()));
+        if self.inputs().into_iter().any(|input| is_same_file(input, path)) {
+            return Err(ExportError::OntoInput(path.to_owned()));
         }
         Ok(write_atomically(path, |out| match self.options.format {
             Format::Json => json::write(out, self),

@@ -45,14 +45,12 @@ pub(super) fn read(text: &str) -> Result<Vec<Found>, String> {
             rows.push(row);
         }
     }
-    rows.chunk_by(|a, b| {
-        ["road", "id", "name"]
-            .iter()
-            .find(|key| column(&header, key).is_some())
-            .is_none_or(|key| a.text(key) == b.text(key))
-    })
-    .map(road_of)
-    .collect()
+    // An `id` that changes on every row numbers points rather than roads.
+    let numbers_roads = rows.windows(2).any(|pair| pair[0].text("id") == pair[1].text("id"));
+    let keys = &["road", "name", "id"][..2 + usize::from(numbers_roads)];
+    rows.chunk_by(|a, b| keys.iter().all(|key| b.text(key).is_none() || a.text(key) == b.text(key)))
+        .map(road_of)
+        .collect()
 }
 
 fn column(header: &StringRecord, name: &str) -> Option<usize> {

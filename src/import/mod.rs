@@ -15,6 +15,7 @@ use crate::project::{Anchor, Document, Edit, LockedStretch, Origin};
 use crate::road::Span;
 use crate::road::values::Metres;
 use crate::route::TOUCH_M;
+use crate::solve::LoadedTerrain;
 use crate::terrain::Heightmap;
 use crate::units;
 
@@ -70,23 +71,32 @@ enum Problem {
     Csv(String),
     #[error("it holds no lines; name a roads.json, CSV or GeoJSON file with roads in it")]
     NoRoads,
+    #[error(
+        "its coordinates look like degrees, but the heightmap's are not; convert them to the heightmap's system, as ogr2ogr -t_srs does"
+    )]
+    Degrees,
     #[error("{name}: {cause}")]
     Spline { name: String, cause: SplineError },
     #[error(
-        "{name} has the point {}, which is off the map or on a void. Coordinates must be metres, within (0, 0) to {} plus the terrain's origin; convert degrees first",
+        "{name} has the point {}, which is off the map or on a void. Coordinates must be metres, within (0, 0) to {} plus the terrain's origin, or in the heightmap's own system",
         units::point(*at), units::point(*extent_m)
     )]
     OffMap { name: String, at: DVec2, extent_m: DVec2 },
 }
 
 /// A road with no class of its own, or with an unknown one, gets `class`.
-pub fn import(path: &Path, document: &Document, heights: &Heightmap, class: &str) -> Result<Imported, ImportError> {
+pub fn import(path: &Path, document: &Document, terrain: &LoadedTerrain, class: &str) -> Result<Imported, ImportError> {
     let convert = || {
         let (mut scratch, mut edits, mut notes) = (document.clone(), Vec::new(), Vec::new());
         let origin = document.terrain.origin.map_or(DVec3::ZERO, Origin::shift);
-        for (index, found) in read(path)?.into_iter().enumerate() {
+        let (heights, mut all, mut skipped) = (terrain.ground.heights(), read(path)?, Vec::new());
+        from_world(&mut all, terrain, origin)?;
+        for (index, found) in all.into_iter().enumerate() {
             let title = found.name.clone().unwrap_or_else(|| format!("road {}", index + 1));
-            let knots = spline_of(found.line, origin, heights, &title)?;
+            let Ok(knots) = spline_of(found.line, origin, heights, &title).map_err(|problem| skipped.push(problem))
+            else {
+                continue;
+            };
             let end = |distance_m: f64| {
                 let at = knots.point_at(distance_m).xy();
                 let place = document.places.iter().find(|place| place.at.distance(at) < TOUCH_M);
@@ -107,8 +117,13 @@ pub fn import(path: &Path, document: &Document, heights: &Heightmap, class: &str
         }
         notes.sort();
         notes.dedup();
+        notes.extend(
+            skipped
+                .first()
+                .map(|first| format!("{} left out, such as this: {first}", units::count(skipped.len(), "line"))),
+        );
         if edits.is_empty() {
-            Err(Problem::NoRoads)
+            Err(skipped.into_iter().next().unwrap_or(Problem::NoRoads))
         } else {
             Ok(Imported { roads: edits.len(), edit: Edit::Several(edits), notes })
         }
@@ -137,6 +152,36 @@ fn read(path: &Path) -> Result<Vec<Found>, Problem> {
     } else {
         geojson::read(&text)?
     })
+}
+
+/// Lines in a georeferenced heightmap's own system are brought into exported coordinates.
+fn from_world(all: &mut [Found], terrain: &LoadedTerrain, origin: DVec3) -> Result<(), Problem> {
+    let plan_of = |found: &Found| match &found.line {
+        Line::Knots(_) => Vec::new(),
+        Line::Points(points) => points.iter().map(|point| point.xy()).collect(),
+        Line::Plan(points) => points.clone(),
+    };
+    let (points, heights): (Vec<DVec2>, _) = (all.iter().flat_map(plan_of).collect(), terrain.ground.heights());
+    let is_degrees = |point: &DVec2| point.abs().cmple([180.0, 90.0].into()).all() && point.distance(points[0]) < 1.5;
+    let looks_like_degrees = !points.is_empty() && points.iter().all(is_degrees);
+    let is_on_map = !looks_like_degrees && points.iter().any(|&point| heights.contains(point - origin.xy()));
+    let Some(world) = terrain
+        .georeference
+        .as_ref()
+        .filter(|world| !is_on_map && points.iter().any(|&point| heights.contains(world.to_map(point))))
+    else {
+        return if looks_like_degrees { Err(Problem::Degrees) } else { Ok(()) };
+    };
+    for found in all {
+        match &mut found.line {
+            Line::Knots(_) => {}
+            Line::Points(points) => {
+                points.iter_mut().for_each(|point| *point = origin + world.to_map(point.xy()).extend(point.z))
+            }
+            Line::Plan(points) => points.iter_mut().for_each(|point| *point = origin.xy() + world.to_map(*point)),
+        }
+    }
+    Ok(())
 }
 
 fn spline_of(line: Line, origin: DVec3, heights: &Heightmap, name: &str) -> Result<Spline, Problem> {

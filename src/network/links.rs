@@ -12,8 +12,6 @@ use crate::terrain::Terrain;
 
 /// With the most loops, a link is added wherever the way round is this many times as long.
 const LEAST_DETOUR: f64 = 1.2;
-/// A loop that exists stays until it saves this share less than a new one must.
-const HYSTERESIS: f64 = 0.9;
 const PROFILE_SAMPLES: u32 = 24;
 /// For each metre of the straight line that crosses an obstacle.
 const OBSTACLE_COST: f64 = 3.0;
@@ -30,6 +28,15 @@ pub struct Link {
     /// The lower index first.
     pub places: [usize; 2],
     pub purpose: Purpose,
+}
+
+pub struct Brief<'a> {
+    /// From 0 for a tree to 1.
+    pub loops: f64,
+    pub standing: &'a [Link],
+    /// Whether a place's loops were decided before, at this same setting.
+    pub is_settled: &'a dyn Fn(usize) -> bool,
+    pub is_allowed: &'a dyn Fn([usize; 2]) -> bool,
 }
 
 /// Knows which places are joined so far, by estimates of length rather than by laid roads.
@@ -88,18 +95,17 @@ impl Planner {
         priced.into_iter().map(|(_, pair)| pair).collect()
     }
 
-    /// Joins `places`, with `loops` from 0 for a tree to 1. Links in `standing` are built already, so they come first.
-    pub fn plan(
-        &mut self,
-        places: &[usize],
-        standing: &[[usize; 2]],
-        loops: f64,
-        terrain: &Terrain,
-        class: &Class,
-    ) -> Vec<Link> {
-        let fresh = self.candidates(places, terrain, class).into_iter().filter(|pair| !standing.contains(pair));
+    /// Joins `places`. Links that are built already come first, and keep their purpose.
+    pub fn plan(&mut self, places: &[usize], brief: &Brief, terrain: &Terrain, class: &Class) -> Vec<Link> {
+        let is_standing = |pair: &[usize; 2]| brief.standing.iter().any(|link| link.places == *pair);
+        let fresh = self
+            .candidates(places, terrain, class)
+            .into_iter()
+            .filter(|pair| !is_standing(pair) && (brief.is_allowed)(*pair));
+        let with_purpose =
+            |purpose| brief.standing.iter().filter(move |link| link.purpose == purpose).map(|link| link.places);
         let (mut links, mut spare) = (Vec::new(), Vec::new());
-        for pair in standing.iter().copied().chain(fresh) {
+        for pair in with_purpose(Purpose::Join).chain(with_purpose(Purpose::Shortcut)).chain(fresh) {
             if self.pieces.equiv(pair[0], pair[1]) {
                 spare.push(pair);
             } else {
@@ -107,21 +113,28 @@ impl Planner {
                 links.push(Link { places: pair, purpose: Purpose::Join });
             }
         }
-        for pair in spare.into_iter().filter(|_| loops > 0.0) {
-            let (direct_m, [from, to]) =
-                (estimate_m(terrain, class, pair.map(|place| self.at(place))), pair.map(NodeIndex::new));
-            let to_go_m = |node: NodeIndex| self.joined[node].distance(self.joined[to]);
-            let round_m =
-                astar(&self.joined, from, |node| node == to, |edge| *edge.weight(), to_go_m).map_or(0.0, |way| way.0);
-            let worthwhile = LEAST_DETOUR / loops.sqrt() * if standing.contains(&pair) { HYSTERESIS } else { 1.0 };
-            if round_m > worthwhile * direct_m
-                && pair.iter().all(|&place| terrain.obstacle_at(self.at(place)).is_none())
-            {
+        for pair in spare.into_iter().filter(|_| brief.loops > 0.0) {
+            let is_settled = pair.iter().all(|&place| (brief.is_settled)(place));
+            let is_wanted = match brief.standing.iter().find(|link| link.places == pair) {
+                Some(link) if is_settled && link.purpose == Purpose::Shortcut => true,
+                None if is_settled => false,
+                _ => self.saves_enough(pair, brief.loops, terrain, class),
+            };
+            if is_wanted {
                 self.join(pair, terrain, class);
                 links.push(Link { places: pair, purpose: Purpose::Shortcut });
             }
         }
         links
+    }
+
+    fn saves_enough(&self, pair: [usize; 2], loops: f64, terrain: &Terrain, class: &Class) -> bool {
+        let (ends, [from, to]) = (pair.map(|place| self.at(place)), pair.map(NodeIndex::new));
+        let to_go_m = |node: NodeIndex| self.joined[node].distance(ends[1]);
+        let round_m =
+            astar(&self.joined, from, |node| node == to, |edge| *edge.weight(), to_go_m).map_or(0.0, |way| way.0);
+        round_m > LEAST_DETOUR / loops.sqrt() * estimate_m(terrain, class, ends)
+            && ends.iter().all(|&end| terrain.obstacle_at(end).is_none())
     }
 }
 

@@ -13,7 +13,7 @@ use crate::road::{LaidRoad, roads_near};
 use crate::route::{Neighbours, Passage, Plot, TOUCH_M, meetings};
 use graph::Graph;
 pub use graph::{Run, Spot};
-pub use links::{Link, Planner};
+pub use links::{Brief, Link, Planner};
 pub use reuse::{Purpose, Route};
 
 /// No new road passes within this many half widths of a junction or an end.
@@ -70,8 +70,11 @@ impl Network {
         self.graph.add_road(&road.shape.spline, &shared, &stops_m);
         for distance_m in junctions_m.into_iter().chain([0.0, line.spline.length()]) {
             let foot = line.foot_at(distance_m);
-            self.neighbours
-                .reserve(Plot { centre: foot.position.xy(), radius_m: JUNCTION_PLOT * foot.bed.half_width_m });
+            self.neighbours.reserve(Plot {
+                centre: foot.position.xy(),
+                radius_m: JUNCTION_PLOT * foot.bed.half_width_m,
+                ground_m: None,
+            });
         }
         self.neighbours.add_line(Arc::clone(line));
         self.roads.push(road);

@@ -7,7 +7,7 @@ use glam::{DVec2, Vec3Swizzles};
 use super::branching::{Brancher, Slide};
 use super::{Network, Run};
 use crate::curve::{Knot, Spline};
-use crate::road::{Class, LaidRoad, RoadError, RoadRequest, Setting, Shape, Station, lay_alone, lay_road};
+use crate::road::{Class, LaidRoad, RoadError, RoadRequest, Setting, Shape, Station, check_stops, lay_alone, lay_road};
 use crate::route::{Effort, Stop};
 
 /// No road is built where the network already offers a way that is at most this many times as long.
@@ -62,14 +62,16 @@ struct Job<'a> {
 }
 
 impl Network {
-    /// `setting` must have this network's neighbours.
+    /// `setting` must have this network's neighbours. A loose end may start elsewhere on the network.
     pub fn route(
         &self,
         setting: &Setting,
         request: &RoadRequest,
         purpose: Purpose,
+        is_end_loose: [bool; 2],
         earlier: Option<&LaidRoad>,
     ) -> Result<Route, RoadError> {
+        check_stops(setting.terrain, request)?;
         let job = Job { network: self, setting, request, purpose, earlier };
         let is_free =
             request.stops.len() == 2 && request.stretches.is_empty() && !request.stops.iter().any(Stop::is_fixed);
@@ -82,12 +84,12 @@ impl Network {
         if purpose == Purpose::Shortcut && job.way_m().is_some() {
             return Ok(job.shortcut()?.into_iter().map(Arc::new).collect());
         }
-        let road = job.lay_sliding([request.stretches.is_empty(); 2])?;
+        let road = job.lay_sliding(is_end_loose)?;
         let halves = if is_free && purpose == Purpose::Trip { job.share_the_middle(&road)? } else { None };
         Ok(halves.unwrap_or_else(|| vec![Arc::new(road)]))
     }
 
-    /// One road, whose ends may start elsewhere on the network if `is_end_loose` says so.
+    /// One road, whether or not the network needs it.
     pub fn lay(
         &self,
         setting: &Setting,
@@ -95,6 +97,7 @@ impl Network {
         purpose: Purpose,
         is_end_loose: [bool; 2],
     ) -> Result<LaidRoad, RoadError> {
+        check_stops(setting.terrain, request)?;
         Job { network: self, setting, request, purpose, earlier: None }.lay_sliding(is_end_loose)
     }
 }
@@ -221,9 +224,10 @@ impl Job<'_> {
             // Short of where the other end could slide to, so that a shortcut stays one.
             let room_m = self.way_m().filter(|_| last == 1).map_or(f64::INFINITY, |way_m| way_m / 3.0);
             let slide = match self.purpose {
-                Purpose::Join => {
-                    Slide { within_m: 3.0 * chord_m + 20.0 * slid.class.bend_m(), cost_per_m: JOIN_SHARED_COST }
-                }
+                Purpose::Join => Slide {
+                    within_m: (3.0 * chord_m + 20.0 * slid.class.bend_m()).min(room_m),
+                    cost_per_m: JOIN_SHARED_COST,
+                },
                 _ => Slide { within_m: (2.0 * chord_m).min(room_m), cost_per_m: TRIP_SHARED_COST },
             };
             if let Some(junction) = attempt(brancher.slide(&ends[end], &goal, slide))?.flatten() {

@@ -6,7 +6,7 @@ use glam::DVec2;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Anchor, RoadId, TerrainSource, Unknown, Waypoint, Zone, ZoneId, ZoneKind};
+use super::{Anchor, Exports, RoadId, TerrainSource, Unknown, Waypoint, Zone, ZoneId, ZoneKind};
 use crate::road::values::{Metres, Share};
 use crate::road::{BUILT_IN_CLASSES, Class, ClassValues, GEODESIC};
 use crate::route::Lambda;
@@ -34,6 +34,9 @@ pub struct Document {
     pub connect: Option<Connect>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub zones: Vec<Zone>,
+    /// What the editor exports.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub exports: Option<Exports>,
     /// The highest id that a deleted road had. An engine may still know that road by it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(super) last_deleted_road_id: Option<RoadId>,
@@ -105,6 +108,9 @@ pub struct Connect {
     /// From 0, the fewest roads, to 1, a loop wherever it shortens a trip.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub loops: Option<Share>,
+    /// The ids of roads that it must not make.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub exclude: Vec<RoadId>,
     #[serde(flatten)]
     pub overrides: ClassValues,
     #[serde(flatten)]
@@ -114,6 +120,10 @@ pub struct Connect {
 impl Connect {
     pub fn class_name(&self) -> &str {
         self.class.as_deref().unwrap_or(GEODESIC)
+    }
+
+    pub fn allows(&self, places: [PlaceId; 2]) -> bool {
+        !self.exclude.contains(&RoadId::of_link(places, |_| false))
     }
 
     /// The road that it would make between two places.
@@ -137,6 +147,12 @@ pub struct ClassDefinition {
     pub values: ClassValues,
     #[serde(flatten)]
     pub(super) unknown: Unknown,
+}
+
+impl From<PlaceId> for u32 {
+    fn from(id: PlaceId) -> Self {
+        id.0
+    }
 }
 
 impl ClassDefinition {
@@ -189,6 +205,7 @@ impl Document {
             roads: Vec::new(),
             connect: None,
             zones: Vec::new(),
+            exports: None,
             last_deleted_road_id: None,
             unknown: Unknown::new(),
         }
@@ -242,7 +259,10 @@ impl Document {
     }
 
     pub(super) fn files_mut(&mut self) -> impl Iterator<Item = &mut super::LinkedFile> {
-        self.terrain.files_mut().chain(self.zones.iter_mut().filter_map(|zone| zone.mask.as_mut()))
+        self.terrain
+            .files_mut()
+            .chain(self.zones.iter_mut().filter_map(|zone| zone.mask.as_mut()))
+            .chain(self.exports.iter_mut().filter_map(|exports| exports.folder.as_mut()))
     }
 
     /// A place with an unused id and name, ready to be added.

@@ -2,7 +2,9 @@
 
 use glam::DVec2;
 
-use super::{Anchor, ClassDefinition, Connect, Document, Place, PlaceId, Road, RoadId, TerrainSource, Zone, ZoneId};
+use super::{
+    Anchor, ClassDefinition, Connect, Document, Exports, Place, PlaceId, Road, RoadId, TerrainSource, Zone, ZoneId,
+};
 use crate::curve::{Knot, Spline};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -12,6 +14,7 @@ pub enum Edit {
     Road(ListEdit<Road>),
     Zone(ListEdit<Zone>),
     Connect(Option<Box<Connect>>),
+    Exports(Option<Box<Exports>>),
     /// Defines a class, or with `None` forgets the definition.
     Class {
         name: String,
@@ -99,6 +102,9 @@ impl Edit {
             Self::Zone(edit) => edit.apply(&mut document.zones).map_or(Self::NOTHING, Self::Zone),
             Self::Connect(connect) => {
                 Self::Connect(std::mem::replace(&mut document.connect, connect.map(|connect| *connect)).map(Box::new))
+            }
+            Self::Exports(exports) => {
+                Self::Exports(std::mem::replace(&mut document.exports, exports.map(|exports| *exports)).map(Box::new))
             }
             Self::LastDeletedRoad(id) => {
                 Self::LastDeletedRoad(std::mem::replace(&mut document.last_deleted_road_id, id))
@@ -200,10 +206,21 @@ impl Edit {
     /// Roads that ended on it stay where they are, on plain points.
     pub fn remove_road(document: &Document, id: RoadId) -> Self {
         let mut edits = reanchor(document, |anchor| match *anchor {
-            Anchor::OnRoad { road, at } if road == id => Some(Anchor::Point(at)),
+            Anchor::OnRoad { road, at }
+                if road == id || road == id.of_second_part(|taken| document.road(taken).is_some()) =>
+            {
+                Some(Anchor::Point(at))
+            }
             _ => None,
         });
         edits.push(Self::Road(ListEdit::Remove(id)));
+        // Otherwise `connect` would put a link of its own straight back.
+        if let Some(mut connect) =
+            document.connect.clone().filter(|connect| id.linked_places().is_some() && !connect.exclude.contains(&id))
+        {
+            connect.exclude.push(id);
+            edits.push(Self::set_connect(Some(connect)));
+        }
         edits.push(Self::LastDeletedRoad(document.last_deleted_road_id.max(Some(id).filter(|id| !id.is_derived()))));
         Self::Several(edits)
     }
@@ -242,9 +259,14 @@ fn is_on(anchor: &Anchor, place: &Place) -> bool {
 /// `replacement` gives the new anchor for each one that changes.
 fn reanchor(document: &Document, replacement: impl Fn(&Anchor) -> Option<Anchor>) -> Vec<Edit> {
     let moved = |road: &Road| {
-        let mut road = road.clone();
+        let (title, mut road) = (road.title(), road.clone());
         for anchor in road.waypoints_mut().map(|waypoint| &mut waypoint.anchor) {
             *anchor = replacement(anchor).unwrap_or_else(|| anchor.clone());
+        }
+        // Its id is no name for anyone to read.
+        if road.id.is_derived() && !matches!((&road.from.anchor, &road.to.anchor), (Anchor::Place(_), Anchor::Place(_)))
+        {
+            road.name = Some(title);
         }
         Edit::replace_road(road)
     };

@@ -8,6 +8,7 @@ mod locking;
 mod review;
 mod road_id;
 mod source;
+mod targets;
 #[cfg(test)]
 mod tests;
 mod waypoint;
@@ -21,6 +22,7 @@ pub use file::{EXTENSION, demo, is_project, open, save, schema};
 pub use history::History;
 pub use road_id::RoadId;
 pub use source::{HeightSource, LinkedFile, Origin, TerrainSource};
+pub use targets::{Exports, Target, TerrainFormat, keyword};
 pub use waypoint::{Anchor, Fixed, LockedStretch, Waypoint};
 pub use zone::{DEFAULT_STRENGTH, Stroke, Zone, ZoneId, ZoneKind};
 

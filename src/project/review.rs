@@ -120,6 +120,7 @@ pub(super) fn warnings(document: &Document, text: &str) -> Vec<String> {
             .enumerate()
             .for_each(|(index, stroke)| review.unknown(&field.item("strokes", index), &stroke.unknown));
     }
+    document.exports.iter().for_each(|exports| review.unknown(&top.key("exports"), &exports.unknown));
     review.warnings
 }
 

@@ -7,6 +7,7 @@ use super::PlaceId;
 
 /// Derived ids are above all others, and still fit an engine's signed 32 bits.
 const SECOND_PARTS: u32 = 500_000_000;
+const SPARE_PARTS: u32 = 750_000_000;
 const LINKS: u32 = 1_000_000_000;
 const PLACES_PER_LINK_ROW: u32 = 30_000;
 
@@ -24,7 +25,9 @@ impl RoadId {
 
     /// For the part of this road that follows a stretch it shares with another.
     pub fn of_second_part(self, is_taken: impl Fn(Self) -> bool) -> Self {
-        Self::first_free(Self(SECOND_PARTS + self.0 % SECOND_PARTS), is_taken)
+        let natural =
+            (self.0 < SPARE_PARTS - SECOND_PARTS).then(|| Self(SECOND_PARTS + self.0)).filter(|&id| !is_taken(id));
+        natural.unwrap_or_else(|| Self::first_free(Self(SPARE_PARTS + self.0 % (LINKS - SPARE_PARTS)), is_taken))
     }
 
     fn first_free(from: Self, is_taken: impl Fn(Self) -> bool) -> Self {

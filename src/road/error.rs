@@ -30,7 +30,7 @@ pub enum RoadError {
     #[error("a quick search found no route, and a thorough one is under way")]
     NoDraft,
     #[error(
-        "{role} has a fixed height of {height_m} m, but cut and fill allow only {:.1} to {:.1} m there; change the height or allow more earthwork",
+        "{role} has a height of {height_m:.1} m, fixed or set by the road it is on, but cut and fill allow only {:.1} to {:.1} m there; change the height or allow more earthwork",
         allowed_m.start(), allowed_m.end()
     )]
     HeightOutOfReach { role: WaypointRole, height_m: f64, allowed_m: RangeInclusive<f64> },
@@ -40,6 +40,8 @@ pub enum RoadError {
         "{role} has a fixed heading, height or tangent, which a geodesic road can't keep; choose a class with limits"
     )]
     FixedOnGeodesic { role: WaypointRole },
+    #[error("its locked knot at {} is far off the map, or has a tangent far longer than the map; correct it or unlock the road", units::point(*.0))]
+    StrayKnot(DVec2),
     #[error("it has over {MAX_STOPS} waypoints; split it into several roads")]
     TooManyStops,
     #[error(transparent)]

@@ -1,8 +1,10 @@
 //! Cuts the broken stretches out of a road, so that only they need laying again.
 
-use glam::Vec3Swizzles;
+use glam::{DVec3, Vec3Swizzles};
 
-use super::{LaidRoad, RoadRequest, Stretch};
+use super::{LaidRoad, RoadRequest, Shape, Stretch};
+use crate::curve::{Knot, Spline};
+use crate::route::TOUCH_M;
 
 /// A gap reaches this many tight bends beyond the damage, times the widening.
 const MARGIN_BENDS: f64 = 4.0;
@@ -19,26 +21,68 @@ pub struct Mend {
 impl LaidRoad {
     /// For each knot, whether the segment after it is part of a locked stretch.
     pub fn locked_segments(&self) -> Vec<bool> {
-        let locked = || self.request.stretches.iter().flat_map(|stretch| stretch.shape.spline.knots().windows(2));
-        let is_locked = |pair: &[crate::curve::Knot]| {
-            locked().any(|own| own[0].leave == pair[0].leave && own[1].arrive == pair[1].arrive)
+        let knots = self.shape.spline.knots();
+        let (mut is_locked, mut next) = (vec![false; knots.len() - 1], 0);
+        for own in self.request.stretches.iter().map(|stretch| stretch.shape.spline.knots()) {
+            let is_start = |knot: &Knot| knot.leave == own[0].leave && knot.point().distance(own[0].point()) < TOUCH_M;
+            if let Some(skipped) = knots[next..].iter().position(is_start) {
+                let first = next + skipped;
+                next = (first + own.len() - 1).min(is_locked.len());
+                is_locked[first..next].fill(true);
+            }
+        }
+        is_locked
+    }
+
+    /// The same plan, raised by the second of each pair at the distance that is the first, and eased between them.
+    pub fn lifted(&self, lifts_m: &[[f64; 2]]) -> Option<Shape> {
+        let lift = |(knot, &at_m): (&Knot, &f64)| {
+            let after = lifts_m.partition_point(|lift| lift[0] <= at_m).clamp(1, lifts_m.len() - 1);
+            let ([from_m, first_m], [to_m, second_m]) = (lifts_m[after - 1], lifts_m[after]);
+            let run_m = (to_m - from_m).max(1e-6);
+            let share = ((at_m - from_m) / run_m).clamp(0.0, 1.0);
+            let slope = (second_m - first_m) * 6.0 * share * (1.0 - share) / run_m;
+            let tilted =
+                |tangent: [f64; 3]| [tangent[0], tangent[1], tangent[2] + slope * DVec3::from(tangent).length()];
+            let lift_m = first_m + (second_m - first_m) * share * share * (3.0 - 2.0 * share);
+            Knot::new((knot.point() + DVec3::Z * lift_m).into(), tilted(knot.arrive), tilted(knot.leave))
         };
-        self.shape.spline.knots().windows(2).map(is_locked).collect()
+        let spline = &self.shape.spline;
+        let spline = Spline::new(spline.knots().iter().zip(spline.knot_distances()).map(lift).collect()).ok()?;
+        Some(Shape { spline, spans: self.shape.spans.clone() })
+    }
+
+    /// The shape with a knot about `margin_m` to each side of the damage, so that a long segment need not go whole,
+    /// and which of its segments are locked.
+    fn with_knots_around(&self, damage_m: &[f64], margin_m: f64) -> Option<(Shape, Vec<bool>)> {
+        let (mut shape, mut locked, mut sorted_m) = (self.shape.clone(), self.locked_segments(), damage_m.to_vec());
+        sorted_m.sort_by(f64::total_cmp);
+        for run in sorted_m.chunk_by(|a, b| b - a < 3.0 * margin_m) {
+            for at_m in [run[0] - margin_m, run[run.len() - 1] + margin_m].into_iter().filter(|at_m| at_m.is_finite()) {
+                let (spline, knot) = shape.spline.with_knot_at(at_m, 0.35 * margin_m).ok()?;
+                if spline.knots().len() > shape.spline.knots().len() && !locked[knot - 1] {
+                    locked.insert(knot, false);
+                    shape.spline = spline;
+                }
+            }
+        }
+        Some((shape, locked))
     }
 
     /// `wanted` is what the road was made for, and `damage_m` are distances along it. `None` if little would be left.
     pub fn mend(&self, wanted: &RoadRequest, damage_m: &[f64], widening: f64) -> Option<Mend> {
-        let (knots_m, margin_m) = (self.shape.spline.knot_distances(), widening * MARGIN_BENDS * wanted.class.bend_m());
-        let locked = self.locked_segments();
-        let is_damaged =
-            |pair: &[f64]| damage_m.iter().any(|at_m| (pair[0] - margin_m..=pair[1] + margin_m).contains(at_m));
+        let margin_m = widening * MARGIN_BENDS * wanted.class.bend_m();
+        let (shape, locked) = self.with_knots_around(damage_m, margin_m)?;
+        let knots_m = shape.spline.knot_distances();
+        let is_damaged = |pair: &[f64]| {
+            damage_m.iter().any(|at_m| (pair[0] - 0.6 * margin_m..=pair[1] + 0.6 * margin_m).contains(at_m))
+        };
         let mut is_kept: Vec<bool> =
             knots_m.windows(2).zip(&locked).map(|(pair, &is_locked)| is_locked || !is_damaged(pair)).collect();
         // A gap can't end on a span or a pad.
         let is_awkward = |knot: usize| {
-            let at = self.shape.spline.knots()[knot].point().xy();
-            self.shape.span_at(knots_m[knot]).is_some()
-                || wanted.stops.iter().any(|stop| stop.at.distance(at) < stop.pad_m)
+            let at = shape.spline.knots()[knot].point().xy();
+            shape.span_at(knots_m[knot]).is_some() || wanted.stops.iter().any(|stop| stop.at.distance(at) < stop.pad_m)
         };
         let joints = 1..is_kept.len();
         for knot in joints.clone().chain(joints.rev()).filter(|&knot| is_awkward(knot)) {
@@ -47,7 +91,7 @@ impl LaidRoad {
             }
         }
 
-        let stops_m = self.shape.stop_distances_m(&self.request.stops);
+        let stops_m = shape.stop_distances_m(&self.request.stops);
         (stops_m.len() == wanted.stops.len()).then_some(())?;
         let is_end_loose = [!is_kept[0], !is_kept[is_kept.len() - 1]];
         let [first, last] = [0, wanted.stops.len() - 1];
@@ -59,7 +103,7 @@ impl LaidRoad {
             let [from, to] = [next, next + run.len()];
             next = to;
             if run[0] {
-                let shape = self.shape.between_knots(from, to)?;
+                let shape = shape.between_knots(from, to)?;
                 request.stretches.push(Stretch { after_stop: request.stops.len() - 1, shape, spans_freely: false });
             } else {
                 let vias = (first + 1..last).filter(|&via| knots_m[from] < stops_m[via] && stops_m[via] < knots_m[to]);
@@ -68,6 +112,6 @@ impl LaidRoad {
         }
         request.stops.push(end(last, is_end_loose[1]));
         let kept_m: f64 = request.stretches.iter().map(|stretch| stretch.shape.spline.length()).sum();
-        (kept_m >= LEAST_KEPT_SHARE * self.shape.spline.length()).then_some(Mend { request, is_end_loose })
+        (kept_m >= LEAST_KEPT_SHARE * shape.spline.length()).then_some(Mend { request, is_end_loose })
     }
 }

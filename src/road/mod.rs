@@ -188,10 +188,27 @@ fn inspect(terrain: &Terrain, request: &RoadRequest, spline: &Spline, planned: &
     audit::audit(spline, terrain, &limits, &request.stops.iter().map(on_ground).collect::<Vec<_>>(), &planned)
 }
 
-fn check_stops(terrain: &Terrain, request: &RoadRequest) -> Result<(), RoadError> {
+/// The mistakes that need no search to find.
+pub fn check_stops(terrain: &Terrain, request: &RoadRequest) -> Result<(), RoadError> {
     let stops = &request.stops;
     if stops.len() > MAX_STOPS {
         return Err(RoadError::TooManyStops);
+    }
+    let extent_m = terrain.heights().extent_m();
+    let is_astray = |point: DVec2| !point.abs_diff_eq(extent_m / 2.0, extent_m.max_element());
+    for knot in request.stretches.iter().flat_map(|stretch| stretch.shape.spline.knots()) {
+        let is_overlong = |tangent: [f64; 3]| glam::DVec3::from(tangent).length() > 4.0 * extent_m.length();
+        if is_astray(knot.point().truncate())
+            || knot.position[2].abs() > 1e7
+            || is_overlong(knot.arrive)
+            || is_overlong(knot.leave)
+        {
+            return Err(RoadError::StrayKnot(knot.point().truncate()));
+        }
+    }
+    // A locked stretch may end anywhere, and the gaps between them are checked as they are laid.
+    if !request.stretches.is_empty() && !stops.iter().any(|stop| is_astray(stop.at)) {
+        return Ok(());
     }
     let role = |index| WaypointRole::of(index, stops.len());
     for (index, stop) in stops.iter().enumerate() {

@@ -25,6 +25,8 @@ pub struct Neighbours {
 pub struct Plot {
     pub centre: DVec2,
     pub radius_m: f64,
+    /// For a place, which must not end up inside a cutting or an embankment.
+    pub ground_m: Option<f64>,
 }
 
 /// The corners of the box around a disc.

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use glam::{DVec2, Vec3Swizzles};
 use rayon::prelude::*;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::digest::{Digest, Digester};
 use super::laying::Laying;
@@ -13,16 +13,18 @@ use super::memory::{Failure, Memory};
 use super::outcome::{Built, Outcome};
 use super::standing::{Archive, Standing, outside_locks};
 use super::wish::{Label, Wish};
-use super::{Cause, RoadProblem};
+use super::{RoadProblem, Source};
 use crate::network::{Network, Route};
 use crate::project::RoadId;
 use crate::road::{Breach, Fault, Flaw, LaidRoad, Setting, breaches_against, roads_near};
-use crate::route::{Centreline, Effort, Neighbours, TOUCH_M};
+use crate::route::{Centreline, Effort, Neighbours, Plot, TOUCH_M, box_around};
 use crate::task::{Cancelled, Task};
 
 /// Neither may depend on the number of threads, or the result would.
 const MAX_BATCH: usize = 12;
 const LOOK_AHEAD: usize = 96;
+/// A waypoint on a road that is no longer built moves to another this near, or else stays where it is.
+const STAND_IN_REACH_M: f64 = 60.0;
 
 pub(super) struct Builder<'a> {
     pub network: Network,
@@ -41,7 +43,9 @@ pub(super) struct Builder<'a> {
     awaited: Vec<Awaited>,
     /// Wishes that wait for a road they end on.
     postponed: Vec<Pending>,
-    is_id_taken: &'a (dyn Fn(RoadId) -> bool + Sync),
+    /// Those of `settled` that failed, or that the document lacks.
+    lost: FxHashSet<RoadId>,
+    pads: Vec<Plot>,
 }
 
 struct Awaited {
@@ -63,13 +67,7 @@ impl Pending {
 }
 
 impl<'a> Builder<'a> {
-    pub fn new(
-        network: Network,
-        memory: &'a Memory,
-        is_id_taken: &'a (dyn Fn(RoadId) -> bool + Sync),
-        effort: Effort,
-        task: &'a Task,
-    ) -> Self {
+    pub fn new(network: Network, pads: Vec<Plot>, memory: &'a Memory, effort: Effort, task: &'a Task) -> Self {
         Self {
             network,
             outcomes: Vec::new(),
@@ -82,7 +80,8 @@ impl<'a> Builder<'a> {
             settled: FxHashMap::default(),
             awaited: Vec::new(),
             postponed: Vec::new(),
-            is_id_taken,
+            lost: FxHashSet::default(),
+            pads,
         }
     }
 
@@ -123,6 +122,10 @@ impl<'a> Builder<'a> {
             };
             let missing =
                 trunks().find(|&road| waiting.iter().all(|pending| pending.wish.label.id != road)).or(trunks().next());
+            self.lost.extend(
+                missing
+                    .filter(|road| !road.is_derived() || waiting.iter().any(|pending| pending.wish.label.id == *road)),
+            );
             self.settled.extend(missing.map(|road| (road, Vec::new())));
             self.settle(waiting)?;
         }
@@ -130,7 +133,10 @@ impl<'a> Builder<'a> {
     }
 
     pub fn refuse(&mut self, label: Label, problem: RoadProblem, effort: Effort) {
-        self.settled.insert(label.id, Vec::new());
+        for id in [label.id, label.second_id] {
+            self.settled.insert(id, Vec::new());
+            self.lost.extend(matches!(label.source, Source::Drawn(_)).then_some(id));
+        }
         self.outcomes.push(Outcome { label, effort, result: Err(problem) });
     }
 
@@ -198,17 +204,47 @@ impl<'a> Builder<'a> {
         let mut upset_m = old.loose_ends_m(wish, &self.network);
         for road in &old.parts {
             upset_m.extend(self.damage_m(road, |other| !self.is_kept[other]));
+            upset_m.extend(outside_locks(road, self.on_foreign_pads(road)));
         }
         for (landing, road) in wish.landings.iter().filter_map(|landing| {
             Some((landing, old.parts.get(if landing.stop == 0 { 0 } else { old.parts.len().checked_sub(1)? })?))
         }) {
             let at = road.request.stops[landing.stop].at;
             let is_on = |trunk: usize| self.network.road(trunk).centreline().exact_foot(at).apart_m < TOUCH_M;
-            if !self.trunk_for(landing.road, at).is_some_and(is_on) {
+            if self.lost.contains(&landing.road)
+                || !self
+                    .trunk_for(landing.road, wish.request.stops[landing.stop].at)
+                    .map_or(at == wish.request.stops[landing.stop].at, is_on)
+            {
                 upset_m.push(road.centreline().foot(at).distance_m);
             }
         }
         upset_m
+    }
+
+    /// A road with no limits doesn't steer round pads, and one that stops on a pad or runs through its middle belongs there.
+    fn on_foreign_pads(&self, road: &LaidRoad) -> Vec<Breach> {
+        let (line, class) = (road.centreline(), &road.request.class);
+        let is_foreign = |pad: &&Plot| {
+            road.request.stops.iter().all(|stop| stop.at.distance(pad.centre) > pad.radius_m + class.widest_m())
+        };
+        let near = self
+            .pads
+            .iter()
+            .filter(|pad| class.is_engineered && line.comes_into(box_around(pad.centre, pad.radius_m)))
+            .filter(is_foreign);
+        let crossed = near
+            .map(|pad| (pad, line.exact_foot(pad.centre)))
+            .filter(|(pad, foot)| (TOUCH_M..0.9 * pad.radius_m).contains(&foot.apart_m));
+        crossed
+            .flat_map(|(pad, foot)| {
+                [-1.0, 0.0, 1.0].map(|side| Breach {
+                    fault: Fault::Pad,
+                    distance_m: foot.distance_m + side * pad.radius_m,
+                    at: pad.centre,
+                })
+            })
+            .collect()
     }
 
     fn breaches(&self, road: &LaidRoad, is_checked: impl Fn(usize) -> bool) -> Vec<Breach> {
@@ -247,10 +283,11 @@ impl<'a> Builder<'a> {
         tier.extract_if(.., is_chosen).collect()
     }
 
-    /// The part of a road that is nearest to a point. A derived road may be gone, and then any road will do.
+    /// The part of a road that is nearest to a point.
     fn trunk_for(&self, id: RoadId, point: DVec2) -> Option<usize> {
         let parts = self.settled.get(&id)?;
-        let any = 0..if parts.is_empty() && id.is_derived() { self.is_kept.len() } else { 0 };
+        let any =
+            self.network.neighbours().feet(point, STAND_IN_REACH_M).map(|(road, _)| road).filter(|_| parts.is_empty());
         let apart_m = |road: usize| self.network.road(road).centreline().foot(point).apart_m;
         parts.iter().copied().chain(any).min_by(|&a, &b| apart_m(a).total_cmp(&apart_m(b)))
     }
@@ -291,8 +328,12 @@ impl<'a> Builder<'a> {
             Setting { terrain, neighbours: &neighbours, effort: self.effort, is_last_resort, task: self.task };
         for landing in &wish.landings {
             let at = request.stops[landing.stop].at;
-            let trunk = self.trunk_for(landing.road, at).ok_or_else(|| failure(RoadProblem::NoTrunk(landing.road)))?;
-            request.stops[landing.stop].at = self.network.landing(&setting, &request, trunk, at);
+            if self.lost.contains(&landing.road) {
+                return Err(failure(RoadProblem::NoTrunk(landing.road)));
+            }
+            if let Some(trunk) = self.trunk_for(landing.road, at) {
+                request.stops[landing.stop].at = self.network.landing(&setting, &request, trunk, at);
+            }
         }
         let laying = Laying { network: &self.network, setting, wish, request };
         match old {
@@ -330,7 +371,7 @@ impl<'a> Builder<'a> {
     fn commit(&mut self, Pending { wish, old }: Pending, route: Route, effort: Effort) {
         let is_kept =
             old.as_ref().is_some_and(|old| old.parts.iter().map(Arc::as_ptr).eq(route.iter().map(Arc::as_ptr)));
-        let ids = [wish.label.id, wish.label.id.of_second_part(self.is_id_taken)];
+        let ids = [wish.label.id, wish.label.second_id];
         let (mut members, mut flaws) = (Vec::new(), Vec::new());
         for road in &route {
             let is_audited = road.request.class.is_engineered && road.request.stretches.is_empty();
@@ -341,12 +382,7 @@ impl<'a> Builder<'a> {
         }
         self.settled.extend(ids.map(|id| (id, members.clone())));
         self.finish(&wish);
-        let cause = old.as_ref().map(|old| match (old.may_be_bettered, old.damage_m.is_empty()) {
-            (true, _) => Cause::Zones,
-            (false, false) => Cause::Ground,
-            (false, true) => Cause::Network,
-        });
-        let built = Built::new(&wish, ids, members, flaws, &self.network, old.zip(cause));
+        let built = Built::new(&wish, ids, members, flaws, &self.network, old);
         self.outcomes.push(Outcome { label: wish.label, effort, result: Ok(built) });
     }
 }

@@ -4,11 +4,10 @@ use glam::DVec2;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::builder::Builder;
-use super::memory::Memory;
-use super::standing::Archive;
+use super::memory::{Memory, Record};
 use super::wish::{Label, Reader, Wish};
 use super::{RoadProblem, Source};
-use crate::network::{Link, Network, Planner, Purpose};
+use crate::network::{Brief, Link, Network, Planner, Purpose};
 use crate::project::{Anchor, Connect, Road, RoadId};
 use crate::road::Class;
 use crate::route::Effort;
@@ -16,6 +15,8 @@ use crate::task::Cancelled;
 
 /// A piece of the network gets this many more tries at being joined.
 const MAX_RETRIES: usize = 3;
+/// A link outlasts a move of one of its places by up to this share of its length.
+const SMALL_MOVE: f64 = 0.3;
 
 pub(super) struct Connector<'a> {
     reader: &'a Reader<'a>,
@@ -57,8 +58,14 @@ impl<'a> Connector<'a> {
         let ids = places.map(|place| place.id);
         let road = self.connect.road(RoadId::of_link(ids, |id| self.taken_ids.contains(&id)), places, class);
         let order = document.roads.len() + self.planned.len();
-        let label =
-            Label { id: road.id, name: road.title(), class: class.into(), source: Source::Connected(ids), order };
+        let label = Label {
+            id: road.id,
+            second_id: road.id,
+            name: road.title(),
+            class: class.into(),
+            source: Source::Connected(ids),
+            order,
+        };
         self.reader.wish(&road, label.clone(), link.purpose).map_err(|problem| Refusal(label, problem).into())
     }
 
@@ -71,7 +78,7 @@ impl<'a> Connector<'a> {
 
     /// Each class joins its own places and those of every higher one.
     pub fn plan(&mut self, memory: &Memory) -> Result<Vec<Wish>, Box<Refusal>> {
-        let (places, archive) = (&self.reader.document.places, Archive::new(memory));
+        let places = &self.reader.document.places;
         if places.len() < 2 {
             return Ok(Vec::new());
         }
@@ -94,20 +101,52 @@ impl<'a> Connector<'a> {
             for pair in self.drawn_pairs((index + 1 < tiers.len()).then_some(&tier.tier)) {
                 self.planner.join(pair, terrain, class);
             }
-            let was_laid = |ends: [DVec2; 2]| {
-                let [a, b] = [*by_position.get(&key(ends[0]))?, *by_position.get(&key(ends[1]))?];
-                let link = Link { places: [a.min(b), a.max(b)], purpose: Purpose::Join };
-                let is_member = members.contains(&a) && members.contains(&b);
-                (is_member && self.wish(link, name).is_ok_and(|wish| archive.has(wish.inputs))).then_some(link.places)
+            let still_stands = |record: &Record| {
+                let old = record.link.filter(|_| record.rules == tier.rules)?;
+                let by_id =
+                    record.id.linked_places().map(|ids| ids.map(|id| places.iter().position(|place| place.id == id)));
+                let is_near = |end: usize, place: &usize| {
+                    places[*place].at.distance(old.ends[end]) <= SMALL_MOVE * old.ends[0].distance(old.ends[1])
+                };
+                let [a, b] = [0, 1].map(|end| {
+                    by_position
+                        .get(&key(old.ends[end]))
+                        .copied()
+                        .or_else(|| by_id?[end].filter(|place| is_near(end, place)))
+                });
+                let link = Link {
+                    places: [a?.min(b?), a?.max(b?)],
+                    purpose: if old.is_loop { Purpose::Shortcut } else { Purpose::Join },
+                };
+                (a != b && link.places.iter().all(|place| members.contains(place)) && self.is_allowed(link.places))
+                    .then_some((link, !record.parts.is_empty()))
             };
-            let standing: Vec<[usize; 2]> = memory.records.iter().filter_map(|record| was_laid(record.link?)).collect();
-            for link in
-                self.planner.plan(&members, &standing, self.connect.loops.map_or(0.0, f64::from), terrain, class)
-            {
-                wishes.push(self.add(link, name)?);
+            let (standing, were_built): (Vec<Link>, Vec<bool>) =
+                memory.records.iter().filter_map(|record| still_stands(record)).unzip();
+            let loops = self.connect.loops.map_or(0.0, f64::from);
+            let before = memory.connected.as_ref().filter(|before| before.loops == loops && !standing.is_empty());
+            let known: FxHashSet<usize> =
+                (before.iter().flat_map(|before| &before.places).filter_map(|&at| by_position.get(&key(at)).copied()))
+                    .chain(before.iter().flat_map(|_| &standing).flat_map(|link| link.places))
+                    .collect();
+            let (is_settled, connect) = (|place| known.contains(&place), self.connect);
+            let is_allowed = |pair: [usize; 2]| connect.allows(pair.map(|place| places[place].id));
+            for link in self.planner.plan(
+                &members,
+                &Brief { loops, standing: &standing, is_settled: &is_settled, is_allowed: &is_allowed },
+                terrain,
+                class,
+            ) {
+                let was_built = loops > 0.0
+                    && standing.iter().zip(&were_built).any(|(old, &was_built)| was_built && old.places == link.places);
+                wishes.push(Wish { was_built, ..self.add(link, name)? });
             }
         }
         Ok(wishes)
+    }
+
+    fn is_allowed(&self, pair: [usize; 2]) -> bool {
+        self.connect.allows(pair.map(|place| self.reader.document.places[place].id))
     }
 
     /// The places that the designer's own roads join, counting only classes that are no lower than `least`.
@@ -196,6 +235,7 @@ impl<'a> Connector<'a> {
                 || places.iter().any(|&place| terrain.obstacle_at(self.reader.document.places[place].at).is_some());
             if !self.is_apart(network, places)
                 || is_hopeless
+                || !self.is_allowed(places)
                 || self.planned.iter().any(|planned| planned.link.places == places)
             {
                 continue;

@@ -23,6 +23,11 @@ impl Digester {
         self.add(values.into_iter().map(|value| value.unwrap_or(f64::NAN)))
     }
 
+    pub fn add_shape(&mut self, shape: &crate::road::Shape) -> &mut Self {
+        self.add(shape.spline.knots().iter().flat_map(|knot| [knot.position, knot.arrive, knot.leave]).flatten())
+            .add(shape.spans.iter().flat_map(|span| [(span.kind as u8).into(), span.from_m, span.to_m]))
+    }
+
     pub fn finish(&self) -> Digest {
         Digest(self.0.digest())
     }

@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use super::standing::{Standing, relabelled};
 use super::wish::Wish;
-use crate::network::{Network, Route};
-use crate::road::{LaidRoad, RoadError, RoadRequest, Setting};
-use crate::route::Effort;
+use crate::network::{Network, Purpose, Route};
+use crate::road::{Fault, Flaw, LaidRoad, RoadError, RoadRequest, Setting, breaches_against, roads_near};
+use crate::route::{Effort, Passage, TOUCH_M, meetings};
 
 /// Each attempt at mending cuts out more.
 const WIDENINGS: [f64; 2] = [1.0, 3.5];
@@ -24,19 +24,38 @@ pub(super) struct Laying<'a> {
 }
 
 impl Laying<'_> {
+    /// An end on another road stays there, and so do both ends of a road with locked stretches.
+    fn may_slide(&self) -> [bool; 2] {
+        [0, self.request.stops.len() - 1].map(|stop| {
+            self.request.stretches.is_empty() && self.wish.landings.iter().all(|landing| landing.stop != stop)
+        })
+    }
+
     pub fn afresh(&self, earlier: Option<&LaidRoad>) -> Result<Route, RoadError> {
-        self.network.route(&self.setting, &self.request, self.wish.purpose, earlier)
+        // With loops about, a link that was built stays unless the way round is nearly as short.
+        let is_looped = self.wish.was_built && self.network.way(self.wish.ends(), |_| true).is_some();
+        let purpose =
+            if self.wish.purpose == Purpose::Join && is_looped { Purpose::Shortcut } else { self.wish.purpose };
+        self.network.route(&self.setting, &self.request, purpose, self.may_slide(), earlier)
     }
 
     pub fn again(&self, old: &Standing, damage_m: &[f64]) -> Result<Route, RoadError> {
         if let [road] = &old.parts[..]
             && !old.may_be_bettered
-            && let Some(mended) = self.mend(road, damage_m)?
+            && let Some(mended) =
+                self.lift(road).map_or_else(|| self.mend(road, damage_m), |lifted| Ok(Some(lifted)))?
         {
             return Ok(vec![Arc::new(mended)]);
         }
+        let new = match (self.wish.purpose, old.parts.len()) {
+            (Purpose::Join | Purpose::Shortcut, 1) => self
+                .network
+                .lay(&self.setting, &self.request, self.wish.purpose, self.may_slide())
+                .map(|road| vec![Arc::new(road)]),
+            _ => self.afresh(None),
+        };
         let cost = |route: &Route| route.iter().map(|road| road.tolled_cost(self.setting.terrain)).sum::<f64>();
-        match self.afresh(None) {
+        match new {
             Err(cancelled @ RoadError::Cancelled(_)) => Err(cancelled),
             Ok(new) if !damage_m.is_empty() || cost(&new) < WORTH_MOVING * cost(&old.parts) => Ok(new),
             Err(error) if !damage_m.is_empty() => Err(error),
@@ -44,30 +63,66 @@ impl Laying<'_> {
         }
     }
 
+    /// The same plan at the new heights of its ends and junctions, if that is all it needs.
+    fn lift(&self, road: &LaidRoad) -> Option<LaidRoad> {
+        let (line, class, Setting { terrain, neighbours, .. }) = (road.centreline(), &road.request.class, self.setting);
+        self.request.stretches.is_empty().then_some(())?;
+        let others = || roads_near(line, class, neighbours).into_iter().map(|other| neighbours.line(other));
+        let met =
+            others().flat_map(|other| meetings(line, other)).filter(|meeting| meeting.passage() != Passage::Separated);
+        let mut lifts_m: Vec<[f64; 2]> =
+            met.map(|meeting| [meeting.own.distance_m, meeting.other.position.z - meeting.own.position.z]).collect();
+        for (end, point) in road.shape.ends().into_iter().enumerate() {
+            let (at_m, wanted) =
+                (end as f64 * road.shape.spline.length(), self.request.stops[end * (self.request.stops.len() - 1)]);
+            let is_in_place = wanted.at.distance(point.truncate()) < TOUCH_M;
+            if lifts_m.iter().all(|lift| (lift[0] - at_m).abs() > TOUCH_M) {
+                is_in_place.then_some(())?;
+                lifts_m
+                    .push([at_m, wanted.height_m.unwrap_or_else(|| terrain.heights().height_at(wanted.at)) - point.z]);
+            } else if !is_in_place {
+                (self.may_slide()[end] && self.network.way([wanted.at, point.truncate()], |_| true).is_some())
+                    .then_some(())?;
+            }
+        }
+        lifts_m.sort_by(|a, b| a[0].total_cmp(&b[0]));
+        (lifts_m.len() > 1 && lifts_m.iter().any(|lift| lift[1].abs() > 0.02)).then_some(())?;
+        let lifted = relabelled(&self.request_ending_as(road), road.lifted(&lifts_m)?, self.wish, self.setting.effort);
+        let is_clear = others().all(|other| breaches_against(lifted.centreline(), class, other).is_empty());
+        let keeps_stops = lifted.waypoint_distances_m().len() == self.request.stops.len();
+        (is_clear && keeps_stops && lifted.breaches(terrain).is_empty()).then_some(lifted)
+    }
+
+    fn request_ending_as(&self, road: &LaidRoad) -> RoadRequest {
+        let mut request = self.request.clone();
+        for (stop, end) in [0, request.stops.len() - 1].into_iter().zip(road.shape.ends()) {
+            if request.stops[stop].at.distance(end.truncate()) >= TOUCH_M {
+                request.stops[stop] = end.truncate().into();
+            }
+        }
+        request
+    }
+
     fn mend(&self, road: &LaidRoad, damage_m: &[f64]) -> Result<Option<LaidRoad>, RoadError> {
         let longest_m = MENDED_GROWTH * road.shape.spline.length() + 10.0 * self.request.class.bend_m();
         let setting = Setting { is_last_resort: false, ..self.setting };
         for mend in WIDENINGS.into_iter().filter_map(|widening| road.mend(&self.request, damage_m, widening)) {
-            let may_slide = mend.is_end_loose.map(|is_loose| is_loose && self.request.stretches.is_empty());
+            let may_slide = [0, 1].map(|end| mend.is_end_loose[end] && self.may_slide()[end]);
             let pieced = match self.network.lay(&setting, &mend.request, self.wish.purpose, may_slide) {
                 Err(cancelled @ RoadError::Cancelled(_)) => return Err(cancelled),
                 Err(_) => continue,
                 Ok(pieced) => pieced,
             };
-            let is_old = |flaw: &crate::road::Flaw| {
+            let is_old = |flaw: &Flaw| {
                 road.flaws
                     .iter()
                     .any(|old| old.fault == flaw.fault && old.at.distance(flaw.at) < self.request.class.bend_m())
             };
             // A road on the ground leaves it at junctions, and a draft is not audited.
             let is_sound = setting.effort < Effort::Full
-                || pieced.flaws.iter().all(|flaw| is_old(flaw) || flaw.fault == crate::road::Fault::OffGround);
+                || pieced.flaws.iter().all(|flaw| is_old(flaw) || flaw.fault == Fault::OffGround);
             if is_sound && pieced.shape.spline.length() <= longest_m {
-                let mut request = self.request.clone();
-                let last = request.stops.len() - 1;
-                (request.stops[0], request.stops[last]) =
-                    (pieced.request.stops[0], pieced.request.stops[pieced.request.stops.len() - 1]);
-                return Ok(Some(relabelled(&request, pieced.shape, self.wish, setting.effort)));
+                return Ok(Some(relabelled(&self.request_ending_as(&pieced), pieced.shape, self.wish, setting.effort)));
             }
         }
         Ok(None)

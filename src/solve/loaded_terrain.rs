@@ -5,12 +5,13 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use crate::project::{HeightSource, TerrainSource};
 use crate::task::Task;
-use crate::terrain::{Mask, ReadError, Terrain, Water, demo_heightmap, read_heightmap};
+use crate::terrain::{Georeference, Mask, ReadError, Terrain, Water, demo_heightmap, read_heightmap};
 
 #[derive(Debug)]
 pub struct LoadedTerrain {
     pub source: TerrainSource,
     pub ground: Terrain,
+    pub georeference: Option<Georeference>,
     /// What had to be guessed in reading the heightmap.
     pub notes: Vec<String>,
     pub(super) serial: Serial,
@@ -32,26 +33,29 @@ impl LoadedTerrain {
     #[cfg(any(test, feature = "unstable"))]
     pub fn of(source: &TerrainSource, heights: Arc<crate::terrain::Heightmap>) -> Arc<Self> {
         let ground = Terrain::new(heights, Water { level_m: source.water_level, mask: None });
-        Arc::new(Self { source: source.clone(), ground, notes: Vec::new(), serial: Serial::next() })
+        Arc::new(Self { source: source.clone(), ground, georeference: None, notes: Vec::new(), serial: Serial::next() })
     }
 
     /// Reuses as much of `earlier` as still applies.
     pub fn load(source: &TerrainSource, earlier: Option<&Arc<Self>>, task: &Task) -> Result<Arc<Self>, ReadError> {
         let has_same_heights =
             |earlier: &&Arc<Self>| earlier.source.heightmap == source.heightmap && earlier.source.read == source.read;
-        let (heights, notes) = match (earlier.filter(has_same_heights), &source.heightmap) {
+        let (heights, georeference, notes) = match (earlier.filter(has_same_heights), &source.heightmap) {
             (Some(earlier), _) if earlier.source == *source => return Ok(Arc::clone(earlier)),
-            (Some(earlier), _) => (Arc::clone(earlier.ground.heights()), earlier.notes.clone()),
-            (None, HeightSource::Demo) => (Arc::new(demo_heightmap()), Vec::new()),
+            (Some(earlier), _) => {
+                (Arc::clone(earlier.ground.heights()), earlier.georeference.clone(), earlier.notes.clone())
+            }
+            (None, HeightSource::Demo) => (Arc::new(demo_heightmap()), None, Vec::new()),
             (None, HeightSource::File(file)) => {
                 let reading = read_heightmap(&file.path, &source.read, task)?;
-                (Arc::new(reading.heightmap), reading.notes)
+                (Arc::new(reading.heightmap), reading.georeference, reading.notes)
             }
         };
         let mask = source.water_mask.as_ref().map(|file| Mask::read(&file.path, task)).transpose()?;
         Ok(Arc::new(Self {
             source: source.clone(),
             ground: Terrain::new(heights, Water { level_m: source.water_level, mask }),
+            georeference,
             notes,
             serial: Serial::next(),
         }))

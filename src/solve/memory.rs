@@ -12,7 +12,7 @@ use super::digest::{Digest, Digester};
 use super::land::Ground;
 use super::loaded_terrain::Serial;
 use crate::atomic_file::{WriteError, write_atomically};
-use crate::project::RoadId;
+use crate::project::{Document, RoadId};
 use crate::road::{LaidRoad, Shape};
 use crate::units;
 
@@ -21,7 +21,22 @@ const LOCK_VERSION: u64 = 1;
 #[derive(Clone, Debug, Default)]
 pub struct Memory {
     pub(super) records: Vec<Arc<Record>>,
+    pub(super) connected: Option<Connected>,
     pub(super) failures: Vec<Failure>,
+}
+
+/// What `connect` had to work with. Loops are looked for again only where this has changed.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(super) struct Connected {
+    pub loops: f64,
+    pub places: Vec<DVec2>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(super) struct LinkRecord {
+    pub ends: [DVec2; 2],
+    #[serde(rename = "loop")]
+    pub is_loop: bool,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -30,9 +45,9 @@ pub(super) struct Record {
     pub inputs: Digest,
     pub rules: Digest,
     pub ties: usize,
-    /// The places' positions, for a road that `connect` made.
+    /// For a road that `connect` made.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub link: Option<[DVec2; 2]>,
+    pub link: Option<LinkRecord>,
     /// The length of other roads that it uses before, between and after its parts.
     #[serde(rename = "shared")]
     pub shared_m: Vec<f64>,
@@ -45,6 +60,8 @@ pub(super) struct Part {
     /// Where its waypoints came to lie.
     pub stops: Vec<DVec2>,
     pub footing: Footing,
+    /// Of the shape, which is trusted without an audit, and so must not have been edited.
+    pub check: Digest,
     #[serde(flatten)]
     pub shape: Shape,
     #[serde(skip)]
@@ -81,11 +98,13 @@ pub(super) struct Failure {
 #[derive(Serialize, Deserialize)]
 struct LockFile {
     version: u64,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    connected: Option<Connected>,
     roads: Vec<Record>,
 }
 
 #[derive(Debug, thiserror::Error)]
-#[error("{} is ignored, so the roads are laid afresh: {cause}. To keep them where they were, restore it from a copy", path.display())]
+#[error("{} is ignored, so the roads are laid afresh: {cause}. It is renamed to end in .bak before a new one is written", path.display())]
 pub struct LockError {
     path: PathBuf,
     cause: String,
@@ -131,11 +150,15 @@ impl Memory {
         let is_whole = |record: &Record| {
             record.shared_m.len() == record.parts.len() + 1
                 && record.parts.len() <= 2
-                && record.parts.iter().all(|part| part.stops.len() >= 2)
+                && record.parts.iter().all(|part| part.stops.len() >= 2 && part.check == digest_of(&part.shape))
         };
         match lock.roads.iter().find(|record| !is_whole(record)) {
-            Some(record) => Err(refuse(format!("road {} in it is incomplete", record.id))),
-            None => Ok(Self { records: lock.roads.into_iter().map(Arc::new).collect(), failures: Vec::new() }),
+            Some(record) => Err(refuse(format!("road {} in it has been damaged or edited", record.id))),
+            None => Ok(Self {
+                records: lock.roads.into_iter().map(Arc::new).collect(),
+                connected: lock.connected,
+                failures: Vec::new(),
+            }),
         }
     }
 
@@ -144,13 +167,28 @@ impl Memory {
         let (path, mut text) = (Self::path_beside(project), Vec::new());
         let lock = LockFile {
             version: LOCK_VERSION,
+            connected: self.connected.clone(),
             roads: self.records.iter().map(|record| Record::clone(record)).collect(),
         };
         crate::json::write(&mut text, &lock).map_err(|cause| WriteError { path: path.clone(), cause })?;
         if std::fs::read(&path).is_ok_and(|old| old == text) {
-            Ok(())
-        } else {
-            write_atomically(&path, |out| out.write_all(&text))
+            return Ok(());
         }
+        if path.is_file() && Self::read_beside(project).is_err() {
+            std::fs::rename(&path, path.with_added_extension("bak"))
+                .map_err(|cause| WriteError { path: path.clone(), cause })?;
+        }
+        write_atomically(&path, |out| out.write_all(&text))
     }
+}
+
+impl Connected {
+    pub fn of(document: &Document) -> Option<Self> {
+        let loops = document.connect.as_ref()?.loops.map_or(0.0, f64::from);
+        Some(Self { loops, places: document.places.iter().map(|place| place.at).collect() })
+    }
+}
+
+pub(super) fn digest_of(shape: &Shape) -> Digest {
+    Digester::default().add_shape(shape).finish()
 }

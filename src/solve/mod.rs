@@ -29,8 +29,9 @@ use connecting::{Connector, Refusal};
 pub use handwork::Handwork;
 pub use land::Land;
 pub use loaded_terrain::LoadedTerrain;
+use memory::Connected;
 pub use memory::Memory;
-pub use solution::{Cause, FailedRoad, Junction, Move, RoadProblem, Solution, SolvedRoad, Source, State};
+pub use solution::{Cause, Extent, FailedRoad, Junction, Move, RoadProblem, Solution, SolvedRoad, Source, State};
 use wish::{Label, Reader};
 pub use worker::{Job, SolveError, Worker};
 
@@ -46,16 +47,23 @@ pub fn solve(
     task: &Task,
 ) -> Result<Solution, Cancelled> {
     let reader = Reader::new(document, land);
-    let plot = |place: &Place| Plot { centre: place.at, radius_m: place.pad.map_or(0.0, f64::from).max(PLACE_BERTH_M) };
+    let plot = |place: &Place| Plot {
+        centre: place.at,
+        radius_m: place.pad.map_or(0.0, f64::from).max(PLACE_BERTH_M),
+        ground_m: Some(land.terrain.ground.heights().height_at(place.at)).filter(|ground_m| !ground_m.is_nan()),
+    };
     let on_map = document.places.iter().filter(|place| land.terrain.ground.heights().contains(place.at));
-    let ids: FxHashSet<RoadId> = document.roads.iter().map(|road| road.id).collect();
-    let is_id_taken = |id: RoadId| ids.contains(&id);
-    let mut builder = Builder::new(Network::new(on_map.map(plot)), memory, &is_id_taken, effort, task);
+    let mut ids: FxHashSet<RoadId> = document.roads.iter().map(|road| road.id).collect();
+    let pads = on_map.clone().filter(|place| place.pad.is_some()).map(plot).collect();
+    let mut builder = Builder::new(Network::new(on_map.map(plot)), pads, memory, effort, task);
 
     let mut wishes = Vec::new();
     for (order, road) in document.roads.iter().enumerate() {
+        let second_id = road.id.of_second_part(|id| ids.contains(&id));
+        ids.insert(second_id);
         let label = Label {
             id: road.id,
+            second_id,
             name: road.title(),
             class: road.class_name().into(),
             source: Source::Drawn(road.id),
@@ -78,13 +86,14 @@ pub fn solve(
     }
     builder.build(wishes)?;
     connector.map(|connector| connector.finish(&mut builder)).transpose()?;
-    Ok(conclude(builder, document, land))
+    Ok(conclude(builder, document, land, memory))
 }
 
 fn conclude(
     Builder { network, mut outcomes, failures, .. }: Builder,
     document: &Document,
     land: &Arc<Land>,
+    old: &Memory,
 ) -> Solution {
     outcomes.sort_by_key(|outcome| outcome.label.order);
     let built = || outcomes.iter().filter_map(|outcome| outcome.result.as_ref().ok());
@@ -92,13 +101,23 @@ fn conclude(
         .flat_map(|built| built.members.iter().copied().zip(built.record.parts.iter().map(|part| part.id)))
         .collect();
     members.sort_unstable();
+    // A road that fails may be put right, and should then be where it was. A refused link stands for all of them.
+    let failed = || outcomes.iter().filter(|outcome| outcome.result.is_err());
+    let is_connect_refused = failed().any(|outcome| {
+        matches!((outcome.label.source, &outcome.result), (Source::Connected(_), Err(RoadProblem::UnknownClass { .. })))
+    });
+    let held = old.records.iter().filter(|record| {
+        (is_connect_refused && record.link.is_some()) || failed().any(|outcome| outcome.label.id == record.id)
+    });
+    let records = built().map(|built| &built.record).chain(held).cloned().collect();
+    let connected = if is_connect_refused { old.connected.clone() } else { Connected::of(document) };
     Solution {
         terrain: Arc::clone(&land.terrain),
         land: Arc::clone(land),
         places: document.places.clone(),
         network_ids: members.into_iter().map(|(_, id)| id).collect(),
         moves: built().filter_map(|built| built.moved.clone()).collect(),
-        memory: Arc::new(Memory { records: built().map(|built| Arc::clone(&built.record)).collect(), failures }),
+        memory: Arc::new(Memory { records, connected, failures }),
         is_final: outcomes.iter().all(|outcome| outcome.effort == Effort::Full),
         roads: outcomes.into_iter().flat_map(|outcome| outcome.into_roads(&network)).collect(),
         network,

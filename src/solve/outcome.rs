@@ -4,11 +4,11 @@ use std::sync::Arc;
 
 use glam::{DVec2, Vec3Swizzles};
 
-use super::memory::{Footing, Measured, Part, Record};
+use super::memory::{Footing, LinkRecord, Measured, Part, Record, digest_of};
 use super::standing::Standing;
 use super::wish::{Label, Wish};
-use super::{Cause, Move, RoadProblem, SolvedRoad, Source, State};
-use crate::network::{Network, Route, Run};
+use super::{Cause, Extent, Move, RoadProblem, SolvedRoad, Source, State};
+use crate::network::{Network, Purpose, Route, Run};
 use crate::project::RoadId;
 use crate::road::{Flaw, LaidRoad};
 use crate::route::Effort;
@@ -35,7 +35,7 @@ impl Built {
         members: Vec<usize>,
         flaws: Vec<Vec<Flaw>>,
         network: &Network,
-        old: Option<(Standing, Cause)>,
+        old: Option<Standing>,
     ) -> Self {
         let route: Route = members.iter().map(|&member| Arc::clone(network.road(member))).collect();
         let is_current = |part: &Part, road: &Arc<LaidRoad>| {
@@ -49,15 +49,16 @@ impl Built {
                 && !route.is_empty()
                 && record.parts.iter().zip(&route).all(|(part, road)| is_current(part, road))
         };
-        let same = old.as_ref().map(|(old, _)| &old.record).filter(is_same).cloned();
+        let same = old.as_ref().map(|old| &old.record).filter(is_same).cloned();
         let record = same.unwrap_or_else(|| Arc::new(record_of(wish, ids, &route, network)));
-        let moved = old.and_then(|(old, cause)| measure_move(&wish.label, &old.parts, &route, cause));
+        let moved = old.and_then(|old| measure_move(&wish.label, &old.parts, &route, old.cause));
         Self { record, members, flaws, moved }
     }
 }
 
-fn link_of(wish: &Wish) -> Option<[DVec2; 2]> {
-    matches!(wish.label.source, Source::Connected(_)).then(|| wish.ends())
+fn link_of(wish: &Wish) -> Option<LinkRecord> {
+    matches!(wish.label.source, Source::Connected(_))
+        .then(|| LinkRecord { ends: wish.ends(), is_loop: wish.purpose == Purpose::Shortcut })
 }
 
 fn record_of(wish: &Wish, ids: [RoadId; 2], route: &Route, network: &Network) -> Record {
@@ -65,6 +66,7 @@ fn record_of(wish: &Wish, ids: [RoadId; 2], route: &Route, network: &Network) ->
         id,
         stops: road.request.stops.iter().map(|stop| stop.at).collect(),
         footing: Footing::of(road, &wish.ground),
+        check: digest_of(&road.shape),
         shape: road.shape.clone(),
         measured: Some(Measured {
             road: Arc::clone(road),
@@ -96,12 +98,23 @@ fn measure_move(label: &Label, old: &Route, new: &Route, cause: Cause) -> Option
     if old.iter().map(|road| &road.shape.spline).eq(new.iter().map(|road| &road.shape.spline)) {
         return None;
     }
-    let mut moved = Move { id: label.id, name: label.name.clone(), cause, length_m: 0.0, farthest_m: 0.0, at: None };
+    let mut moved = Move {
+        id: label.id,
+        name: label.name.clone(),
+        cause,
+        length_m: 0.0,
+        farthest_m: 0.0,
+        at: None,
+        extent: if new.is_empty() { Extent::Removed } else { Extent::Height },
+    };
     for stations in new.iter().map(|road| &road.summary.stations) {
         for station in stations {
             let apart_m = |road: &Arc<LaidRoad>| {
                 road.centreline().exact_foot(station.position.xy()).position.distance(station.position)
             };
+            if old.iter().all(|road| road.centreline().foot(station.position.xy()).apart_m > 0.15) {
+                moved.extent = Extent::Plan;
+            }
             let apart_m = old.iter().map(apart_m).reduce(f64::min);
             moved.length_m += if apart_m.is_none_or(|apart_m| apart_m > 0.01) { stations[1].distance_m } else { 0.0 };
             if let Some(apart_m) = apart_m.filter(|&apart_m| apart_m > moved.farthest_m) {

@@ -61,7 +61,7 @@ pub enum RoadProblem {
     #[error("there is no class named {name:?}, or its bases don't lead to one; the classes are {known}")]
     UnknownClass { name: String, known: String },
     #[error(
-        "it meets road {0}, which is missing, was not laid, or ends on this one; lay that road, or move the waypoint off it"
+        "it meets road {0}, which is missing, could not be laid, or ends on this one; lay that road, or move the waypoint off it"
     )]
     NoTrunk(RoadId),
     #[error(transparent)]
@@ -81,6 +81,7 @@ pub struct Move {
     pub id: RoadId,
     pub name: String,
     pub cause: Cause,
+    pub extent: Extent,
     /// How much of it is new, and how far that is from the old road at most.
     pub length_m: f64,
     pub farthest_m: f64,
@@ -93,6 +94,13 @@ pub enum Cause {
     Ground,
     Zones,
     Network,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Extent {
+    Height,
+    Plan,
+    Removed,
 }
 
 pub struct Junction {
@@ -112,14 +120,17 @@ impl fmt::Display for Move {
         let cause = match self.cause {
             Cause::Ground => "its ground changed",
             Cause::Zones => "a zone changed",
-            Cause::Network => "a road that it meets, or the ground at its end, changed",
+            Cause::Network => "a road or a pad near it changed",
         };
         let [length, farthest] = [self.length_m, self.farthest_m].map(units::metres);
-        match (self.length_m > 0.0, self.farthest_m > 0.0) {
-            (true, true) => write!(out, "{}: {length} moved by up to {farthest}, because {cause}", self.name),
-            (true, false) => write!(out, "{}: {length} had to be built, because {cause}", self.name),
-            (false, _) => write!(out, "{}: it is shorter, because {cause}", self.name),
-        }
+        let change = match self.extent {
+            Extent::Removed => "other roads now make its trip".into(),
+            _ if self.length_m == 0.0 => "it is shorter".into(),
+            Extent::Height => format!("{length} changed height by up to {farthest}"),
+            Extent::Plan if self.at.is_none() => format!("{length} had to be built"),
+            Extent::Plan => format!("{length} moved by up to {farthest}"),
+        };
+        write!(out, "{}: {change}, because {cause}", self.name)
     }
 }
 

@@ -5,11 +5,12 @@ use std::sync::Arc;
 use glam::{DVec2, Vec3Swizzles};
 use rustc_hash::FxHashMap;
 
+use super::Cause;
 use super::digest::Digest;
 use super::memory::{Footing, Memory, Part, Record};
 use super::wish::Wish;
 use crate::network::{Network, Purpose, Route, Run};
-use crate::road::{Breach, Flaw, LaidRoad, RoadRequest};
+use crate::road::{Breach, Fault, Flaw, LaidRoad, RoadRequest};
 use crate::route::{Effort, Stop, TOUCH_M};
 
 /// An end this near its wanted height is left alone.
@@ -24,6 +25,8 @@ pub(super) struct Standing {
     pub damage_m: Vec<f64>,
     /// The zones have changed so that another way may be cheaper.
     pub may_be_bettered: bool,
+    /// What is to blame if it has to move.
+    pub cause: Cause,
 }
 
 /// The records that have not been given to a wish yet.
@@ -37,10 +40,6 @@ impl<'a> Archive<'a> {
         let mut by_inputs: FxHashMap<Digest, Vec<&Arc<Record>>> = FxHashMap::default();
         memory.records.iter().rev().for_each(|record| by_inputs.entry(record.inputs).or_default().push(record));
         Self { memory, by_inputs }
-    }
-
-    pub fn has(&self, inputs: Digest) -> bool {
-        self.by_inputs.contains_key(&inputs)
     }
 
     /// Inputs count rather than ids, which shift when a script inserts a road without one.
@@ -72,8 +71,13 @@ impl<'a> Archive<'a> {
 impl Standing {
     /// `None` if it is quicker or truer to lay it again.
     pub fn restore(record: Arc<Record>, wish: &Wish) -> Option<Self> {
-        let mut standing =
-            Self { record: Arc::clone(&record), parts: Route::new(), damage_m: Vec::new(), may_be_bettered: false };
+        let mut standing = Self {
+            record: Arc::clone(&record),
+            parts: Route::new(),
+            damage_m: Vec::new(),
+            may_be_bettered: false,
+            cause: Cause::Network,
+        };
         let (ground, has_locks) = (&wish.ground, !wish.request.stretches.is_empty());
         for part in &record.parts {
             (part.stops.len() == wish.request.stops.len()).then_some(())?;
@@ -89,14 +93,20 @@ impl Standing {
             let is_all_locked = has_locks && !road.locked_segments().contains(&false);
             if now.ground != then.ground {
                 (!is_all_locked).then_some(())?;
-                standing.damage_m.extend(outside_locks(&road, road.breaches(ground.terrain())));
+                let breaches = road.breaches(ground.terrain());
+                standing.cause = if breaches.iter().any(|breach| breach.fault == Fault::Forbidden) {
+                    Cause::Zones
+                } else {
+                    Cause::Ground
+                };
+                standing.damage_m.extend(outside_locks(&road, breaches));
             }
             let noticeable_m2 = (2.0 * f64::from(wish.request.class.width)).powi(2);
             standing.may_be_bettered |= !is_all_locked
                 && (now.toll > then.toll + 0.002 || now.hindrance_m2 < then.hindrance_m2 - noticeable_m2);
             standing.parts.push(road);
         }
-        Some(standing)
+        Some(Self { cause: if standing.may_be_bettered { Cause::Zones } else { standing.cause }, ..standing })
     }
 
     /// The distances along a part at which it has lost the road or the ground that it ended on. NaN for a loss that

@@ -10,7 +10,7 @@ use super::land::Ground;
 use super::{Land, RoadProblem, Source};
 use crate::network::Purpose;
 use crate::project::{Anchor, Document, Place, Road, RoadId};
-use crate::road::{Class, RoadRequest, Shape, Stretch};
+use crate::road::{Class, RoadError, RoadRequest, Shape, Stretch, check_stops};
 use crate::route::Stop;
 
 #[derive(Clone)]
@@ -23,6 +23,8 @@ pub(super) struct Wish {
     pub landings: Vec<Landing>,
     pub purpose: Purpose,
     pub is_last_resort: bool,
+    /// It is a link that had a road before one of its places moved.
+    pub was_built: bool,
     /// Of everything above that decides its shape, but the ground.
     pub inputs: Digest,
     /// Of its limits and λ alone.
@@ -32,6 +34,8 @@ pub(super) struct Wish {
 #[derive(Clone, Debug)]
 pub(super) struct Label {
     pub id: RoadId,
+    /// For the part after a shared stretch. A link never has one.
+    pub second_id: RoadId,
     pub name: String,
     pub class: String,
     pub source: Source,
@@ -121,9 +125,12 @@ impl<'a> Reader<'a> {
         digester.add(landings.iter().flat_map(|landing| [landing.stop as f64, u32::from(landing.road).into()]));
         let inputs = digester.add([f64::from(road.reuse)]).finish();
         let ground = self.land.ground_for(road.class_name(), &class);
+        if let Err(stray @ RoadError::StrayKnot(_)) = check_stops(ground.terrain(), &request) {
+            return Err(stray.into());
+        }
         let purpose = if road.reuse { purpose } else { Purpose::Alone };
         let is_last_resort = matches!(label.source, Source::Drawn(_));
-        Ok(Wish { label, tier, ground, request, landings, purpose, is_last_resort, inputs, rules })
+        Ok(Wish { label, tier, ground, request, landings, purpose, is_last_resort, was_built: false, inputs, rules })
     }
 }
 
@@ -175,9 +182,6 @@ fn add_course(digester: &mut Digester, request: &RoadRequest) {
             .add_optional([stop.height_m, stop.tangent_m]);
     }
     for Stretch { after_stop, shape, spans_freely } in &request.stretches {
-        digester
-            .add([*after_stop as f64, f64::from(*spans_freely)])
-            .add(shape.spline.knots().iter().flat_map(|knot| [knot.position, knot.arrive, knot.leave]).flatten())
-            .add(shape.spans.iter().flat_map(|span| [(span.kind as u8).into(), span.from_m, span.to_m]));
+        digester.add([*after_stop as f64, f64::from(*spans_freely)]).add_shape(shape);
     }
 }

@@ -1,6 +1,7 @@
 //! A grid of heights in the map frame: metres, x east, y north, origin at the south-west sample.
 
 use glam::DVec2;
+use rayon::prelude::*;
 use wide::{f32x8, i32x8};
 
 /// At least 2×2 height samples, with bilinear ground between them. A void is NaN.
@@ -59,6 +60,42 @@ impl Heightmap {
     /// A row of samples, counted from the south.
     pub fn row(&self, row: usize) -> &[f32] {
         &self.heights_m[row * self.cols..][..self.cols]
+    }
+
+    /// Every sample, south row first.
+    pub fn samples(&self) -> &[f32] {
+        &self.heights_m
+    }
+
+    /// The lowest and the highest sample; 0 if all are voids.
+    pub fn range_m(&self) -> [f64; 2] {
+        let extreme = |pick: fn(f32, f32) -> f32| {
+            self.heights_m
+                .par_chunks(1 << 16)
+                .map(|chunk| chunk.iter().copied().fold(f32::NAN, pick))
+                .reduce(|| f32::NAN, pick)
+        };
+        [f32::min, f32::max]
+            .map(|pick| Some(extreme(pick)).filter(|height_m| !height_m.is_nan()).map_or(0.0, f64::from))
+    }
+
+    /// The same ground on another grid from the same corner. Beyond the map, the edge's heights go on.
+    pub fn resampled(&self, [cols, rows]: [usize; 2], cell_m: DVec2) -> Self {
+        let mut heights_m = vec![0.0; cols * rows];
+        heights_m.par_chunks_mut(cols).enumerate().for_each(|(row, samples)| {
+            for (col, height_m) in samples.iter_mut().enumerate() {
+                let point = DVec2::new(col as f64, row as f64) * cell_m;
+                let cells = self.cells_from_map(point);
+                let nearest = cells.round().as_usizevec2().min([self.cols - 1, self.rows - 1].into());
+                // A sample that is kept stays exact, and no void spreads onto it.
+                *height_m = if cells.distance(cells.round()) < 1e-9 {
+                    self.sample(nearest.x, nearest.y)
+                } else {
+                    self.height_at(point) as f32
+                };
+            }
+        });
+        Self::new(cols, cell_m, heights_m)
     }
 
     pub fn sample(&self, col: usize, row: usize) -> f32 {

@@ -3,11 +3,12 @@
 use std::error::Error;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::time::SystemTime;
 
 use crate::atomic_file::{is_same_file, write_atomically};
 use crate::export::{Export, ExportOptions};
 use crate::import::Imported;
-use crate::project::{self, Document, HeightSource, TerrainSource, is_project};
+use crate::project::{self, Document, Exports, HeightSource, TerrainSource, is_project};
 use crate::solve::{LoadedTerrain, Memory, Solution};
 use crate::task::Task;
 use crate::terrain::{CellSize, Heightmap, RawSize, ReadOptions, write_r32};
@@ -28,6 +29,7 @@ pub enum Done {
         path: Option<PathBuf>,
         terrain: Arc<LoadedTerrain>,
         memory: Memory,
+        file_time: Option<SystemTime>,
         warnings: Vec<String>,
     },
     Reloaded(Arc<LoadedTerrain>),
@@ -41,6 +43,8 @@ pub enum Done {
     Saved {
         path: PathBuf,
         document: Arc<Document>,
+        file_time: Option<SystemTime>,
+        is_lock_current: bool,
     },
     Exported {
         path: PathBuf,
@@ -70,7 +74,14 @@ pub fn open(request: OpenRequest, task: &Task) -> JobResult {
     let memory = path.as_deref().map_or(Ok(Memory::default()), Memory::read_beside);
     let memory = memory.map_err(|error| warnings.push(error.to_string())).unwrap_or_default();
     match (LoadedTerrain::load(&document.terrain, None, task), document.terrain.heightmap.path()) {
-        (Ok(terrain), _) => Ok(Done::Opened { document: Box::new(document), path, terrain, memory, warnings }),
+        (Ok(terrain), _) => Ok(Done::Opened {
+            document: Box::new(document),
+            file_time: path.as_deref().and_then(time_of),
+            path,
+            terrain,
+            memory,
+            warnings,
+        }),
         (Err(error), Some(heightmap)) if path.is_none() && error.depends_on_options() => Ok(Done::NeedsOptions {
             path: heightmap.to_owned(),
             read: document.terrain.read.clone(),
@@ -80,17 +91,37 @@ pub fn open(request: OpenRequest, task: &Task) -> JobResult {
     }
 }
 
-pub fn save(mut document: Arc<Document>, heights: &Heightmap, memory: &Memory, path: PathBuf) -> JobResult {
+fn time_of(path: &Path) -> Option<SystemTime> {
+    path.metadata().ok()?.modified().ok()
+}
+
+pub struct Saving {
+    pub document: Arc<Document>,
+    pub heights: Arc<Heightmap>,
+    pub memory: Arc<Memory>,
+    pub is_lock_current: bool,
+    /// The file is left alone if it was written at any other time.
+    pub expected_time: Option<SystemTime>,
+}
+
+pub fn save(
+    Saving { mut document, heights, memory, is_lock_current, expected_time }: Saving,
+    path: PathBuf,
+) -> JobResult {
+    if expected_time.zip(time_of(&path)).is_some_and(|(expected, actual)| expected != actual) {
+        let advice = "use Save as to replace it or to keep both, or open it again to take that version";
+        return Err(format!("nothing was saved: something else has changed {}; {advice}", path.display()).into());
+    }
     match document.terrain.heightmap.path() {
         Some(heightmap) if is_same_file(heightmap, &path) => {
             return Err(format!("{} is the heightmap; save under another name", path.display()).into());
         }
         Some(_) => {}
-        None => write_heights_beside(&path, heights, &mut Arc::make_mut(&mut document).terrain)?,
+        None => write_heights_beside(&path, &heights, &mut Arc::make_mut(&mut document).terrain)?,
     }
     project::save(&document, &path)?;
     memory.write_beside(&path)?;
-    Ok(Done::Saved { path, document })
+    Ok(Done::Saved { file_time: time_of(&path), path, document, is_lock_current })
 }
 
 /// Gives the demo landscape a file of its own, under a name that is not taken.
@@ -116,7 +147,15 @@ fn write_heights_beside(
     Ok(())
 }
 
-pub fn export(solution: &Solution, options: ExportOptions, path: PathBuf) -> JobResult {
-    Export::new(solution, options)?.write(&path)?;
+/// With `exports`, the path is a folder for them.
+pub fn export(
+    solution: &Solution,
+    options: ExportOptions,
+    exports: Option<&Exports>,
+    path: PathBuf,
+    task: &Task,
+) -> JobResult {
+    let export = Export::new(solution, options)?;
+    exports.map_or_else(|| export.write(&path), |exports| export.write_folder(&path, exports, task))?;
     Ok(Done::Exported { path, roads: solution.network_ids.len() })
 }

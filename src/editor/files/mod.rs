@@ -14,7 +14,7 @@ use super::notices::{Notices, Severity};
 use super::session::Session;
 use super::workspace::Workspace;
 use crate::export::{ExportOptions, Format};
-use crate::project::{Document, Edit, HeightSource, LinkedFile};
+use crate::project::{Document, Edit, Exports, HeightSource, LinkedFile};
 use crate::solve::LoadedTerrain;
 use crate::task::Task;
 use crate::terrain::ReadOptions;
@@ -42,6 +42,7 @@ pub enum Departure {
 enum Step {
     Idle,
     Choosing(Chooser),
+    AskingWhatToExport(Exports),
     AskingToSave(Departure),
     AskingHowToRead {
         path: PathBuf,
@@ -51,7 +52,8 @@ enum Step {
     /// Drafts are never exported.
     AwaitingRoads {
         path: PathBuf,
-        format: Format,
+        /// `None` for the document's targets, into a folder.
+        format: Option<Format>,
     },
     Working {
         activity: Activity,
@@ -84,7 +86,10 @@ impl Files {
     }
 
     pub fn is_asking(&self) -> bool {
-        matches!(self.step, Step::Choosing(_) | Step::AskingToSave(_) | Step::AskingHowToRead { .. })
+        matches!(
+            self.step,
+            Step::Choosing(_) | Step::AskingWhatToExport(_) | Step::AskingToSave(_) | Step::AskingHowToRead { .. }
+        )
     }
 
     pub fn is_idle(&self) -> bool {
@@ -142,16 +147,16 @@ impl Files {
     }
 
     fn start_importing(&mut self, workspace: &Workspace, path: PathBuf) {
-        let (document, heights) =
-            (Arc::clone(workspace.session.document()), Arc::clone(workspace.session.terrain().heights()));
+        let (document, terrain) =
+            (Arc::clone(workspace.session.document()), Arc::clone(&workspace.session.solution.terrain));
         self.start(Activity::Opening, move |_| {
-            Ok(Done::Imported(crate::import::import(&path, &document, &heights, crate::road::GEODESIC)?))
+            Ok(Done::Imported(crate::import::import(&path, &document, &terrain, crate::road::GEODESIC)?))
         });
     }
 
     pub fn save(&mut self, session: &Session) {
         match session.path() {
-            Some(path) if self.is_idle() => self.start_saving(session, path.to_owned()),
+            Some(path) if self.is_idle() => self.start_saving(session, path.to_owned(), session.file_time),
             _ => self.save_as(session),
         }
     }
@@ -162,6 +167,19 @@ impl Files {
 
     pub fn choose_export(&mut self, format: Format, session: &Session) {
         self.choose(Purpose::Export(format), Some(session));
+    }
+
+    /// Repeats the last export of this project, unless there was none or `asks` is set.
+    pub fn export_targets(&mut self, session: &Session, asks: bool) {
+        let mut exports = session.document().exports.clone().unwrap_or_default();
+        self.step = match &exports.folder {
+            Some(folder) if !asks => Step::AwaitingRoads { path: folder.path.clone(), format: None },
+            _ => {
+                let beside = std::path::absolute(session.nearest_file().unwrap_or("demo".as_ref())).unwrap_or_default();
+                exports.folder.get_or_insert_with(|| LinkedFile::new(&beside.with_file_name("export")));
+                Step::AskingWhatToExport(exports)
+            }
+        };
     }
 
     fn choose(&mut self, purpose: Purpose, session: Option<&Session>) {
@@ -181,10 +199,16 @@ impl Files {
         }
     }
 
-    fn start_saving(&mut self, session: &Session, path: PathBuf) {
+    fn start_saving(&mut self, session: &Session, path: PathBuf, expected_time: Option<std::time::SystemTime>) {
         let (document, heights) = (Arc::clone(session.document()), Arc::clone(session.terrain().heights()));
-        let memory = session.memory();
-        self.start(Activity::Saving, move |_| jobs::save(document, &heights, &memory, path));
+        let saving = jobs::Saving {
+            document,
+            heights,
+            memory: session.memory(),
+            is_lock_current: session.is_settled(),
+            expected_time,
+        };
+        self.start(Activity::Saving, move |_| jobs::save(saving, path));
     }
 
     fn start(&mut self, activity: Activity, job: impl FnOnce(&Task) -> JobResult + Send + 'static) {
@@ -216,10 +240,22 @@ impl Files {
                 (Choice::Chosen(path), Purpose::Import, _) => {
                     workspace.iter().for_each(|workspace| self.start_importing(workspace, path.clone()))
                 }
-                (Choice::Chosen(path), Purpose::Save, Some(session)) => self.start_saving(session, path),
-                (Choice::Chosen(path), Purpose::Export(format), _) => self.step = Step::AwaitingRoads { path, format },
+                (Choice::Chosen(path), Purpose::Save, Some(session)) => self.start_saving(session, path, None),
+                (Choice::Chosen(path), Purpose::Export(format), _) => {
+                    self.step = Step::AwaitingRoads { path, format: Some(format) }
+                }
                 _ => self.queued = None,
             },
+            Step::AskingWhatToExport(mut exports) => {
+                match (questions::targets_ui(&self.ctx, &mut exports), exports.folder.clone(), workspace) {
+                    (None, ..) => self.step = Step::AskingWhatToExport(exports),
+                    (Some(Answer::Yes), Some(folder), Some(workspace)) => {
+                        workspace.apply(Edit::Exports(Some(Box::new(exports))));
+                        self.step = Step::AwaitingRoads { path: folder.path, format: None };
+                    }
+                    _ => {}
+                }
+            }
             Step::AskingToSave(departure) => {
                 match (questions::save_changes_ui(&self.ctx, &session.map(Session::title).unwrap_or_default()), session)
                 {
@@ -256,8 +292,10 @@ impl Files {
         }
     }
 
-    fn start_exporting(&mut self, workspace: &Workspace, path: PathBuf, format: Format) {
+    fn start_exporting(&mut self, workspace: &Workspace, path: PathBuf, format: Option<Format>) {
         let Workspace { session, settings, .. } = workspace;
+        let exports = session.document().exports.clone().filter(|_| format.is_none());
+        let format = format.unwrap_or(Format::Json);
         let options = ExportOptions {
             format,
             spacing_m: settings.export_spacing_m,
@@ -265,11 +303,10 @@ impl Files {
             skips_failures: false,
         };
         let (solution, failure) = (Arc::clone(&session.solution), session.failure.clone());
-        self.start(Activity::Exporting, move |_| match failure {
+        self.start(Activity::Exporting, move |task| match failure {
             Some(failure) => Err(format!("nothing was exported: {failure}").into()),
-            None => {
-                jobs::export(&solution, options, path).map_err(|error| format!("nothing was exported: {error}").into())
-            }
+            None => jobs::export(&solution, options, exports.as_ref(), path, task)
+                .map_err(|error| format!("nothing was exported: {error}").into()),
         });
     }
 
@@ -281,7 +318,7 @@ impl Files {
                 notices.post(Severity::Error, error);
             }
             Ok(Done::NeedsOptions { path, read, reason }) => self.step = Step::AskingHowToRead { path, read, reason },
-            Ok(Done::Opened { document, path, terrain, memory, mut warnings }) => {
+            Ok(Done::Opened { document, path, terrain, memory, file_time, mut warnings }) => {
                 if path.is_none() {
                     warnings.extend(terrain.notes.iter().cloned());
                 }
@@ -290,7 +327,8 @@ impl Files {
                     notices.post(Severity::Warning, warnings[..warnings.len().min(6)].join("\n"));
                 }
                 let ctx = self.ctx.clone();
-                let session = Session::new(*document, path, terrain, memory, move || ctx.request_repaint());
+                let mut session = Session::new(*document, path, terrain, memory, move || ctx.request_repaint());
+                session.file_time = file_time;
                 *workspace =
                     Some(Workspace::new(session, workspace.take().map(|old| old.settings).unwrap_or_default()));
             }
@@ -306,7 +344,7 @@ impl Files {
                     workspace.apply(imported.edit);
                 }
             }
-            Ok(Done::Saved { path, document }) => {
+            Ok(Done::Saved { path, document, file_time, is_lock_current }) => {
                 notices.post(Severity::Confirmation, format!("Saved {}", path.display()));
                 if let Some(workspace) = workspace {
                     let mut terrain = workspace.session.document().terrain.clone();
@@ -315,7 +353,8 @@ impl Files {
                             (document.terrain.heightmap.clone(), document.terrain.read.clone());
                         workspace.session.history.apply_unrecorded(Edit::set_terrain(terrain));
                     }
-                    workspace.session.mark_saved(path, document);
+                    workspace.session.mark_saved(path, document, is_lock_current);
+                    workspace.session.file_time = file_time;
                 }
             }
             Ok(Done::Exported { path, roads }) => {

@@ -1,9 +1,13 @@
 //! The questions that opening and closing can raise.
 
-use eframe::egui::{Context, Id, Modal, Ui};
+use clap::ValueEnum;
+use eframe::egui::{Button, Context, Grid, Id, Modal, TextEdit, Ui};
 
+use crate::editor::commands::Command;
 use crate::editor::notices::sentence;
+use crate::editor::panels::choice_ui;
 use crate::editor::panels::read_options_ui;
+use crate::project::{Exports, LinkedFile, Target, keyword};
 use crate::terrain::ReadOptions;
 
 #[derive(Clone, Copy)]
@@ -44,4 +48,51 @@ fn ask(ctx: &Context, answers: &[(&str, Answer)], content: impl FnOnce(&mut Ui))
         given
     });
     modal.inner.or(modal.should_close().then_some(Answer::Cancel))
+}
+
+pub fn targets_ui(ctx: &Context, exports: &mut Exports) -> Option<Answer> {
+    let modal = Modal::new(Id::unique("targets")).show(ctx, |ui| {
+        ui.set_width(620.0);
+        ui.heading("Export to engines");
+        ui.label("It writes roads.json, and a folder for each of these with a note on how to import it.");
+        Grid::new("targets").num_columns(2).show(ui, |ui| {
+            for target in Target::value_variants() {
+                let mut is_wanted = exports.targets.contains(target);
+                let help = target
+                    .to_possible_value()
+                    .and_then(|value| value.get_help().map(ToString::to_string))
+                    .unwrap_or_default();
+                let tick = ui.checkbox(&mut is_wanted, keyword(target)).on_hover_text(&help);
+                ui.horizontal(|ui| {
+                    ui.weak(help);
+                    if *target == Target::Terrain && is_wanted {
+                        choice_ui(ui, tick.id, &mut exports.terrain_format);
+                    }
+                });
+                ui.end_row();
+                exports.targets.retain(|own| own != target);
+                exports.targets.extend(is_wanted.then_some(*target));
+            }
+        });
+        let mut typed = exports.folder.as_ref().map(|folder| folder.path.display().to_string()).unwrap_or_default();
+        let label = ui.label("Folder");
+        if ui.add(TextEdit::singleline(&mut typed).desired_width(f32::INFINITY)).labelled_by(label.id).changed() {
+            // File managers copy paths in quotes.
+            exports.folder = Some(typed.trim_matches('"'))
+                .filter(|path| !path.is_empty())
+                .map(|path| LinkedFile::new(path.as_ref()));
+        }
+        ui.weak(format!("The project remembers these, and {} exports again.", Command::ExportAgain.shortcut_text(ctx)));
+        ui.horizontal(|ui| {
+            match (
+                ui.add_enabled(exports.folder.is_some(), Button::new("Export now")).clicked(),
+                ui.button("Cancel").clicked(),
+            ) {
+                (true, _) => Some(Answer::Yes),
+                (_, is_cancelled) => is_cancelled.then_some(Answer::Cancel),
+            }
+        })
+        .inner
+    });
+    if modal.should_close() { Some(Answer::Cancel) } else { modal.inner }
 }

@@ -1,4 +1,4 @@
-//! The lock tool: a click locks or frees a road, and a drag a stretch of it.
+//! The lock tool: a click locks a road, and a drag a stretch of it. With Shift they unlock.
 
 use eframe::egui::Pos2;
 
@@ -28,9 +28,13 @@ impl Locking {
 
 impl Workspace {
     pub fn toggle_lock(&mut self, id: RoadId) {
+        self.set_locked(id, self.intent_of(id).is_some_and(|road| !road.has_locks()));
+    }
+
+    fn set_locked(&mut self, id: RoadId, locks: bool) {
         match (self.intent_of(id), self.handwork(id)) {
-            (Some(road), _) if road.has_locks() => self.put_road(road.unlocked()),
-            (_, Some(mut handwork)) => {
+            (Some(road), _) if !locks && road.has_locks() => self.put_road(road.unlocked()),
+            (_, Some(mut handwork)) if locks => {
                 handwork.lock_all();
                 self.apply_handwork(&handwork);
             }
@@ -38,9 +42,10 @@ impl Workspace {
         }
     }
 
-    pub(super) fn click_lock(&mut self, screen: Pos2) {
+    /// A plain click never unlocks, since that throws away hand work.
+    pub(super) fn click_lock(&mut self, screen: Pos2, with_shift: bool) {
         self.selection = self.selection_for(self.pick_road(screen));
-        self.selection.road_id().into_iter().for_each(|id| self.toggle_lock(id));
+        self.selection.road_id().into_iter().for_each(|id| self.set_locked(id, !with_shift));
     }
 
     pub(super) fn start_locking(&mut self, screen: Pos2, with_shift: bool) -> Option<Gesture> {

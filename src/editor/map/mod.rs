@@ -9,7 +9,6 @@ mod marks;
 mod picking;
 mod relief;
 mod roads;
-mod shading;
 mod strokes;
 mod tools;
 mod zones;

@@ -5,12 +5,12 @@
 use std::sync::Arc;
 use std::sync::mpsc::{Receiver, Sender, channel};
 
-use eframe::egui::{Color32, Context, Painter, Rect, TextureHandle, TextureOptions, pos2};
+use eframe::egui::{Color32, ColorImage, Context, Painter, Rect, TextureHandle, TextureOptions, pos2};
 use glam::DVec2;
 
 use super::Camera;
-use super::shading::{Shader, Shot};
 use crate::solve::LoadedTerrain;
+use crate::terrain::{Shader, Shot};
 
 const OVERVIEW_PIXELS: f64 = 768.0;
 
@@ -96,7 +96,14 @@ fn start_painter(ctx: Context) -> (Sender<Order>, Receiver<Delivery>) {
             let shader = shader.get_or_insert_with(|| Shader::new(heights));
             let picture = |shot: Shot| Picture {
                 shot,
-                texture: ctx.load_texture("relief", shader.render(&terrain.ground, &shot), TextureOptions::LINEAR),
+                texture: ctx.load_texture(
+                    "relief",
+                    ColorImage::from_rgba_premultiplied(
+                        shot.size,
+                        shader.render(&terrain.ground, &shot).as_flattened(),
+                    ),
+                    TextureOptions::LINEAR,
+                ),
                 contour_interval_m: shader.contour_interval_m(&shot),
             };
             let _ = deliveries.send(Delivery::Detail(picture(shot)));

@@ -96,7 +96,7 @@ impl Workspace {
             (_, Pick::Ground) if !is_on_map => self.selection = Selection::Nothing,
             (Tool::Zone, _) => self.start_painting(screen, with_shift),
             (Tool::Knots, _) => self.click_knot(screen),
-            (Tool::Lock, _) => self.click_lock(screen),
+            (Tool::Lock, _) => self.click_lock(screen, with_shift),
             (Tool::Road, _) => {
                 self.session.history.finish_gesture();
                 self.gesture = Gesture::Drawing(vec![self.snapped_anchor(screen, None)]);
@@ -215,9 +215,7 @@ impl Workspace {
             (_, Tool::Knots) => {
                 "Click a road, then drag a knot or its handles  ·  Drag between knots to add one  ·  Delete removes one"
             }
-            (_, Tool::Lock) => {
-                "Click a road to lock or unlock it  ·  Drag along it to lock a stretch  ·  Shift-drag frees one"
-            }
+            (_, Tool::Lock) => "Click a road to lock it  ·  Drag along it to lock a stretch  ·  Hold Shift to unlock",
             (_, Tool::Place) => "Click to mark a place  ·  Drag a place to move it with its roads",
         }
     }

@@ -77,7 +77,7 @@ pub fn quantity_row<Q: Quantity>(ui: &mut Ui, label: &str, tooltip: &str, value:
 
 /// Offers the values that the command line does, by the same names.
 pub fn choice_ui<T: ValueEnum + PartialEq>(ui: &mut Ui, label: Id, value: &mut T) {
-    let name = |value: &T| value.to_possible_value().map(|possible| possible.get_name().to_owned()).unwrap_or_default();
+    let name = |value: &T| crate::project::keyword(value);
     let choices = ComboBox::from_id_salt(label).selected_text(name(value)).show_ui(ui, |ui| {
         for choice in T::value_variants() {
             ui.selectable_value(value, choice.clone(), name(choice));

@@ -12,6 +12,7 @@ mod tools;
 mod top_bar;
 mod zones;
 
+pub use fields::choice_ui;
 pub use outline::side_ui;
 pub use profile::profile_ui;
 pub use status::{status_ui, welcome_ui};

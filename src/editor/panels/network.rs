@@ -5,13 +5,13 @@ use glam::DVec2;
 
 use super::classes::{class_choice_ui, class_values_ui};
 use super::fields::{fact_row, field_row, number_ui, section_ui, table_ui};
-use super::outline::list_ui;
 use crate::editor::theme;
 use crate::editor::workspace::{Selection, Workspace};
 use crate::project::{Connect, Document, Edit, RoadId};
 use crate::route::Lambda;
 use crate::units;
 
+const MAX_ENTRIES: usize = 30;
 /// Close enough to see what is wrong with a bend.
 const CLOSE_UP_M_PER_POINT: f64 = 0.6;
 
@@ -51,6 +51,14 @@ fn connect_ui(ui: &mut Ui, document: &Document, connect: &mut Connect) {
             connect.lambda = Lambda::new(lambda).unwrap_or(connect.lambda);
         });
     });
+    if !connect.exclude.is_empty()
+        && ui
+            .button(format!("Restore {}", units::count(connect.exclude.len(), "deleted road")))
+            .on_hover_text("Let these pairs of places be joined again")
+            .clicked()
+    {
+        connect.exclude.clear();
+    }
     if let Some(class) = document.class(connect.class_name()) {
         ui.collapsing("Limits of these roads", |ui| {
             class_values_ui(ui, "connect values", &mut connect.overrides, &class)
@@ -71,7 +79,7 @@ pub fn problems_ui(ui: &mut Ui, workspace: &mut Workspace) {
     for road in &solution.roads {
         let entry =
             |text: String, at| Entry { road: road.id, text: format!("{}: {text}", road.name), at, is_problem: true };
-        entries.extend(road.problem().map(|problem| entry(problem.to_string(), None)));
+        entries.extend(road.problem().map(|_| entry("not laid; select it to see why".into(), None)));
         entries.extend(road.flaws.iter().map(|flaw| entry(flaw.to_string(), Some(flaw.at))));
     }
     entries.extend(solution.moves.iter().map(|moved| Entry {
@@ -84,21 +92,17 @@ pub fn problems_ui(ui: &mut Ui, workspace: &mut Workspace) {
         return;
     }
     section_ui(ui, "Problems and changes", true, |ui| {
-        list_ui(ui, "problems", &entries, |ui, entry| {
-            let text = if entry.is_problem {
-                RichText::new(&entry.text).color(theme::ERROR)
-            } else {
-                RichText::new(&entry.text)
-            };
-            let row = Button::selectable(false, text).right_text("").truncate();
-            if ui
-                .add_sized([ui.available_width(), 21.0], row)
-                .on_hover_text(format!("{}\nClick to go there", entry.text))
-                .clicked()
-            {
+        for entry in entries.iter().take(MAX_ENTRIES) {
+            let text = RichText::new(&entry.text).small();
+            let text = if entry.is_problem { text.color(theme::ERROR) } else { text };
+            let row = Button::selectable(false, text).wrap();
+            if ui.add(row).on_hover_text("Go there").clicked() {
                 workspace.selection = Selection::road(entry.road);
                 entry.at.into_iter().for_each(|at| workspace.camera.look_at(at, CLOSE_UP_M_PER_POINT));
             }
-        });
+        }
+        if entries.len() > MAX_ENTRIES {
+            ui.weak(format!("And {} more", entries.len() - MAX_ENTRIES));
+        }
     });
 }

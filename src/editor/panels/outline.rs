@@ -30,6 +30,7 @@ pub fn side_ui(ui: &mut Ui, workspace: &mut Workspace, command: &mut Option<Comm
         }
         section_ui(ui, "Network", true, |ui| network_ui(ui, workspace));
         section_ui(ui, "Roads", true, |ui| roads_ui(ui, workspace));
+        problems_ui(ui, workspace);
         if !workspace.session.document().places.is_empty() {
             section_ui(ui, "Places", false, |ui| places_ui(ui, workspace));
         }
@@ -42,7 +43,6 @@ pub fn side_ui(ui: &mut Ui, workspace: &mut Workspace, command: &mut Option<Comm
             Selection::Place(id) => section_ui(ui, "Selected place", true, |ui| place_ui(ui, workspace, id, command)),
             Selection::Nothing => {}
         }
-        problems_ui(ui, workspace);
         section_ui(ui, "Terrain", true, |ui| terrain_ui(ui, workspace, command));
         section_ui(ui, "Classes, for all roads", false, |ui| classes_ui(ui, workspace));
         section_ui(ui, "Export settings", false, |ui| export_settings_ui(ui, &mut workspace.settings));

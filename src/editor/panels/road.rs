@@ -52,9 +52,7 @@ pub fn road_ui(ui: &mut Ui, workspace: &mut Workspace, command: &mut Option<Comm
             {
                 *command = Some(Command::ToggleLock);
             }
-            if workspace.session.document().road(road.id).is_some()
-                && ui.button("Delete road").on_hover_text("Remove it; Undo brings it back").clicked()
-            {
+            if ui.button("Delete road").on_hover_text("Remove it; Undo brings it back").clicked() {
                 (workspace.selection, workspace.knot) = (Selection::road(road.id), None);
                 *command = Some(Command::Delete);
             }

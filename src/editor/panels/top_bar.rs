@@ -37,7 +37,7 @@ pub fn top_bar_ui(ui: &mut Ui, workspace: Option<&mut Workspace>, command: &mut 
             Command::Redo.item_ui(ui, workspace.session.history.can_redo(), command);
             ui.separator();
             Command::ToggleLock.item_ui(ui, workspace.selection.road_id().is_some(), command);
-            Command::Delete.item_ui(ui, workspace.can_delete(), command);
+            Command::Delete.item_ui(ui, workspace.selection != Selection::Nothing, command);
             Command::Cancel.item_ui(ui, workspace.selection != Selection::Nothing, command);
         });
         ui.menu_button("View", |ui| {
@@ -56,6 +56,9 @@ pub fn top_bar_ui(ui: &mut Ui, workspace: Option<&mut Workspace>, command: &mut 
             }
         });
         ui.menu_button("Export", |ui| {
+            Command::ExportTargets.item_ui(ui, true, command);
+            Command::ExportAgain.item_ui(ui, workspace.session.document().exports.is_some(), command);
+            ui.separator();
             for format in [Format::Json, Format::KnotsCsv, Format::SamplesCsv] {
                 Command::Export(format).item_ui(ui, !workspace.session.solution.roads.is_empty(), command);
             }

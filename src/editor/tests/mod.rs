@@ -313,3 +313,36 @@ fn the_demo_opens_with_its_roads_laid_and_saves_with_its_terrain() {
     );
     assert_eq!(designer.road().shape.spline, demo.roads[0].laid().unwrap().shape.spline);
 }
+
+#[test]
+fn targets_are_chosen_once_and_exported_again_with_one_key() {
+    let mut designer = Designer::on_a_hill();
+    designer.lay_road();
+    designer.press(Modifiers::COMMAND, Key::E);
+    designer.harness.get_by_label("gltf").click();
+    designer.settle();
+    designer.choose("Export now");
+    let first = fs::read(designer.path("export/gltf/roads.glb")).unwrap();
+    designer.drag(EAST, [400.0, 60.0]);
+    designer.press(Modifiers::COMMAND, Key::E);
+    assert!(fs::read(designer.path("export/gltf/roads.glb")).unwrap() != first);
+}
+
+#[test]
+fn save_leaves_a_project_that_something_else_has_changed() {
+    let mut designer = Designer::on_a_hill();
+    designer.press(Modifiers::COMMAND, Key::S);
+    designer.type_path("level");
+    fs::write(designer.path("level.switchback"), "theirs").unwrap();
+    fs::File::options()
+        .write(true)
+        .open(designer.path("level.switchback"))
+        .unwrap()
+        .set_modified(std::time::UNIX_EPOCH)
+        .unwrap();
+    designer.press(Modifiers::COMMAND, Key::S);
+    assert!(
+        designer.shows("something else has changed")
+            && fs::read(designer.path("level.switchback")).unwrap() == b"theirs"
+    );
+}

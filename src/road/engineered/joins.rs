@@ -15,7 +15,11 @@ impl Site<'_> {
             self.neighbours.feet(stop.at, 1.5 * self.limits.widest_m()).find(|(_, foot)| foot.bed.span.is_none());
         stop.height_m.or(beside.map(|(_, foot)| {
             let leeway_m = 0.5 * self.limits.max_grade * (foot.apart_m - foot.bed.half_width_m).max(0.0);
-            self.terrain.heights().height_at(stop.at).clamp(foot.position.z - leeway_m, foot.position.z + leeway_m)
+            let (ground_m, earthwork_m) =
+                (self.terrain.heights().height_at(stop.at), 0.85 * self.limits.max_earthwork_m);
+            ground_m
+                + (ground_m.clamp(foot.position.z - leeway_m, foot.position.z + leeway_m) - ground_m)
+                    .clamp(-earthwork_m, earthwork_m)
         }))
     }
 
@@ -73,9 +77,17 @@ impl Site<'_> {
                 let side = match to.span {
                     Some(SpanKind::Bridge) if foot.bed.span != Some(SpanKind::Bridge) => 1.0,
                     Some(SpanKind::Tunnel) if foot.bed.span != Some(SpanKind::Tunnel) => -1.0,
+                    _ if rise_m.abs() < HEADROOM_M / 2.0 && foot.bed.span != Some(SpanKind::Bridge) => 1.0,
                     _ => rise_m.signum(),
                 };
-                let is_level = rise_m.abs() < HEADROOM_M / 2.0 && to.span.is_none() && foot.bed.span.is_none();
+                // The track's heights are only true at the ends of its moves.
+                let is_at_stop = |stop: &Stop| {
+                    stop.at.distance(foot.position.xy()) < 4.0 * (foot.bed.half_width_m + self.limits.width_m)
+                };
+                let may_be_level =
+                    self.limits.may_cross_level(line.shuns_level_crossings) || self.stops.iter().any(is_at_stop);
+                let is_level =
+                    may_be_level && rise_m.abs() < HEADROOM_M / 2.0 && to.span.is_none() && foot.bed.span.is_none();
                 let rise_m = if is_level { 0.0 } else { side * (side * rise_m).max(HEADROOM_M + 0.2) };
                 stops.push(Stop {
                     heading: Some(heading),

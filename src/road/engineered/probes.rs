@@ -129,7 +129,10 @@ fn keep_from_neighbours(site: &Site, probe: &mut Probe, height_m: f64, to_stop_m
     }
     for plot in site.neighbours.plots_in(box_around(anchor, reach_m)) {
         if site.stops.iter().all(|stop| stop.at.distance(plot.centre) > plot.radius_m + half_width_m) {
-            keep_from(plot.centre, plot.radius_m + half_width_m);
+            let slope_m = plot.ground_m.map_or(0.0, |ground_m| {
+                limits.slope_between_m((height_m - ground_m).abs().min(limits.max_earthwork_m) - 1.5)
+            });
+            keep_from(plot.centre, plot.radius_m + half_width_m + 0.8 * slope_m);
         }
     }
 }

@@ -18,6 +18,9 @@ const GATE_WIDTHS: f64 = 3.0;
 pub const CLOSE_WIDTHS: f64 = 2.5;
 pub const CLOSENESS_COST: f64 = 1.5;
 
+/// A road may be this far above or below a place at the edge of its plot.
+const PLOT_STEP_M: f64 = 1.5;
+
 /// Gathered once for all the moves from a state.
 #[derive(Default)]
 pub struct Vicinity<'a> {
@@ -85,7 +88,11 @@ impl<'a> Vicinity<'a> {
                 f64::from(from.along_m) < 1.5 * radius_m && plot.centre.distance(at) <= f64::from(from.along_m) + 0.1;
             !is_being_left && stops.iter().all(|stop| stop.at.distance(plot.centre) > radius_m)
         };
-        vicinity.plots.extend(neighbours.plots_in(box_around(at, reach_m)).filter(is_foreign));
+        vicinity.plots.extend(
+            neighbours
+                .plots_in(box_around(at, reach_m + limits.slope_between_m(limits.max_earthwork_m)))
+                .filter(is_foreign),
+        );
         vicinity
     }
 
@@ -106,8 +113,19 @@ impl<'a> Vicinity<'a> {
     /// The part of `reach` that is allowed, and whether the road is close beside or on another.
     pub fn admit(&self, rules: &Rules, tread: &Tread, mut reach: Reach) -> Result<(Reach, bool), Blockage> {
         let half_width_m = rules.limits.widest_m() / 2.0;
-        if self.plots.iter().any(|plot| plot.centre.distance(tread.at) < plot.radius_m + half_width_m) {
-            return Err(Blockage::Plot);
+        for plot in &self.plots {
+            let spare_m = plot.centre.distance(tread.at) - plot.radius_m - half_width_m;
+            if let Some(ground_m) =
+                plot.ground_m.filter(|_| spare_m < rules.limits.side_slope_reach_m && tread.span.is_none())
+            {
+                reach = reach.within(Reach::around(
+                    ground_m as f32,
+                    (PLOT_STEP_M + spare_m / rules.limits.side_slope_run) as f32,
+                ));
+            }
+            if spare_m < 0.0 || reach.is_empty() {
+                return Err(Blockage::Plot);
+            }
         }
         for stop in self.pads.iter().filter(|stop| stop.at.distance(tread.at) < stop.pad_m + half_width_m) {
             reach = reach.within(rules.band_at(stop, true).widened(0.02));

@@ -82,4 +82,65 @@ fn the_lock_file_gives_back_roads_that_a_fresh_solve_would_not() {
     assert_eq!(splines(&level.solve_from(&Memory::read_beside(&project).unwrap())), splines(&grown));
     std::fs::write(Memory::path_beside(&project), "<<<<<<< HEAD").unwrap();
     assert!(Memory::read_beside(&project).unwrap_err().to_string().contains("level.switchback.lock is ignored"));
+    grown.memory.write_beside(&project).unwrap();
+    assert_eq!(std::fs::read_to_string(folder.path().join("level.switchback.lock.bak")).unwrap(), "<<<<<<< HEAD");
+}
+
+fn ids(solution: &Solution) -> Vec<RoadId> {
+    solution.roads.iter().map(|road| road.id).collect()
+}
+
+#[test]
+fn a_looped_network_keeps_every_road_through_small_changes() {
+    let before = seven_places(hills(1), 1.0).solve();
+    let old = hills(1);
+    let raised = seven_places(|at| old(at) + 0.3, 1.0).solve_from(&before.memory);
+    assert_sound(&raised);
+    assert!(
+        ids(&raised) == ids(&before) && raised.moves.iter().all(|moved| moved.extent == Extent::Height),
+        "{:?}",
+        raised.moves
+    );
+    for index in 0..before.roads.len() {
+        let middle = splines(&before)[index].point_at(splines(&before)[index].length() / 2.0).xy();
+        let zones = json!([{"kind": "forbid", "strokes": [{"radius": 3, "points": [middle]}]}]);
+        let dabbed = Level::new(
+            hills(1),
+            json!({"places": places(&SEVEN), "connect": {"class": "track", "loops": 1}, "zones": zones}),
+        );
+        assert_eq!(ids(&dabbed.solve_from(&before.memory)), ids(&before));
+    }
+    let mut nudged = seven_places(hills(1), 1.0);
+    nudged.document.places[4].at.x += 3.0;
+    assert_eq!(ids(&nudged.solve_from(&before.memory)), ids(&before));
+}
+
+#[test]
+fn a_mistake_that_is_put_right_costs_no_road() {
+    let mut level = seven_places(hills(1), 0.0);
+    let first = level.solve();
+    level.edit(Edit::add_place(level.document.new_place([540.0, 560.0].into())));
+    let grown = level.solve_from(&first.memory);
+    level.document.places[0].class = Some("trak".into());
+    let broken = level.solve_from(&grown.memory);
+    assert_eq!(broken.failures().count(), 1);
+    level.document.places[0].class = None;
+    assert_eq!(splines(&level.solve_from(&broken.memory)), splines(&grown));
+}
+
+#[test]
+fn a_new_pad_moves_a_road_off_it_and_a_deleted_link_is_replaced() {
+    let mut level = Level::new(
+        flat,
+        json!({"places": places(&[[500.0, 530.0]]), "roads": [{"from": [100, 500], "to": [900, 500], "class": "track"}]}),
+    );
+    let before = level.solve();
+    level.document.places[0].pad = 80.0.try_into().ok();
+    assert!(gap_m(laid(&level.solve_from(&before.memory), 0), [500.0, 530.0]) > 78.0);
+
+    let mut level = seven_places(flat, 0.0);
+    let before = level.solve();
+    level.edit(Edit::remove_road(&level.document, before.roads[0].id));
+    let after = level.solve_from(&before.memory);
+    assert!(after.road(before.roads[0].id).is_none() && loops_in_joined(&after) == 0);
 }

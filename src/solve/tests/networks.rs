@@ -61,7 +61,15 @@ fn roads_that_cross_share_a_junction() {
 
 #[test]
 fn a_road_bridges_a_highway_with_headroom() {
-    let roads = json!([{"from": [500, 100], "to": [500, 900], "class": "mountain"}, {"from": [20, 500], "to": [1000, 500], "class": "highway"}]);
+    let highway = json!({"from": [20, 500], "to": [1000, 500], "class": "highway"});
+    for class in ["track", "rail"] {
+        let solution =
+            Level::new(flat, json!({"roads": [{"from": [500, 100], "to": [500, 900], "class": class}, highway]}))
+                .solve();
+        assert_sound(&solution);
+        assert!(solution.junctions().is_empty(), "{class}");
+    }
+    let roads = json!([{"from": [500, 100], "to": [500, 900], "class": "mountain"}, highway]);
     let solution = Level::new(flat, json!({"roads": roads})).solve();
     assert_sound(&solution);
     let over = laid(&solution, 0);
@@ -117,6 +125,17 @@ fn a_new_road_reuses_one_that_it_would_run_beside() {
 }
 
 #[test]
+fn the_parts_of_roads_never_share_an_id() {
+    let beside =
+        |id: u32, y: f64| json!({"id": id, "from": [100.0, y + 60.0], "to": [900.0, y - 60.0], "class": "track"});
+    let trunk = |id: u32, y: f64| json!({"id": id, "from": [20.0, y], "to": [1000.0, y], "class": "mountain"});
+    let roads = json!([trunk(1, 250.0), trunk(4, 750.0), beside(2, 250.0), beside(3, 750.0), {"id": 500_000_002, "from": [50, 990], "to": [90, 990]}]);
+    let ids: FxHashSet<RoadId> =
+        Level::new(flat, json!({"roads": roads})).solve().roads.iter().map(|road| road.id).collect();
+    assert_eq!(ids.len(), 7);
+}
+
+#[test]
 fn roads_are_level_on_a_pad() {
     for class in ["mountain", "geodesic"] {
         let mut all = places(&[[500.0, 500.0], [300.0, 100.0], [700.0, 900.0]]);
@@ -158,15 +177,19 @@ fn an_unreachable_place_fails_alone_and_the_rest_are_joined() {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 6, rng_seed: RngSeed::Fixed(1), failure_persistence: None, max_shrink_iters: 0, ..Default::default() })]
+    #![proptest_config(ProptestConfig { cases: 10, rng_seed: RngSeed::Fixed(1), failure_persistence: None, max_shrink_iters: 0, ..Default::default() })]
 
     #[test]
     fn any_places_are_joined_soundly_and_stay_put(seed: i32, spots in prop::collection::vec([40.0..980.0, 40.0..980.0], 3..9), loops in 0.0..1.0) {
-        let level = Level::new(hills(seed), json!({"places": places(&spots), "connect": {"class": "mountain", "loops": loops}}));
-        let solution = level.solve();
+        let mut all = places(&spots);
+        all[0]["pad"] = 12.into();
+        let roads = json!([{"id": 1, "from": "A", "to": "B", "class": "mountain"}, {"from": "C", "to": {"road": 1, "at": spots[1]}, "class": "track"}]);
+        let level = Level::new(hills(seed), json!({"places": all, "roads": roads, "connect": {"class": "track", "loops": loops}}));
+        let (solution, folder) = (level.solve(), tempfile::TempDir::new().unwrap());
         assert_sound(&solution);
         loops_in_joined(&solution);
-        let again = level.solve_from(&solution.memory);
+        solution.memory.write_beside(&folder.path().join("a")).unwrap();
+        let again = level.solve_from(&Memory::read_beside(&folder.path().join("a")).unwrap());
         prop_assert_eq!(splines(&again), splines(&solution));
     }
 }

@@ -8,6 +8,7 @@ use super::header::Survey;
 use super::row::Scale;
 use super::tiff::TiffDecoder;
 use super::{CellSize, Problem, RawSize};
+use crate::terrain::{Georeference, Heightmap};
 
 const GDAL_METADATA_TAG: u16 = 42112;
 const FOOT_M: f64 = 0.3048;
@@ -16,14 +17,45 @@ const WGS84_RADIUS_M: f64 = 6_378_137.0;
 const WGS84_ECCENTRICITY_SQ: f64 = 0.006_694_379_990_14;
 
 const GEOGRAPHIC_MODEL: u16 = 2;
+const PIXEL_IS_POINT: u16 = 2;
+const USER_DEFINED: u16 = 32767;
 const WEB_MERCATOR: u16 = 3857;
 
-pub(super) fn survey(decoder: &mut TiffDecoder, size: RawSize, notes: &mut Vec<String>) -> Result<Survey, Problem> {
-    let keys = GeoKeys {
+fn geo_keys(decoder: &mut TiffDecoder) -> Result<GeoKeys, Problem> {
+    Ok(GeoKeys {
         directory: decoder.find_tag_unsigned_vec(Tag::GeoKeyDirectoryTag)?.unwrap_or_default(),
         doubles: doubles(decoder, Tag::GeoDoubleParamsTag)?,
         citations: text(decoder, Tag::GeoAsciiParamsTag),
-    };
+    })
+}
+
+pub(super) fn georeference(
+    decoder: &mut TiffDecoder,
+    heights: &Heightmap,
+    is_flipped: bool,
+) -> Result<Option<Georeference>, Problem> {
+    let is_sound = |transform: &DAffine2| transform.is_finite() && transform.matrix2.determinant() != 0.0;
+    let Some(model_from_pixel) = model_from_pixel(decoder)?.filter(is_sound) else { return Ok(None) };
+    let keys = geo_keys(decoder)?;
+    let centre = if keys.code(Key::RasterType) == Some(PIXEL_IS_POINT) { 0.0 } else { 0.5 };
+    let (first_row, rows_per_north) = if is_flipped { (0.0, 1.0) } else { (heights.rows() as f64 - 1.0, -1.0) };
+    let pixel_from_map = DAffine2::from_translation(DVec2::new(0.0, first_row) + centre)
+        * DAffine2::from_scale(DVec2::new(1.0, rows_per_north) / heights.cell_m());
+    let system =
+        if keys.code(Key::ModelType) == Some(GEOGRAPHIC_MODEL) { Key::GeographicSystem } else { Key::ProjectedSystem };
+    let is_kept = |[id, ..]: &&[u16; 4]| *id != Key::RasterType as u16 && *id < Key::VerticalSystem as u16;
+    let entries: Vec<[u16; 4]> = keys.directory.as_chunks().0.iter().skip(1).filter(is_kept).copied().collect();
+    Ok(Some(Georeference {
+        world_from_map: model_from_pixel * pixel_from_map,
+        epsg: keys.code(system).filter(|code| (1..USER_DEFINED).contains(code)),
+        keys: [1, 1, 0, entries.len() as u16].into_iter().chain(entries.into_flattened()).collect(),
+        doubles: keys.doubles,
+        citations: keys.citations,
+    }))
+}
+
+pub(super) fn survey(decoder: &mut TiffDecoder, size: RawSize, notes: &mut Vec<String>) -> Result<Survey, Problem> {
+    let keys = geo_keys(decoder)?;
     let model_from_pixel = model_from_pixel(decoder)?;
     let band = BandMetadata::parse(&text(decoder, Tag::from_u16_exhaustive(GDAL_METADATA_TAG)));
 
@@ -113,6 +145,8 @@ fn metres_per_radian(latitude_rad: f64) -> DVec2 {
 #[derive(Clone, Copy)]
 enum Key {
     ModelType = 1024,
+    RasterType = 1025,
+    GeographicSystem = 2048,
     AngularUnit = 2054,
     ProjectedSystem = 3072,
     LinearUnit = 3076,

@@ -20,7 +20,7 @@ use std::path::Path;
 pub use error::ReadError;
 pub use options::{CellSize, Channel, Encoding, HeightRange, RawFormat, RawSize, ReadOptions};
 
-use super::Heightmap;
+use super::{Georeference, Heightmap};
 use crate::task::Task;
 use error::Problem;
 use format::Format;
@@ -29,6 +29,7 @@ use format::Format;
 #[derive(Clone, Debug)]
 pub struct Reading {
     pub heightmap: Heightmap,
+    pub georeference: Option<Georeference>,
     /// Every guess, in plain words, with the flag that overrides it.
     pub notes: Vec<String>,
 }
@@ -74,5 +75,6 @@ fn read(path: &Path, options: &ReadOptions, task: &Task) -> Result<Reading, Prob
         Format::Tiff => tiff::read(&source, &mut notes),
         Format::Raw(named_format) => raw::read(&source, named_format, &mut notes),
     }?;
-    Ok(Reading { heightmap, notes })
+    let georeference = if matches!(format, Format::Tiff) { tiff::georeference(&source, &heightmap)? } else { None };
+    Ok(Reading { heightmap, georeference, notes })
 }

@@ -17,6 +17,13 @@ use crate::terrain::Heightmap;
 
 pub(super) type TiffDecoder = Decoder<BufReader<File>>;
 
+pub(super) fn georeference(
+    source: &Source,
+    heights: &Heightmap,
+) -> Result<Option<crate::terrain::Georeference>, Problem> {
+    geotiff::georeference(&mut open(source)?, heights, source.options.flip_rows)
+}
+
 pub(super) fn read(source: &Source, notes: &mut Vec<String>) -> Result<Heightmap, Problem> {
     let mut decoder = open(source)?;
     let (cols, rows) = decoder.dimensions()?;

@@ -2,11 +2,10 @@
 
 use std::sync::Arc;
 
-use eframe::egui::{Color32, ColorImage};
 use glam::{DVec2, Vec2, Vec3, vec3};
 use rayon::prelude::*;
 
-use crate::terrain::{Heightmap, Pyramid, Terrain};
+use super::{Heightmap, Pyramid, Terrain};
 use crate::units::round_up_to_1_2_5;
 
 /// From the lowest dry ground to the highest, in equal steps.
@@ -92,7 +91,8 @@ impl Shader {
             .then(|| round_up_to_1_2_5(CONTOUR_GAP_POINTS * metres_per_point * f64::from(self.typical_slope)))
     }
 
-    pub fn render(&self, terrain: &Terrain, shot: &Shot) -> ColorImage {
+    /// RGBA, north row first.
+    pub fn render(&self, terrain: &Terrain, shot: &Shot) -> Vec<[u8; 4]> {
         let water_level_m = terrain.water_level_m().map_or(f32::NEG_INFINITY, |level_m| level_m as f32);
         let tint_from_m = self.lowest_m.max(water_level_m);
         let style = Style {
@@ -108,7 +108,7 @@ impl Shader {
         let [width, height] = shot.size;
         let heights_m = resample(self.pyramid.level_for(1.3 * shot.metres_per_pixel), shot);
         let mask_sharpness = (self.heights.detail_m() / shot.metres_per_pixel).max(3.0) as f32;
-        let mut pixels = vec![Color32::BLACK; width * height];
+        let mut pixels = vec![[0; 4]; width * height];
         pixels.par_chunks_mut(width).enumerate().for_each(|(y, row)| {
             let [north, here, south] = [0, 1, 2].map(|offset| &heights_m[(y + offset) * (width + 2)..][..width + 2]);
             for (x, pixel) in row.iter_mut().enumerate() {
@@ -125,10 +125,10 @@ impl Shader {
                         pixels_into_mask,
                     )
                 };
-                *pixel = Color32::from_rgb(colour.x as u8, colour.y as u8, colour.z as u8);
+                *pixel = [colour.x as u8, colour.y as u8, colour.z as u8, 255];
             }
         });
-        ColorImage::new(shot.size, pixels)
+        pixels
     }
 }
 

@@ -1,0 +1,111 @@
+//! Writes a set of files so that either all of them change or none does.
+
+use std::fs::{self, File};
+use std::io::{self, BufWriter, Write};
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
+
+use tempfile::TempDir;
+
+use super::ExportError;
+use crate::atomic_file::{WriteError, is_same_file};
+
+/// Files are written into a hidden folder beside their destination, and renamed into place together.
+pub(super) struct Staging<'a> {
+    folder: &'a Path,
+    /// Files that the project reads, which must never be written over.
+    inputs: Vec<&'a Path>,
+    /// For each file, its path below the folder. Its index names it in `scratch`.
+    files: Mutex<Vec<PathBuf>>,
+    scratch: TempDir,
+    /// It comes after `scratch`, so that it is dropped once that is gone.
+    made: MadeFolders,
+}
+
+/// Folders that this export made, which go again if they are empty when it ends.
+struct MadeFolders(Vec<PathBuf>);
+
+impl MadeFolders {
+    fn make(&mut self, folder: &Path) -> io::Result<()> {
+        let missing: Vec<&Path> =
+            folder.ancestors().take_while(|folder| !folder.as_os_str().is_empty() && !folder.exists()).collect();
+        self.0.extend(missing.into_iter().rev().map(Path::to_owned));
+        fs::create_dir_all(folder)
+    }
+}
+
+impl Drop for MadeFolders {
+    fn drop(&mut self) {
+        self.0.iter().rev().for_each(|folder| drop(fs::remove_dir(folder)));
+    }
+}
+
+fn failed(path: &Path) -> impl FnOnce(io::Error) -> ExportError {
+    move |cause| WriteError { path: path.to_owned(), cause }.into()
+}
+
+impl<'a> Staging<'a> {
+    pub fn new(folder: &'a Path, inputs: Vec<&'a Path>) -> Result<Self, ExportError> {
+        let mut made = MadeFolders(Vec::new());
+        let scratch =
+            made.make(folder).and_then(|()| TempDir::with_prefix_in(".switchback-", folder)).map_err(failed(folder))?;
+        Ok(Self { folder, inputs, files: Mutex::default(), scratch, made })
+    }
+
+    pub fn has(&self, relative: &Path) -> bool {
+        self.folder.join(relative).exists()
+    }
+
+    pub fn write(
+        &self,
+        relative: &Path,
+        content: impl FnOnce(&mut BufWriter<File>) -> io::Result<()>,
+    ) -> Result<(), ExportError> {
+        let path = self.folder.join(relative);
+        if self.inputs.iter().any(|input| is_same_file(input, &path)) {
+            return Err(ExportError::OntoInput(path));
+        }
+        let index = {
+            let mut files = self.files.lock().unwrap_or_else(PoisonError::into_inner);
+            files.push(relative.to_owned());
+            files.len() - 1
+        };
+        let write = || {
+            let mut out = BufWriter::with_capacity(1 << 16, File::create(self.scratch.path().join(index.to_string()))?);
+            content(&mut out)?;
+            out.flush()?;
+            out.get_ref().sync_all()
+        };
+        write().map_err(failed(&path))
+    }
+
+    /// If one file can't be put in place, as when an engine holds it open, those before it are put back.
+    pub fn commit(mut self) -> Result<(), ExportError> {
+        let files = std::mem::take(self.files.get_mut().unwrap_or_else(PoisonError::into_inner));
+        let mut renames: Vec<[PathBuf; 2]> = Vec::new();
+        for (index, relative) in files.iter().enumerate() {
+            let (path, [new, old]) = (
+                self.folder.join(relative),
+                ["", "old-"].map(|prefix| self.scratch.path().join(format!("{prefix}{index}"))),
+            );
+            let mut place = || {
+                self.made.make(path.parent().unwrap_or(self.folder))?;
+                if path.exists() && !path.is_file() {
+                    return Err(io::Error::other("it is not a regular file"));
+                }
+                for [from, to] in [[&path, &old], [&new, &path]].into_iter().skip(usize::from(!path.exists())) {
+                    fs::rename(from, to)?;
+                    renames.push([from.clone(), to.clone()]);
+                }
+                Ok(())
+            };
+            if let Err(cause) = place() {
+                let stranded = renames.iter().rev().filter(|[from, to]| fs::rename(to, from).is_err()).count();
+                // The old files that could not be put back are still in there.
+                self.scratch.disable_cleanup(stranded > 0);
+                return Err(failed(&path)(cause));
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,177 @@
+//! A folder for each engine or tool, with a note that says how to import it.
+
+mod blender;
+mod geojson;
+mod gltf;
+mod godot;
+mod map;
+mod paths;
+mod terrain;
+#[cfg(test)]
+mod tests;
+mod unity;
+mod unreal;
+
+use std::fs::File;
+use std::io::{self, BufWriter, Write};
+use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
+
+use glam::DVec3;
+use rayon::prelude::*;
+
+use super::staging::Staging;
+use super::{Export, ExportError};
+use crate::network::{Junction, Spot};
+use crate::project::{Exports, Place, Target, keyword};
+use crate::surface::{Chunk, Material, Pad, Surface};
+use crate::task::Task;
+use crate::terrain::Heightmap;
+use crate::units;
+
+const NOTE: &str = "IMPORT.txt";
+
+/// What the targets share.
+struct Scene<'a> {
+    export: &'a Export<'a>,
+    /// The junctions number the roads as the export does.
+    junctions: Vec<Junction>,
+    classes: Vec<&'a str>,
+    surface: Surface<'a>,
+    chunks: OnceLock<Vec<Chunk>>,
+    task: &'a Task,
+}
+
+/// One target's folder.
+struct Folder<'a> {
+    staging: &'a Staging<'a>,
+    name: PathBuf,
+}
+
+type Written = Result<(), ExportError>;
+
+impl Export<'_> {
+    /// Writes `roads.json` and each target's folder, all or nothing.
+    pub fn write_folder(&self, folder: &Path, exports: &Exports, task: &Task) -> Written {
+        let staging = Staging::new(folder, self.inputs())?;
+        staging.write(Path::new("roads.json"), |out| super::json::write(out, self))?;
+        if !exports.targets.is_empty() {
+            task.expect_steps(exports.targets.len());
+            let scene = Scene::new(self, task);
+            // One at a time, since each may hold a whole heightmap.
+            for target in &exports.targets {
+                task.check()?;
+                let folder = Folder { staging: &staging, name: keyword(target).into() };
+                match target {
+                    Target::Terrain => terrain::write(&scene, &folder, exports.terrain_format),
+                    Target::Godot => godot::write(&scene, &folder),
+                    Target::Unreal => unreal::write(&scene, &folder),
+                    Target::Unity => unity::write(&scene, &folder),
+                    Target::Blender => blender::write(&scene, &folder),
+                    Target::Gltf => gltf::write(&scene, &folder),
+                    Target::Geojson => geojson::write(&scene, &folder),
+                    Target::Map => map::write(&scene, &folder),
+                }?;
+                task.finish_steps(1);
+            }
+        }
+        task.check()?;
+        staging.commit()
+    }
+}
+
+impl<'a> Scene<'a> {
+    fn new(export: &'a Export, task: &'a Task) -> Self {
+        let Export { roads, solution, .. } = export;
+        let indices: rustc_hash::FxHashMap<_, usize> = roads.iter().map(|road| road.id).zip(0..).collect();
+        let junction = |junction: crate::solve::Junction| Junction {
+            position: junction.position,
+            spots: junction
+                .arms
+                .iter()
+                .map(|arm| Spot { road: indices[&arm.road], distance_m: arm.distance_m })
+                .collect(),
+        };
+        let junctions: Vec<Junction> = solution.junctions().into_iter().map(junction).collect();
+        let mut classes: Vec<&str> = roads.iter().map(|road| road.class).collect();
+        classes.sort_unstable();
+        classes.dedup();
+        let paved: Vec<_> =
+            roads.iter().map(|road| (road.laid, classes.partition_point(|&class| class < road.class))).collect();
+        let pad = |place: &Place| {
+            Some(Pad { centre: place.at.extend(solution.height_of(place)), radius_m: place.pad?.into() })
+        };
+        let heights = solution.terrain.ground.heights();
+        let pads = solution
+            .places
+            .iter()
+            .filter_map(pad)
+            .filter(|pad| pad.centre.is_finite() && heights.contains(pad.centre.truncate()))
+            .collect();
+        let surface = Surface::new(&paved, &junctions, pads, heights);
+        Self { export, junctions, classes, surface, chunks: OnceLock::new(), task }
+    }
+
+    fn ground(&self) -> &Heightmap {
+        self.export.solution.terrain.ground.heights()
+    }
+
+    fn chunks(&self) -> &[Chunk] {
+        self.chunks.get_or_init(|| self.surface.chunks())
+    }
+
+    fn material_name(&self, material: Material) -> String {
+        match material {
+            Material::Road(class) => format!("{} road", self.classes[class]),
+            Material::Junction(class) => format!("{} junction", self.classes[class]),
+            Material::Structure => "structure".into(),
+        }
+    }
+
+    /// The roads with just enough extra knots that `roll`, blended between them, is right everywhere.
+    fn paths<R: paths::Roll>(&self) -> Vec<paths::Path<'_>> {
+        let path = |(index, roadway)| {
+            let junctions_m = self
+                .junctions
+                .iter()
+                .flat_map(|junction| &junction.spots)
+                .filter(|spot| spot.road == index)
+                .map(|spot| spot.distance_m);
+            paths::Path::new::<R>(&self.export.roads[index], roadway, junctions_m)
+        };
+        self.surface.roadways.par_iter().enumerate().map(path).collect()
+    }
+}
+
+impl Folder<'_> {
+    fn write(&self, name: &str, content: impl FnOnce(&mut BufWriter<File>) -> io::Result<()>) -> Written {
+        self.staging.write(&self.name.join(name), content)
+    }
+
+    fn write_text(&self, name: &str, text: &str) -> Written {
+        self.write(name, |out| out.write_all(text.as_bytes()))
+    }
+
+    /// For a file that the engine goes on to keep its own settings in.
+    fn write_once(&self, name: &str, text: &str) -> Written {
+        if self.staging.has(&self.name.join(name)) { Ok(()) } else { self.write_text(name, text) }
+    }
+}
+
+/// With no more digits than anyone needs to type.
+fn number(value: f64) -> f64 {
+    units::rounded(value, 6)
+}
+
+fn numbers(vector: DVec3) -> [f64; 3] {
+    vector.to_array().map(number)
+}
+
+fn triple(vector: DVec3) -> String {
+    numbers(vector).map(|value| value.to_string()).join(", ")
+}
+
+/// A script with its data in it. Quoted twice, the JSON is one Python string, so no name in it can become code.
+fn python_with_data(script: &str, data: &impl serde::Serialize) -> io::Result<String> {
+    Ok(script.replacen("\"{}\"", &serde_json::to_string(&serde_json::to_string(data)?)?, 1))
+}

@@ -1,0 +1,134 @@
+//! Roads as an engine's splines: the same curves, with a knot at each junction and wherever the roll needs one.
+
+use glam::DVec3;
+use serde::Serialize;
+
+use super::{number, numbers};
+use crate::curve::Knot;
+use crate::export::NamedRoad;
+use crate::project::RoadId;
+use crate::surface::Roadway;
+
+/// Half a degree.
+const ROLL_TOLERANCE: f64 = 0.008;
+const SHORTEST_SEGMENT_M: f64 = 1.0;
+const SAME_KNOT_M: f64 = 0.02;
+
+/// How an engine counts a spline's roll. Positive lowers the right edge.
+pub(super) trait Roll {
+    fn along(roadway: &Roadway) -> impl Fn(f64) -> f64;
+}
+
+/// From an up vector that never rolls by itself.
+pub(super) struct FromLevel;
+
+impl Roll for FromLevel {
+    fn along(roadway: &Roadway) -> impl Fn(f64) -> f64 {
+        |distance_m| {
+            let rib = roadway.rib_at(distance_m);
+            -libm::atan(rib.bank * rib.forward.truncate().length())
+        }
+    }
+}
+
+pub(super) struct Path<'a> {
+    pub road: &'a NamedRoad<'a>,
+    pub knots: Vec<PathKnot>,
+}
+
+pub(super) struct PathKnot {
+    pub distance_m: f64,
+    pub position: DVec3,
+    pub arrive: DVec3,
+    pub leave: DVec3,
+    pub up: DVec3,
+    pub roll: f64,
+    pub width_m: f64,
+}
+
+/// A path in an engine's own axes and units, as its script reads it.
+#[derive(Serialize)]
+pub(super) struct PathRecord<'a> {
+    id: RoadId,
+    name: &'a str,
+    // C# reserves `class`.
+    #[serde(rename = "roadClass")]
+    class: &'a str,
+    knots: Vec<KnotRecord>,
+}
+
+#[derive(Serialize)]
+struct KnotRecord {
+    position: [f64; 3],
+    arrive: [f64; 3],
+    leave: [f64; 3],
+    up: [f64; 3],
+    roll: f64,
+    /// In metres, in every engine.
+    width: f64,
+}
+
+impl<'a> Path<'a> {
+    pub fn new<R: Roll>(road: &'a NamedRoad, roadway: &Roadway, junctions_m: impl Iterator<Item = f64>) -> Self {
+        let (spline, roll) = (&road.laid.shape.spline, R::along(roadway));
+        let mut distances_m = spline.knot_distances().to_vec();
+        for at_m in junctions_m {
+            if distances_m.iter().all(|knot_m| (knot_m - at_m).abs() > SAME_KNOT_M) {
+                distances_m.insert(distances_m.partition_point(|&knot_m| knot_m < at_m), at_m);
+            }
+        }
+        let mut index = 1;
+        while let Some(&to_m) = distances_m.get(index) {
+            let from_m = distances_m[index - 1];
+            // An engine blends by the segment's parameter rather than by distance.
+            let error = |t: f64| {
+                let at_m = spline.distance_between(from_m, to_m, t);
+                (roll(from_m) + t * (roll(to_m) - roll(from_m)) - roll(at_m)).abs()
+            };
+            let checks = ((to_m - from_m) / 4.0).ceil().clamp(4.0, 64.0);
+            let worst = (1..checks as u32)
+                .map(|check| f64::from(check) / checks)
+                .map(|t| (t, error(t)))
+                .max_by(|a, b| a.1.total_cmp(&b.1));
+            match worst.filter(|&(_, error)| error > ROLL_TOLERANCE && to_m - from_m > 2.0 * SHORTEST_SEGMENT_M) {
+                Some((t, _)) => distances_m.insert(index, spline.distance_between(from_m, to_m, t.clamp(0.15, 0.85))),
+                None => index += 1,
+            }
+        }
+        let knot = |(knot, &distance_m): (Knot, &f64)| {
+            let rib = roadway.rib_at(distance_m);
+            PathKnot {
+                distance_m,
+                position: knot.point(),
+                arrive: knot.arrive.into(),
+                leave: knot.leave.into(),
+                up: rib.up(),
+                roll: roll(distance_m),
+                width_m: rib.width_m(),
+            }
+        };
+        Self { road, knots: spline.knots_at(&distances_m).into_iter().zip(&distances_m).map(knot).collect() }
+    }
+
+    pub fn knot_near(&self, distance_m: f64) -> usize {
+        self.knots.partition_point(|knot| knot.distance_m < distance_m - 2.0 * SAME_KNOT_M).min(self.knots.len() - 1)
+    }
+
+    /// `axes` must be linear.
+    pub fn record(&self, axes: impl Fn(DVec3) -> DVec3) -> PathRecord<'a> {
+        let knot = |knot: &PathKnot| KnotRecord {
+            position: numbers(axes(knot.position)),
+            arrive: numbers(axes(knot.arrive)),
+            leave: numbers(axes(knot.leave)),
+            up: numbers(axes(knot.up).normalize()),
+            roll: number(knot.roll),
+            width: number(knot.width_m),
+        };
+        PathRecord {
+            id: self.road.id,
+            name: self.road.name,
+            class: self.road.class,
+            knots: self.knots.iter().map(knot).collect(),
+        }
+    }
+}

@@ -1,0 +1,84 @@
+//! The carved heightmap and its masks, on the map's own grid or an engine's.
+
+use std::borrow::Cow;
+
+use glam::DVec2;
+use rayon::prelude::*;
+
+use super::{Folder, NOTE, Scene, Written, number};
+use crate::export::ExportError;
+use crate::project::{TerrainFormat, keyword};
+use crate::surface::Layer;
+use crate::terrain::{
+    Heightmap, Levels, RowOrder, write_exr, write_geotiff, write_grey_png, write_png16, write_r16, write_r32,
+};
+
+pub(super) const MASKS_NOTE: &str = "\
+The masks are 8-bit, the same size as the heights, with north at the top.
+  road, shoulder, earthworks   The share of each pixel. They add up to at most white, and leave out spans.
+  alpha                        White wherever a height changed. Use it as the alpha of an edit layer.
+  holes                        White where the ground blocks a tunnel's mouth. Paint terrain holes there.
+";
+
+pub(super) struct Carved {
+    pub heights: Heightmap,
+    pub levels: Levels,
+}
+
+/// Resamples first, if the grid is not the map's own, and carves afterwards. It writes the masks.
+pub(super) fn carve(scene: &Scene, folder: &Folder, size: [usize; 2], cell_m: DVec2) -> Result<Carved, ExportError> {
+    let own = scene.ground();
+    let is_own_grid = size == [own.cols(), own.rows()] && cell_m.abs_diff_eq(own.cell_m(), 1e-9);
+    let ground = if is_own_grid { Cow::Borrowed(own) } else { Cow::Owned(own.resampled(size, cell_m)) };
+    let carving = scene.surface.carve(&ground, scene.task)?;
+    let layers = [
+        (Layer::Road, "road"),
+        (Layer::Shoulder, "shoulder"),
+        (Layer::Earthworks, "earthworks"),
+        (Layer::Alpha, "alpha"),
+        (Layer::Holes, "holes"),
+    ];
+    layers.par_iter().try_for_each(|&(layer, name)| {
+        folder.write(&format!("masks/{name}.png"), |out| write_grey_png(&carving.layer(layer), size[0], out))
+    })?;
+    let heights = carving.heights();
+    let ([lowest_m, highest_m], before_m) = (heights.range_m(), ground.range_m());
+    Ok(Carved { levels: Levels::around([lowest_m.min(before_m[0]), highest_m.max(before_m[1])]), heights })
+}
+
+pub(super) fn write(scene: &Scene, folder: &Folder, format: TerrainFormat) -> Written {
+    let (own, origin) = (scene.ground(), scene.export.origin);
+    let Carved { heights, levels } = carve(scene, folder, [own.cols(), own.rows()], own.cell_m())?;
+    let (name, georeference) =
+        (format!("height.{}", keyword(&format)), scene.export.solution.terrain.georeference.as_ref());
+    folder.write(&name, |out| match format {
+        TerrainFormat::R32 => write_r32(&heights, out),
+        TerrainFormat::R16 => write_r16(&heights, levels, RowOrder::NorthFirst, out),
+        TerrainFormat::Png => write_png16(&heights, levels, out),
+        TerrainFormat::Exr => write_exr(&heights, f32::NAN, out),
+        TerrainFormat::Tif => write_geotiff(&heights, georeference, origin.truncate(), out),
+    })?;
+    let range = format!("0 is {} m and 65535 is {} m; voids are 0", levels.lowest_m, levels.highest_m);
+    let values = match format {
+        TerrainFormat::R32 => "32-bit little-endian floats, in metres; voids are NaN".into(),
+        TerrainFormat::R16 => format!("16-bit little-endian, unsigned: {range}"),
+        TerrainFormat::Png => format!("16-bit grey: {range}"),
+        TerrainFormat::Exr | TerrainFormat::Tif => "32-bit floats, in metres; voids are NaN".into(),
+    };
+    let (cell_m, extent_m) = (heights.cell_m().map(number), heights.extent_m().map(number));
+    folder.write_text(
+        NOTE,
+        &format!(
+"{name} is the heightmap with the roads carved in. Keep routing on the original, so that nothing is carved twice.
+
+  Samples   {} x {}, north row first
+  Spacing   {} m east, {} m north
+  Size      {} m x {} m, from the first sample to the last
+  Values    {values}
+  Origin    Put the south-west sample at east {}, north {}, and add {} m to every height.
+
+{MASKS_NOTE}",
+        heights.cols(), heights.rows(), cell_m.x, cell_m.y, extent_m.x, extent_m.y, origin.x, origin.y, origin.z,
+    ),
+    )
+}

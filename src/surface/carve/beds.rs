@@ -1,0 +1,254 @@
+//! The first pass: a bed under each road and pad, with slopes out to the ground.
+
+use glam::{DVec2, DVec3, Vec3Swizzles};
+
+use super::{Window, bounds};
+use crate::surface::roadway::{Rib, smoothstep};
+use crate::surface::{Pad, Surface};
+use crate::terrain::Heightmap;
+
+/// Metres up for each metre across, where two roads leave no room for a slope between them.
+const WALL_RISE: f64 = 4.0;
+/// A bed goes on leaning with the road this far beyond its edge.
+const BANKED_VERGE_M: f64 = 6.0;
+const PAD_SLOPES: Slopes = Slopes { cut_run: 1.0, fill_run: 1.5, reach_m: 30.0 };
+
+pub(super) struct Earthwork {
+    footprint: Footprint,
+    slopes: Slopes,
+    shoulder_m: f64,
+    /// Level ground reaches this far from the edge. It takes in every cell that the road touches, since a heightmap
+    /// can't change slope inside one.
+    verge_m: f64,
+}
+
+#[derive(Clone, Copy)]
+struct Slopes {
+    cut_run: f64,
+    fill_run: f64,
+    reach_m: f64,
+}
+
+enum Footprint {
+    /// The ground to both sides of the road between two ribs.
+    Bay([Rib; 2]),
+    /// The ground beyond a road's end. The sign says which way that is.
+    End(Rib, f64),
+    Pad(Pad),
+}
+
+/// How an earthwork sees one point.
+struct Bearing {
+    bed_m: f64,
+    /// Negative on the road.
+    from_edge_m: f64,
+    width_m: f64,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Bedded {
+    pub height_m: f64,
+    /// The shares of the sample's square that are within a shoulder's outer edge, and on a pad.
+    pub shoulder: f64,
+    pub pad: f64,
+}
+
+/// A height that an earthwork asks for, and how far away its edge is.
+#[derive(Clone, Copy)]
+struct Demand {
+    height_m: f64,
+    from_edge_m: f64,
+}
+
+#[derive(Clone, Copy)]
+struct Demands {
+    at_most: Demand,
+    at_least: Demand,
+    nearest: Demand,
+    beyond_verge_m: f64,
+    shoulder: f64,
+    pad: f64,
+}
+
+pub(super) fn earthworks(surface: &Surface, cell_m: DVec2) -> Vec<Earthwork> {
+    let pad = |&pad: &Pad| Earthwork {
+        footprint: Footprint::Pad(pad),
+        slopes: PAD_SLOPES,
+        shoulder_m: 0.0,
+        verge_m: 0.7 * cell_m.length(),
+    };
+    let mut earthworks: Vec<Earthwork> = surface.pads.iter().map(pad).collect();
+    for roadway in &surface.roadways {
+        let class = &roadway.road.request.class;
+        let slopes = Slopes {
+            cut_run: class.cut_slope.into(),
+            fill_run: class.fill_slope.into(),
+            reach_m: class.slope_reach.into(),
+        };
+        let width_m = f64::from(class.width);
+        let shoulder_m = (width_m / 6.0).clamp(0.3, 2.0);
+        let mut add = |footprint: Footprint, across: DVec2, at_m: f64| {
+            // A junction's rounded corners stand out from its roads.
+            let from_junction_m = roadway
+                .cuts
+                .iter()
+                .map(|cut| (at_m - at_m.clamp(*cut.start(), *cut.end())).abs())
+                .fold(f64::INFINITY, f64::min);
+            let least_verge_m = shoulder_m + 0.2 * width_m * smoothstep(1.0 - from_junction_m / (3.0 * width_m));
+            earthworks.push(Earthwork {
+                footprint,
+                slopes,
+                shoulder_m,
+                verge_m: least_verge_m.max(across.abs().dot(cell_m)),
+            });
+        };
+        for (_, ribs) in roadway.stretches().into_iter().filter(|(bay, _)| bay.span.is_none()) {
+            ribs.windows(2).for_each(|pair| add(Footprint::Bay([pair[0], pair[1]]), pair[0].left, pair[0].distance_m));
+            for (end, sign) in [(ribs[0], -1.0), (ribs[ribs.len() - 1], 1.0)] {
+                if end.distance_m == 0.0 || end.distance_m == roadway.length_m() {
+                    add(Footprint::End(end, sign), cell_m.normalize(), end.distance_m);
+                }
+            }
+        }
+    }
+    earthworks
+}
+
+impl Earthwork {
+    fn furthest_m(&self) -> f64 {
+        self.verge_m.max(self.shoulder_m + self.slopes.reach_m)
+    }
+
+    pub fn bounds(&self) -> [DVec2; 2] {
+        match &self.footprint {
+            Footprint::Bay(ribs) => {
+                let tips = |rib: &Rib| {
+                    [-1.0, 1.0]
+                        .map(|side| rib.across(side * (rib.half_widths_m[usize::from(side > 0.0)] + self.furthest_m())))
+                };
+                // In a bend the far edge bulges beyond the ribs' tips.
+                bounds(
+                    ribs.iter().flat_map(tips),
+                    DVec2::splat(0.5 + self.furthest_m() * ribs[0].left.distance_squared(ribs[1].left)),
+                )
+            }
+            Footprint::End(rib, _) => bounds([rib.centre], DVec2::splat(rib.width_m() + self.furthest_m())),
+            Footprint::Pad(pad) => bounds([pad.centre], DVec2::splat(pad.radius_m + self.furthest_m())),
+        }
+    }
+
+    fn bearing(&self, point: DVec2) -> Option<Bearing> {
+        let ahead_m = |rib: &Rib| (point - rib.centre.xy()).perp_dot(rib.left);
+        let beside = |centre: DVec3, rib: &Rib, bank: f64| {
+            let offset_m = (point - centre.xy()).dot(rib.left);
+            let half_width_m = rib.half_widths_m[usize::from(offset_m > 0.0)];
+            let banked_m = half_width_m + self.verge_m.min(BANKED_VERGE_M);
+            Bearing {
+                bed_m: centre.z - bank * offset_m.clamp(-banked_m, banked_m),
+                from_edge_m: offset_m.abs() - half_width_m,
+                width_m: rib.width_m(),
+            }
+        };
+        match &self.footprint {
+            Footprint::Bay([first, second]) => {
+                let (past_m, short_m) = (ahead_m(first), -ahead_m(second));
+                (past_m >= 0.0 && short_m >= 0.0).then_some(())?;
+                let share = past_m / (past_m + short_m).max(1e-12);
+                let rib = Rib {
+                    left: first.left.lerp(second.left, share).normalize_or(first.left),
+                    ..*if share < 0.5 { first } else { second }
+                };
+                Some(beside(
+                    first.centre.lerp(second.centre, share),
+                    &rib,
+                    first.bank + (second.bank - first.bank) * share,
+                ))
+            }
+            Footprint::End(rib, sign) => {
+                let (beyond_m, side) =
+                    (Some(sign * ahead_m(rib)).filter(|&beyond_m| beyond_m > 0.0)?, beside(rib.centre, rib, rib.bank));
+                let grade = sign * rib.forward.z / rib.forward.xy().length().max(0.1);
+                let from_edge_m = DVec2::new(side.from_edge_m.max(0.0), beyond_m).length();
+                Some(Bearing { bed_m: side.bed_m + grade * beyond_m.min(self.verge_m), from_edge_m, ..side })
+            }
+            Footprint::Pad(pad) => {
+                // A pad gives way to any road on it.
+                let from_edge_m = (point.distance(pad.centre.xy()) - pad.radius_m).max(0.001);
+                Some(Bearing { bed_m: pad.centre.z, from_edge_m, width_m: 2.0 * pad.radius_m })
+            }
+        }
+    }
+
+    fn ask(&self, demands: &mut Demands, Bearing { bed_m, from_edge_m, width_m }: Bearing, square_m: f64) {
+        let beyond_verge_m = (from_edge_m - self.verge_m).max(0.0);
+        let demand = |height_m: f64| Demand { height_m, from_edge_m };
+        let (at_most_m, at_least_m) =
+            (bed_m + beyond_verge_m / self.slopes.cut_run, bed_m - beyond_verge_m / self.slopes.fill_run);
+        if at_most_m < demands.at_most.height_m {
+            demands.at_most = demand(at_most_m);
+        }
+        if at_least_m > demands.at_least.height_m {
+            demands.at_least = demand(at_least_m);
+        }
+        if from_edge_m < demands.nearest.from_edge_m {
+            (demands.nearest, demands.beyond_verge_m) = (demand(bed_m), beyond_verge_m);
+        }
+        let covered = (0.5 + (self.shoulder_m - from_edge_m) / square_m)
+            .clamp(0.0, 1.0)
+            .min((width_m + 2.0 * self.shoulder_m) / square_m);
+        match self.footprint {
+            Footprint::Pad(_) => demands.pad = demands.pad.max((2.0 * covered).round()),
+            _ => demands.shoulder = demands.shoulder.max(covered),
+        }
+    }
+}
+
+impl Demands {
+    fn settle(&self, ground_m: f64) -> f64 {
+        let (high, low) = (self.at_most, self.at_least);
+        if low.height_m <= high.height_m {
+            return ground_m.clamp(low.height_m, high.height_m);
+        }
+        // One road's embankment falls into another's cutting, so the nearer has more say.
+        let [to_high_m, to_low_m] = [high, low].map(|demand| demand.from_edge_m.max(0.0) + 0.01);
+        let height_m = (high.height_m * to_low_m + low.height_m * to_high_m) / (to_high_m + to_low_m);
+        // A third may be nearer still.
+        let leeway_m = WALL_RISE * self.beyond_verge_m + 0.25 * self.nearest.from_edge_m.max(0.0);
+        height_m.max(self.nearest.height_m - leeway_m).min(self.nearest.height_m + leeway_m)
+    }
+}
+
+/// Beds lie `sink_m` under the surface.
+pub(super) fn shape(window: Window, earthworks: &[&Earthwork], ground: &Heightmap, sink_m: f64) -> Vec<Bedded> {
+    let none = |height_m: f64| Demand { height_m, from_edge_m: f64::INFINITY };
+    let untouched = Demands {
+        at_most: none(f64::INFINITY),
+        at_least: none(f64::NEG_INFINITY),
+        nearest: none(0.0),
+        beyond_verge_m: 0.0,
+        shoulder: 0.0,
+        pad: 0.0,
+    };
+    let mut demands = vec![untouched; window.index(window.max) + 1];
+    for earthwork in earthworks {
+        for sample in Window::covering(earthwork.bounds(), ground).within(window).samples() {
+            let bearing = earthwork.bearing(sample.as_dvec2() * ground.cell_m());
+            if let Some(bearing) = bearing.filter(|bearing| bearing.from_edge_m <= earthwork.furthest_m()) {
+                earthwork.ask(
+                    &mut demands[window.index(sample)],
+                    Bearing { bed_m: bearing.bed_m - sink_m, ..bearing },
+                    ground.cell_m().max_element(),
+                );
+            }
+        }
+    }
+    let bedded = |(sample, demands): (glam::IVec2, Demands)| {
+        let ground_m = f64::from(ground.sample(sample.x as usize, sample.y as usize));
+        Bedded {
+            height_m: if ground_m.is_nan() { ground_m } else { demands.settle(ground_m) },
+            shoulder: demands.shoulder,
+            pad: demands.pad.min(1.0),
+        }
+    };
+    window.samples().zip(demands).map(bedded).collect()
+}

@@ -1,0 +1,119 @@
+//! The second pass: lowers whatever would still poke through the pavement's own triangles.
+//!
+//! An engine splits each cell along one diagonal or the other. Both diagonals cut a cell into four quarters, on each
+//! of which both surfaces are planes, so they are highest at a corner of the pavement's part in that quarter.
+
+use glam::{DVec2, DVec3, IVec2, Vec3Swizzles};
+
+use super::Window;
+use crate::route::SpanKind;
+use crate::surface::Surface;
+use crate::surface::clip::Facet;
+use crate::surface::mesh::Material;
+use crate::surface::structures::tube_height_m;
+
+pub(super) struct Ceiling {
+    pub corners: [DVec3; 3],
+    role: Role,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Role {
+    Pavement,
+    Deck,
+    /// It presses nothing, but ground within this height above it blocks the tunnel.
+    TunnelFloor(f64),
+}
+
+#[derive(Clone, Copy, Default)]
+pub(super) struct Cover {
+    pub drop_m: f64,
+    /// The share of the sample's square.
+    pub paved: f64,
+    pub blocks_tunnel: bool,
+}
+
+pub(super) fn ceilings(surface: &Surface) -> Vec<Ceiling> {
+    let mut ceilings = Vec::new();
+    for (index, mesh) in surface.pavement.iter().enumerate() {
+        // The ribbons come first, in the order of their roads, and their v gives the distance along.
+        let roadway = surface.roadways.get(index).filter(|_| matches!(mesh.material, Material::Road(_)));
+        ceilings.extend(mesh.triangles.iter().map(|&triangle| {
+            let role = roadway.map_or(Role::Pavement, |roadway| {
+                let width_m = f64::from(roadway.road.request.class.width);
+                let distance_m =
+                    width_m * triangle.iter().map(|&corner| mesh.vertices[corner as usize].uv.y).sum::<f64>() / 3.0;
+                match roadway.road.shape.span_at(distance_m) {
+                    None => Role::Pavement,
+                    Some(SpanKind::Bridge) => Role::Deck,
+                    Some(SpanKind::Tunnel) => Role::TunnelFloor(tube_height_m(width_m)),
+                }
+            });
+            Ceiling { corners: mesh.corners(triangle), role }
+        }));
+    }
+    ceilings
+}
+
+/// The weights of a cell's SW, SE, NW and NE corners at a point in it, for each way of splitting it.
+fn weights(at: DVec2) -> [[f64; 4]; 2] {
+    let (rising, falling) = (at.x.min(at.y), (at.x + at.y - 1.0).max(0.0));
+    [rising, falling]
+        .map(|north_east| [1.0 - at.x - at.y + north_east, at.x - north_east, at.y - north_east, north_east])
+}
+
+pub(super) fn press(window: Window, ceilings: &[&Ceiling], heights_m: &[f64], cell_m: DVec2, gap_m: f64) -> Vec<Cover> {
+    let mut covers = vec![Cover::default(); heights_m.len()];
+    for ceiling in ceilings {
+        let corners = ceiling.corners.map(|corner| (corner.xy() / cell_m).extend(corner.z));
+        let (facet, [min, max]) = (Facet::new(corners), super::bounds(corners, DVec2::ZERO));
+        let cells = Window { min: min.floor().as_ivec2(), max: max.floor().as_ivec2() }
+            .within(Window { max: window.max - 1, ..window });
+        for cell in cells.samples() {
+            let samples = [IVec2::ZERO, IVec2::X, IVec2::Y, IVec2::ONE].map(|corner| window.index(cell + corner));
+            let ground_m = samples.map(|sample| heights_m[sample]);
+            let part = facet.in_square(cell.as_dvec2());
+            let (lowest_m, highest_m) = ground_m
+                .iter()
+                .fold((f64::INFINITY, f64::NEG_INFINITY), |(low, high), &at| (low.min(at), high.max(at)));
+            if let Role::TunnelFloor(tube_m) = ceiling.role {
+                if part.corners().iter().any(|corner| highest_m > corner.z && lowest_m < corner.z + tube_m) {
+                    samples.into_iter().for_each(|sample| covers[sample].blocks_tunnel = true);
+                }
+            } else if part.corners().iter().any(|corner| highest_m > corner.z - gap_m) {
+                for (sample, drop_m) in samples.into_iter().zip(drops_m(&part, cell.as_dvec2(), ground_m, gap_m)) {
+                    covers[sample].drop_m = covers[sample].drop_m.max(drop_m);
+                }
+            }
+        }
+        let squares =
+            Window { min: (min + 0.5).floor().as_ivec2(), max: (max + 0.5).floor().as_ivec2() }.within(window);
+        for sample in squares.samples().filter(|_| ceiling.role == Role::Pavement) {
+            covers[window.index(sample)].paved += facet.in_square(sample.as_dvec2() - 0.5).plan_area();
+        }
+    }
+    covers
+}
+
+/// For each point that pokes through, the least-squares way of lowering the cell's corners. The largest of those
+/// at each corner satisfies them all, in any order.
+fn drops_m(part: &Facet, cell: DVec2, ground_m: [f64; 4], gap_m: f64) -> [f64; 4] {
+    let mut drops_m = [0.0_f64; 4];
+    for [rising, falling] in [[1.0, 1.0], [1.0, -1.0], [-1.0, 1.0], [-1.0, -1.0]] {
+        let axes = [DVec2::new(1.0, -1.0) * rising, DVec2::ONE * falling];
+        let quarter = axes.iter().fold(*part, |part, &axis| part.beyond(axis, axis.dot(cell + 0.5)));
+        for corner in quarter.corners() {
+            for weights in weights((corner.xy() - cell).clamp(DVec2::ZERO, DVec2::ONE)) {
+                // A cell with a void corner gives NaN, which `max` skips.
+                let excess_m = weights.iter().zip(ground_m).map(|(weight, height_m)| weight * height_m).sum::<f64>()
+                    - (corner.z - gap_m);
+                let per_weight_m = excess_m / weights.iter().map(|weight| weight * weight).sum::<f64>();
+                drops_m
+                    .iter_mut()
+                    .zip(weights)
+                    .for_each(|(drop_m, weight)| *drop_m = drop_m.max(weight * per_weight_m));
+            }
+        }
+    }
+    drops_m
+}

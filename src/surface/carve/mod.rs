@@ -1,0 +1,161 @@
+//! Carves roads into a heightmap, a tile at a time, in two passes: beds and slopes, then a guarantee that no
+//! ground pokes through.
+
+mod beds;
+mod ceiling;
+
+use std::collections::BTreeMap;
+
+use glam::{DVec2, DVec3, IVec2, Vec3Swizzles};
+use rayon::prelude::*;
+
+use super::Surface;
+use crate::task::{Cancelled, Task};
+use crate::terrain::Heightmap;
+use beds::Earthwork;
+
+const TILE: i32 = 64;
+/// The ground stays at least this far under the road, besides what rounding to 15 bits may add.
+const LEAST_GAP_M: f64 = 0.02;
+
+/// The tiles that roads touch. Everything else is as it was.
+pub struct Carving<'a> {
+    ground: &'a Heightmap,
+    tiles: Vec<Tile>,
+}
+
+/// A byte for each sample.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Layer {
+    /// The share of the sample's square that is paved, at ground level.
+    Road,
+    Shoulder,
+    /// Cut and fill slopes, and pads.
+    Earthworks,
+    /// Full wherever a height changed.
+    Alpha,
+    /// Full where the ground blocks a tunnel.
+    Holes,
+}
+
+/// A rectangle of samples, both corners included.
+#[derive(Clone, Copy)]
+struct Window {
+    min: IVec2,
+    max: IVec2,
+}
+
+struct Tile {
+    window: Window,
+    heights_m: Vec<f32>,
+    layers: Vec<[u8; 5]>,
+}
+
+#[derive(Default)]
+struct Work<'a> {
+    earthworks: Vec<&'a Earthwork>,
+    ceilings: Vec<&'a ceiling::Ceiling>,
+}
+
+impl Window {
+    /// The samples within a box of the map.
+    fn covering([min, max]: [DVec2; 2], heights: &Heightmap) -> Self {
+        let last = IVec2::new(heights.cols() as i32, heights.rows() as i32) - 1;
+        Self {
+            min: heights.cells_from_map(min).ceil().as_ivec2().max(IVec2::ZERO),
+            max: heights.cells_from_map(max).floor().as_ivec2().min(last),
+        }
+    }
+
+    fn within(self, other: Self) -> Self {
+        Self { min: self.min.max(other.min), max: self.max.min(other.max) }
+    }
+
+    fn samples(self) -> impl Iterator<Item = IVec2> {
+        (self.min.y..=self.max.y).flat_map(move |y| (self.min.x..=self.max.x).map(move |x| IVec2::new(x, y)))
+    }
+
+    fn index(self, sample: IVec2) -> usize {
+        ((sample.y - self.min.y) * (self.max.x - self.min.x + 1) + sample.x - self.min.x) as usize
+    }
+}
+
+fn bounds(points: impl IntoIterator<Item = DVec3>, margin_m: DVec2) -> [DVec2; 2] {
+    let widen = |[min, max]: [DVec2; 2], point: DVec3| [min.min(point.xy() - margin_m), max.max(point.xy() + margin_m)];
+    points.into_iter().fold([DVec2::INFINITY, DVec2::NEG_INFINITY], widen)
+}
+
+impl Surface<'_> {
+    /// `ground` may be any grid over the same map.
+    pub fn carve<'g>(&self, ground: &'g Heightmap, task: &Task) -> Result<Carving<'g>, Cancelled> {
+        let [lowest_m, highest_m] = ground.range_m();
+        let gap_m = LEAST_GAP_M + (highest_m - lowest_m) / 16_000.0;
+        let (earthworks, ceilings) = (beds::earthworks(self, ground.cell_m()), ceiling::ceilings(self));
+        let mut work: BTreeMap<[i32; 2], Work> = BTreeMap::new();
+        // A tile is worked out one sample beyond its edge, since lowering a sample depends on the cells around it.
+        let tiles_under = |[min, max]: [DVec2; 2]| {
+            let window = Window::covering([min - 2.0 * ground.cell_m(), max + 2.0 * ground.cell_m()], ground);
+            Window { min: window.min / TILE, max: window.max.div_euclid(IVec2::splat(TILE)) }
+                .samples()
+                .map(<[i32; 2]>::from)
+        };
+        for earthwork in &earthworks {
+            tiles_under(earthwork.bounds()).for_each(|tile| work.entry(tile).or_default().earthworks.push(earthwork));
+        }
+        for ceiling in &ceilings {
+            tiles_under(bounds(ceiling.corners, DVec2::ZERO))
+                .for_each(|tile| work.entry(tile).or_default().ceilings.push(ceiling));
+        }
+        let carve = |(tile, work): (&[i32; 2], &Work)| {
+            task.check().map(|()| carve_tile(IVec2::from(*tile), work, ground, gap_m))
+        };
+        let tiles: Vec<Option<Tile>> = work.par_iter().map(carve).collect::<Result<_, _>>()?;
+        Ok(Carving { ground, tiles: tiles.into_iter().flatten().collect() })
+    }
+}
+
+fn carve_tile(tile: IVec2, work: &Work, ground: &Heightmap, gap_m: f64) -> Option<Tile> {
+    let whole = Window { min: IVec2::ZERO, max: IVec2::new(ground.cols() as i32, ground.rows() as i32) - 1 };
+    let window = Window { min: tile * TILE, max: tile * TILE + TILE - 1 }.within(whole);
+    window.min.cmple(window.max).all().then_some(())?;
+    let apron = Window { min: window.min - 1, max: window.max + 1 }.within(whole);
+    let bedded = beds::shape(apron, &work.earthworks, ground, gap_m + 0.01);
+    let heights_m: Vec<f64> = bedded.iter().map(|sample| sample.height_m).collect();
+    let covers = ceiling::press(apron, &work.ceilings, &heights_m, ground.cell_m(), gap_m);
+    let finish = |sample: IVec2| {
+        let (bedded, cover) = (&bedded[apron.index(sample)], &covers[apron.index(sample)]);
+        let (old_m, new_m) =
+            (ground.sample(sample.x as usize, sample.y as usize), (bedded.height_m - cover.drop_m) as f32);
+        let (road, moved_m) = (cover.paved.min(1.0), f64::from(new_m - old_m).abs().max(0.0));
+        let bed = bedded.shoulder.max(road);
+        let earthworks = (1.0 - bed) * bedded.pad.max(super::roadway::smoothstep(moved_m / 0.5));
+        let layers = [road, bed - road, earthworks, f64::from(moved_m > 0.0), f64::from(cover.blocks_tunnel)];
+        (new_m, layers.map(|share| (255.0 * share).round() as u8))
+    };
+    let (heights_m, layers) = window.samples().map(finish).unzip();
+    Some(Tile { window, heights_m, layers })
+}
+
+impl Carving<'_> {
+    fn spread<T: Copy>(&self, mut all: Vec<T>, value: impl Fn(&Tile, usize) -> T) -> Vec<T> {
+        for tile in &self.tiles {
+            for (index, sample) in tile.window.samples().enumerate() {
+                all[sample.y as usize * self.ground.cols() + sample.x as usize] = value(tile, index);
+            }
+        }
+        all
+    }
+
+    pub fn heights(&self) -> Heightmap {
+        Heightmap::new(
+            self.ground.cols(),
+            self.ground.cell_m(),
+            self.spread(self.ground.samples().to_vec(), |tile, index| tile.heights_m[index]),
+        )
+    }
+
+    /// South row first.
+    pub fn layer(&self, layer: Layer) -> Vec<u8> {
+        self.spread(vec![0; self.ground.samples().len()], |tile, index| tile.layers[index][layer as usize])
+    }
+}

@@ -1,0 +1,61 @@
+//! Clipping a triangle in plan, with its heights.
+
+use glam::{DVec2, DVec3, Vec3Swizzles};
+
+/// A triangle gains at most one corner from each of the six cuts that it gets.
+const MAX_CORNERS: usize = 10;
+
+/// A convex polygon.
+#[derive(Clone, Copy)]
+pub(super) struct Facet {
+    corners: [DVec3; MAX_CORNERS],
+    count: usize,
+}
+
+impl Facet {
+    pub fn new(triangle: [DVec3; 3]) -> Self {
+        let mut corners = [DVec3::ZERO; MAX_CORNERS];
+        corners[..3].copy_from_slice(&triangle);
+        Self { corners, count: 3 }
+    }
+
+    pub fn corners(&self) -> &[DVec3] {
+        &self.corners[..self.count]
+    }
+
+    /// The part whose position along `axis` is at least `least`.
+    pub fn beyond(&self, axis: DVec2, least: f64) -> Self {
+        let mut part = Self { count: 0, ..*self };
+        let mut add = |corner: DVec3| {
+            part.corners[part.count.min(MAX_CORNERS - 1)] = corner;
+            part.count = (part.count + 1).min(MAX_CORNERS);
+        };
+        for (index, &start) in self.corners().iter().enumerate() {
+            let end = self.corners[(index + 1) % self.count];
+            let [from, to] = [start, end].map(|corner| corner.xy().dot(axis) - least);
+            if from >= 0.0 {
+                add(start);
+            }
+            if from * to < 0.0 {
+                add(start.lerp(end, from / (from - to)));
+            }
+        }
+        part
+    }
+
+    /// The part in the unit square with this south-west corner.
+    pub fn in_square(&self, corner: DVec2) -> Self {
+        self.beyond(DVec2::X, corner.x)
+            .beyond(DVec2::NEG_X, -corner.x - 1.0)
+            .beyond(DVec2::Y, corner.y)
+            .beyond(DVec2::NEG_Y, -corner.y - 1.0)
+    }
+
+    pub fn plan_area(&self) -> f64 {
+        let fan = self
+            .corners()
+            .windows(2)
+            .map(|pair| (pair[0] - self.corners[0]).xy().perp_dot((pair[1] - self.corners[0]).xy()));
+        fan.sum::<f64>().abs() / 2.0
+    }
+}

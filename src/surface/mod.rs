@@ -1,0 +1,60 @@
+//! The roads as things that stand on the ground: their meshes, and the ground carved to meet them.
+
+mod carve;
+mod clip;
+mod junction;
+mod mesh;
+mod roadway;
+mod structures;
+#[cfg(test)]
+mod tests;
+
+use glam::DVec3;
+use rayon::prelude::*;
+
+use crate::network::Junction;
+use crate::road::LaidRoad;
+use crate::terrain::Heightmap;
+pub use carve::Layer;
+pub use mesh::{Chunk, Material, Mesh};
+pub use roadway::Roadway;
+
+pub struct Surface<'a> {
+    pub roadways: Vec<Roadway<'a>>,
+    /// What a wheel touches, with no gap and no overlap.
+    pavement: Vec<Mesh>,
+    /// Kerbs, decks, piers and tubes.
+    structures: Vec<Mesh>,
+    pads: Vec<Pad>,
+}
+
+/// Level ground around a place.
+#[derive(Clone, Copy)]
+pub struct Pad {
+    pub centre: DVec3,
+    pub radius_m: f64,
+}
+
+impl<'a> Surface<'a> {
+    /// Each road comes with the number of its material. The junctions number the roads as `roads` does.
+    pub fn new(roads: &[(&'a LaidRoad, usize)], junctions: &[Junction], pads: Vec<Pad>, ground: &Heightmap) -> Self {
+        let mut roadways: Vec<Roadway> =
+            roads.iter().map(|&(road, paving)| Roadway::new(road, paving, &pads)).collect();
+        let clusters = junction::cut_back(&mut roadways, junctions);
+        roadways.par_iter_mut().for_each(Roadway::place_ribs);
+        let patches: Vec<junction::Patch> =
+            clusters.par_iter().map(|cluster| junction::fill(&roadways, cluster)).collect();
+        let mut pavement: Vec<Mesh> = roadways.par_iter().map(structures::ribbon).collect();
+        let mut structures: Vec<Mesh> =
+            roadways.par_iter().map(|roadway| structures::around(roadway, ground, &roadways)).collect();
+        for patch in patches {
+            pavement.push(patch.top);
+            structures.push(patch.kerb);
+        }
+        Self { roadways, pavement, structures, pads }
+    }
+
+    pub fn chunks(&self) -> Vec<Chunk> {
+        Chunk::gather(self.pavement.iter().chain(&self.structures))
+    }
+}

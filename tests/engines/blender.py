@@ -1,0 +1,60 @@
+"""Measures an export inside Blender, for verify.py: its curves, and their tilted edges against the glTF meshes."""
+
+import json
+import runpy
+import sys
+from pathlib import Path
+
+import bpy
+from mathutils import Vector
+from mathutils.bvhtree import BVHTree
+from mathutils.geometry import interpolate_bezier, intersect_point_line
+
+
+def pavement() -> BVHTree:
+    points: list[Vector] = []
+    faces: list[list[int]] = []
+    for chunk in (own for own in bpy.data.objects if own.type == "MESH"):
+        paved = [face for face in chunk.data.polygons if chunk.data.materials[face.material_index].name != "structure"]
+        faces += [[len(points) + index for index in face.vertices] for face in paved]
+        points += [chunk.matrix_world @ vertex.co for vertex in chunk.data.vertices]
+    return BVHTree.FromPolygons(points, faces)
+
+
+def curve_error(road: bpy.types.Object, samples: list[list[float]]) -> float:
+    knots = road.data.splines[0].bezier_points
+    line = [
+        point
+        for start, end in zip(knots, knots[1:])
+        for point in interpolate_bezier(start.co, start.handle_right, end.handle_left, end.co, 200)[:-1]
+    ]
+
+    def gap(sample: Vector) -> float:
+        nearest = min(range(len(line) - 1), key=lambda index: (line[index] - sample).length_squared)
+        return float((intersect_point_line(sample, line[nearest], line[nearest + 1])[0] - sample).length)
+
+    return max(gap(Vector(sample)) for sample in samples[::10])
+
+
+def main(out: Path) -> None:
+    bpy.ops.wm.read_factory_settings(use_empty=True)
+    for _ in range(2):
+        runpy.run_path(str(out / "blender/import_roads.py"))
+    bpy.ops.import_scene.gltf(filepath=str(out / "blender/roads.glb"))
+    curves = bpy.data.collections["Switchback roads"].objects
+    road = next(own for own in curves if own["switchback_id"] == "1")
+    ribbon, surface = road.evaluated_get(bpy.context.evaluated_depsgraph_get()).to_mesh(), pavement()
+    assert all(face.normal.z > 0 for face in ribbon.polygons), "the ribbon faces down"
+    file = json.loads((out / "roads.json").read_text("utf-8"))
+    # A junction blends two roads, so it has no one tilt.
+    edge = [own.co for own in ribbon.vertices if (own.co - Vector(file["junctions"][0]["position"])).length > 12]
+    result = {
+        "name": road["switchback_name"],
+        "objects": len(curves),
+        "curve_error": curve_error(road, file["roads"][0]["samples"]),
+        "edge_error": max(abs((surface.find_nearest(point)[0] - point).z) for point in edge),
+    }
+    print("RESULT", json.dumps(result))
+
+
+main(Path(sys.argv[1]))
