@@ -115,11 +115,8 @@ impl Planner {
         }
         for pair in spare.into_iter().filter(|_| brief.loops > 0.0) {
             let is_settled = pair.iter().all(|&place| (brief.is_settled)(place));
-            let is_wanted = match brief.standing.iter().find(|link| link.places == pair) {
-                Some(link) if is_settled && link.purpose == Purpose::Shortcut => true,
-                None if is_settled => false,
-                _ => self.saves_enough(pair, brief.loops, terrain, class),
-            };
+            let is_wanted =
+                if is_settled { is_standing(&pair) } else { self.saves_enough(pair, brief.loops, terrain, class) };
             if is_wanted {
                 self.join(pair, terrain, class);
                 links.push(Link { places: pair, purpose: Purpose::Shortcut });

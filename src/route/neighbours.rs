@@ -81,6 +81,12 @@ impl Neighbours {
         feet.filter(move |(_, foot)| foot.apart_m <= reach_m + foot.bed.half_width_m)
     }
 
+    /// The middle of the road whose surface a point is on, at ground level.
+    pub fn middle_under(&self, point: DVec2) -> Option<DVec2> {
+        let (index, _) = self.feet(point, 0.0).find(|(_, foot)| foot.bed.span.is_none())?;
+        Some(self.lines[index].exact_foot(point).position.truncate())
+    }
+
     /// The earliest road that a point is on, at ground level.
     pub fn under(&self, point: DVec2) -> Option<(usize, Foot)> {
         let exact = self.feet(point, 0.0).map(|(index, _)| (index, self.lines[index].exact_foot(point)));

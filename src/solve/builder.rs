@@ -335,6 +335,13 @@ impl<'a> Builder<'a> {
                 request.stops[landing.stop].at = self.network.landing(&setting, &request, trunk, at);
             }
         }
+        // An end on another road's surface would overlap it, so it makes a junction. A link gets a stub instead.
+        if matches!(wish.label.source, Source::Drawn(_)) && request.stretches.is_empty() {
+            for end in [0, request.stops.len() - 1] {
+                let at = &mut request.stops[end].at;
+                *at = neighbours.middle_under(*at).filter(|_| neighbours.under(*at).is_none()).unwrap_or(*at);
+            }
+        }
         let laying = Laying { network: &self.network, setting, wish, request };
         match old {
             Some(old) => laying.again(old, &[&old.damage_m[..], &self.upset_m(wish, old)].concat()),

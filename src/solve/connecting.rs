@@ -102,7 +102,9 @@ impl<'a> Connector<'a> {
                 self.planner.join(pair, terrain, class);
             }
             let still_stands = |record: &Record| {
-                let old = record.link.filter(|_| record.rules == tier.rules)?;
+                let old = record
+                    .link
+                    .filter(|_| record.rules == tier.rules && self.reader.document.road(record.id).is_none())?;
                 let by_id =
                     record.id.linked_places().map(|ids| ids.map(|id| places.iter().position(|place| place.id == id)));
                 let is_near = |end: usize, place: &usize| {
@@ -118,8 +120,15 @@ impl<'a> Connector<'a> {
                     places: [a?.min(b?), a?.max(b?)],
                     purpose: if old.is_loop { Purpose::Shortcut } else { Purpose::Join },
                 };
-                (a != b && link.places.iter().all(|place| members.contains(place)) && self.is_allowed(link.places))
-                    .then_some((link, !record.parts.is_empty()))
+                // A loop that was not worth building is not reconsidered for a small move.
+                let is_dormant = old.is_loop
+                    && record.parts.is_empty()
+                    && old.ends.iter().any(|&end| !by_position.contains_key(&key(end)));
+                (a != b
+                    && !is_dormant
+                    && link.places.iter().all(|place| members.contains(place))
+                    && self.is_allowed(link.places))
+                .then_some((link, !record.parts.is_empty()))
             };
             let (standing, were_built): (Vec<Link>, Vec<bool>) =
                 memory.records.iter().filter_map(|record| still_stands(record)).unzip();

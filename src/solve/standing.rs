@@ -122,7 +122,9 @@ impl Standing {
             let is_sound = if wish.landings.iter().any(|landing| landing.stop == stop) {
                 true
             } else if wanted.at.distance(point.xy()) >= TOUCH_M {
-                self.still_shares(end * self.parts.len(), [wanted.at, point.xy()], wish, network)
+                let joined_at =
+                    network.neighbours().middle_under(wanted.at).filter(|_| network.spot_at(wanted.at).is_none());
+                self.still_shares(end * self.parts.len(), [joined_at.unwrap_or(wanted.at), point.xy()], wish, network)
             } else {
                 let height_m = wanted.height_m.unwrap_or_else(|| wish.ground.terrain().heights().height_at(wanted.at));
                 let locked = part.locked_segments();

@@ -54,7 +54,7 @@ def make_project(folder: Path) -> Path:
     corners = (west, south + ROWS * CELL_M, west + COLS * CELL_M, south)
     run("gdal_translate", "-a_srs", "EPSG:32632", "-a_ullr", *corners, folder / "ground.bin", folder / "ground.tif")
     climb = {"id": 1, "name": NAME, "from": [150, 30], "to": [260, 450], "class": "mountain", "structures": "none"}
-    spur = {"id": 2, "from": [580, 250], "to": {"road": 1, "at": [400, 250]}, "class": "track", "structures": "none"}
+    spur = {"id": 2, "from": [40, 200], "to": {"road": 1, "at": [250, 130]}, "class": "track", "structures": "none"}
     project = {"version": 1, "terrain": {"heightmap": "ground.tif"}, "roads": [climb, spur]}
     (folder / "level.switchback").write_text(json.dumps(project))
     return folder / "level.switchback"

@@ -111,20 +111,20 @@ fn probe_at(alignment: &Alignment, site: &Site, segment: usize, t: f64, length_m
 fn keep_from_neighbours(site: &Site, probe: &mut Probe, height_m: f64, to_stop_m: f64) {
     let (limits, anchor, left) = (&site.limits, probe.anchor, probe.left);
     let (half_width_m, reach_m) = (limits.widest_m() / 2.0, limits.widest_m() + site.roaming_m());
-    let mut keep_from = |point: DVec2, gap_m: f64| {
+    let mut keep_from = |point: DVec2, radius_m: f64, gap_m: f64| {
         let apart_m = point.distance(anchor);
         let leftward = left.dot(point - anchor) / apart_m;
         if leftward.abs() > 0.3 {
             let room_m = &mut probe.room_m[usize::from(leftward > 0.0)];
             // The gap tapers towards a stop, which is where roads meet.
-            *room_m = room_m.min((apart_m - gap_m.min(0.68 * to_stop_m)) / leftward.abs());
+            *room_m = room_m.min((apart_m - radius_m - gap_m.min(0.68 * to_stop_m)) / leftward.abs());
         }
     };
     for (_, foot) in site.neighbours.feet(anchor, reach_m + limits.side_slope_reach_m) {
         let (rise_m, is_spanned) = ((height_m - foot.position.z).abs(), foot.bed.span.is_some());
         if !(is_spanned && rise_m > HEADROOM_M) {
             let slope_m = if is_spanned { 0.0 } else { 0.8 * limits.slope_between_m(rise_m) };
-            keep_from(foot.position.xy(), 1.08 * (half_width_m + foot.bed.half_width_m) + slope_m);
+            keep_from(foot.position.xy(), 0.0, 1.08 * (half_width_m + foot.bed.half_width_m) + slope_m);
         }
     }
     for plot in site.neighbours.plots_in(box_around(anchor, reach_m)) {
@@ -132,7 +132,7 @@ fn keep_from_neighbours(site: &Site, probe: &mut Probe, height_m: f64, to_stop_m
             let slope_m = plot.ground_m.map_or(0.0, |ground_m| {
                 limits.slope_between_m((height_m - ground_m).abs().min(limits.max_earthwork_m) - 1.5)
             });
-            keep_from(plot.centre, plot.radius_m + half_width_m + 0.8 * slope_m);
+            keep_from(plot.centre, plot.radius_m, half_width_m + 0.8 * slope_m);
         }
     }
 }

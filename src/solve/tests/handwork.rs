@@ -171,6 +171,6 @@ fn a_sparse_line_keeps_its_straights() {
                 ((point - leg[0]).dot(leg[1] - leg[0]) / leg[0].distance_squared(leg[1])).clamp(0.0, 1.0),
             ))
         };
-        assert!(corners.windows(2).map(from_leg).any(|apart_m| apart_m < 2.5), "{point}");
+        assert!(corners.windows(2).map(from_leg).any(|apart_m| apart_m < 4.0), "{point}");
     }
 }

@@ -91,6 +91,15 @@ fn a_road_ends_anywhere_on_another_even_one_of_a_lower_class() {
 }
 
 #[test]
+fn an_end_on_a_roads_surface_makes_a_junction_that_stays() {
+    let roads = json!([{"from": [100, 500], "to": [900, 500], "class": "mountain"}, {"from": [400, 502], "to": [450, 900], "class": "track"}]);
+    let level = Level::new(flat, json!({"roads": roads}));
+    let solution = level.solve();
+    assert!(solution.junctions()[0].position.distance([400.0, 500.0, 0.0].into()) < 0.1);
+    assert_eq!(splines(&level.solve_from(&solution.memory)), splines(&solution));
+}
+
+#[test]
 fn roads_that_end_on_each_other_fail_by_name() {
     let roads = json!([{"id": 1, "from": [100, 100], "to": {"road": 2, "at": [1, 1]}}, {"id": 2, "from": [900, 100], "to": {"road": 1, "at": [1, 1]}}]);
     assert_eq!(
