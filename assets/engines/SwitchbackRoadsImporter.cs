@@ -18,7 +18,7 @@ public sealed class SwitchbackRoadsImporter : ScriptedImporter
 #pragma warning disable 0649 // JsonUtility assigns these fields.
     [Serializable] class Export { public float[] origin; public Road[] roads; public Junction[] junctions; public Chunk[] chunks; }
     [Serializable] class Road { public int id; public Knot[] knots; }
-    [Serializable] class Knot { public float[] position, arrive, leave, up; public float width; }
+    [Serializable] class Knot { public float[] position, arrive, leave, forward, up; public float width; }
     [Serializable] class Junction { public int[] roads, knots; }
     [Serializable] class Chunk { public string name; public float[] position; public Part[] meshes; }
     [Serializable] class Part { public string material; public float[] positions, normals, uvs; public int[] triangles; }
@@ -54,7 +54,7 @@ public sealed class SwitchbackRoadsImporter : ScriptedImporter
         {
             // A knot's tangents are in its own rotated frame.
             Vector3 arrive = Vector(knot.arrive), leave = Vector(knot.leave);
-            Quaternion rotation = Quaternion.LookRotation(leave, Vector(knot.up));
+            Quaternion rotation = Quaternion.LookRotation(Vector(knot.forward), Vector(knot.up));
             Quaternion toLocal = Quaternion.Inverse(rotation);
             spline.Add(new BezierKnot(Vector(knot.position), toLocal * -arrive / 3, toLocal * leave / 3, rotation));
         }

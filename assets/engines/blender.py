@@ -6,9 +6,9 @@ from typing import Any
 import bpy
 from mathutils import Vector
 
-COLLECTION = "Switchback roads"
 PROFILE = "Switchback road profile"
 ID_PROPERTY = "switchback_id"
+MADE_AS = "switchback_made_as"
 
 Json = dict[str, Any]
 
@@ -47,18 +47,23 @@ def new_road(collection: bpy.types.Collection) -> bpy.types.Object:
 
 
 def main(export: Json) -> None:
-    collection = bpy.data.collections.get(COLLECTION) or bpy.data.collections.new(COLLECTION)
+    ours = (own for own in bpy.data.collections if own.get("switchback_project") == export["project"])
+    collection = next(ours, None) or bpy.data.collections.new(export["project"] + " roads")
+    collection["switchback_project"] = export["project"]
     if collection not in bpy.context.scene.collection.children_recursive:
         bpy.context.scene.collection.children.link(collection)
-    # A copy that someone made has the id too, and is theirs to keep.
-    earlier = {int(own[ID_PROPERTY]): own for own in reversed(collection.objects) if ID_PROPERTY in own}
+    # A copy that someone made has the id too, but another name, and is theirs to keep.
+    marked = sorted((own for own in collection.objects if ID_PROPERTY in own), key=lambda own: own.name == own[MADE_AS])
+    earlier = {int(own[ID_PROPERTY]): own for own in marked}
     for road in export["roads"]:
         own = earlier.pop(road["id"], None) or new_road(collection)
         own.name, own.location = road["name"], export["origin"]
-        own[ID_PROPERTY], own["switchback_name"], own["switchback_class"] = str(road["id"]), road["name"], road["roadClass"]
+        own[ID_PROPERTY], own[MADE_AS] = str(road["id"]), own.name
+        own["switchback_name"], own["switchback_class"] = road["name"], road["roadClass"]
         shape(own.data, road["knots"])
     for gone in earlier.values():
-        bpy.data.objects.remove(gone)
+        if gone.name == gone[MADE_AS]:
+            bpy.data.objects.remove(gone)
 
 
 main(json.loads("{}"))

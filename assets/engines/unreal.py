@@ -7,6 +7,7 @@ import unreal
 
 FOLDER = "Switchback roads"
 ID_TAG = "SwitchbackRoad:"
+MADE_AS_TAG = "SwitchbackActor:"
 CLASS_TAG = "SwitchbackClass:"
 
 Json = dict[str, Any]
@@ -32,13 +33,12 @@ def shape(spline: unreal.SplineComponent, knots: list[Json]) -> None:
     spline.set_editor_property("spline_has_been_edited", True)
     spline.clear_spline_points(False)
     for key, knot in enumerate(knots):
-        leave = unreal.Vector(*knot["leave"])
         point = unreal.SplinePoint(
             input_key=key,
             position=unreal.Vector(*knot["position"]),
             arrive_tangent=unreal.Vector(*knot["arrive"]),
-            leave_tangent=leave,
-            rotation=unreal.MathLibrary.make_rot_from_xz(leave, unreal.Vector(*knot["up"])),
+            leave_tangent=unreal.Vector(*knot["leave"]),
+            rotation=unreal.MathLibrary.make_rot_from_xz(unreal.Vector(*knot["forward"]), unreal.Vector(*knot["up"])),
             scale=unreal.Vector(1, knot["width"], 1),
             type=unreal.SplinePointType.CURVE_CUSTOM_TANGENT,
         )
@@ -49,16 +49,17 @@ def shape(spline: unreal.SplineComponent, knots: list[Json]) -> None:
 def main(export: Json) -> None:
     actors = unreal.get_editor_subsystem(unreal.EditorActorSubsystem)
     origin = unreal.Vector(*export["origin"])
-    earlier = {
-        str(tag): actor for actor in actors.get_all_level_actors() for tag in actor.tags if str(tag).startswith(ID_TAG)
-    }
+    prefix = f"{ID_TAG}{export['project']}:"
+    # A duplicate has the same tags, but another name, and is its maker's to keep.
+    ours = [actor for actor in actors.get_all_level_actors() if MADE_AS_TAG + actor.get_name() in map(str, actor.tags)]
+    earlier = {str(tag): actor for actor in ours for tag in actor.tags if str(tag).startswith(prefix)}
     with unreal.ScopedEditorTransaction("Import Switchback roads"):
         for road in export["roads"]:
-            id_tag = ID_TAG + str(road["id"])
+            id_tag = prefix + str(road["id"])
             actor = earlier.pop(id_tag, None) or new_road(actors, origin)
             actor.modify()
-            theirs = [tag for tag in actor.tags if not str(tag).startswith((ID_TAG, CLASS_TAG))]
-            actor.tags = [*theirs, id_tag, CLASS_TAG + road["roadClass"]]
+            theirs = [tag for tag in actor.tags if not str(tag).startswith((ID_TAG, CLASS_TAG, MADE_AS_TAG))]
+            actor.tags = [*theirs, id_tag, CLASS_TAG + road["roadClass"], MADE_AS_TAG + actor.get_name()]
             actor.set_actor_label(road["name"])
             actor.set_actor_location(origin, False, False)
             shape(actor.get_component_by_class(unreal.SplineComponent), road["knots"])

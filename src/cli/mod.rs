@@ -102,7 +102,10 @@ fn build(args: &BuildArgs) -> Outcome {
         Export::new(&solution, ExportOptions { skips_failures: true, ..export_options(&args.export, Format::Json) })?;
     let mut exports = project::Exports::default();
     (exports.targets, exports.terrain_format) = (args.targets.iter().copied().collect(), args.terrain_format);
-    export.write_folder(&args.output, &exports, &Task::default())?;
+    let project = args.project.file_stem().unwrap_or_default().to_string_lossy();
+    for warning in export.write_folder(&args.output, &project, &exports, &Task::default())? {
+        tell(&format!("warning: {warning}\n"));
+    }
     if let Err(error) = solution.memory.write_beside(&args.project) {
         tell(&format!("warning: {error}. The next build may lay the roads differently\n"));
     }

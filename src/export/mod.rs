@@ -48,6 +48,8 @@ pub enum ExportError {
     TooManySamples { spacing_m: f64, length_m: f64 },
     #[error("{} is the project's own heightmap or mask, which is never written over; export somewhere else", .0.display())]
     OntoInput(PathBuf),
+    #[error("{} is already in the export folder, and no export put it there; move it, or export somewhere else", .0.display())]
+    OntoForeignFile(PathBuf),
     #[error(transparent)]
     Cancelled(#[from] crate::task::Cancelled),
     #[error(transparent)]

@@ -88,6 +88,8 @@ impl<'a> Staging<'a> {
                 self.folder.join(relative),
                 ["", "old-"].map(|prefix| self.scratch.path().join(format!("{prefix}{index}"))),
             );
+            // Renaming onto a link would replace the link.
+            let path = path.canonicalize().ok().filter(|_| path.is_symlink()).unwrap_or(path);
             let mut place = || {
                 self.made.make(path.parent().unwrap_or(self.folder))?;
                 if path.exists() && !path.is_file() {

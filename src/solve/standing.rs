@@ -129,6 +129,11 @@ impl Standing {
                 let height_m = wanted.height_m.unwrap_or_else(|| wish.ground.terrain().heights().height_at(wanted.at));
                 let locked = part.locked_segments();
                 (point.z - height_m).abs() <= END_HEIGHT_M
+                    || wish
+                        .request
+                        .stops
+                        .iter()
+                        .any(|stop| stop.at != wanted.at && stop.at.distance(wanted.at) < stop.pad_m)
                     || locked[end * (locked.len() - 1)]
                     || network.neighbours().feet(wanted.at, 2.0 * wish.request.class.widest_m()).next().is_some()
             };

@@ -11,10 +11,10 @@ use petgraph::unionfind::UnionFind;
 use spade::{ConstrainedDelaunayTriangulation, Point2, Triangulation};
 
 use super::mesh::{Material, Mesh, Vertex};
-use super::roadway::{Rib, Roadway, Twist};
-use super::structures::{KERB_DEPTH_M, add_wall};
+use super::roadway::{Rib, Roadway, Twist, smoothstep};
+use super::structures::add_wall;
 use crate::network::{Junction, Spot};
-use crate::route::direction;
+use crate::route::{TOUCH_M, direction};
 
 /// Roads that are still not clear of each other after this many widths run side by side, and are left to overlap.
 const LONGEST_CUT_WIDTHS: f64 = 8.0;
@@ -29,7 +29,7 @@ const SNAP_M: f64 = 0.002;
 #[derive(Default)]
 pub(super) struct Cluster {
     cuts: Vec<Cut>,
-    /// Where roads only end, a disc fills the wedge on the outside of the corner.
+    /// Where roads only end, a disc fills the wedge on the outside of the corner, and rounds off the wider road.
     hubs: Vec<Hub>,
 }
 
@@ -90,7 +90,15 @@ pub(super) fn cut_back(roadways: &mut [Roadway], junctions: &[Junction]) -> Vec<
     let mut clusters: Vec<Cluster> = junctions.iter().map(|_| Cluster::default()).collect();
     cuts.into_iter().for_each(|(junction, cut)| clusters[joined.find(junction)].cuts.push(cut));
     for (index, junction) in junctions.iter().enumerate() {
-        let radius_m = 0.999 * fillet_m(junction.spots.iter().map(|spot| half_width_m(&roadways[spot.road])));
+        let half_widths_m = || junction.spots.iter().map(|spot| half_width_m(&roadways[spot.road]));
+        let is_end =
+            |spot: &Spot| spot.distance_m < TOUCH_M || spot.distance_m > roadways[spot.road].length_m() - TOUCH_M;
+        let radius_m = 0.999
+            * if junction.spots.iter().all(is_end) {
+                half_widths_m().fold(0.0, f64::max)
+            } else {
+                fillet_m(half_widths_m())
+            };
         clusters[joined.find(index)].hubs.push(Hub { centre: junction.position.xy(), radius_m });
     }
     clusters.retain(|cluster| !cluster.cuts.is_empty());
@@ -149,53 +157,97 @@ fn clear_m(roadways: &[Roadway], junction: &Junction, spot: &Spot, side: f64) ->
 
 type Contour = Vec<[f64; 2]>;
 
+struct Arm<'a> {
+    ribs: &'a [Rib],
+    /// Where its ribbon goes on.
+    seams: Vec<Rib>,
+    is_engineered: bool,
+}
+
 /// The roads of one patch.
 struct Arms<'a> {
-    ribs: Vec<&'a [Rib]>,
+    arms: Vec<Arm<'a>>,
+    seams: Vec<Rib>,
+    kerb_m: f64,
     /// Polygon operations work from here, for precision.
     origin: DVec2,
     width_m: f64,
 }
 
-pub(super) fn fill(roadways: &[Roadway], cluster: &Cluster) -> Patch {
+pub(super) fn fill(roadways: &[Roadway], cluster: &Cluster, kerb_m: f64) -> Patch {
     let ribs_of = |cut: &Cut| {
         let ribs = &roadways[cut.road].ribs;
         &ribs[ribs.partition_point(|rib| rib.distance_m < *cut.range_m.start())
             ..ribs.partition_point(|rib| rib.distance_m <= *cut.range_m.end())]
     };
     let half_widths_m = || cluster.cuts.iter().map(|cut| half_width_m(&roadways[cut.road]));
-    let arms = Arms {
-        ribs: cluster.cuts.iter().map(ribs_of).filter(|ribs| ribs.len() > 1).collect(),
-        origin: cluster.hubs[0].centre,
-        width_m: 2.0 * fillet_m(half_widths_m()),
+    let arm = |cut: &Cut| {
+        let roadway = &roadways[cut.road];
+        let inner_ends = [*cut.range_m.start(), *cut.range_m.end()]
+            .into_iter()
+            .filter(|&at_m| 0.0 < at_m && at_m < roadway.length_m());
+        Arm {
+            ribs: ribs_of(cut),
+            seams: inner_ends.map(|at_m| roadway.rib_at(at_m)).collect(),
+            is_engineered: roadway.road.request.class.is_engineered,
+        }
     };
+    let arms: Vec<Arm> = cluster.cuts.iter().map(arm).filter(|arm| arm.ribs.len() > 1).collect();
+    let seams = arms.iter().flat_map(|arm| arm.seams.iter().copied()).collect();
+    let arms = Arms { arms, seams, kerb_m, origin: cluster.hubs[0].centre, width_m: 2.0 * fillet_m(half_widths_m()) };
     let widest =
         cluster.cuts.iter().map(|cut| &roadways[cut.road]).max_by(|a, b| half_width_m(a).total_cmp(&half_width_m(b)));
     let mut patch = Patch {
         top: Mesh::new(Material::Junction(widest.map_or(0, |roadway| roadway.paving))),
         kerb: Mesh::new(Material::Structure),
     };
-    let seams: Vec<Rib> = cluster
-        .cuts
-        .iter()
-        .flat_map(|cut| {
-            let inner_ends = [*cut.range_m.start(), *cut.range_m.end()]
-                .into_iter()
-                .filter(|&at_m| 0.0 < at_m && at_m < roadways[cut.road].length_m());
-            inner_ends.map(|at_m| roadways[cut.road].rib_at(at_m))
-        })
-        .collect();
     let outlines: Vec<Vec<Vertex>> =
-        arms.outline(&cluster.hubs).iter().map(|contour| arms.stitch(contour, &seams, &mut patch.kerb)).collect();
+        arms.outline(&cluster.hubs).iter().map(|contour| arms.stitch(contour, &mut patch.kerb)).collect();
     arms.triangulate(&outlines, &mut patch.top);
     patch
+}
+
+/// The height that one road would give a point.
+struct Say {
+    height_m: f64,
+    weight: f64,
+    half_widths_off: f64,
+    is_engineered: bool,
+}
+
+impl Arm<'_> {
+    fn say_at(&self, point: DVec2) -> Option<Say> {
+        let on_bay = |pair: &[Rib]| {
+            let step = pair[1].centre - pair[0].centre;
+            let share = (point - pair[0].centre.xy()).dot(step.xy()) / step.xy().length_squared().max(1e-12);
+            let (within, half_width_m) = (share.clamp(0.0, 1.0), pair[0].width_m() / 2.0);
+            let offset = (point - (pair[0].centre + step * within).xy()) / half_width_m;
+            let bank = pair[0].bank + (pair[1].bank - pair[0].bank) * within;
+            let height_m = pair[0].centre.z + step.z * share - bank * half_width_m * offset.dot(pair[0].left);
+            // Beyond its end a road has far less to say than beside it.
+            let remoteness = offset.length_squared() + 8.0 * offset.perp_dot(pair[0].left).powi(2);
+            Say {
+                height_m,
+                weight: (remoteness + 1e-6).powi(-2),
+                half_widths_off: offset.length(),
+                is_engineered: self.is_engineered,
+            }
+        };
+        let say = self.ribs.windows(2).map(on_bay).min_by(|a, b| a.half_widths_off.total_cmp(&b.half_widths_off))?;
+        let from_seam = |rib: &Rib| {
+            let across_m = (point - rib.centre.xy()).dot(rib.left).clamp(-rib.half_widths_m[0], rib.half_widths_m[1]);
+            point.distance(rib.across(across_m).xy()) / rib.width_m()
+        };
+        let pull = self.seams.iter().map(|rib| (from_seam(rib) + 1e-3).powi(-2)).sum::<f64>();
+        Some(Say { weight: say.weight * (1.0 + pull), ..say })
+    }
 }
 
 impl Arms<'_> {
     /// The roads' union, with its inside corners rounded by growing it and shrinking it again.
     fn outline(&self, hubs: &[Hub]) -> Vec<Contour> {
         let local = |point: DVec2| (point - self.origin).to_array();
-        let strip = |ribs: &&[Rib]| -> Contour {
+        let strip = |Arm { ribs, .. }: &Arm| -> Contour {
             let edge = |side: usize| ribs.iter().map(move |rib| local(rib.edges()[side].xy()));
             edge(0).chain(edge(1).rev()).collect()
         };
@@ -206,7 +258,7 @@ impl Arms<'_> {
                 })
                 .collect()
         };
-        let mut parts: Vec<Contour> = self.ribs.iter().map(strip).chain(hubs.iter().map(disc)).collect();
+        let mut parts: Vec<Contour> = self.arms.iter().map(strip).chain(hubs.iter().map(disc)).collect();
         let offset = |by_m: f64| OutlineStyle::new(by_m).line_join(LineJoin::Round(0.2));
         // Shrinking a little further keeps the result inside the roads, except at the corners.
         let rounded = parts
@@ -218,7 +270,8 @@ impl Arms<'_> {
     }
 
     /// An outline's vertices, which at each seam are exactly the ribbon's. Everywhere else it gets a kerb.
-    fn stitch(&self, contour: &Contour, seams: &[Rib], kerb: &mut Mesh) -> Vec<Vertex> {
+    fn stitch(&self, contour: &Contour, kerb: &mut Mesh) -> Vec<Vertex> {
+        let seams = &self.seams;
         let corner_of =
             |rib: &Rib, point: DVec2| rib.edges().into_iter().find(|edge| edge.xy().distance(point) < SNAP_M);
         let is_inside_seam = |point: &DVec2| {
@@ -254,7 +307,7 @@ impl Arms<'_> {
             let steps = (start.distance(end) / (OUTLINE_STEP_WIDTHS * self.width_m)).ceil().clamp(1.0, 1000.0);
             let edge: Vec<Vertex> =
                 (0..=steps as u32).map(|step| vertex(start.lerp(end, f64::from(step) / steps))).collect();
-            edge.windows(2).for_each(|pair| add_wall(kerb, [pair[0].position, pair[1].position], KERB_DEPTH_M));
+            edge.windows(2).for_each(|pair| add_wall(kerb, [pair[0].position, pair[1].position], self.kerb_m));
             outline.extend(&edge[..edge.len() - 1]);
         }
         outline
@@ -264,23 +317,14 @@ impl Arms<'_> {
         (point - self.origin) / self.width_m
     }
 
-    /// Each road's own surface counts by its nearness, so every centre line lies exactly on the patch.
+    /// Each road's own surface counts by its nearness, so its centre line and its seams lie on the patch. A road that
+    /// just lies on the ground has no say on an engineered one.
     fn height_m(&self, point: DVec2) -> f64 {
-        let (mut sum_m, mut weights) = (0.0, 0.0);
-        for ribs in &self.ribs {
-            let on_bay = |pair: &[Rib]| {
-                let step = pair[1].centre - pair[0].centre;
-                let share = (point - pair[0].centre.xy()).dot(step.xy()) / step.xy().length_squared().max(1e-12);
-                let offset = point - (pair[0].centre + step * share.clamp(0.0, 1.0)).xy();
-                let bank = pair[0].bank + (pair[1].bank - pair[0].bank) * share.clamp(0.0, 1.0);
-                (offset.length_squared(), pair[0].centre.z + step.z * share - bank * offset.dot(pair[0].left))
-            };
-            if let Some((apart_sq, height_m)) = ribs.windows(2).map(on_bay).min_by(|a, b| a.0.total_cmp(&b.0)) {
-                let weight = (apart_sq + 1e-6).powi(-2);
-                (sum_m, weights) = (sum_m + weight * height_m, weights + weight);
-            }
-        }
-        sum_m / weights
+        let says: Vec<Say> = self.arms.iter().filter_map(|arm| arm.say_at(point)).collect();
+        let off_engineered =
+            says.iter().filter(|say| say.is_engineered).map(|say| say.half_widths_off - 1.0).fold(1.0, f64::min);
+        let weight = |say: &Say| say.weight * if say.is_engineered { 1.0 } else { smoothstep(off_engineered) };
+        says.iter().map(|say| weight(say) * say.height_m).sum::<f64>() / says.iter().map(weight).sum::<f64>()
     }
 
     fn vertex(&self, point: DVec2) -> Vertex {
@@ -324,7 +368,7 @@ impl Arms<'_> {
         }
         let spacing_m = 0.1 * self.width_m;
         for share in [0.0, 0.25, -0.25] {
-            for point in self.ribs.iter().copied().flatten().map(|rib| rib.across(share * rib.width_m()).xy()) {
+            for point in self.arms.iter().flat_map(|arm| arm.ribs).map(|rib| rib.across(share * rib.width_m()).xy()) {
                 let is_on_edge = |[a, b]: [DVec2; 2]| {
                     point.distance(a.lerp(b, ((point - a).dot(b - a) / a.distance_squared(b)).clamp(0.0, 1.0)))
                         < spacing_m

@@ -4,6 +4,8 @@ use std::collections::BTreeMap;
 
 use glam::{DVec2, DVec3, Vec3Swizzles};
 
+use crate::terrain::Heightmap;
+
 const CHUNK_M: f64 = 256.0;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -12,6 +14,7 @@ pub enum Material {
     Road(usize),
     Junction(usize),
     Structure,
+    Ground,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -53,6 +56,28 @@ impl Mesh {
         }
     }
 
+    /// Cells with a void corner are left out. UVs run from 0 to 1, from the north-west.
+    pub fn of_ground(heights: &Heightmap) -> Self {
+        let (mut mesh, cols, cell_m) = (Self::new(Material::Ground), heights.cols(), heights.cell_m());
+        for (index, &height_m) in heights.samples().iter().enumerate() {
+            let at = DVec2::new((index % cols) as f64, (index / cols) as f64) * cell_m;
+            let gradient = heights.gradient_at(at - cell_m / 2.0).midpoint(heights.gradient_at(at + cell_m / 2.0));
+            let uv = DVec2::new(at.x, heights.extent_m().y - at.y) / heights.extent_m();
+            mesh.vertices.push(Vertex {
+                position: at.extend(height_m.into()),
+                normal: (-gradient).extend(1.0).normalize_or(DVec3::Z),
+                uv,
+            });
+            if index >= cols && index % cols > 0 {
+                let [sw, se, nw, ne] = [index - cols - 1, index - cols, index - 1, index].map(|corner| corner as u32);
+                let is_known =
+                    [sw, se, nw, ne].iter().all(|&corner| mesh.vertices[corner as usize].position.is_finite());
+                mesh.triangles.extend([[sw, se, ne], [sw, ne, nw]].into_iter().filter(|_| is_known));
+            }
+        }
+        mesh
+    }
+
     pub fn corners(&self, triangle: [u32; 3]) -> [DVec3; 3] {
         triangle.map(|index| self.vertices[index as usize].position)
     }
@@ -60,7 +85,7 @@ impl Mesh {
 
 impl Chunk {
     /// Triangles are not cut, so a chunk overhangs its square by a few metres.
-    pub(super) fn gather<'a>(meshes: impl Iterator<Item = &'a Mesh>) -> Vec<Self> {
+    pub fn gather<'a>(meshes: impl Iterator<Item = &'a Mesh>) -> Vec<Self> {
         let mut squares: BTreeMap<[i32; 2], BTreeMap<Material, Mesh>> = BTreeMap::new();
         for mesh in meshes {
             let mut copies: Vec<Option<([i32; 2], u32)>> = vec![None; mesh.vertices.len()];

@@ -42,8 +42,10 @@ impl<'a> Surface<'a> {
             roads.iter().map(|&(road, paving)| Roadway::new(road, paving, &pads)).collect();
         let clusters = junction::cut_back(&mut roadways, junctions);
         roadways.par_iter_mut().for_each(Roadway::place_ribs);
-        let patches: Vec<junction::Patch> =
-            clusters.par_iter().map(|cluster| junction::fill(&roadways, cluster)).collect();
+        let patches: Vec<junction::Patch> = clusters
+            .par_iter()
+            .map(|cluster| junction::fill(&roadways, cluster, structures::kerb_depth_m(ground)))
+            .collect();
         let mut pavement: Vec<Mesh> = roadways.par_iter().map(structures::ribbon).collect();
         let mut structures: Vec<Mesh> =
             roadways.par_iter().map(|roadway| structures::around(roadway, ground, &roadways)).collect();

@@ -7,8 +7,6 @@ use super::roadway::{Rib, Roadway};
 use crate::route::{SpanKind, box_around, direction};
 use crate::terrain::Heightmap;
 
-/// The kerb goes down into the ground, and hides the gap that keeps ground and road from flickering.
-pub(super) const KERB_DEPTH_M: f64 = 0.6;
 /// Metres for each repeat of a structure's texture.
 pub(super) const TEXTURE_M: f64 = 4.0;
 const PIER_SPACING_M: f64 = 30.0;
@@ -39,9 +37,14 @@ fn left_edge(points: &[[f64; 2]]) -> Vec<Corner> {
     points.iter().map(|&[out_m, up_m]| Corner { side: 1.0, out_m, up_m }).collect()
 }
 
-/// From the road's surface to the crown of a tunnel.
+/// A kerb goes down into the ground, and hides the gap under the road. Wide cells leave a wider one.
+pub(super) fn kerb_depth_m(ground: &Heightmap) -> f64 {
+    (0.25 * ground.cell_m().max_element()).clamp(0.6, 10.0)
+}
+
+/// From the road's surface to the crown of a tunnel, which has to fit under a road that passes over.
 pub(super) fn tube_height_m(width_m: f64) -> f64 {
-    (0.9 * width_m).clamp(2.6, 7.0)
+    (0.9 * width_m).clamp(2.6, 5.0)
 }
 
 /// The surface, apart from its junctions. u runs from 0 at the left edge to 1, and v counts widths along the road.
@@ -70,7 +73,7 @@ pub(super) fn around(roadway: &Roadway, ground: &Heightmap, others: &[Roadway]) 
         match bay.span {
             None if bay.is_cut => {}
             None => {
-                let kerbs = mirrored(&left_edge(&[[0.0, 0.0], [0.0, -KERB_DEPTH_M]]));
+                let kerbs = mirrored(&left_edge(&[[0.0, 0.0], [0.0, -kerb_depth_m(ground)]]));
                 kerbs.chunks(2).for_each(|kerb| sweep(&mut mesh, ribs, kerb));
             }
             Some(SpanKind::Bridge) => {
@@ -78,6 +81,7 @@ pub(super) fn around(roadway: &Roadway, ground: &Heightmap, others: &[Roadway]) 
                 let half = left_edge(&[[0.0, 0.0], [0.0, 0.9], [wall_m, 0.9], [wall_m, -depth_m]]);
                 sweep(&mut mesh, ribs, &mirrored(&half));
                 add_piers(&mut mesh, roadway, ribs, depth_m, ground, others);
+                [ribs[0], ribs[ribs.len() - 1]].iter().for_each(|end| add_wing_walls(&mut mesh, roadway, end, ground));
             }
             Some(SpanKind::Tunnel) => {
                 let height_m = tube_height_m(width_m);
@@ -86,7 +90,9 @@ pub(super) fn around(roadway: &Roadway, ground: &Heightmap, others: &[Roadway]) 
                     Corner { side: spoke.x, out_m: 0.0, up_m: height_m * (0.6 + 0.4 * spoke.y) }
                 });
                 let wall = left_edge(&[[0.0, 0.0], [0.0, 0.6 * height_m]]).into_iter().chain(arch);
-                sweep(&mut mesh, ribs, &mirrored(&wall.collect::<Vec<_>>()));
+                let tube = mirrored(&wall.collect::<Vec<_>>());
+                sweep(&mut mesh, ribs, &tube);
+                add_portals(&mut mesh, roadway, ribs, &tube, ground);
             }
         }
     }
@@ -108,6 +114,62 @@ fn sweep(mesh: &mut Mesh, ribs: &[Rib], section: &[Corner]) {
             })
         }));
         around_m += side_m;
+    }
+}
+
+/// They hold back the embankment, which ends where the bridge starts.
+fn add_wing_walls(mesh: &mut Mesh, roadway: &Roadway, end: &Rib, ground: &Heightmap) {
+    let class = &roadway.road.request.class;
+    for (edge, outward) in end.edges().into_iter().zip([-end.left, end.left]) {
+        let fill_m = edge.z - ground.height_at(edge.xy());
+        if fill_m > 1.0 {
+            let run_m = (fill_m * f64::from(class.fill_slope)).min(class.slope_reach.into());
+            let shoulder = edge + outward.extend(0.0) * end.width_m() / 6.0;
+            let toe = shoulder + (outward * run_m).extend(-run_m / f64::from(class.fill_slope));
+            [[edge, shoulder], [shoulder, toe]].into_iter().for_each(|top| add_wall(mesh, top, fill_m + 1.0));
+        }
+    }
+}
+
+/// A heightmap can only lose whole cells at a tunnel's mouth, so a block around the tube and an apron before it
+/// cover what is lost.
+fn add_portals(mesh: &mut Mesh, roadway: &Roadway, ribs: &[Rib], tube: &[Corner], ground: &Heightmap) {
+    let margin_m = (2.0 * ground.cell_m().length()).min(12.0);
+    let (top_m, floor_m) = (tube_height_m(roadway.road.request.class.width.into()) + 0.3, -0.3);
+    let is_shallow = |rib: &Rib| rib.edges().iter().any(|edge| ground.height_at(edge.xy()) < edge.z + top_m);
+    let shallow_m: Vec<f64> = ribs.iter().filter(|rib| is_shallow(rib)).map(|rib| rib.distance_m).collect();
+    let ends = [ribs[0], ribs[ribs.len() - 1]];
+    let is_covered = |rib: &Rib| {
+        shallow_m
+            .iter()
+            .chain(&ends.map(|end| end.distance_m))
+            .any(|at_m| (at_m - rib.distance_m).abs() < margin_m + 4.0)
+    };
+    let block = mirrored(&left_edge(&[[margin_m, floor_m], [margin_m, top_m]]));
+    for run in ribs.chunk_by(|a, b| is_covered(a) == is_covered(b)).filter(|run| run.len() > 1 && is_covered(&run[0])) {
+        sweep(mesh, run, &block.iter().rev().copied().collect::<Vec<_>>());
+    }
+    for (end, outward) in ends.into_iter().zip([-1.0, 1.0]) {
+        let sill = left_edge(&[[margin_m, floor_m], [0.0, floor_m]]);
+        let opening: Vec<Corner> = [&sill[..], tube, &mirrored(&sill)[2..]].concat();
+        let normal = (end.forward * outward).with_z(0.0).normalize_or(DVec3::X);
+        let column = |corner: &Corner| {
+            let mut ends = [*corner, Corner { up_m: top_m, ..*corner }].map(|corner| corner.on(&end));
+            ends.rotate_left(usize::from(outward < 0.0));
+            ends.map(|position| Vertex {
+                position,
+                normal,
+                uv: DVec2::new((position - end.centre).xy().dot(end.left), position.z) / TEXTURE_M,
+            })
+        };
+        for pair in opening.windows(2).filter(|pair| (pair[0].side, pair[0].out_m) != (pair[1].side, pair[1].out_m)) {
+            mesh.add_strip([column(&pair[1]), column(&pair[0])]);
+        }
+        let mut apron = [end, roadway.rib_at((end.distance_m + outward * margin_m).clamp(0.0, roadway.length_m()))];
+        apron.rotate_left(usize::from(outward < 0.0));
+        if apron[0].distance_m < apron[1].distance_m {
+            sweep(mesh, &apron, &[block[3], block[0]]);
+        }
     }
 }
 

@@ -123,7 +123,10 @@ fn junctions_have_no_gap_and_no_overlap_and_every_face_is_up() {
                     assert_eq!(hits.len(), 1, "at {point}");
                     let [a, b, c] = **hits[0];
                     let off_m = (point - a).dot((b - a).cross(c - a).normalize()).abs();
-                    assert!(share != 0.003 || off_m < 0.08, "{off_m} m off the centre line at {point}");
+                    assert!(
+                        share != 0.003 || !roadway.road.request.class.is_engineered || off_m < 0.03,
+                        "{off_m} m off the centre line at {point}"
+                    );
                 }
             }
         }
@@ -166,6 +169,9 @@ fn ground_is_untouched_under_a_bridge_and_over_a_tunnel() {
             assert_eq!(carved.height_at(at), ground.height_at(at), "{at}");
         }
     }
+    for at in (-4..4).map(|step| shape.spline.point_at(shape.spans[1].from_m + f64::from(step))) {
+        assert!(carved.height_at(at.xy()) > at.z - 0.3, "a pit at the portal, at {at}");
+    }
     let holes = carving.layer(Layer::Holes);
     let is_hole = |at_m: f64| holes[150 * 301 + (shape.spline.point_at(at_m).x / 2.0).round() as usize] == 255;
     let tunnel = shape.spans[1];
@@ -193,4 +199,13 @@ fn chunks_hold_every_triangle_once_with_normals_on_the_side_of_their_winding() {
             );
         }
     }
+}
+
+#[test]
+fn a_road_across_someone_elses_pad_still_has_its_bed() {
+    let project = json!({"places": [{"name": "A", "at": [300, 300], "pad": 100}], "roads": [{"from": [100, 370], "to": [500, 370], "lambda": 0}]});
+    let solution = solved(2.0, |at| 0.1 * at.y, project);
+    let surface = surface_of(&solution);
+    let carved = surface.carve(solution.terrain.ground.heights(), &Task::default()).unwrap().heights();
+    assert!(triangles(&surface).flatten().all(|corner| corner.z - carved.height_at(corner.xy()) < 0.1));
 }

@@ -41,7 +41,7 @@ def main(out: Path) -> None:
     for _ in range(2):
         runpy.run_path(str(out / "blender/import_roads.py"))
     bpy.ops.import_scene.gltf(filepath=str(out / "blender/roads.glb"))
-    curves = bpy.data.collections["Switchback roads"].objects
+    curves = bpy.data.collections["level roads"].objects
     road = next(own for own in curves if own["switchback_id"] == "1")
     ribbon, surface = road.evaluated_get(bpy.context.evaluated_depsgraph_get()).to_mesh(), pavement()
     assert all(face.normal.z > 0 for face in ribbon.polygons), "the ribbon faces down"

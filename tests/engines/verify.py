@@ -94,7 +94,7 @@ def check_validator(folder: Path, node_modules: Path) -> None:
         report = json.loads(run("node", HERE / "validate.js", node_modules.resolve() / "gltf-validator", file))
         require(report["issues"]["numErrors"] + report["issues"]["numWarnings"] == 0, f"{file}: {report['issues']}")
         require(report["info"]["totalTriangleCount"] > 1000, f"{file} is nearly empty")
-    require(len(files) == 4, "a .glb is missing")
+    require(len(files) == 5, "a .glb is missing")
     print(f"ok  Khronos validator: {len(files)} files")
 
 

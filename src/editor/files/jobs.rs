@@ -49,6 +49,7 @@ pub enum Done {
     Exported {
         path: PathBuf,
         roads: usize,
+        warnings: Vec<String>,
     },
 }
 
@@ -152,10 +153,14 @@ pub fn export(
     solution: &Solution,
     options: ExportOptions,
     exports: Option<&Exports>,
+    project: &str,
     path: PathBuf,
     task: &Task,
 ) -> JobResult {
     let export = Export::new(solution, options)?;
-    exports.map_or_else(|| export.write(&path), |exports| export.write_folder(&path, exports, task))?;
-    Ok(Done::Exported { path, roads: solution.network_ids.len() })
+    let warnings = match exports {
+        Some(exports) => export.write_folder(&path, project, exports, task)?,
+        None => export.write(&path).map(|()| Vec::new())?,
+    };
+    Ok(Done::Exported { path, roads: solution.network_ids.len(), warnings })
 }

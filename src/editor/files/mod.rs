@@ -295,7 +295,7 @@ impl Files {
     fn start_exporting(&mut self, workspace: &Workspace, path: PathBuf, format: Option<Format>) {
         let Workspace { session, settings, .. } = workspace;
         let exports = session.document().exports.clone().filter(|_| format.is_none());
-        let format = format.unwrap_or(Format::Json);
+        let (format, title) = (format.unwrap_or(Format::Json), session.title());
         let options = ExportOptions {
             format,
             spacing_m: settings.export_spacing_m,
@@ -305,7 +305,7 @@ impl Files {
         let (solution, failure) = (Arc::clone(&session.solution), session.failure.clone());
         self.start(Activity::Exporting, move |task| match failure {
             Some(failure) => Err(format!("nothing was exported: {failure}").into()),
-            None => jobs::export(&solution, options, exports.as_ref(), path, task)
+            None => jobs::export(&solution, options, exports.as_ref(), &title, path, task)
                 .map_err(|error| format!("nothing was exported: {error}").into()),
         });
     }
@@ -357,7 +357,8 @@ impl Files {
                     workspace.session.file_time = file_time;
                 }
             }
-            Ok(Done::Exported { path, roads }) => {
+            Ok(Done::Exported { path, roads, warnings }) => {
+                warnings.iter().take(3).for_each(|warning| notices.post(Severity::Warning, warning));
                 notices.post(
                     Severity::Confirmation,
                     format!("Exported {} to {}", units::count(roads, "road"), path.display()),

@@ -8,7 +8,7 @@ use gltf::binary::{Glb, Header};
 use serde_json::{Value, json};
 
 use super::{Folder, NOTE, Scene, Written, numbers};
-use crate::surface::{Material, Mesh};
+use crate::surface::{Chunk, Material, Mesh};
 
 const FLOAT: u32 = 5126;
 const UNSIGNED_INT: u32 = 5125;
@@ -27,7 +27,7 @@ pub(super) fn write(scene: &Scene, folder: &Folder) -> Written {
         "\
 roads.glb is in metres, with x east, y up and z south. It has a node for each square of 256 m, and for each class a
 road material and a junction material. On roads, u runs from the left edge to the right and v counts widths along.
-For ground that fits it, export the target `terrain` too.
+The project's origin is the position of its root node. For ground that fits it, export the target `terrain` too.
 ",
     )
 }
@@ -73,13 +73,23 @@ impl Buffer {
 
 /// `suffix` ends each chunk's name.
 pub(super) fn write_glb(scene: &Scene, origin: DVec3, suffix: &str, out: &mut dyn Write) -> io::Result<()> {
-    let chunks = scene.chunks();
+    write_chunks(scene, "Roads", scene.chunks(), origin, suffix, out)
+}
+
+pub(super) fn write_chunks(
+    scene: &Scene,
+    name: &str,
+    chunks: &[Chunk],
+    origin: DVec3,
+    suffix: &str,
+    out: &mut dyn Write,
+) -> io::Result<()> {
     let mut used: Vec<Material> = chunks.iter().flat_map(|chunk| &chunk.meshes).map(|mesh| mesh.material).collect();
     used.sort_unstable();
     used.dedup();
     let (mut buffer, mut meshes) = (Buffer::default(), Vec::new());
     let mut nodes = vec![
-        json!({"name": "Roads", "translation": numbers(y_up(origin)), "children": (1..=chunks.len()).collect::<Vec<_>>()}),
+        json!({"name": name, "translation": numbers(y_up(origin)), "children": (1..=chunks.len()).collect::<Vec<_>>()}),
     ];
     for chunk in chunks {
         let primitives: Vec<Value> = chunk
@@ -93,17 +103,17 @@ pub(super) fn write_glb(scene: &Scene, origin: DVec3, suffix: &str, out: &mut dy
         meshes.push(json!({"name": chunk.name(), "primitives": primitives}));
     }
     let material = |&material: &Material| {
-        let grey = if material == Material::Structure { 0.45 } else { 0.08 };
+        let grey = if matches!(material, Material::Road(_) | Material::Junction(_)) { 0.08 } else { 0.45 };
         json!({
             "name": scene.material_name(material),
             "pbrMetallicRoughness": {"baseColorFactor": [grey, grey, grey, 1.0], "metallicFactor": 0.0, "roughnessFactor": 0.9},
             "doubleSided": material == Material::Structure,
         })
     };
-    let mut root = json!({"asset": {"version": "2.0", "generator": "Switchback"}, "scene": 0, "scenes": [{"name": "Roads", "nodes": [0]}]});
+    let mut root = json!({"asset": {"version": "2.0", "generator": "Switchback"}, "scene": 0, "scenes": [{"name": name, "nodes": [0]}]});
     // glTF forbids empty lists.
     if chunks.is_empty() {
-        root["nodes"] = json!([{"name": "Roads"}]);
+        root["nodes"] = json!([{"name": name}]);
     } else {
         (root["nodes"], root["meshes"], root["materials"]) =
             (nodes.into(), meshes.into(), used.iter().map(material).collect());

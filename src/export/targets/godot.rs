@@ -11,8 +11,11 @@ use super::{Folder, NOTE, Scene, Written, number, triple};
 use crate::surface::Roadway;
 use crate::terrain::write_exr;
 
-/// Terrain3D places an import on its grid of regions, which by default are this many samples wide.
-const REGION: usize = 256;
+/// Terrain3D places an import on its grid of regions, which reaches this many from the origin.
+const REGIONS_EACH_WAY: usize = 16;
+const DEFAULT_REGION: usize = 256;
+/// Its import tool takes whole metres, up to this many.
+const FURTHEST_TYPED_M: f64 = 8192.0;
 const DRIFT_STEP_M: f64 = 0.25;
 
 /// Compression would move vertices by millimetres, and simpler levels of detail would sink into the ground.
@@ -51,7 +54,8 @@ pub(super) fn write(scene: &Scene, folder: &Folder) -> Written {
     // Terrain3D has square cells.
     let spacing_m = ground.detail_m();
     let cells = (ground.extent_m() / spacing_m - 1e-6).ceil().as_usizevec2();
-    let size = [cells.x + 1, cells.y.next_multiple_of(REGION) + 1];
+    let region = (cells.max_element() / REGIONS_EACH_WAY + 1).next_power_of_two().max(DEFAULT_REGION);
+    let size = [cells.x + 1, cells.y.next_multiple_of(region) + 1];
     let Carved { heights, levels } = carve(scene, folder, size, DVec2::splat(spacing_m))?;
     folder.write("terrain3d/height.exr", |out| write_exr(&heights, levels.lowest_m as f32, out))?;
     // Godot would otherwise import the heights as a lossy texture.
@@ -59,7 +63,15 @@ pub(super) fn write(scene: &Scene, folder: &Folder) -> Written {
     folder.write("roads.glb", |out| write_glb(scene, DVec3::ZERO, "-col", out))?;
     folder.write_once("roads.glb.import", GLB_SETTINGS)?;
     folder.write("roads.tscn", |out| write_scene(scene, &paths, out))?;
-    let origin = scene.export.origin;
+    let (origin, z_m) = (scene.export.origin, number(-heights.extent_m().y));
+    let scripted = if z_m.fract() == 0.0 && -z_m <= FURTHEST_TYPED_M {
+        String::new()
+    } else {
+        format!(
+            "\nThat tool can't take this position. Set the region size and the spacing on a Terrain3D node, and call this from a script:\n\n  \
+            terrain.data.import_images([Image.load_from_file(\"PATH/height.exr\"), null, null], Vector3(0, 0, {z_m}), 0.0, 1.0)\n"
+        )
+    };
     let moved = if origin == DVec3::ZERO {
         ""
     } else {
@@ -73,17 +85,17 @@ named by its id, and the meshes with collision. Exporting again updates them in 
 
 For the ground, open Terrain3D's importer and set:
 
-  Region size       {REGION}
+  Region size       {region}
   Vertex spacing    {}
   Height file       terrain3d/height.exr ({} x {})
-  Import position   x 0, z {}
+  Import position   x 0, z {z_m}
   Import scale      1
   Height offset     0
 
 The heights reach further north than the map, so that they start on a region's edge.
-{moved}
+{scripted}{moved}
 {MASKS_NOTE}",
-        number(spacing_m), size[0], size[1], number(-heights.extent_m().y),
+        number(spacing_m), size[0], size[1],
     ),
     )
 }

@@ -24,6 +24,7 @@ const TEXT_PIXELS: f32 = 34.0;
 type Colour = [u8; 3];
 const INK: Colour = [38, 32, 28];
 const PAPER: Colour = [250, 248, 242];
+const PAD: Colour = [228, 222, 204];
 /// For classes from the narrowest up.
 const SURFACES: [Colour; 6] =
     [[255, 252, 242], [255, 226, 120], [255, 168, 64], [228, 84, 64], [170, 110, 220], [90, 170, 230]];
@@ -75,6 +76,10 @@ fn draw(scene: &Scene) -> Option<Sheet> {
         metres_per_pixel,
         north_m: extent_m.y,
     };
+    for (place, pad) in scene.export.places().filter_map(|(place, _)| Some((place, place.pad?))) {
+        let radius = (f64::from(pad) / metres_per_pixel) as f32;
+        sheet.discs(place.at, &[(radius + 1.5, INK), (radius, PAD)]);
+    }
     sheet.roads(&scene.export.roads, &symbols);
     scene.export.places().for_each(|(place, _)| sheet.place(place.at, &place.name));
     for (index, symbol) in symbols.iter().enumerate() {
@@ -161,13 +166,18 @@ impl Sheet {
         }
     }
 
-    fn place(&mut self, point: DVec2, name: &str) {
+    fn discs(&mut self, point: DVec2, discs: &[(f32, Colour)]) {
         let at = self.pixel(point);
-        for (radius, colour) in [(10.0, INK), (7.5, PAPER), (3.5, INK)] {
+        for &(radius, colour) in discs {
             if let Some(disc) = PathBuilder::from_circle(at.x, at.y, radius) {
                 self.pixmap.fill_path(&disc, &paint(colour), FillRule::Winding, Transform::identity(), None);
             }
         }
+    }
+
+    fn place(&mut self, point: DVec2, name: &str) {
+        self.discs(point, &[(10.0, INK), (7.5, PAPER), (3.5, INK)]);
+        let at = self.pixel(point);
         let font = self.font.as_scaled(TEXT_PIXELS);
         let width: f32 = name.chars().map(|character| font.h_advance(font.glyph_id(character))).sum();
         let x = if at.x + 16.0 + width < self.pixmap.width() as f32 { at.x + 16.0 } else { at.x - 16.0 - width };

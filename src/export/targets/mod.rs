@@ -15,7 +15,7 @@ mod unreal;
 use std::fs::File;
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
-use std::sync::OnceLock;
+use std::sync::{Mutex, OnceLock, PoisonError};
 
 use glam::DVec3;
 use rayon::prelude::*;
@@ -30,10 +30,13 @@ use crate::terrain::Heightmap;
 use crate::units;
 
 const NOTE: &str = "IMPORT.txt";
+/// Beyond this, an f32 steps by more than the gap between road and ground can take.
+const FURTHEST_PRECISE_M: f64 = 50_000.0;
 
 /// What the targets share.
 struct Scene<'a> {
     export: &'a Export<'a>,
+    project: &'a str,
     /// The junctions number the roads as the export does.
     junctions: Vec<Junction>,
     classes: Vec<&'a str>,
@@ -46,22 +49,36 @@ struct Scene<'a> {
 struct Folder<'a> {
     staging: &'a Staging<'a>,
     name: PathBuf,
+    warnings: &'a Mutex<Vec<String>>,
 }
 
 type Written = Result<(), ExportError>;
 
 impl Export<'_> {
-    /// Writes `roads.json` and each target's folder, all or nothing.
-    pub fn write_folder(&self, folder: &Path, exports: &Exports, task: &Task) -> Written {
+    /// Writes `roads.json` and each target's folder, all or nothing, and returns any warnings. The engines' scripts
+    /// tell one project's roads from another's by `project`.
+    pub fn write_folder(
+        &self,
+        folder: &Path,
+        project: &str,
+        exports: &Exports,
+        task: &Task,
+    ) -> Result<Vec<String>, ExportError> {
+        let warnings = Mutex::default();
         let staging = Staging::new(folder, self.inputs())?;
         staging.write(Path::new("roads.json"), |out| super::json::write(out, self))?;
         if !exports.targets.is_empty() {
             task.expect_steps(exports.targets.len());
-            let scene = Scene::new(self, task);
+            let scene = Scene::new(self, project, task);
             // One at a time, since each may hold a whole heightmap.
             for target in &exports.targets {
                 task.check()?;
-                let folder = Folder { staging: &staging, name: keyword(target).into() };
+                let folder = Folder { staging: &staging, name: keyword(target).into(), warnings: &warnings };
+                if matches!(target, Target::Godot | Target::Unity | Target::Blender | Target::Gltf)
+                    && self.origin.length() > FURTHEST_PRECISE_M
+                {
+                    folder.warn("the project's origin is so far out that 32-bit positions will shake there. Put the roots and the terrain near zero".into());
+                }
                 match target {
                     Target::Terrain => terrain::write(&scene, &folder, exports.terrain_format),
                     Target::Godot => godot::write(&scene, &folder),
@@ -76,12 +93,13 @@ impl Export<'_> {
             }
         }
         task.check()?;
-        staging.commit()
+        staging.commit()?;
+        Ok(warnings.into_inner().unwrap_or_else(PoisonError::into_inner))
     }
 }
 
 impl<'a> Scene<'a> {
-    fn new(export: &'a Export, task: &'a Task) -> Self {
+    fn new(export: &'a Export, project: &'a str, task: &'a Task) -> Self {
         let Export { roads, solution, .. } = export;
         let indices: rustc_hash::FxHashMap<_, usize> = roads.iter().map(|road| road.id).zip(0..).collect();
         let junction = |junction: crate::solve::Junction| Junction {
@@ -109,7 +127,7 @@ impl<'a> Scene<'a> {
             .filter(|pad| pad.centre.is_finite() && heights.contains(pad.centre.truncate()))
             .collect();
         let surface = Surface::new(&paved, &junctions, pads, heights);
-        Self { export, junctions, classes, surface, chunks: OnceLock::new(), task }
+        Self { export, project, junctions, classes, surface, chunks: OnceLock::new(), task }
     }
 
     fn ground(&self) -> &Heightmap {
@@ -125,6 +143,7 @@ impl<'a> Scene<'a> {
             Material::Road(class) => format!("{} road", self.classes[class]),
             Material::Junction(class) => format!("{} junction", self.classes[class]),
             Material::Structure => "structure".into(),
+            Material::Ground => "ground".into(),
         }
     }
 
@@ -145,7 +164,18 @@ impl<'a> Scene<'a> {
 
 impl Folder<'_> {
     fn write(&self, name: &str, content: impl FnOnce(&mut BufWriter<File>) -> io::Result<()>) -> Written {
+        // The note marks a folder as ours.
+        if self.staging.has(&self.name.join(name)) && !self.staging.has(&self.name.join(NOTE)) {
+            return Err(ExportError::OntoForeignFile(self.name.join(name)));
+        }
         self.staging.write(&self.name.join(name), content)
+    }
+
+    fn warn(&self, warning: String) {
+        self.warnings
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .push(format!("{}: {warning}", self.name.display()));
     }
 
     fn write_text(&self, name: &str, text: &str) -> Written {

@@ -41,6 +41,7 @@ pub(super) struct PathKnot {
     pub position: DVec3,
     pub arrive: DVec3,
     pub leave: DVec3,
+    pub forward: DVec3,
     pub up: DVec3,
     pub roll: f64,
     pub width_m: f64,
@@ -62,6 +63,8 @@ struct KnotRecord {
     position: [f64; 3],
     arrive: [f64; 3],
     leave: [f64; 3],
+    /// A tangent can be zero, but this can't.
+    forward: [f64; 3],
     up: [f64; 3],
     roll: f64,
     /// In metres, in every engine.
@@ -102,6 +105,7 @@ impl<'a> Path<'a> {
                 position: knot.point(),
                 arrive: knot.arrive.into(),
                 leave: knot.leave.into(),
+                forward: rib.forward,
                 up: rib.up(),
                 roll: roll(distance_m),
                 width_m: rib.width_m(),
@@ -120,6 +124,7 @@ impl<'a> Path<'a> {
             position: numbers(axes(knot.position)),
             arrive: numbers(axes(knot.arrive)),
             leave: numbers(axes(knot.leave)),
+            forward: numbers(axes(knot.forward).normalize()),
             up: numbers(axes(knot.up).normalize()),
             roll: number(knot.roll),
             width: number(knot.width_m),

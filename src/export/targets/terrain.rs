@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 
+use clap::ValueEnum;
 use glam::DVec2;
 use rayon::prelude::*;
 
@@ -16,8 +17,9 @@ use crate::terrain::{
 pub(super) const MASKS_NOTE: &str = "\
 The masks are 8-bit, the same size as the heights, with north at the top.
   road, shoulder, earthworks   The share of each pixel. They add up to at most white, and leave out spans.
+                               Pads count as shoulder.
   alpha                        White wherever a height changed. Use it as the alpha of an edit layer.
-  holes                        White where the ground blocks a tunnel's mouth. Paint terrain holes there.
+  holes                        White where the ground blocks a tunnel's mouth, and on voids. Paint terrain holes there.
 ";
 
 pub(super) struct Carved {
@@ -42,6 +44,14 @@ pub(super) fn carve(scene: &Scene, folder: &Folder, size: [usize; 2], cell_m: DV
         folder.write(&format!("masks/{name}.png"), |out| write_grey_png(&carving.layer(layer), size[0], out))
     })?;
     let heights = carving.heights();
+    let narrowest_m =
+        scene.export.roads.iter().map(|road| f64::from(road.laid.request.class.width)).fold(f64::INFINITY, f64::min);
+    if cell_m.max_element() > 2.0 * narrowest_m {
+        let most_m =
+            heights.samples().iter().zip(ground.samples()).map(|(new, old)| (new - old).abs()).fold(0.0, f32::max);
+        let [cell, narrowest, most] = [cell_m.max_element(), narrowest_m, most_m.into()].map(crate::units::metres);
+        folder.warn(format!("cells of {cell} are much wider than a road of {narrowest}, so its bed is too, and the ground moves by up to {most}. Finer cells give a closer fit"));
+    }
     let ([lowest_m, highest_m], before_m) = (heights.range_m(), ground.range_m());
     Ok(Carved { levels: Levels::around([lowest_m.min(before_m[0]), highest_m.max(before_m[1])]), heights })
 }
@@ -58,6 +68,15 @@ pub(super) fn write(scene: &Scene, folder: &Folder, format: TerrainFormat) -> Wr
         TerrainFormat::Exr => write_exr(&heights, f32::NAN, out),
         TerrainFormat::Tif => write_geotiff(&heights, georeference, origin.truncate(), out),
     })?;
+    for other in TerrainFormat::value_variants()
+        .iter()
+        .filter(|&&other| other != format)
+        .map(|other| format!("height.{}", keyword(other)))
+    {
+        if folder.staging.has(&folder.name.join(&other)) {
+            folder.warn(format!("{other} is from an earlier export, and is now out of date; use {name}"));
+        }
+    }
     let range = format!("0 is {} m and 65535 is {} m; voids are 0", levels.lowest_m, levels.highest_m);
     let values = match format {
         TerrainFormat::R32 => "32-bit little-endian floats, in metres; voids are NaN".into(),

@@ -40,7 +40,7 @@ fn climb(heightmap: &Path) -> Solution {
 fn export(solution: &Solution, folder: &Path, targets: &[Target]) -> Written {
     let mut exports = Exports::default();
     exports.targets = targets.iter().copied().collect();
-    Export::new(solution, OPTIONS).unwrap().write_folder(folder, &exports, &Task::default())
+    Export::new(solution, OPTIONS).unwrap().write_folder(folder, "level", &exports, &Task::default()).map(drop)
 }
 
 /// The numbers on the line of the note that has this label, as a designer would type them.
@@ -165,11 +165,13 @@ fn an_export_is_all_or_nothing_and_leaves_other_files_alone() {
     fs::write(out.path().join("godot/roads.glb.import"), "Godot's").unwrap();
     fs::remove_file(out.path().join("gltf/roads.glb")).unwrap();
     fs::create_dir(out.path().join("gltf/roads.glb")).unwrap();
+    fs::remove_file(out.path().join("map/IMPORT.txt")).unwrap();
     let (before, solution) = (files_in(out.path()), climb(&out.path().join("terrain/height.png")));
     assert!(
         export(&solution, out.path(), &[Target::Godot, Target::Gltf]).unwrap_err().to_string().contains("roads.glb")
     );
     assert!(matches!(export(&solution, out.path(), &[Target::Terrain]), Err(ExportError::OntoInput(_))));
+    assert!(matches!(export(&solution, out.path(), &[Target::Map]), Err(ExportError::OntoForeignFile(_))));
     assert!(files_in(out.path()) == before);
     export(&solution, out.path(), &[Target::Godot]).unwrap();
     assert_eq!(

@@ -92,7 +92,7 @@ pub(super) fn write(scene: &Scene, folder: &Folder) -> Written {
     // Unity divides a level by 65,536 rather than 65,535.
     let size = axes(ground.extent_m().extend(levels.span_m() * 65_536.0 / 65_535.0));
     folder.write_text(NOTE, &format!(
-"1. Install the Splines package, 2.0 or later, and copy this folder into Assets. A project needs only one copy of Editor.
+"1. Install the Splines package, 2.2 or later, and copy this folder into Assets. A project needs only one copy of Editor.
 
 2. Create a Terrain. In its settings choose Import Raw, and height.raw. Set:
 

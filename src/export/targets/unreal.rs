@@ -81,7 +81,7 @@ pub(super) fn write(scene: &Scene, folder: &Folder) -> Written {
     folder.write("height.png", |out| write_png16(&heights, levels, out))?;
     folder.write("roads.glb", |out| write_glb(scene, origin, "", out))?;
     let paths = scene.paths::<FromLevel>();
-    let data = json!({"origin": numbers(axes(origin)), "roads": paths.iter().map(|path| path.record(axes)).collect::<Vec<_>>()});
+    let data = json!({"project": scene.project, "origin": numbers(axes(origin)), "roads": paths.iter().map(|path| path.record(axes)).collect::<Vec<_>>()});
     folder.write("import_roads.py", |out| {
         out.write_all(python_with_data(include_str!("../../../assets/engines/unreal.py"), &data)?.as_bytes())
     })?;

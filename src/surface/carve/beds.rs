@@ -32,8 +32,12 @@ struct Slopes {
 enum Footprint {
     /// The ground to both sides of the road between two ribs.
     Bay([Rib; 2]),
-    /// The ground beyond a road's end. The sign says which way that is.
-    End(Rib, f64),
+    /// The ground beyond a road's end. The sign says which way that is. At a junction the end is round.
+    End {
+        rib: Rib,
+        sign: f64,
+        is_round: bool,
+    },
     Pad(Pad),
 }
 
@@ -48,9 +52,8 @@ struct Bearing {
 #[derive(Clone, Copy)]
 pub(super) struct Bedded {
     pub height_m: f64,
-    /// The shares of the sample's square that are within a shoulder's outer edge, and on a pad.
+    /// The share of the sample's square that is on a pad, or within a shoulder's outer edge.
     pub shoulder: f64,
-    pub pad: f64,
 }
 
 /// A height that an earthwork asks for, and how far away its edge is.
@@ -67,7 +70,6 @@ struct Demands {
     nearest: Demand,
     beyond_verge_m: f64,
     shoulder: f64,
-    pad: f64,
 }
 
 pub(super) fn earthworks(surface: &Surface, cell_m: DVec2) -> Vec<Earthwork> {
@@ -106,7 +108,11 @@ pub(super) fn earthworks(surface: &Surface, cell_m: DVec2) -> Vec<Earthwork> {
             ribs.windows(2).for_each(|pair| add(Footprint::Bay([pair[0], pair[1]]), pair[0].left, pair[0].distance_m));
             for (end, sign) in [(ribs[0], -1.0), (ribs[ribs.len() - 1], 1.0)] {
                 if end.distance_m == 0.0 || end.distance_m == roadway.length_m() {
-                    add(Footprint::End(end, sign), cell_m.normalize(), end.distance_m);
+                    add(
+                        Footprint::End { rib: end, sign, is_round: roadway.bay_at(end.distance_m).is_cut },
+                        cell_m.normalize(),
+                        end.distance_m,
+                    );
                 }
             }
         }
@@ -132,7 +138,7 @@ impl Earthwork {
                     DVec2::splat(0.5 + self.furthest_m() * ribs[0].left.distance_squared(ribs[1].left)),
                 )
             }
-            Footprint::End(rib, _) => bounds([rib.centre], DVec2::splat(rib.width_m() + self.furthest_m())),
+            Footprint::End { rib, .. } => bounds([rib.centre], DVec2::splat(rib.width_m() + self.furthest_m())),
             Footprint::Pad(pad) => bounds([pad.centre], DVec2::splat(pad.radius_m + self.furthest_m())),
         }
     }
@@ -164,16 +170,17 @@ impl Earthwork {
                     first.bank + (second.bank - first.bank) * share,
                 ))
             }
-            Footprint::End(rib, sign) => {
+            Footprint::End { rib, sign, is_round } => {
                 let (beyond_m, side) =
                     (Some(sign * ahead_m(rib)).filter(|&beyond_m| beyond_m > 0.0)?, beside(rib.centre, rib, rib.bank));
                 let grade = sign * rib.forward.z / rib.forward.xy().length().max(0.1);
-                let from_edge_m = DVec2::new(side.from_edge_m.max(0.0), beyond_m).length();
-                Some(Bearing { bed_m: side.bed_m + grade * beyond_m.min(self.verge_m), from_edge_m, ..side })
+                let round_m = if *is_round { rib.width_m() / 2.0 } else { 0.0 };
+                let from_edge_m =
+                    (DVec2::new((side.from_edge_m + round_m).max(0.0), beyond_m).length() - round_m).max(0.0);
+                Some(Bearing { bed_m: side.bed_m + grade * beyond_m.min(self.verge_m + round_m), from_edge_m, ..side })
             }
             Footprint::Pad(pad) => {
-                // A pad gives way to any road on it.
-                let from_edge_m = (point.distance(pad.centre.xy()) - pad.radius_m).max(0.001);
+                let from_edge_m = point.distance(pad.centre.xy()) - pad.radius_m;
                 Some(Bearing { bed_m: pad.centre.z, from_edge_m, width_m: 2.0 * pad.radius_m })
             }
         }
@@ -196,10 +203,7 @@ impl Earthwork {
         let covered = (0.5 + (self.shoulder_m - from_edge_m) / square_m)
             .clamp(0.0, 1.0)
             .min((width_m + 2.0 * self.shoulder_m) / square_m);
-        match self.footprint {
-            Footprint::Pad(_) => demands.pad = demands.pad.max((2.0 * covered).round()),
-            _ => demands.shoulder = demands.shoulder.max(covered),
-        }
+        demands.shoulder = demands.shoulder.max(covered);
     }
 }
 
@@ -218,8 +222,29 @@ impl Demands {
     }
 }
 
-/// Beds lie `sink_m` under the surface.
+/// Pads are levelled first, and are then the ground that roads are carved into. Beds lie `sink_m` under the surface.
 pub(super) fn shape(window: Window, earthworks: &[&Earthwork], ground: &Heightmap, sink_m: f64) -> Vec<Bedded> {
+    let natural = |sample: glam::IVec2| Bedded {
+        height_m: ground.sample(sample.x as usize, sample.y as usize).into(),
+        shoulder: 0.0,
+    };
+    let mut bedded: Vec<Bedded> = window.samples().map(natural).collect();
+    let (pads, roads): (Vec<&Earthwork>, _) =
+        earthworks.iter().partition(|earthwork| matches!(earthwork.footprint, Footprint::Pad(_)));
+    for stage in [pads, roads].iter().filter(|stage| !stage.is_empty()) {
+        for (bedded, demands) in bedded
+            .iter_mut()
+            .zip(demands_of(window, stage, ground, sink_m))
+            .filter(|(bedded, _)| !bedded.height_m.is_nan())
+        {
+            *bedded =
+                Bedded { height_m: demands.settle(bedded.height_m), shoulder: bedded.shoulder.max(demands.shoulder) };
+        }
+    }
+    bedded
+}
+
+fn demands_of(window: Window, earthworks: &[&Earthwork], ground: &Heightmap, sink_m: f64) -> Vec<Demands> {
     let none = |height_m: f64| Demand { height_m, from_edge_m: f64::INFINITY };
     let untouched = Demands {
         at_most: none(f64::INFINITY),
@@ -227,7 +252,6 @@ pub(super) fn shape(window: Window, earthworks: &[&Earthwork], ground: &Heightma
         nearest: none(0.0),
         beyond_verge_m: 0.0,
         shoulder: 0.0,
-        pad: 0.0,
     };
     let mut demands = vec![untouched; window.index(window.max) + 1];
     for earthwork in earthworks {
@@ -242,13 +266,5 @@ pub(super) fn shape(window: Window, earthworks: &[&Earthwork], ground: &Heightma
             }
         }
     }
-    let bedded = |(sample, demands): (glam::IVec2, Demands)| {
-        let ground_m = f64::from(ground.sample(sample.x as usize, sample.y as usize));
-        Bedded {
-            height_m: if ground_m.is_nan() { ground_m } else { demands.settle(ground_m) },
-            shoulder: demands.shoulder,
-            pad: demands.pad.min(1.0),
-        }
-    };
-    window.samples().zip(demands).map(bedded).collect()
+    demands
 }

@@ -95,8 +95,8 @@ pub(super) fn press(window: Window, ceilings: &[&Ceiling], heights_m: &[f64], ce
     covers
 }
 
-/// For each point that pokes through, the least-squares way of lowering the cell's corners. The largest of those
-/// at each corner satisfies them all, in any order.
+/// For each point that pokes through, the corners that are above it go the same share of the way down to it, so none
+/// is dug deeper than the road. The largest drop at each corner satisfies every point, in any order.
 fn drops_m(part: &Facet, cell: DVec2, ground_m: [f64; 4], gap_m: f64) -> [f64; 4] {
     let mut drops_m = [0.0_f64; 4];
     for [rising, falling] in [[1.0, 1.0], [1.0, -1.0], [-1.0, 1.0], [-1.0, -1.0]] {
@@ -104,14 +104,18 @@ fn drops_m(part: &Facet, cell: DVec2, ground_m: [f64; 4], gap_m: f64) -> [f64; 4
         let quarter = axes.iter().fold(*part, |part, &axis| part.beyond(axis, axis.dot(cell + 0.5)));
         for corner in quarter.corners() {
             for weights in weights((corner.xy() - cell).clamp(DVec2::ZERO, DVec2::ONE)) {
-                // A cell with a void corner gives NaN, which `max` skips.
-                let excess_m = weights.iter().zip(ground_m).map(|(weight, height_m)| weight * height_m).sum::<f64>()
-                    - (corner.z - gap_m);
-                let per_weight_m = excess_m / weights.iter().map(|weight| weight * weight).sum::<f64>();
-                drops_m
-                    .iter_mut()
-                    .zip(weights)
-                    .for_each(|(drop_m, weight)| *drop_m = drop_m.max(weight * per_weight_m));
+                let above_m = ground_m.map(|height_m| height_m - (corner.z - gap_m));
+                let blend = |part: fn(f64) -> f64| {
+                    weights.iter().zip(above_m).map(|(weight, above_m)| weight * part(above_m)).sum::<f64>()
+                };
+                // It is NaN in a cell with a void corner.
+                let excess_m = blend(|above_m| above_m);
+                if excess_m > 0.0 {
+                    let share = excess_m / blend(|above_m| above_m.max(0.0));
+                    for ((drop_m, above_m), weight) in drops_m.iter_mut().zip(above_m).zip(weights) {
+                        *drop_m = drop_m.max(if weight > 0.0 { share * above_m } else { 0.0 });
+                    }
+                }
             }
         }
     }

@@ -29,12 +29,13 @@ pub struct Carving<'a> {
 pub enum Layer {
     /// The share of the sample's square that is paved, at ground level.
     Road,
+    /// With pads.
     Shoulder,
-    /// Cut and fill slopes, and pads.
+    /// Cut and fill slopes.
     Earthworks,
     /// Full wherever a height changed.
     Alpha,
-    /// Full where the ground blocks a tunnel.
+    /// Full where the ground blocks a tunnel, and on voids.
     Holes,
 }
 
@@ -128,7 +129,7 @@ fn carve_tile(tile: IVec2, work: &Work, ground: &Heightmap, gap_m: f64) -> Optio
             (ground.sample(sample.x as usize, sample.y as usize), (bedded.height_m - cover.drop_m) as f32);
         let (road, moved_m) = (cover.paved.min(1.0), f64::from(new_m - old_m).abs().max(0.0));
         let bed = bedded.shoulder.max(road);
-        let earthworks = (1.0 - bed) * bedded.pad.max(super::roadway::smoothstep(moved_m / 0.5));
+        let earthworks = (1.0 - bed) * super::roadway::smoothstep(moved_m / 0.5);
         let layers = [road, bed - road, earthworks, f64::from(moved_m > 0.0), f64::from(cover.blocks_tunnel)];
         (new_m, layers.map(|share| (255.0 * share).round() as u8))
     };
@@ -156,6 +157,14 @@ impl Carving<'_> {
 
     /// South row first.
     pub fn layer(&self, layer: Layer) -> Vec<u8> {
-        self.spread(vec![0; self.ground.samples().len()], |tile, index| tile.layers[index][layer as usize])
+        let mut all =
+            self.spread(vec![0; self.ground.samples().len()], |tile, index| tile.layers[index][layer as usize]);
+        if layer == Layer::Holes {
+            all.iter_mut()
+                .zip(self.ground.samples())
+                .filter(|(_, height_m)| height_m.is_nan())
+                .for_each(|(byte, _)| *byte = 255);
+        }
+        all
     }
 }
