@@ -33,6 +33,8 @@ pub use cli::main as __main;
 #[doc(hidden)]
 pub mod unstable {
     pub use crate::curve::polyline::Polyline;
+    #[cfg(feature = "editor")]
+    pub use crate::editor::rig;
     pub use crate::project::from_json;
     pub use crate::road::*;
     pub use crate::route::*;

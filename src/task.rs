@@ -1,7 +1,9 @@
 //! Cancelling long work and watching its progress from another thread.
 
-use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
+use std::sync::{Arc, Mutex, PoisonError};
+
+use glam::DVec2;
 
 /// A handle shared between a piece of work and whoever waits for it.
 #[derive(Clone, Debug, Default)]
@@ -9,9 +11,20 @@ pub struct Task(Arc<Shared>);
 
 #[derive(Debug, Default)]
 struct Shared {
-    cancelled: AtomicBool,
+    cancelled: Arc<AtomicBool>,
     steps_expected: AtomicUsize,
     steps_done: AtomicUsize,
+    trace: Option<Mutex<Vec<Visits>>>,
+}
+
+/// The points that one search looked at.
+#[derive(Debug)]
+pub struct Visits {
+    /// A search for the road itself, rather than a survey of a coarse grid.
+    pub is_detailed: bool,
+    /// The side of the square that each point stands for.
+    pub spacing_m: f64,
+    pub points: Vec<DVec2>,
 }
 
 /// The work stopped early because its [`Task`] was cancelled.
@@ -20,6 +33,30 @@ struct Shared {
 pub struct Cancelled;
 
 impl Task {
+    /// Cancelled with this one, but with progress of its own.
+    pub fn subtask(&self) -> Self {
+        Self(Arc::new(Shared { cancelled: Arc::clone(&self.0.cancelled), ..Shared::default() }))
+    }
+
+    /// A subtask that keeps what searches [`record`](Self::record).
+    pub fn tracing(&self) -> Self {
+        let cancelled = Arc::clone(&self.0.cancelled);
+        Self(Arc::new(Shared { cancelled, trace: Some(Mutex::default()), ..Shared::default() }))
+    }
+
+    /// It costs nothing unless the task is tracing.
+    pub fn record(&self, visits: impl FnOnce() -> Visits) {
+        if let Some(trace) = &self.0.trace {
+            let visits = visits();
+            trace.lock().unwrap_or_else(PoisonError::into_inner).push(visits);
+        }
+    }
+
+    pub fn take_trace(&self) -> Vec<Visits> {
+        let take = |trace: &Mutex<_>| std::mem::take(&mut *trace.lock().unwrap_or_else(PoisonError::into_inner));
+        self.0.trace.as_ref().map(take).unwrap_or_default()
+    }
+
     pub fn cancel(&self) {
         self.0.cancelled.store(true, Relaxed);
     }

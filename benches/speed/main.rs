@@ -1,5 +1,7 @@
 //! Times each piece of work beside a peer, in one run. Name a part to run it alone: `cargo bench -- geodesic`.
 
+#[cfg(feature = "editor")]
+mod editor;
 mod engineered;
 mod geodesic;
 mod network;
@@ -28,6 +30,10 @@ fn main() {
     }
     if is_wanted("network") {
         network::run();
+    }
+    #[cfg(feature = "editor")]
+    if is_wanted("editor") {
+        editor::run();
     }
 }
 

@@ -1,45 +1,77 @@
 //! One frame of the editor: take input, lay out the panels, carry out commands.
 
 use std::sync::Arc;
+use std::time::Duration;
 
-use eframe::egui::{CentralPanel, Context, Frame, Panel, Ui, ViewportCommand};
+use eframe::egui::{CentralPanel, Context, Frame, Panel, Rect, Ui, ViewportCommand};
+use eframe::egui_wgpu::RenderState;
 
 use super::commands::Command;
 use super::files::{Departure, Dialogs, Files, OpenRequest};
 use super::notices::{Notices, Severity};
-use super::workspace::{Selection, Workspace};
+use super::panels::ScaleDialog;
+use super::scene::Scene;
+use super::selection::Selection;
+use super::session::is_equal;
+use super::settings::{BRUSH_POINTS, Dock, Views};
+use super::workspace::Workspace;
 use super::{map, panels, theme};
+
+const SETTINGS_KEY: &str = "settings";
+const RECENT_KEY: &str = "recent files";
+const MARKER_FRAME: Duration = Duration::from_millis(16);
 
 pub struct Editor {
     /// `None` until the first file has opened.
     pub(super) workspace: Option<Workspace>,
     pub(super) files: Files,
+    scene: Scene,
     notices: Notices,
     title: String,
+    lists_shortcuts: bool,
     /// Escape leaves a text field or closes a menu, and then that is all it should do.
     was_typing: bool,
     was_popup_open: bool,
 }
 
 impl Editor {
-    pub fn new(ctx: &Context, request: OpenRequest, dialogs: Dialogs) -> Self {
-        theme::install(ctx);
-        let mut files = Files::new(ctx, dialogs);
+    pub fn new(creation: &eframe::CreationContext, request: OpenRequest, dialogs: Dialogs) -> Self {
+        let (ctx, storage) = (&creation.egui_ctx, creation.storage);
+        let recent = storage.and_then(|storage| eframe::get_value(storage, RECENT_KEY)).unwrap_or_default();
+        let settings = storage.and_then(|storage| eframe::get_value(storage, SETTINGS_KEY)).unwrap_or_default();
+        let mut files = Files::new(ctx, dialogs, recent, settings);
         files.depart(Departure::Open(request), None);
+        Self::with_files(ctx, files, creation.wgpu_render_state.clone())
+    }
+
+    pub(super) fn with_files(ctx: &Context, files: Files, gpu: Option<RenderState>) -> Self {
+        theme::install(ctx);
         Self {
             workspace: None,
             files,
+            scene: Scene::Unopened(gpu),
             notices: Notices::default(),
             title: String::new(),
+            lists_shortcuts: false,
             was_typing: false,
             was_popup_open: false,
         }
     }
 
+    /// No thread has anything left to do.
+    #[cfg(any(test, feature = "unstable"))]
+    pub(super) fn is_at_rest(&self) -> bool {
+        self.files.activity().is_none()
+            && !self.scene.is_busy()
+            && self.workspace.as_ref().is_none_or(|workspace| {
+                let Workspace { session, scenery, layers, .. } = workspace;
+                session.is_settled() && workspace.side_work().is_none() && !scenery.is_busy() && !layers.is_painting()
+            })
+    }
+
     fn run(&mut self, command: Command) {
         let workspace = &mut self.workspace;
-        let was_editing = command != Command::FitMap
-            && !matches!(command, Command::ToggleMarker | Command::ResizeBrush(_))
+        let was_editing = !matches!(command, Command::FitMap | Command::ToggleMarker | Command::ResizeBrush(_))
             && workspace.as_mut().is_some_and(Workspace::cancel_gesture);
         let session = workspace.as_ref().map(|workspace| &workspace.session);
         match (command, session) {
@@ -66,6 +98,13 @@ impl Editor {
             (Command::Reload, Some(session)) => return self.files.reload(session),
             (Command::Open, _) => return self.files.choose_file_to_open(session),
             (Command::OpenDemo, _) => return self.files.depart(Departure::Open(OpenRequest::Demo), session),
+            (Command::OpenRecent(index), _) => {
+                if let Some(path) = self.files.recent.paths().get(index).cloned() {
+                    self.files.depart(Departure::Open(OpenRequest::file(path)), session);
+                }
+            }
+            (Command::ListShortcuts, _) => self.lists_shortcuts ^= true,
+            (Command::Cancel, _) if !was_editing && std::mem::take(&mut self.lists_shortcuts) => return,
             (Command::Quit, _) => return self.files.depart(Departure::Quit, session),
             (Command::Save, Some(session)) => return self.files.save(session),
             (Command::SaveAs, Some(session)) => return self.files.save_as(session),
@@ -78,13 +117,31 @@ impl Editor {
             Command::Undo | Command::Delete | Command::Cancel if was_editing => {}
             Command::Undo => workspace.session.history.undo(),
             Command::Redo => workspace.session.history.redo(),
-            Command::ToggleLock => workspace.selection.road_id().into_iter().for_each(|id| workspace.toggle_lock(id)),
-            Command::ResizeBrush(factor) => workspace.settings.brush.resize(factor),
+            Command::ToggleLock => workspace.toggle_lock(),
+            Command::ResizeBrush(factor) => {
+                if let Some(points) = workspace.brush_points() {
+                    *points = (*points * factor).clamp(*BRUSH_POINTS.start(), *BRUSH_POINTS.end());
+                }
+            }
+            Command::Show(views) => workspace.settings.views = views,
+            Command::Explore => {
+                let is_open = workspace.settings.dock == Some(Dock::Explorer);
+                workspace.settings.dock = Some(if is_open { Dock::Profile } else { Dock::Explorer });
+            }
+            Command::SelectAll => workspace.select_all(),
+            Command::FitSelection => workspace.fit_selection(),
+            Command::SetScale => workspace.scale_dialog = Some(ScaleDialog::new(&workspace.session.solution.terrain)),
             Command::Delete => workspace.delete_selection(),
             Command::Cancel => workspace.selection = Selection::Nothing,
             Command::FitMap => workspace.camera.refit(),
             Command::ToggleMarker => workspace.settings.is_marker_moving ^= true,
-            Command::Use(tool) => workspace.tool = tool,
+            Command::Use(tool) => {
+                workspace.tool = tool;
+                // The tools work on the map.
+                if workspace.settings.views == Views::Scene {
+                    workspace.settings.views = Views::Both;
+                }
+            }
             _ => {}
         }
         workspace.drop_stale_selection();
@@ -111,10 +168,48 @@ impl Editor {
             self.title = title;
         }
     }
-}
 
-impl eframe::App for Editor {
-    fn ui(&mut self, ui: &mut Ui, _: &mut eframe::Frame) {
+    /// Returns the rectangle that the views fill.
+    fn panels_ui(&mut self, ui: &mut Ui, command: &mut Option<Command>) -> Rect {
+        Panel::bottom("status").show(ui, |ui| panels::status_ui(ui, self.workspace.as_mut(), &mut self.files));
+        if self.files.is_opening() && self.workspace.is_some() {
+            ui.disable();
+        }
+        Panel::top("menu").show(ui, |ui| panels::top_bar_ui(ui, self.workspace.as_mut(), &self.files.recent, command));
+        let backdrop = Frame::NONE.fill(theme::backdrop(ui));
+        let Some(workspace) = &mut self.workspace else {
+            return CentralPanel::default()
+                .frame(backdrop)
+                .show(ui, |ui| panels::welcome_ui(ui, &self.files, command))
+                .response
+                .rect;
+        };
+        Panel::left("tools")
+            .resizable(false)
+            .exact_size(68.0)
+            .show(ui, |ui| panels::tools_ui(ui, workspace.tool, command));
+        let side = Panel::right("inspector").default_size(316.0).size_range(300.0..=480.0);
+        side.show(ui, |ui| panels::side_ui(ui, workspace, command));
+        Panel::top("views").show(ui, |ui| panels::view_bar_ui(ui, workspace, command));
+        panels::dock_ui(ui, workspace);
+        let (rect, views) = (ui.available_rect_before_wrap(), workspace.settings.views);
+        workspace.is_over_scene = false;
+        if views == Views::Both {
+            let beside = Panel::right("scene").frame(backdrop).default_size(rect.width() / 2.0);
+            beside.size_range(0.2 * rect.width()..=0.8 * rect.width()).show(ui, |ui| {
+                ui.take_available_space();
+                self.scene.ui(ui, workspace);
+            });
+        }
+        CentralPanel::default().frame(backdrop).show(ui, |ui| match views {
+            Views::Scene => self.scene.ui(ui, workspace),
+            Views::Map | Views::Both => map::map_ui(ui, workspace),
+        });
+        panels::scale_ui(ui.ctx(), workspace, rect.with_max_x(ui.max_rect().right()));
+        rect
+    }
+
+    pub(super) fn frame_ui(&mut self, ui: &mut Ui) {
         let ctx = ui.ctx().clone();
         let document_before = self.workspace.as_ref().map(|workspace| Arc::clone(workspace.session.document()));
         self.take_window_events(&ctx);
@@ -123,37 +218,32 @@ impl eframe::App for Editor {
         if let Some(workspace) = &mut self.workspace {
             workspace.session.sync();
             workspace.drop_stale_selection();
+            workspace.update_explorer();
+            advance_marker(&ctx, workspace);
+            workspace
+                .scenery
+                .update(&workspace.session)
+                .into_iter()
+                .for_each(|error| self.notices.post(Severity::Error, error));
             if !workspace.gesture.is_editing() && ctx.input(|input| input.pointer.any_pressed()) {
                 workspace.session.history.finish_gesture();
             }
         }
 
-        Panel::bottom("status").show(ui, |ui| panels::status_ui(ui, self.workspace.as_ref(), &mut self.files));
-        if self.files.is_opening() && self.workspace.is_some() {
-            ui.disable();
-        }
-        Panel::top("menu").show(ui, |ui| panels::top_bar_ui(ui, self.workspace.as_mut(), &mut command));
-        if let Some(workspace) = &mut self.workspace {
-            Panel::left("tools")
-                .resizable(false)
-                .exact_size(68.0)
-                .show(ui, |ui| panels::tools_ui(ui, workspace.tool, &mut command));
-            let side = Panel::right("inspector").default_size(316.0).size_range(300.0..=480.0);
-            side.show(ui, |ui| panels::side_ui(ui, workspace, &mut command));
-            let profile = Panel::bottom("profile").resizable(true).default_size(190.0).size_range(120.0..=420.0);
-            profile.show(ui, |ui| panels::profile_ui(ui, workspace));
-        }
-        let map =
-            CentralPanel::default().frame(Frame::NONE.fill(theme::BACKDROP)).show(ui, |ui| match &mut self.workspace {
-                Some(workspace) => map::map_ui(ui, workspace),
-                None => panels::welcome_ui(ui, &self.files, &mut command),
-            });
-        self.notices.ui(&ctx, map.response.rect);
+        let views_rect = self.panels_ui(ui, &mut command);
+        self.notices.ui(&ctx, views_rect);
+        panels::shortcuts_ui(&ctx, &mut self.lists_shortcuts);
 
         if let Some(command) = command {
             self.run(command);
+            ctx.request_repaint();
         }
-        if self.workspace.as_ref().map(|workspace| workspace.session.document()) != document_before.as_ref() {
+        if self
+            .workspace
+            .as_ref()
+            .zip(document_before)
+            .is_some_and(|(now, before)| !is_equal(now.session.document(), &before))
+        {
             self.notices.clear_errors();
         }
         self.files.update(&mut self.workspace, &mut self.notices);
@@ -171,5 +261,27 @@ impl eframe::App for Editor {
             }
         }
         self.update_title(&ctx);
+    }
+}
+
+fn advance_marker(ctx: &Context, workspace: &mut Workspace) {
+    let Some(laid) = workspace.selection.road_id().and_then(|id| workspace.session.solution.laid(id)) else { return };
+    if workspace.settings.is_marker_moving {
+        workspace.marker_m +=
+            workspace.settings.marker_speed_kmh / 3.6 * f64::from(ctx.input(|input| input.unstable_dt).min(0.25));
+        ctx.request_repaint_after(MARKER_FRAME);
+    }
+    workspace.marker_m %= laid.shape.spline.length();
+}
+
+impl eframe::App for Editor {
+    fn ui(&mut self, ui: &mut Ui, _: &mut eframe::Frame) {
+        self.frame_ui(ui);
+    }
+
+    fn save(&mut self, storage: &mut dyn eframe::Storage) {
+        let settings = self.workspace.as_ref().map_or(&self.files.first_settings, |workspace| &workspace.settings);
+        eframe::set_value(storage, SETTINGS_KEY, settings);
+        eframe::set_value(storage, RECENT_KEY, &self.files.recent);
     }
 }

@@ -3,13 +3,15 @@
 use eframe::egui::{Button, Context, Key, KeyboardShortcut, Modifiers, Ui};
 
 use super::files::Linked;
-use super::map::Tool;
+use super::settings::Views;
+use super::tools::Tool;
 use crate::export::Format;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Command {
     Open,
     OpenDemo,
+    OpenRecent(usize),
     Save,
     SaveAs,
     Export(Format),
@@ -28,12 +30,19 @@ pub enum Command {
     FitMap,
     ToggleMarker,
     Use(Tool),
+    Show(Views),
+    Explore,
+    SelectAll,
+    FitSelection,
+    SetScale,
+    ListShortcuts,
 }
 
 const SHIFTED: Modifiers = Modifiers::COMMAND.plus(Modifiers::SHIFT);
 
 /// egui ignores an extra Shift, so shifted shortcuts come first. A command's first key is the one shown.
-const SHORTCUTS: [(Modifiers, Key, Command); 25] = [
+pub const SHORTCUTS: &[(Modifiers, Key, Command)] = &[
+    (Modifiers::SHIFT, Key::F, Command::FitSelection),
     (SHIFTED, Key::S, Command::SaveAs),
     (SHIFTED, Key::E, Command::ExportTargets),
     (SHIFTED, Key::Z, Command::Redo),
@@ -43,6 +52,7 @@ const SHORTCUTS: [(Modifiers, Key, Command); 25] = [
     (Modifiers::COMMAND, Key::Q, Command::Quit),
     (Modifiers::COMMAND, Key::Z, Command::Undo),
     (Modifiers::COMMAND, Key::Y, Command::Redo),
+    (Modifiers::COMMAND, Key::A, Command::SelectAll),
     (Modifiers::NONE, Key::Delete, Command::Delete),
     (Modifiers::NONE, Key::Backspace, Command::Delete),
     (Modifiers::NONE, Key::Escape, Command::Cancel),
@@ -50,12 +60,18 @@ const SHORTCUTS: [(Modifiers, Key, Command); 25] = [
     (Modifiers::NONE, Key::Space, Command::ToggleMarker),
     (Modifiers::NONE, Key::V, Command::Use(Tool::Select)),
     (Modifiers::NONE, Key::R, Command::Use(Tool::Road)),
+    (Modifiers::NONE, Key::S, Command::Use(Tool::Sketch)),
     (Modifiers::NONE, Key::P, Command::Use(Tool::Place)),
     (Modifiers::NONE, Key::B, Command::Use(Tool::Zone)),
     (Modifiers::NONE, Key::K, Command::Use(Tool::Knots)),
     (Modifiers::COMMAND, Key::L, Command::ToggleLock),
     (Modifiers::NONE, Key::L, Command::Use(Tool::Lock)),
     (Modifiers::COMMAND, Key::I, Command::Import),
+    (Modifiers::NONE, Key::Num1, Command::Show(Views::Map)),
+    (Modifiers::NONE, Key::Num2, Command::Show(Views::Both)),
+    (Modifiers::NONE, Key::Num3, Command::Show(Views::Scene)),
+    (Modifiers::NONE, Key::X, Command::Explore),
+    (Modifiers::NONE, Key::F1, Command::ListShortcuts),
     (Modifiers::NONE, Key::F5, Command::Reload),
     (Modifiers::NONE, Key::OpenBracket, Command::ResizeBrush(0.8)),
     (Modifiers::NONE, Key::CloseBracket, Command::ResizeBrush(1.25)),
@@ -70,14 +86,14 @@ impl Command {
                 Self::Open | Self::Save | Self::SaveAs | Self::ExportTargets | Self::ExportAgain | Self::Quit
             )
         };
-        let mut available = SHORTCUTS.into_iter().filter(|&(.., command)| !is_typing || is_file_command(command));
+        let mut available = SHORTCUTS.iter().copied().filter(|&(.., command)| !is_typing || is_file_command(command));
         available
             .find(|&(modifiers, key, _)| ctx.input_mut(|input| input.consume_key(modifiers, key)))
             .map(|(.., command)| command)
     }
 
     pub fn shortcut_text(self, ctx: &Context) -> String {
-        let shortcut = SHORTCUTS.into_iter().find(|&(.., command)| command == self);
+        let shortcut = SHORTCUTS.iter().copied().find(|&(.., command)| command == self);
         shortcut
             .map(|(modifiers, key, _)| ctx.format_shortcut(&KeyboardShortcut::new(modifiers, key)))
             .unwrap_or_default()
@@ -95,11 +111,23 @@ impl Command {
             Self::Export(Format::KnotsCsv) => "Knots as CSV…",
             Self::Export(Format::SamplesCsv) => "Samples as CSV…",
             Self::Choose(Linked::Heightmap) => "Replace the heightmap…",
+            Self::Choose(Linked::Picture) => "Choose a picture…",
             Self::Choose(_) => "Choose…",
+            Self::OpenRecent(_) => "Open recent",
+            Self::Show(Views::Map) => "Map",
+            Self::Show(Views::Both) => "Map + 3D",
+            Self::Show(Views::Scene) => "3D",
+            Self::Explore => "λ explorer",
+            Self::SelectAll => "Select all",
+            Self::FitSelection => "Fit the selection",
+            Self::SetScale => "Size and heights…",
+            Self::ListShortcuts => "Keys and mouse",
+            Self::Use(Tool::Sketch) => "Sketch",
             Self::Import => "Import roads…",
             Self::Reload => "Reload the heightmap",
-            Self::ToggleLock => "Lock or unlock the road",
-            Self::ResizeBrush(_) => "Resize the brush",
+            Self::ToggleLock => "Lock or unlock",
+            Self::ResizeBrush(..1.0) => "Smaller brush",
+            Self::ResizeBrush(_) => "Larger brush",
             Self::Use(Tool::Zone) => "Zone",
             Self::Use(Tool::Knots) => "Knots",
             Self::Use(Tool::Lock) => "Lock",
@@ -138,7 +166,18 @@ impl Command {
                 "Read the heightmap and the masks again. Roads that still fit stay put, and the rest are repaired"
             }
             Self::ToggleLock => "A locked road never moves",
-            Self::ResizeBrush(_) => "Make the zone brush smaller or larger",
+            Self::ResizeBrush(_) => "Resize the current tool's brush",
+            Self::Choose(Linked::Picture) => "A colour map or a drawing, as PNG or JPEG, to stretch over the map",
+            Self::OpenRecent(_) => "Open this file again",
+            Self::Show(Views::Map) => "Show the map alone",
+            Self::Show(Views::Both) => "Show the 3D view beside the map",
+            Self::Show(Views::Scene) => "Show the 3D view in place of the map",
+            Self::Explore => "Compare the routes that other values of λ give the selected road",
+            Self::SelectAll => "Select every place and road",
+            Self::FitSelection => "Bring what is selected into view",
+            Self::SetScale => "Say how large the map is, and how high",
+            Self::ListShortcuts => "List every shortcut",
+            Self::Use(Tool::Sketch) => "Draw a rough line, and get a road that follows it",
             Self::Use(Tool::Zone) => "Paint ground that roads must keep out of, should avoid or should prefer",
             Self::Use(Tool::Knots) => "Reshape a road by its knots and tangents, which locks it",
             Self::Use(Tool::Lock) => "Lock a road, or a stretch of it, so that it never moves",
@@ -148,13 +187,27 @@ impl Command {
             Self::Quit => "Close Switchback",
             Self::Undo => "Take back the last change",
             Self::Redo => "Make the undone change again",
-            Self::Delete => "Delete the selected road, via point, knot, place or zone",
+            Self::Delete => "Delete what is selected",
             Self::Cancel => "Abandon the drag or the road being drawn; otherwise select nothing",
             Self::FitMap => "Show the whole map",
             Self::ToggleMarker => "The marker travels the selected road at constant speed",
-            Self::Use(Tool::Select) => "Select roads and places",
+            Self::Use(Tool::Select) => "Select roads and places, and move them together",
             Self::Use(Tool::Road) => "Lay a road with two clicks",
-            Self::Use(Tool::Place) => "Mark a named place that roads can share",
+            Self::Use(Tool::Place) => "Mark or paint named places, which join the network as they land",
+        }
+    }
+
+    pub fn tooltip_with_key(self, ctx: &Context) -> String {
+        match self.shortcut_text(ctx) {
+            key if key.is_empty() => self.tooltip().into(),
+            key => format!("{} ({key})", self.tooltip()),
+        }
+    }
+
+    /// A button that sets `chosen` when it is clicked.
+    pub fn button_ui(self, ui: &mut Ui, chosen: &mut Option<Self>) {
+        if ui.button(self.label()).on_hover_text(self.tooltip_with_key(ui.ctx())).clicked() {
+            *chosen = Some(self);
         }
     }
 

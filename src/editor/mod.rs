@@ -1,15 +1,24 @@
 //! The desktop editor. Nothing outside this module knows egui.
 
 mod app;
+mod background;
 mod commands;
+mod explorer;
 mod files;
 mod map;
 mod notices;
 mod panels;
+#[cfg(feature = "unstable")]
+pub mod rig;
+mod scene;
+mod scenery;
+mod selection;
 mod session;
+mod settings;
 #[cfg(test)]
 mod tests;
 mod theme;
+mod tools;
 mod workspace;
 
 use std::path::PathBuf;
@@ -39,7 +48,7 @@ pub fn run(file: Option<PathBuf>, read: ReadOptions) -> Result<(), WindowError> 
     eframe::run_native(
         "Switchback",
         eframe::NativeOptions { viewport, ..Default::default() },
-        Box::new(|creation| Ok(Box::new(Editor::new(&creation.egui_ctx, request, Dialogs::Native)))),
+        Box::new(|creation| Ok(Box::new(Editor::new(creation, request, Dialogs::Native)))),
     )
     // winit starts its message with a path in its own source.
     .map_err(|error| {

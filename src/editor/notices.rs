@@ -41,7 +41,7 @@ impl Notices {
         let mut lines: Vec<String> = moves.iter().take(MAX_MOVES_SHOWN).map(|moved| format!("{moved}.")).collect();
         lines.extend(
             (moves.len() > MAX_MOVES_SHOWN)
-                .then(|| format!("{} more are under “Problems and changes”.", moves.len() - MAX_MOVES_SHOWN)),
+                .then(|| format!("{} more are in the Review tab.", moves.len() - MAX_MOVES_SHOWN)),
         );
         // What follows from the designer's own edit is no surprise.
         let is_surprise = moves.iter().any(|moved| moved.cause == Cause::Ground);
@@ -72,8 +72,8 @@ impl Notices {
                 let age_s = now_s - *notice.first_shown_s.get_or_insert(now_s);
                 let colour = match notice.severity {
                     Severity::Confirmation => theme::GROUND,
-                    Severity::Warning => theme::ACCENT,
-                    Severity::Error => theme::ERROR,
+                    Severity::Warning => ui.visuals().warn_fg_color,
+                    Severity::Error => ui.visuals().error_fg_color,
                 };
                 let frame = Frame::popup(ui.style()).stroke(Stroke::new(1.5, colour)).inner_margin(10);
                 let is_dismissed = frame.show(ui, |ui| {
@@ -87,7 +87,9 @@ impl Notices {
                     Severity::Warning => WARNING_SECONDS,
                     Severity::Error => f64::INFINITY,
                 };
-                ctx.request_repaint_after_secs(1.0);
+                if lifetime_s.is_finite() {
+                    ctx.request_repaint_after_secs((lifetime_s - age_s).max(0.1) as f32);
+                }
                 age_s < lifetime_s && !is_dismissed.inner
             });
         });
@@ -95,7 +97,8 @@ impl Notices {
 }
 
 /// The editor's name for each flag that a message may mention, with the flag's argument first.
-const CONTROLS: [(&str, &str); 11] = [
+const CONTROLS: [(&str, &str); 12] = [
+    ("--smooth", "Smooth the terraces"),
     ("--cell-size M", "Cell size"),
     ("--cell-size", "Cell size"),
     ("--height-range MIN,MAX", "Height range"),

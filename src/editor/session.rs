@@ -12,6 +12,8 @@ use crate::terrain::Terrain;
 /// Undo gives back the very same roads for this many steps, and roads that are as good beyond that.
 const REMEMBERED_STEPS: usize = 300;
 
+const STOPPED: &str = "the roads are unfinished, because the search was stopped; choose Resume, or make any change";
+
 pub struct Session {
     pub history: History,
     /// The newest roads, which may lag behind the document.
@@ -25,6 +27,10 @@ pub struct Session {
     worker: Worker,
     submitted: Option<Arc<Document>>,
     is_settled: bool,
+    /// The designer stopped the solver before it had finished.
+    is_stopped: bool,
+    /// Whether the submitted document differs from the saved one, which is too slow to find out in every frame.
+    is_edited: bool,
     land: Arc<Land>,
     /// The roads after each finished step, the latest first. A gesture always starts from the latest, so what it
     /// brushes past on its way leaves no trace.
@@ -62,6 +68,8 @@ impl Session {
             worker: Worker::start(notify),
             submitted: None,
             is_settled: false,
+            is_stopped: false,
+            is_edited: false,
         }
     }
 
@@ -75,17 +83,23 @@ impl Session {
 
     /// Hands the solver any change, and takes whatever it has finished. It never waits.
     pub fn sync(&mut self) {
-        if self.submitted.as_ref() != Some(self.document()) {
-            let document = Arc::clone(self.document());
-            self.submitted = Some(Arc::clone(&document));
-            self.is_settled = false;
-            let memory = self.memory();
-            self.worker.submit(Job { document, memory, land: Some(Arc::clone(&self.land)), wants_draft: true });
+        let document = Arc::clone(self.document());
+        if !self.has_submitted() {
+            (self.is_settled, self.is_stopped, self.is_edited) = (false, false, self.saved != document);
+            let (memory, land) = (self.memory(), Some(Arc::clone(&self.land)));
+            self.worker.submit(Job { document: Arc::clone(&document), memory, land, wants_draft: true });
         }
+        self.submitted = Some(document);
         while let Some(report) = self.worker.next_report(Duration::ZERO) {
             self.is_settled = report.is_settled;
             match report.result {
-                Ok(solution) => (self.solution, self.failure) = (solution, None),
+                Ok(solution) => {
+                    // Freeing a large network takes longer than a frame.
+                    let old = std::mem::replace(&mut self.solution, solution);
+                    rayon::spawn(|| drop(old));
+                    (self.failure, self.is_stopped) = (None, self.is_stopped && !self.is_settled);
+                }
+                Err(_) if self.is_stopped => self.failure = Some(STOPPED.into()),
                 Err(error) => self.failure = Some(error.to_string()),
             }
         }
@@ -95,6 +109,31 @@ impl Session {
                 self.remember_step();
             }
         }
+    }
+
+    fn has_submitted(&self) -> bool {
+        self.submitted.as_ref().is_some_and(|submitted| is_equal(submitted, self.document()))
+    }
+
+    pub fn stop(&mut self) {
+        self.worker.cancel();
+        self.is_stopped = true;
+    }
+
+    pub fn is_stopped(&self) -> bool {
+        self.is_stopped
+    }
+
+    pub fn resume(&mut self) {
+        (self.submitted, self.failure) = (None, None);
+    }
+
+    /// The document as it stands is known to have these roads.
+    pub fn expect(&mut self, memory: Arc<Memory>) {
+        let document = Arc::clone(self.document());
+        self.steps.retain(|step| step.document != document);
+        self.steps.insert(self.steps.len().min(1), Step { document, memory });
+        self.submitted = None;
     }
 
     fn remember_step(&mut self) {
@@ -123,7 +162,7 @@ impl Session {
 
     /// Whether the solver has nothing left to do for the document as it stands.
     pub fn is_settled(&self) -> bool {
-        self.is_settled && self.submitted.as_ref() == Some(self.document())
+        self.is_settled && self.has_submitted()
     }
 
     pub fn progress(&self) -> f32 {
@@ -145,10 +184,17 @@ impl Session {
     }
 
     pub fn has_unsaved_changes(&self) -> bool {
-        self.saved != *self.document() || (self.has_moved_roads && self.path.is_some())
+        let is_edited = if self.has_submitted() { self.is_edited } else { self.saved != *self.document() };
+        is_edited || (self.has_moved_roads && self.path.is_some())
     }
 
     pub fn mark_saved(&mut self, path: PathBuf, document: Arc<Document>, is_lock_current: bool) {
         (self.path, self.saved, self.has_moved_roads) = (Some(path), document, !is_lock_current);
+        self.is_edited = self.submitted.as_ref() != Some(&self.saved);
     }
+}
+
+/// Quick for the usual case, where they are one and the same.
+pub fn is_equal(a: &Arc<Document>, b: &Arc<Document>) -> bool {
+    Arc::ptr_eq(a, b) || a == b
 }

@@ -86,9 +86,16 @@ impl Network {
         self.neighbours.under(point).map(|(road, foot)| Spot { road, distance_m: foot.distance_m })
     }
 
+    fn shared_nodes(&self) -> impl Iterator<Item = &graph::Node> {
+        self.graph.nodes().filter(|node| node.spots.iter().any(|spot| spot.road != node.spots[0].road))
+    }
+
     pub fn junctions(&self) -> impl Iterator<Item = Junction> {
-        let shared = self.graph.nodes().filter(|node| node.spots.iter().any(|spot| spot.road != node.spots[0].road));
-        shared.map(|node| Junction { position: node.position, spots: node.spots.clone() })
+        self.shared_nodes().map(|node| Junction { position: node.position, spots: node.spots.clone() })
+    }
+
+    pub fn junction_count(&self) -> usize {
+        self.shared_nodes().count()
     }
 
     /// The shortest way between two points of the network, on the roads that `may_use` allows.

@@ -6,7 +6,7 @@ use glam::DVec2;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Anchor, Exports, RoadId, TerrainSource, Unknown, Waypoint, Zone, ZoneId, ZoneKind};
+use super::{Anchor, Exports, LinkedFile, RoadId, Sketch, TerrainSource, Unknown, Waypoint, Zone, ZoneId, ZoneKind};
 use crate::road::values::{Metres, Share};
 use crate::road::{BUILT_IN_CLASSES, Class, ClassValues, GEODESIC};
 use crate::route::Lambda;
@@ -34,6 +34,9 @@ pub struct Document {
     pub connect: Option<Connect>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub zones: Vec<Zone>,
+    /// A colour map or a drawing that the editor can lay over the map.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub picture: Option<LinkedFile>,
     /// What the editor exports.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub exports: Option<Exports>,
@@ -78,6 +81,9 @@ pub struct Road {
     pub to: Waypoint,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub via: Vec<Waypoint>,
+    /// A rough line that it follows between its waypoints.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub sketch: Option<Sketch>,
     #[serde(default)]
     pub lambda: Lambda,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -205,6 +211,7 @@ impl Document {
             roads: Vec::new(),
             connect: None,
             zones: Vec::new(),
+            picture: None,
             exports: None,
             last_deleted_road_id: None,
             unknown: Unknown::new(),
@@ -258,10 +265,17 @@ impl Document {
         }
     }
 
-    pub(super) fn files_mut(&mut self) -> impl Iterator<Item = &mut super::LinkedFile> {
+    /// The files that it reads.
+    pub fn inputs(&self) -> impl Iterator<Item = &std::path::Path> {
+        let masks = self.terrain.water_mask.iter().chain(self.zones.iter().filter_map(|zone| zone.mask.as_ref()));
+        self.terrain.heightmap.path().into_iter().chain(masks.chain(&self.picture).map(|file| &*file.path))
+    }
+
+    pub(super) fn files_mut(&mut self) -> impl Iterator<Item = &mut LinkedFile> {
         self.terrain
             .files_mut()
             .chain(self.zones.iter_mut().filter_map(|zone| zone.mask.as_mut()))
+            .chain(&mut self.picture)
             .chain(self.exports.iter_mut().filter_map(|exports| exports.folder.as_mut()))
     }
 
@@ -288,6 +302,7 @@ impl Road {
             from,
             to,
             via: Vec::new(),
+            sketch: None,
             lambda: Lambda::DEFAULT,
             class: None,
             overrides: ClassValues::default(),

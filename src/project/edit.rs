@@ -6,6 +6,7 @@ use super::{
     Anchor, ClassDefinition, Connect, Document, Exports, Place, PlaceId, Road, RoadId, TerrainSource, Zone, ZoneId,
 };
 use crate::curve::{Knot, Spline};
+use crate::road::values::Metres;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Edit {
@@ -15,6 +16,7 @@ pub enum Edit {
     Zone(ListEdit<Zone>),
     Connect(Option<Box<Connect>>),
     Exports(Option<Box<Exports>>),
+    Picture(Option<super::LinkedFile>),
     /// Defines a class, or with `None` forgets the definition.
     Class {
         name: String,
@@ -106,6 +108,7 @@ impl Edit {
             Self::Exports(exports) => {
                 Self::Exports(std::mem::replace(&mut document.exports, exports.map(|exports| *exports)).map(Box::new))
             }
+            Self::Picture(file) => Self::Picture(std::mem::replace(&mut document.picture, file)),
             Self::LastDeletedRoad(id) => {
                 Self::LastDeletedRoad(std::mem::replace(&mut document.last_deleted_road_id, id))
             }
@@ -143,6 +146,7 @@ impl Edit {
 
     /// Stretches every position, so that it stays on the same ground when the map changes size.
     pub fn stretch(document: &Document, by: DVec2) -> Self {
+        let widened = |radius: Metres| (f64::from(radius) * by.element_sum() / 2.0).try_into().unwrap_or(radius);
         let places = document
             .places
             .iter()
@@ -162,12 +166,16 @@ impl Edit {
                     }
                 }
             }
+            if let Some(sketch) = &mut road.sketch {
+                sketch.points.iter_mut().for_each(|point| *point *= by);
+                sketch.radius = widened(sketch.radius);
+            }
             Self::replace_road(road)
         });
         let zones = document.zones.iter().cloned().map(|mut zone| {
             for stroke in &mut zone.strokes {
                 stroke.points.iter_mut().for_each(|point| *point *= by);
-                stroke.radius = (f64::from(stroke.radius) * by.element_sum() / 2.0).try_into().unwrap_or(stroke.radius);
+                stroke.radius = widened(stroke.radius);
             }
             Self::replace_zone(zone)
         });
@@ -227,6 +235,11 @@ impl Edit {
 
     pub fn add_place(place: Place) -> Self {
         Self::Place(ListEdit::Insert { index: usize::MAX, item: Box::new(place) })
+    }
+
+    /// For a place whose name is the same.
+    pub fn move_place(place: Place) -> Self {
+        Self::Place(ListEdit::Replace(Box::new(place)))
     }
 
     /// Roads follow a change of name. A name that is blank or taken changes nothing.

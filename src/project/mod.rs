@@ -7,6 +7,7 @@ mod history;
 mod locking;
 mod review;
 mod road_id;
+mod sketch;
 mod source;
 mod targets;
 #[cfg(test)]
@@ -21,6 +22,7 @@ pub use file::from_json;
 pub use file::{EXTENSION, demo, is_project, open, save, schema};
 pub use history::History;
 pub use road_id::RoadId;
+pub use sketch::Sketch;
 pub use source::{HeightSource, LinkedFile, Origin, TerrainSource};
 pub use targets::{Exports, Target, TerrainFormat, keyword};
 pub use waypoint::{Anchor, Fixed, LockedStretch, Waypoint};

@@ -107,6 +107,7 @@ pub(super) fn warnings(document: &Document, text: &str) -> Vec<String> {
         review.waypoint(&field.key("from"), &road.from);
         road.via.iter().enumerate().for_each(|(index, via)| review.waypoint(&field.item("via", index), via));
         review.waypoint(&field.key("to"), &road.to);
+        road.sketch.iter().for_each(|sketch| review.unknown(&field.key("sketch"), &sketch.unknown));
     }
     if let Some(connect) = &document.connect {
         review.owner(&top.key("connect"), &connect.unknown, "class", &connect.class);

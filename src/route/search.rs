@@ -6,7 +6,7 @@ use std::collections::BinaryHeap;
 use glam::{DVec3, Vec3Swizzles};
 
 use super::grid::{EdgeVisitor, GridGraph, Link, Node, NodeMap};
-use crate::task::{Cancelled, Task};
+use crate::task::{Cancelled, Task, Visits};
 
 const NODES_PER_CANCEL_CHECK: usize = 1024;
 
@@ -109,6 +109,11 @@ impl Tree {
             (frontier.current, frontier.current_cost) = (Some(node), cost);
             graph.visit_edges(node, &mut frontier);
         }
+        task.record(|| Visits {
+            is_detailed: false,
+            spacing_m: graph.step_m(),
+            points: settled.iter().map(|&node| graph.plan_position(node)).collect(),
+        });
         Ok(arrival.map(|arrival| Self { costs, parents: frontier.parents, settled, arrival }))
     }
 

@@ -321,7 +321,7 @@ impl<'a> Builder<'a> {
         if let Some(known) = self.memory.failures.iter().find(is_same) {
             return Err(known.clone());
         }
-        let failure = |problem: RoadProblem| Failure { inputs, ground, surroundings, problem };
+        let failure = |problem: RoadProblem| Failure { id: wish.label.id, inputs, ground, surroundings, problem };
         let (neighbours, mut request) = (self.neighbours_of(wish), wish.request.clone());
         let (terrain, is_last_resort) = (wish.ground.terrain(), wish.is_last_resort);
         let setting =

@@ -28,6 +28,10 @@ impl Digester {
             .add(shape.spans.iter().flat_map(|span| [(span.kind as u8).into(), span.from_m, span.to_m]))
     }
 
+    pub fn add_sketch(&mut self, sketch: &crate::project::Sketch) -> &mut Self {
+        self.add([sketch.radius.into()]).add(sketch.points.iter().flat_map(|point| point.to_array()))
+    }
+
     pub fn finish(&self) -> Digest {
         Digest(self.0.digest())
     }

@@ -3,16 +3,20 @@
 use std::sync::{Arc, Mutex, PoisonError};
 
 use glam::DVec2;
+use rustc_hash::FxHashMap;
 
 use super::LoadedTerrain;
+use super::digest::{Digest, Digester};
 use super::loaded_terrain::Serial;
-use crate::project::{Stroke, Zone};
+use crate::project::{Sketch, Stroke, Zone};
 use crate::road::Class;
 use crate::task::Task;
-use crate::terrain::{Mask, ReadError, Region, Terrain, Tolls};
+use crate::terrain::{Lane, Mask, ReadError, Region, Terrain, Tolls};
 
 /// Each takes a few megabytes on a large map, and dragging a width makes one after another.
 const MAX_GROUNDS: usize = 24;
+/// Each takes tens of kilobytes, and drawing a sketch makes one after another.
+const MAX_SKETCHED_GROUNDS: usize = 1024;
 /// How much a forbidden zone hinders roads, on the scale of the logarithm of a toll.
 const FORBIDDEN_HINDRANCE: f64 = 5.0;
 
@@ -21,6 +25,7 @@ pub struct Land {
     pub terrain: Arc<LoadedTerrain>,
     pub zones: Vec<PaintedZone>,
     grounds: Mutex<Vec<Arc<Ground>>>,
+    sketched: Mutex<FxHashMap<(Serial, Digest), Arc<Ground>>>,
 }
 
 #[derive(Clone, Debug)]
@@ -60,7 +65,27 @@ impl Land {
     }
 
     pub fn bare(terrain: Arc<LoadedTerrain>) -> Self {
-        Self { terrain, zones: Vec::new(), grounds: Mutex::default() }
+        Self { terrain, zones: Vec::new(), grounds: Mutex::default(), sketched: Mutex::default() }
+    }
+
+    /// The ground as a road with this sketch sees it.
+    pub(super) fn along(&self, sketch: &Sketch, ground: &Ground) -> Arc<Ground> {
+        let mut sketched = self.sketched.lock().unwrap_or_else(PoisonError::into_inner);
+        if sketched.len() >= MAX_SKETCHED_GROUNDS {
+            sketched.clear();
+        }
+        let key = (ground.serial, Digester::default().add_sketch(sketch).finish());
+        Arc::clone(sketched.entry(key).or_insert_with(|| {
+            let extent_m = ground.terrain().heights().extent_m();
+            let points: Vec<DVec2> = sketch.points.iter().map(|point| point.clamp(DVec2::ZERO, extent_m)).collect();
+            Arc::new(Ground {
+                base: Arc::clone(&ground.base),
+                serial: Serial::next(),
+                zones: ground.zones.clone(),
+                berth_m: ground.berth_m,
+                zoned: Some(ground.terrain().with_lane(Lane::new(&points, sketch.radius.into()))),
+            })
+        }))
     }
 
     pub(super) fn ground_for(&self, class_name: &str, class: &Class) -> Arc<Ground> {

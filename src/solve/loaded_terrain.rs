@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use crate::project::{HeightSource, TerrainSource};
 use crate::task::Task;
-use crate::terrain::{Georeference, Mask, ReadError, Terrain, Water, demo_heightmap, read_heightmap};
+use crate::terrain::{Georeference, Mask, ReadError, Scaling, Terrain, Water, demo_heightmap, read_heightmap};
 
 #[derive(Debug)]
 pub struct LoadedTerrain {
@@ -14,11 +14,12 @@ pub struct LoadedTerrain {
     pub georeference: Option<Georeference>,
     /// What had to be guessed in reading the heightmap.
     pub notes: Vec<String>,
+    pub scaling: Scaling,
     pub(super) serial: Serial,
 }
 
 /// Tells one loading from every other, without keeping it in memory.
-#[derive(Clone, Copy, Debug, PartialEq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) struct Serial(u64);
 
 impl Serial {
@@ -33,22 +34,32 @@ impl LoadedTerrain {
     #[cfg(any(test, feature = "unstable"))]
     pub fn of(source: &TerrainSource, heights: Arc<crate::terrain::Heightmap>) -> Arc<Self> {
         let ground = Terrain::new(heights, Water { level_m: source.water_level, mask: None });
-        Arc::new(Self { source: source.clone(), ground, georeference: None, notes: Vec::new(), serial: Serial::next() })
+        Arc::new(Self {
+            source: source.clone(),
+            ground,
+            georeference: None,
+            notes: Vec::new(),
+            scaling: Scaling::default(),
+            serial: Serial::next(),
+        })
     }
 
     /// Reuses as much of `earlier` as still applies.
     pub fn load(source: &TerrainSource, earlier: Option<&Arc<Self>>, task: &Task) -> Result<Arc<Self>, ReadError> {
         let has_same_heights =
             |earlier: &&Arc<Self>| earlier.source.heightmap == source.heightmap && earlier.source.read == source.read;
-        let (heights, georeference, notes) = match (earlier.filter(has_same_heights), &source.heightmap) {
+        let (heights, georeference, notes, scaling) = match (earlier.filter(has_same_heights), &source.heightmap) {
             (Some(earlier), _) if earlier.source == *source => return Ok(Arc::clone(earlier)),
-            (Some(earlier), _) => {
-                (Arc::clone(earlier.ground.heights()), earlier.georeference.clone(), earlier.notes.clone())
-            }
-            (None, HeightSource::Demo) => (Arc::new(demo_heightmap()), None, Vec::new()),
+            (Some(earlier), _) => (
+                Arc::clone(earlier.ground.heights()),
+                earlier.georeference.clone(),
+                earlier.notes.clone(),
+                earlier.scaling,
+            ),
+            (None, HeightSource::Demo) => (Arc::new(demo_heightmap()), None, Vec::new(), Scaling::default()),
             (None, HeightSource::File(file)) => {
                 let reading = read_heightmap(&file.path, &source.read, task)?;
-                (Arc::new(reading.heightmap), reading.georeference, reading.notes)
+                (Arc::new(reading.heightmap), reading.georeference, reading.notes, reading.scaling)
             }
         };
         let mask = source.water_mask.as_ref().map(|file| Mask::read(&file.path, task)).transpose()?;
@@ -57,6 +68,7 @@ impl LoadedTerrain {
             ground: Terrain::new(heights, Water { level_m: source.water_level, mask }),
             georeference,
             notes,
+            scaling,
             serial: Serial::next(),
         }))
     }

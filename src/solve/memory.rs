@@ -89,6 +89,7 @@ pub(super) struct Measured {
 /// It is not tried again until something around it changes.
 #[derive(Clone, Debug)]
 pub(super) struct Failure {
+    pub id: RoadId,
     pub inputs: Digest,
     pub ground: Serial,
     pub surroundings: Digest,
@@ -130,6 +131,14 @@ impl Footing {
 }
 
 impl Memory {
+    /// With which a solve searches for that road again.
+    pub fn without(&self, id: RoadId) -> Self {
+        let mut rest = self.clone();
+        rest.records.retain(|record| record.parts.iter().all(|part| part.id != id) && record.id != id);
+        rest.failures.retain(|failure| failure.id != id);
+        rest
+    }
+
     pub fn path_beside(project: &Path) -> PathBuf {
         project.with_added_extension("lock")
     }

@@ -11,10 +11,12 @@ mod memory;
 mod outcome;
 mod solution;
 mod standing;
+mod sweep;
 #[cfg(test)]
 mod tests;
 mod wish;
 mod worker;
+mod works;
 
 use std::sync::Arc;
 
@@ -32,8 +34,10 @@ pub use loaded_terrain::LoadedTerrain;
 use memory::Connected;
 pub use memory::Memory;
 pub use solution::{Cause, Extent, FailedRoad, Junction, Move, RoadProblem, Solution, SolvedRoad, Source, State};
+pub use sweep::{Alternative, SWEPT_LAMBDAS, sweep};
 use wish::{Label, Reader};
 pub use worker::{Job, SolveError, Worker};
+pub use works::Works;
 
 /// Roads pass at least this far from the middle of a place that is not theirs.
 const PLACE_BERTH_M: f64 = 6.0;

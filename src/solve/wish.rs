@@ -27,7 +27,7 @@ pub(super) struct Wish {
     pub was_built: bool,
     /// Of everything above that decides its shape, but the ground.
     pub inputs: Digest,
-    /// Of its limits and λ alone.
+    /// Of its limits, λ and sketch alone.
     pub rules: Digest,
 }
 
@@ -120,11 +120,15 @@ impl<'a> Reader<'a> {
         let request =
             RoadRequest { stops, stretches, lambda: road.lambda, class, tolerance_m: road.tolerance.map(f64::from) };
         let mut digester = rules_of(&request);
+        let mut ground = self.land.ground_for(road.class_name(), &class);
+        if let Some(sketch) = road.sketch.as_ref().filter(|sketch| !sketch.points.is_empty()) {
+            digester.add_sketch(sketch);
+            ground = self.land.along(sketch, &ground);
+        }
         let rules = digester.finish();
         add_course(&mut digester, &request);
         digester.add(landings.iter().flat_map(|landing| [landing.stop as f64, u32::from(landing.road).into()]));
         let inputs = digester.add([f64::from(road.reuse)]).finish();
-        let ground = self.land.ground_for(road.class_name(), &class);
         if let Err(stray @ RoadError::StrayKnot(_)) = check_stops(ground.terrain(), &request) {
             return Err(stray.into());
         }

@@ -96,6 +96,14 @@ impl Worker {
         let _ = self.jobs.send(Ticket { job, control });
     }
 
+    /// The newest job's report will say that it was cancelled.
+    pub fn cancel(&self) {
+        for control in &self.live {
+            control.draft.cancel();
+            control.full.cancel();
+        }
+    }
+
     fn cancel_overdue_drafts(&mut self) {
         if self.live.last().is_some_and(|newest| newest.submitted.elapsed() > DRAFT_GRACE) {
             self.live.drain(..self.live.len() - 1).for_each(|outdated| outdated.draft.cancel());
@@ -123,10 +131,7 @@ impl Worker {
 
 impl Drop for Worker {
     fn drop(&mut self) {
-        for control in &self.live {
-            control.draft.cancel();
-            control.full.cancel();
-        }
+        self.cancel();
     }
 }
 

@@ -15,7 +15,7 @@ use rayon::prelude::*;
 use crate::network::Junction;
 use crate::road::LaidRoad;
 use crate::terrain::Heightmap;
-pub use carve::Layer;
+pub use carve::{Carver, Layer, Tile};
 pub use mesh::{Chunk, Material, Mesh};
 pub use roadway::Roadway;
 
@@ -56,7 +56,11 @@ impl<'a> Surface<'a> {
         Self { roadways, pavement, structures, pads }
     }
 
+    pub fn meshes(&self) -> impl Iterator<Item = &Mesh> {
+        self.pavement.iter().chain(&self.structures)
+    }
+
     pub fn chunks(&self) -> Vec<Chunk> {
-        Chunk::gather(self.pavement.iter().chain(&self.structures))
+        Chunk::gather(self.meshes())
     }
 }

@@ -26,13 +26,13 @@ pub struct Water {
 pub struct Terrain {
     heights: Arc<Heightmap>,
     /// Its mask has a bit for each sample.
-    water: Water,
+    water: Arc<Water>,
     /// The water level as the samples are compared with it.
     lowest_dry_m: f32,
     /// Where no centre line may go, even on a span.
-    forbidden: Option<CellSet>,
+    forbidden: Option<Arc<CellSet>>,
     tolls: Option<Tolls>,
-    roughness: Roughness,
+    roughness: Arc<Roughness>,
     steepest_gradient: OnceLock<f64>,
 }
 
@@ -59,24 +59,30 @@ impl Terrain {
         });
         Self {
             heights,
-            water,
+            water: Arc::new(water),
             lowest_dry_m,
             forbidden: None,
             tolls: None,
-            roughness,
+            roughness: Arc::new(roughness),
             steepest_gradient: OnceLock::new(),
         }
     }
 
     /// The same ground for roads whose centre lines must stay `berth_m` from the `forbidden` regions.
     pub fn zoned(&self, forbidden: &[&Region], berth_m: f64, tolls: Option<Tolls>) -> Self {
-        let forbidden = (!forbidden.is_empty()).then(|| CellSet::around(forbidden, berth_m, &self.heights));
+        let forbidden = (!forbidden.is_empty()).then(|| Arc::new(CellSet::around(forbidden, berth_m, &self.heights)));
         let mut zoned = Self { forbidden, tolls, ..self.clone() };
         if let Some(cells) = &zoned.forbidden {
-            zoned.roughness.obstacles.include(&cells.blocks);
-            zoned.roughness.rough.include(&cells.blocks);
+            let roughness = Arc::make_mut(&mut zoned.roughness);
+            roughness.obstacles.include(&cells.blocks);
+            roughness.rough.include(&cells.blocks);
         }
         zoned
+    }
+
+    /// The same ground for a road that is to follow a sketch.
+    pub fn with_lane(&self, lane: super::Lane) -> Self {
+        Self { tolls: Some(Tolls::with_lane(self.tolls(), lane)), ..self.clone() }
     }
 
     #[inline]

@@ -7,12 +7,15 @@ mod flag_pyramid;
 mod georeference;
 mod ground;
 mod heightmap;
+mod lane;
 mod mask;
+mod picture;
 mod pyramid;
 mod read;
 mod region;
 mod roughness;
 mod shading;
+mod terraces;
 mod tolls;
 mod write;
 
@@ -20,10 +23,15 @@ pub use demo::{DEMO_WATER_LEVEL_M, demo_heightmap};
 pub use georeference::Georeference;
 pub use ground::{CLEARANCE_CELLS, Obstacle, Terrain, Water};
 pub use heightmap::Heightmap;
+pub use lane::{Lane, STRAYING_TOLL};
 pub use mask::Mask;
+pub use picture::Picture;
 pub use pyramid::Pyramid;
-pub use read::{CellSize, Channel, Encoding, HeightRange, RawFormat, RawSize, ReadError, ReadOptions, read_heightmap};
+pub use read::{
+    CellSize, Channel, Encoding, HeightRange, RawFormat, RawSize, ReadError, ReadOptions, Scaling, read_heightmap,
+};
 pub use region::Region;
-pub use shading::{Shader, Shot};
+pub use shading::{HEIGHT_TINTS, SLOPE_BANDS, SUN, Shader, Shot, Tint};
+pub use terraces::Terraces;
 pub use tolls::Tolls;
 pub use write::{Levels, RowOrder, write_exr, write_geotiff, write_grey_png, write_png16, write_r16, write_r32};

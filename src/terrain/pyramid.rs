@@ -22,6 +22,10 @@ impl Pyramid {
         Self { levels: std::iter::successors(Some(heights), coarser).collect() }
     }
 
+    pub fn levels(&self) -> &[Arc<Heightmap>] {
+        &self.levels
+    }
+
     /// The coarsest level whose cells are no larger than `cell_m`, or else the original.
     pub fn level_for(&self, cell_m: f64) -> &Heightmap {
         self.levels.iter().rfind(|level| level.cell_m().max_element() <= cell_m).unwrap_or(&self.levels[0])

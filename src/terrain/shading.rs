@@ -2,14 +2,14 @@
 
 use std::sync::Arc;
 
-use glam::{DVec2, Vec2, Vec3, vec3};
+use glam::{DVec2, Vec2, Vec3, Vec4, vec3};
 use rayon::prelude::*;
 
-use super::{Heightmap, Pyramid, Terrain};
+use super::{Heightmap, Picture, Pyramid, Terrain};
 use crate::units::round_up_to_1_2_5;
 
 /// From the lowest dry ground to the highest, in equal steps.
-const TINTS: [Vec3; 6] = [
+pub const HEIGHT_TINTS: [Vec3; 6] = [
     vec3(140.0, 178.0, 128.0),
     vec3(174.0, 196.0, 142.0),
     vec3(210.0, 210.0, 160.0),
@@ -17,6 +17,27 @@ const TINTS: [Vec3; 6] = [
     vec3(212.0, 190.0, 168.0),
     vec3(244.0, 241.0, 236.0),
 ];
+/// The least slope of each band, and its colour. They darken in order, so no one needs to tell red from green.
+pub const SLOPE_BANDS: [(f32, Vec3); 6] = [
+    (0.0, vec3(244.0, 246.0, 226.0)),
+    (0.06, vec3(206.0, 230.0, 170.0)),
+    (0.1, vec3(250.0, 216.0, 120.0)),
+    (0.2, vec3(244.0, 162.0, 96.0)),
+    (0.4, vec3(214.0, 100.0, 100.0)),
+    (0.7, vec3(136.0, 72.0, 140.0)),
+];
+/// Seen in 3D, ground has the colours of a landscape rather than a map.
+const LANDSCAPE_TINTS: [Vec3; 6] = [
+    vec3(98.0, 136.0, 76.0),
+    vec3(112.0, 142.0, 82.0),
+    vec3(138.0, 150.0, 94.0),
+    vec3(160.0, 152.0, 110.0),
+    vec3(158.0, 146.0, 128.0),
+    vec3(222.0, 220.0, 216.0),
+];
+const ROCK: Vec3 = vec3(140.0, 132.0, 120.0);
+/// Towards the sun of the 3D view, which is low in the west-south-west.
+pub const SUN: Vec3 = vec3(-0.72, -0.34, 0.605);
 const SHADOW: Vec3 = vec3(0.40, 0.45, 0.56);
 const SUNLIT: Vec3 = vec3(255.0, 252.0, 232.0);
 const CONTOUR: Vec3 = vec3(92.0, 66.0, 40.0);
@@ -40,6 +61,28 @@ pub struct Shot {
     pub has_contours: bool,
 }
 
+impl Shot {
+    /// Its south-west and north-east corners.
+    pub fn bounds(&self) -> [DVec2; 2] {
+        let [width_m, height_m] = self.size.map(|pixels| pixels as f64 * self.metres_per_pixel);
+        [self.north_west - DVec2::Y * height_m, self.north_west + DVec2::X * width_m]
+    }
+
+    /// From its top left corner.
+    pub fn pixels_from_map(&self, point: DVec2) -> DVec2 {
+        (point - self.north_west) * DVec2::new(1.0, -1.0) / self.metres_per_pixel
+    }
+}
+
+/// What the ground's colour shows.
+#[derive(Clone, Copy)]
+pub enum Tint<'a> {
+    Height,
+    Slope,
+    /// With its opacity.
+    Picture(&'a Picture, f32),
+}
+
 pub struct Shader {
     heights: Arc<Heightmap>,
     pyramid: Pyramid,
@@ -49,7 +92,9 @@ pub struct Shader {
 }
 
 /// What every pixel of one shot shares.
-struct Style {
+struct Style<'a> {
+    tint: Tint<'a>,
+    extent_m: DVec2,
     tint_from_m: f32,
     tints_per_m: f32,
     exaggeration: f32,
@@ -58,6 +103,14 @@ struct Style {
     contour_interval_m: Option<f32>,
     metres_per_pixel: f32,
     pixels_per_point: f32,
+}
+
+/// The ground under one pixel.
+struct Spot {
+    point: DVec2,
+    height_m: f32,
+    rise_per_pixel: Vec2,
+    pixels_into_mask: f32,
 }
 
 impl Shader {
@@ -91,13 +144,47 @@ impl Shader {
             .then(|| round_up_to_1_2_5(CONTOUR_GAP_POINTS * metres_per_point * f64::from(self.typical_slope)))
     }
 
-    /// RGBA, north row first.
-    pub fn render(&self, terrain: &Terrain, shot: &Shot) -> Vec<[u8; 4]> {
+    pub fn pyramid(&self) -> &Pyramid {
+        &self.pyramid
+    }
+
+    /// The lowest and the highest ground, from a sample of it.
+    pub fn rough_range_m(&self) -> [f32; 2] {
+        [self.lowest_m, self.highest_m]
+    }
+
+    /// A map as RGBA, north row first.
+    pub fn render(&self, terrain: &Terrain, shot: &Shot, tint: Tint) -> Vec<[u8; 4]> {
+        self.paint(terrain, shot, tint, |style, spot| style.map_colour(spot).extend(255.0))
+    }
+
+    /// For the 3D view: the unlit colour, and in alpha the share of the sun that it catches.
+    pub fn render_unlit(&self, terrain: &Terrain, shot: &Shot, tint: Tint) -> Vec<[u8; 4]> {
+        self.paint(terrain, shot, tint, |style, spot| {
+            let gradient = spot.rise_per_pixel / style.metres_per_pixel;
+            let rockiness = ((gradient.length() - 0.55) / 0.45).clamp(0.0, 1.0);
+            let colour = style.tinted(spot, style.height_tint(&LANDSCAPE_TINTS, spot.height_m).lerp(ROCK, rockiness));
+            let bed = style.height_tint(&LANDSCAPE_TINTS, f32::MIN).lerp(DEEPS * 0.3, style.depth_share(spot));
+            let colour = if spot.height_m < style.water_level_m { bed } else { colour };
+            let sunlight = (-gradient).extend(1.0).normalize().dot(SUN).max(0.0);
+            colour.lerp(DEEPS * 0.8, (spot.pixels_into_mask + 0.5).clamp(0.0, 1.0)).extend(255.0 * sunlight)
+        })
+    }
+
+    fn paint(
+        &self,
+        terrain: &Terrain,
+        shot: &Shot,
+        tint: Tint,
+        colour_of: impl Fn(&Style, &Spot) -> Vec4 + Sync,
+    ) -> Vec<[u8; 4]> {
         let water_level_m = terrain.water_level_m().map_or(f32::NEG_INFINITY, |level_m| level_m as f32);
         let tint_from_m = self.lowest_m.max(water_level_m);
         let style = Style {
+            tint,
+            extent_m: self.heights.extent_m(),
             tint_from_m,
-            tints_per_m: (TINTS.len() - 1) as f32 / (self.highest_m - tint_from_m).max(1e-3),
+            tints_per_m: (HEIGHT_TINTS.len() - 1) as f32 / (self.highest_m - tint_from_m).max(1e-3),
             exaggeration: (SHOWN_SLOPE / self.typical_slope).clamp(0.2, 8.0),
             water_level_m,
             depths_per_m: (water_level_m - self.lowest_m).max(1e-3).recip(),
@@ -114,32 +201,58 @@ impl Shader {
             for (x, pixel) in row.iter_mut().enumerate() {
                 let rise_per_pixel = Vec2::new(here[x + 2] - here[x], north[x + 1] - south[x + 1]) / 2.0;
                 let colour = if here[x + 1].is_nan() {
-                    Vec3::splat(if (x + y) % 8 < 2 { 84.0 } else { 58.0 })
+                    Vec3::splat(if (x + y) % 8 < 2 { 84.0 } else { 58.0 }).extend(255.0)
                 } else {
                     let point = shot.north_west + DVec2::new(x as f64 + 0.5, -(y as f64) - 0.5) * shot.metres_per_pixel;
                     let cover = terrain.mask_cover(point);
                     let pixels_into_mask = if cover > 0.0 { (cover - 0.4) * mask_sharpness } else { f32::NEG_INFINITY };
-                    style.colour(
-                        here[x + 1],
-                        if rise_per_pixel.is_nan() { Vec2::ZERO } else { rise_per_pixel },
-                        pixels_into_mask,
-                    )
+                    let rise_per_pixel = if rise_per_pixel.is_nan() { Vec2::ZERO } else { rise_per_pixel };
+                    colour_of(&style, &Spot { point, height_m: here[x + 1], rise_per_pixel, pixels_into_mask })
                 };
-                *pixel = [colour.x as u8, colour.y as u8, colour.z as u8, 255];
+                *pixel = colour.to_array().map(|value| value as u8);
             }
         });
         pixels
     }
 }
 
-impl Style {
+impl Style<'_> {
     #[inline]
-    fn colour(&self, height_m: f32, rise_per_pixel: Vec2, pixels_into_mask: f32) -> Vec3 {
-        let place = ((height_m - self.tint_from_m) * self.tints_per_m).clamp(0.0, TINTS.len() as f32 - 1.001);
-        let tint = TINTS[place as usize].lerp(TINTS[place as usize + 1], place - (place as usize) as f32);
+    fn height_tint(&self, tints: &[Vec3; 6], height_m: f32) -> Vec3 {
+        let place = ((height_m - self.tint_from_m) * self.tints_per_m).clamp(0.0, tints.len() as f32 - 1.001);
+        tints[place as usize].lerp(tints[place as usize + 1], place - (place as usize) as f32)
+    }
+
+    #[inline]
+    fn tinted(&self, spot: &Spot, by_height: Vec3) -> Vec3 {
+        match self.tint {
+            Tint::Height => by_height,
+            Tint::Slope => {
+                let slope = spot.rise_per_pixel.length() / self.metres_per_pixel;
+                SLOPE_BANDS.iter().rfind(|(least, _)| slope >= *least).map_or(by_height, |&(_, colour)| colour)
+            }
+            Tint::Picture(picture, opacity) => {
+                let pixel_share = f64::from(self.metres_per_pixel) / self.extent_m.x;
+                let colour = opacity * picture.sample(spot.point / self.extent_m, pixel_share);
+                by_height * (1.0 - colour.w / 255.0) + colour.truncate()
+            }
+        }
+    }
+
+    #[inline]
+    fn depth_share(&self, spot: &Spot) -> f32 {
+        ((self.water_level_m - spot.height_m) * self.depths_per_m).clamp(0.0, 1.0).sqrt()
+    }
+
+    #[inline]
+    fn map_colour(&self, spot: &Spot) -> Vec3 {
+        let Spot { height_m, rise_per_pixel, pixels_into_mask, .. } = *spot;
+        let tint = self.tinted(spot, self.height_tint(&HEIGHT_TINTS, height_m));
         let normal = (-rise_per_pixel * (self.exaggeration / self.metres_per_pixel)).extend(1.0).normalize();
         // Zero on level ground. Steep ground is a little darker whichever way it faces.
         let light = (normal.dot(LIGHT) - LIGHT.z) * 1.7 - (1.0 - normal.z) * 0.35;
+        // Colours that carry meaning must stay recognisable in the shade.
+        let light = if matches!(self.tint, Tint::Height) { light } else { 0.3 * light };
         let mut colour = if light > 0.0 {
             tint.lerp(SUNLIT, light)
         } else {
@@ -166,7 +279,7 @@ impl Style {
         let depth_m = self.water_level_m - height_m;
         let pixels_from_shore = (depth_m / metres_per_pixel_across).max(pixels_into_mask);
         if pixels_from_shore > -0.5 {
-            let water = SHALLOWS.lerp(DEEPS, (depth_m * self.depths_per_m).clamp(0.0, 1.0).sqrt());
+            let water = SHALLOWS.lerp(DEEPS, self.depth_share(spot));
             let shoreline = (1.5 - pixels_from_shore / self.pixels_per_point).clamp(0.0, 1.0);
             colour = colour.lerp(water.lerp(DEEPS * 0.8, 0.7 * shoreline), (pixels_from_shore + 0.5).min(1.0));
         }

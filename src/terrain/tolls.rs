@@ -1,15 +1,18 @@
 //! How many times its usual cost a road pays at each point, in ground that is to be avoided or preferred.
 
+use std::sync::Arc;
+
 use glam::DVec2;
 
-use super::{Heightmap, Region};
+use super::{Heightmap, Lane, Region};
 
 const MAX_SIDE: f64 = 1024.0;
 
 /// A coarse grid, so that a zone's edge is a slope which smoothing can follow.
 #[derive(Clone, Debug)]
 pub struct Tolls {
-    factors: Heightmap,
+    zones: Option<Arc<Heightmap>>,
+    lane: Option<Arc<Lane>>,
     least: f64,
 }
 
@@ -38,21 +41,39 @@ impl Tolls {
             }
         }
         let least = factors.iter().copied().fold(1.0, f32::min).into();
-        Self { factors: Heightmap::new(size.x, step_m, factors), least }
+        Self { zones: Some(Arc::new(Heightmap::new(size.x, step_m, factors))), lane: None, least }
+    }
+
+    pub(super) fn with_lane(zoned: Option<&Self>, lane: Lane) -> Self {
+        let zones = zoned.and_then(|tolls| tolls.zones.clone());
+        Self { zones, lane: Some(Arc::new(lane)), least: zoned.map_or(1.0, Self::least) }
+    }
+
+    /// Of the zones, and of the lane.
+    #[inline]
+    fn factors_at(&self, point: DVec2) -> [f64; 2] {
+        [
+            self.zones.as_ref().map_or(1.0, |zones| zones.height_at(point)),
+            self.lane.as_ref().map_or(1.0, |lane| lane.toll_at(point)),
+        ]
     }
 
     #[inline]
     pub fn at(&self, point: DVec2) -> f64 {
-        self.factors.height_at(point)
+        self.factors_at(point).iter().product()
     }
 
     pub fn gradient_at(&self, point: DVec2) -> DVec2 {
-        self.factors.gradient_at(point)
+        let [of_zones, of_lane] = self.factors_at(point);
+        self.zones.as_ref().map_or(DVec2::ZERO, |zones| of_lane * zones.gradient_at(point))
+            + self.lane.as_ref().map_or(DVec2::ZERO, |lane| of_zones * lane.gradient_at(point))
     }
 
     /// The mean along a line.
     pub fn along(&self, from: DVec2, to: DVec2) -> f64 {
-        let parts = (from.distance(to) / self.factors.detail_m()).ceil().max(1.0);
+        let details_m =
+            self.zones.iter().map(|zones| zones.detail_m()).chain(self.lane.iter().map(|lane| lane.detail_m()));
+        let parts = (from.distance(to) / details_m.fold(f64::INFINITY, f64::min)).ceil().max(1.0);
         (0..parts as u32).map(|part| self.at(from.lerp(to, (f64::from(part) + 0.5) / parts))).sum::<f64>() / parts
     }
 

@@ -26,6 +26,7 @@ pub enum Purpose {
     Import,
     Save,
     Export(Format),
+    ExportFolder,
 }
 
 /// A file that the document refers to.
@@ -33,11 +34,14 @@ pub enum Purpose {
 pub enum Linked {
     Heightmap,
     WaterMask,
+    Picture,
     ZoneMask(ZoneId),
 }
 
 pub struct Chooser {
     pub purpose: Purpose,
+    /// The choices to go back to, once their folder is chosen.
+    pub exports: Option<crate::project::Exports>,
     typed: String,
     /// The last path looked for on disk, and whether it was there.
     checked: Option<(PathBuf, bool)>,
@@ -62,6 +66,8 @@ impl Purpose {
         match self {
             Self::Open => "Open a project or heightmap",
             Self::Link(Linked::Heightmap) => "Choose another heightmap",
+            Self::Link(Linked::Picture) => "Choose a picture",
+            Self::ExportFolder => "Choose a folder for the export",
             Self::Link(_) => "Choose a mask",
             Self::Import => "Import roads",
             Self::Save => "Save the project",
@@ -71,7 +77,7 @@ impl Purpose {
 
     fn extension(self) -> Option<&'static str> {
         match self {
-            Self::Open | Self::Link(_) | Self::Import => None,
+            Self::Open | Self::Link(_) | Self::Import | Self::ExportFolder => None,
             Self::Save => Some(EXTENSION),
             Self::Export(Format::Json) => Some("json"),
             Self::Export(Format::KnotsCsv | Format::SamplesCsv) => Some("csv"),
@@ -96,7 +102,7 @@ impl Chooser {
         let suggested =
             purpose.extension().map_or_else(|| beside.with_file_name(""), |extension| beside.with_extension(extension));
         let native = (dialogs == Dialogs::Native).then(|| show_native(ctx, purpose, &suggested));
-        Self { purpose, typed: suggested.display().to_string(), checked: None, native }
+        Self { purpose, exports: None, typed: suggested.display().to_string(), checked: None, native }
     }
 
     pub fn poll(&mut self, ctx: &Context, dialogs: &mut Dialogs) -> Choice {
@@ -139,6 +145,7 @@ impl Chooser {
                 && self.checked.get_or_insert_with(|| (path.clone(), path.exists())).1;
             let verb = match self.purpose {
                 Purpose::Open | Purpose::Link(_) | Purpose::Import => "Open file",
+                Purpose::ExportFolder => "Use folder",
                 _ if exists => "Replace file",
                 _ => "Write file",
             };
@@ -167,9 +174,11 @@ impl Chooser {
 fn show_native(ctx: &Context, purpose: Purpose, suggested: &Path) -> Receiver<NativeAnswer> {
     let dialog = rfd::AsyncFileDialog::new().set_title(purpose.title());
     let answer: std::pin::Pin<Box<dyn Future<Output = Option<rfd::FileHandle>> + Send>> = match purpose.extension() {
+        None if purpose == Purpose::ExportFolder => Box::pin(dialog.set_directory(suggested).pick_folder()),
         None => {
             let dialog = match purpose {
                 Purpose::Import => dialog.add_filter("Roads", &["json", "geojson", "csv"]),
+                Purpose::Link(Linked::Picture) => dialog.add_filter("Pictures", &["png", "jpg", "jpeg"]),
                 Purpose::Link(_) => dialog.add_filter("Images", &HEIGHTMAP_EXTENSIONS),
                 _ => dialog.add_filter("Projects and heightmaps", &[&[EXTENSION][..], &HEIGHTMAP_EXTENSIONS].concat()),
             };

@@ -3,6 +3,7 @@
 mod chooser;
 mod jobs;
 mod questions;
+mod watcher;
 
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -11,7 +12,9 @@ use std::sync::mpsc::{Receiver, TryRecvError, channel};
 use eframe::egui::{Context, ViewportCommand};
 
 use super::notices::{Notices, Severity};
+use super::panels::ScaleDialog;
 use super::session::Session;
+use super::settings::{Overlay, RecentFiles, Settings};
 use super::workspace::Workspace;
 use crate::export::{ExportOptions, Format};
 use crate::project::{Document, Edit, Exports, HeightSource, LinkedFile};
@@ -31,6 +34,10 @@ pub struct Files {
     step: Step,
     /// Where to go once the step in hand is done.
     queued: Option<Departure>,
+    watcher: watcher::Watcher,
+    pub recent: RecentFiles,
+    /// For the first document that is opened.
+    pub first_settings: Settings,
 }
 
 /// A way of leaving the open document.
@@ -66,14 +73,23 @@ enum Step {
 #[derive(Clone, Copy, PartialEq)]
 pub enum Activity {
     Opening,
+    Reloading,
     Saving,
     AwaitingRoads,
     Exporting,
 }
 
 impl Files {
-    pub fn new(ctx: &Context, dialogs: Dialogs) -> Self {
-        Self { ctx: ctx.clone(), dialogs, step: Step::Idle, queued: None }
+    pub fn new(ctx: &Context, dialogs: Dialogs, recent: RecentFiles, first_settings: Settings) -> Self {
+        Self {
+            ctx: ctx.clone(),
+            dialogs,
+            step: Step::Idle,
+            queued: None,
+            watcher: Default::default(),
+            recent,
+            first_settings,
+        }
     }
 
     /// What is being worked on, and its progress from 0 to 1.
@@ -105,8 +121,16 @@ impl Files {
         matches!(self.step, Step::Quitting)
     }
 
+    /// The Stop button. An export is all or nothing, so stopping it leaves the old one whole.
+    pub fn stop(&mut self) {
+        match &self.step {
+            Step::Working { activity: Activity::Exporting, task, .. } => task.cancel(),
+            _ => self.cancel(),
+        }
+    }
+
     /// Abandons anything but a file that is being written.
-    pub fn cancel(&mut self) {
+    fn cancel(&mut self) {
         match &self.step {
             Step::Working { activity: Activity::Saving | Activity::Exporting, .. } => return,
             Step::Working { task, .. } => task.cancel(),
@@ -143,7 +167,10 @@ impl Files {
 
     pub fn reload(&mut self, session: &Session) {
         let source = session.document().terrain.clone();
-        self.start(Activity::Opening, move |task| Ok(Done::Reloaded(LoadedTerrain::load(&source, None, task)?)));
+        self.start(Activity::Reloading, move |task| match LoadedTerrain::load(&source, None, task) {
+            Ok(terrain) => Ok(Done::Reloaded(terrain)),
+            Err(error) => Err(format!("the old ground is kept: {error}").into()),
+        });
     }
 
     fn start_importing(&mut self, workspace: &Workspace, path: PathBuf) {
@@ -225,6 +252,12 @@ impl Files {
     /// Shows the current question, if any, and moves on when it or a job is finished.
     pub fn update(&mut self, workspace: &mut Option<Workspace>, notices: &mut Notices) {
         let session = workspace.as_ref().map(|workspace| &workspace.session);
+        if let Some(session) = session {
+            self.watcher.watch(&self.ctx, session.document().inputs());
+            if self.is_idle() && !session.history.is_mid_gesture() && self.watcher.take_change(&self.ctx) {
+                self.reload(session);
+            }
+        }
         match std::mem::replace(&mut self.step, Step::Idle) {
             Step::Choosing(mut chooser) => match (chooser.poll(&self.ctx, &mut self.dialogs), chooser.purpose, session)
             {
@@ -235,7 +268,17 @@ impl Files {
                 (Choice::Chosen(path), Purpose::Link(linked), Some(session)) => {
                     if let Some((edit, workspace)) = link(session.document(), linked, &path).zip(workspace.as_mut()) {
                         workspace.apply(edit);
+                        if linked == Linked::Picture {
+                            workspace.settings.overlay = Overlay::Picture;
+                        }
                     }
+                }
+                (choice, Purpose::ExportFolder, _) => {
+                    let mut exports = chooser.exports.unwrap_or_default();
+                    if let Choice::Chosen(path) = choice {
+                        exports.folder = Some(LinkedFile::new(&path));
+                    }
+                    self.step = Step::AskingWhatToExport(exports);
                 }
                 (Choice::Chosen(path), Purpose::Import, _) => {
                     workspace.iter().for_each(|workspace| self.start_importing(workspace, path.clone()))
@@ -247,8 +290,22 @@ impl Files {
                 _ => self.queued = None,
             },
             Step::AskingWhatToExport(mut exports) => {
-                match (questions::targets_ui(&self.ctx, &mut exports), exports.folder.clone(), workspace) {
+                match (
+                    questions::targets_ui(&self.ctx, &mut exports, self.dialogs == Dialogs::Native),
+                    exports.folder.clone(),
+                    workspace,
+                ) {
                     (None, ..) => self.step = Step::AskingWhatToExport(exports),
+                    (Some(Answer::Browse), folder, _) => {
+                        let mut chooser = Chooser::new(
+                            &self.ctx,
+                            self.dialogs,
+                            Purpose::ExportFolder,
+                            folder.as_ref().map(|folder| &*folder.path),
+                        );
+                        chooser.exports = Some(exports);
+                        self.step = Step::Choosing(chooser);
+                    }
                     (Some(Answer::Yes), Some(folder), Some(workspace)) => {
                         workspace.apply(Edit::Exports(Some(Box::new(exports))));
                         self.step = Step::AwaitingRoads { path: folder.path, format: None };
@@ -319,9 +376,14 @@ impl Files {
             }
             Ok(Done::NeedsOptions { path, read, reason }) => self.step = Step::AskingHowToRead { path, read, reason },
             Ok(Done::Opened { document, path, terrain, memory, file_time, mut warnings }) => {
-                if path.is_none() {
+                let asks_scale = path.is_none() && ScaleDialog::is_needed(&terrain);
+                if path.is_none() && !asks_scale {
                     warnings.extend(terrain.notes.iter().cloned());
                 }
+                path.as_deref()
+                    .or(document.terrain.heightmap.path())
+                    .into_iter()
+                    .for_each(|path| self.recent.add(path));
                 notices.clear();
                 if !warnings.is_empty() {
                     notices.post(Severity::Warning, warnings[..warnings.len().min(6)].join("\n"));
@@ -329,12 +391,17 @@ impl Files {
                 let ctx = self.ctx.clone();
                 let mut session = Session::new(*document, path, terrain, memory, move || ctx.request_repaint());
                 session.file_time = file_time;
-                *workspace =
-                    Some(Workspace::new(session, workspace.take().map(|old| old.settings).unwrap_or_default()));
+                let settings = workspace.take().map_or_else(|| self.first_settings.clone(), |old| old.settings);
+                let opened = workspace.insert(Workspace::new(&self.ctx, session, settings));
+                opened.scale_dialog = asks_scale.then(|| ScaleDialog::new(&opened.session.solution.terrain));
             }
             Ok(Done::Reloaded(terrain)) => {
+                notices.clear_errors();
                 notices.post(Severity::Confirmation, "Reloaded the heightmap");
-                workspace.iter_mut().for_each(|workspace| workspace.session.replace_terrain(Arc::clone(&terrain)));
+                if let Some(workspace) = workspace {
+                    workspace.session.replace_terrain(terrain);
+                    workspace.scenery.read_picture_again();
+                }
             }
             Ok(Done::Imported(imported)) => {
                 notices
@@ -346,6 +413,7 @@ impl Files {
             }
             Ok(Done::Saved { path, document, file_time, is_lock_current }) => {
                 notices.post(Severity::Confirmation, format!("Saved {}", path.display()));
+                self.recent.add(&path);
                 if let Some(workspace) = workspace {
                     let mut terrain = workspace.session.document().terrain.clone();
                     if terrain.heightmap == HeightSource::Demo {
@@ -376,6 +444,7 @@ fn link(document: &Document, linked: Linked, path: &std::path::Path) -> Option<E
     match linked {
         Linked::Heightmap => terrain.heightmap = HeightSource::file(path),
         Linked::WaterMask => terrain.water_mask = Some(LinkedFile::new(path)),
+        Linked::Picture => return Some(Edit::Picture(Some(LinkedFile::new(path)))),
         Linked::ZoneMask(id) => {
             let mut zone = document.zone(id)?.clone();
             zone.mask = Some(LinkedFile::new(path));

@@ -15,6 +15,8 @@ pub enum Answer {
     Yes,
     No,
     Cancel,
+    /// Ask the system for a folder, and then ask again.
+    Browse,
 }
 
 pub fn save_changes_ui(ctx: &Context, title: &str) -> Option<Answer> {
@@ -28,7 +30,7 @@ pub fn retry_ui(ctx: &Context, reason: &str, read: &mut ReadOptions) -> Option<A
     ask(ctx, &[("Try again", Answer::Yes)], |ui| {
         ui.heading("How should this heightmap be read?");
         ui.colored_label(ui.visuals().warn_fg_color, sentence(reason));
-        read_options_ui(ui, read, None);
+        read_options_ui(ui, read);
     })
 }
 
@@ -50,7 +52,7 @@ fn ask(ctx: &Context, answers: &[(&str, Answer)], content: impl FnOnce(&mut Ui))
     modal.inner.or(modal.should_close().then_some(Answer::Cancel))
 }
 
-pub fn targets_ui(ctx: &Context, exports: &mut Exports) -> Option<Answer> {
+pub fn targets_ui(ctx: &Context, exports: &mut Exports, can_browse: bool) -> Option<Answer> {
     let modal = Modal::new(Id::unique("targets")).show(ctx, |ui| {
         ui.set_width(620.0);
         ui.heading("Export to engines");
@@ -84,13 +86,15 @@ pub fn targets_ui(ctx: &Context, exports: &mut Exports) -> Option<Answer> {
         }
         ui.weak(format!("The project remembers these, and {} exports again.", Command::ExportAgain.shortcut_text(ctx)));
         ui.horizontal(|ui| {
-            match (
-                ui.add_enabled(exports.folder.is_some(), Button::new("Export now")).clicked(),
-                ui.button("Cancel").clicked(),
-            ) {
-                (true, _) => Some(Answer::Yes),
-                (_, is_cancelled) => is_cancelled.then_some(Answer::Cancel),
+            let mut answer = None;
+            for (label, is_enabled, given) in [
+                ("Export now", exports.folder.is_some(), Answer::Yes),
+                ("Choose the folder…", can_browse, Answer::Browse),
+                ("Cancel", true, Answer::Cancel),
+            ] {
+                answer = answer.or(ui.add_enabled(is_enabled, Button::new(label)).clicked().then_some(given));
             }
+            answer
         })
         .inner
     });

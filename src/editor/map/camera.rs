@@ -62,6 +62,23 @@ impl Camera {
         self.pan(about - self.screen_from_map(held));
     }
 
+    pub fn centre(&self) -> DVec2 {
+        self.centre
+    }
+
+    /// The south-west and north-east corners of the view, with a margin.
+    pub fn bounds(&self, margin_points: f32) -> [DVec2; 2] {
+        let rect = self.screen.expand(margin_points);
+        [rect.left_bottom(), rect.right_top()].map(|corner| self.map_from_screen(corner))
+    }
+
+    /// Shows a box of the map, with some room around it.
+    pub fn show(&mut self, [min, max]: [DVec2; 2], least_metres_per_point: f64) {
+        let room = DVec2::new(self.screen.width().into(), self.screen.height().into()).max(DVec2::splat(16.0));
+        self.metres_per_point = (1.3 * (max - min) / room).max_element().max(least_metres_per_point);
+        self.look_at(min.midpoint(max), f64::INFINITY);
+    }
+
     pub fn screen(&self) -> Rect {
         self.screen
     }

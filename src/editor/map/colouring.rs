@@ -1,13 +1,15 @@
 //! Colours that show a road's grade, curvature or earthwork against its limits.
 
-use eframe::egui::{Align2, Color32, FontId, Painter, Pos2, Rect, pos2, vec2};
+use eframe::egui::Color32;
+use serde::{Deserialize, Serialize};
 
+use super::legend::Ramp;
 use crate::editor::theme;
 use crate::road::{LaidRoad, Station};
 use crate::route::Limits;
 use crate::units;
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Colouring {
     Plain,
     Grade,
@@ -71,9 +73,9 @@ impl Colouring {
     }
 
     /// With the limits of the selected road, if there is one.
-    pub fn paint_legend(self, painter: &Painter, left_bottom: Pos2, selected: Option<&LaidRoad>) {
-        let [low, high]: [String; 2] = match (self, selected.map(Scale::of)) {
-            (Self::Plain, _) => return,
+    pub(super) fn ramp_for(self, selected: Option<&LaidRoad>) -> Option<Ramp> {
+        let labels: [String; 2] = match (self, selected.map(Scale::of)) {
+            (Self::Plain, _) => return None,
             (Self::Grade, None) => ["level".into(), "steepest allowed".into()],
             (Self::Grade, Some(scale)) => {
                 ["level".into(), format!("{}% grade", units::rounded(100.0 * scale.grade, 1))]
@@ -85,26 +87,7 @@ impl Colouring {
                 ["cut", "fill"].map(|kind| format!("{} {kind}", units::metres(scale.earthwork_m)))
             }
         };
-        let plate = Align2::LEFT_BOTTOM.anchor_size(left_bottom, vec2(210.0, 40.0));
-        painter.rect_filled(plate, 5.0, theme::PANEL.gamma_multiply(0.85));
-        let bar = Rect::from_min_size(plate.min + vec2(9.0, 7.0), vec2(plate.width() - 18.0, 9.0));
-        for step in 0..=STEPS as u8 {
-            let [from, to] =
-                [step, step + 1].map(|step| bar.left() + bar.width() * f32::from(step) / (STEPS as f32 + 1.0));
-            painter.rect_filled(
-                Rect::from_x_y_ranges(from..=to + 0.5, bar.y_range()),
-                0.0,
-                self.ramp(f64::from(step) / STEPS),
-            );
-        }
-        for (x, anchor, text) in [(bar.left(), Align2::LEFT_TOP, low), (bar.right(), Align2::RIGHT_TOP, high)] {
-            painter.text(
-                pos2(x, bar.bottom() + 4.0),
-                anchor,
-                text,
-                FontId::proportional(12.0),
-                Color32::from_gray(225),
-            );
-        }
+        let colours = (0..=STEPS as u8).map(|step| self.ramp(f64::from(step) / STEPS)).collect();
+        Some(Ramp { title: "Roads", colours, labels: labels.into() })
     }
 }

@@ -1,16 +1,22 @@
 //! Draws the points on the map: places, waypoints, markers, and where a search got stuck.
 
-use eframe::egui::{Align2, Color32, FontId, Painter, Pos2, Shape, Stroke, vec2};
+use eframe::egui::{Align2, Color32, FontId, Painter, Pos2, Rect, Shape, Stroke, vec2};
 use glam::{DVec3, Vec3Swizzles};
 
-use super::Gesture;
-use super::picking::{Handle, Pick};
 use super::strokes::halo_text;
+use crate::editor::selection::Selection;
 use crate::editor::theme;
-use crate::editor::workspace::{Selection, Workspace};
+use crate::editor::tools::{Handle, Pick};
+use crate::editor::workspace::Workspace;
+use crate::project::Place;
 use crate::road::RoadError;
 use crate::route::NoTrack;
 use crate::solve::RoadProblem;
+
+/// More would hide the map, and slow it.
+const MAX_NAMES: usize = 24;
+const MAX_SIGNS: usize = 40;
+const NAME_FONT: FontId = FontId::proportional(14.5);
 
 /// The selected road's fixed headings, and the point that its search could not get past.
 pub fn paint_constraints(painter: &Painter, workspace: &Workspace) {
@@ -32,11 +38,23 @@ pub fn paint_constraints(painter: &Painter, workspace: &Workspace) {
     }
 }
 
+/// The line that the selected road is to follow.
+pub fn paint_sketch(painter: &Painter, workspace: &Workspace) {
+    let road = workspace.selection.road_id().and_then(|id| workspace.session.document().road(id));
+    let Some(sketch) = road.and_then(|road| road.sketch.as_ref()) else { return };
+    let (camera, reach) = (&workspace.camera, workspace.camera.screen().expand(1e4));
+    let line = sketch.points.iter().map(|&point| reach.clamp(camera.screen_from_map(point)));
+    for run in super::strokes::visible_runs(line, camera.screen()) {
+        painter.line(run.clone(), Stroke::new(7.0, theme::SKETCH.gamma_multiply(0.22)));
+        painter.extend(Shape::dotted_line(&run, theme::SKETCH, 7.0, 1.5));
+    }
+}
+
 pub fn paint_pads(painter: &Painter, workspace: &Workspace) {
     let camera = &workspace.camera;
     for place in &workspace.session.document().places {
-        if let Some(pad) = place.pad {
-            let radius = (f64::from(pad) / camera.metres_per_point()) as f32;
+        let radius = (place.pad.map_or(0.0, f64::from) / camera.metres_per_point()) as f32;
+        if radius > 5.0 && camera.screen().expand(radius).contains(camera.screen_from_map(place.at)) {
             painter.circle(
                 camera.screen_from_map(place.at),
                 radius,
@@ -49,7 +67,11 @@ pub fn paint_pads(painter: &Painter, workspace: &Workspace) {
 
 /// A warning sign at each broken limit, which is named if its road is selected.
 pub fn paint_flaws(painter: &Painter, workspace: &Workspace) {
+    let mut signs = 0;
     for road in &workspace.session.solution.roads {
+        if signs >= MAX_SIGNS && workspace.selection.road_id() != Some(road.id) {
+            continue;
+        }
         let mut last_at: Option<Pos2> = None;
         for flaw in &road.flaws {
             let at = workspace.camera.screen_from_map(flaw.at) - vec2(0.0, 14.0);
@@ -69,30 +91,57 @@ pub fn paint_flaws(painter: &Painter, workspace: &Workspace) {
                     theme::FAILED_ROAD,
                 );
             }
-            last_at = Some(at);
+            (last_at, signs) = (Some(at), signs + 1);
         }
     }
 }
 
 pub fn paint_handles(painter: &Painter, workspace: &Workspace, hovered: Pick) {
-    let document = workspace.session.document();
+    let (selection, is_in_crowd) = (&workspace.selection, workspace.layers.crowd.shot().is_some());
     for (handle, at) in workspace.handles() {
-        let centre = workspace.camera.screen_from_map(at);
-        let grown = if hovered == Pick::Handle(handle) { 1.5 } else { 0.0 };
-        let selection = workspace.selection_for(Pick::Handle(handle));
-        let fill = if selection == workspace.selection { theme::ACCENT } else { theme::ROAD };
-        let is_via = matches!(selection, Selection::Road { via: Some(_), .. });
-        painter.circle(centre, grown + if is_via { 4.0 } else { 5.5 }, fill, Stroke::new(1.6, theme::INK));
-        if let Handle::Place(id) = handle
-            && let Some(place) = document.place(id)
-        {
+        let (is_selected, is_alone) = match handle {
+            Handle::Place(id) => (selection.has_place(id), *selection == Selection::Place(id)),
+            Handle::Waypoint { road, .. } => (selection.has_road(road), selection.road_id() == Some(road)),
+        };
+        let is_hovered = hovered == Pick::Handle(handle);
+        if is_in_crowd && !is_alone && !is_hovered {
+            continue;
+        }
+        let own = workspace.selection_for(Pick::Handle(handle));
+        let is_lit = own == *selection || (is_selected && !is_alone);
+        let radius = if matches!(own, Selection::Road { via: Some(_), .. }) { 4.0 } else { 5.5 };
+        let (centre, fill) = (workspace.camera.screen_from_map(at), if is_lit { theme::ACCENT } else { theme::ROAD });
+        painter.circle(centre, radius + if is_hovered { 1.5 } else { 0.0 }, fill, Stroke::new(1.6, theme::INK));
+        if matches!(handle, Handle::Place(_)) {
             painter.circle_filled(centre, 2.0, theme::INK);
-            halo_text(painter, centre + vec2(9.0, -5.0), Align2::LEFT_BOTTOM, &place.name, 14.5, theme::INK);
         }
     }
-    if let Gesture::Drawing(clicked) = &workspace.gesture {
-        for point in clicked.iter().filter_map(|anchor| document.locate(anchor)) {
-            painter.circle(workspace.camera.screen_from_map(point), 5.5, theme::ACCENT, Stroke::new(1.6, theme::INK));
+    paint_names(painter, workspace, hovered, is_in_crowd);
+}
+
+/// Each name takes a corner of its place that no other name has and, if it can, no road. In a crowd only the
+/// selected place and the one under the pointer are named.
+fn paint_names(painter: &Painter, workspace: &Workspace, hovered: Pick, is_in_crowd: bool) {
+    let Workspace { camera, session, selection, .. } = workspace;
+    let is_first =
+        |place: &&Place| *selection == Selection::Place(place.id) || hovered == Pick::Handle(Handle::Place(place.id));
+    let visible =
+        || session.document().places.iter().filter(|place| camera.screen().contains(camera.screen_from_map(place.at)));
+    let others = visible().take(if is_in_crowd { 0 } else { 2 * MAX_NAMES }).filter(|place| !is_first(place));
+    let mut taken: Vec<Rect> = Vec::new();
+    for place in visible().filter(is_first).chain(others) {
+        let size = painter.layout_no_wrap(place.name.clone(), NAME_FONT, Color32::PLACEHOLDER).size();
+        let corners = [Align2::LEFT_BOTTOM, Align2::RIGHT_BOTTOM, Align2::LEFT_TOP, Align2::RIGHT_TOP].map(|anchor| {
+            anchor.anchor_size(camera.screen_from_map(place.at) - anchor.to_sign() * vec2(9.0, 4.0), size)
+        });
+        let mut free = corners.into_iter().filter(|rect| taken.iter().all(|other| !other.intersects(*rect)));
+        let is_off_roads = |rect: &Rect| {
+            let bounds = [rect.left_bottom(), rect.right_top()].map(|corner| camera.map_from_screen(corner));
+            session.solution.network.neighbours().lines_in(bounds).is_empty()
+        };
+        if let Some(rect) = free.clone().find(is_off_roads).or(free.next()).filter(|_| taken.len() < MAX_NAMES) {
+            halo_text(painter, rect.min, Align2::LEFT_TOP, &place.name, NAME_FONT.size, theme::INK);
+            taken.push(rect);
         }
     }
 }
@@ -106,7 +155,9 @@ pub fn paint_markers(painter: &Painter, workspace: &Workspace) {
     let forward = vec2(-left.y, left.x);
     let corners =
         vec![centre + 9.0 * forward, centre - 6.0 * forward - 5.5 * left, centre - 6.0 * forward + 5.5 * left];
-    painter.add(Shape::convex_polygon(corners, theme::MARKER, Stroke::new(1.3, Color32::WHITE)));
+    if workspace.marker_m > 0.0 {
+        painter.add(Shape::convex_polygon(corners, theme::MARKER, Stroke::new(1.3, Color32::WHITE)));
+    }
     if let Some(distance_m) = workspace.profile_hover_m.or(workspace.map_hover_m) {
         let centre = workspace.camera.screen_from_map(laid.shape.spline.point_at(distance_m).xy());
         painter.circle_stroke(centre, 7.0, Stroke::new(4.0, theme::INK));

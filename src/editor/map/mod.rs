@@ -3,41 +3,68 @@
 mod bounds;
 mod camera;
 mod colouring;
-mod knots;
-mod locks;
+mod crowd;
+mod earthwork;
+mod ghosts;
+mod layer;
+mod layers;
+mod legend;
 mod marks;
-mod picking;
-mod relief;
 mod roads;
-mod strokes;
-mod tools;
+mod searched;
+pub(super) mod strokes;
 mod zones;
 
-use std::time::Duration;
-
-use eframe::egui::{Align2, Color32, Event, Painter, PointerButton, Response, Sense, Stroke, Ui, pos2, vec2};
+use eframe::egui::{Align2, CursorIcon, Event, Painter, PointerButton, Response, Sense, Ui, vec2};
 
 use super::notices::sentence;
-use super::theme;
+use super::tools::{Gesture, Pick, PointerEvent, Tool, paint_tool};
 use super::workspace::Workspace;
-use crate::units;
+pub use bounds::{LEMMA_IN_WORDS, TIGHT_IN_WORDS};
 pub use camera::Camera;
 pub use colouring::Colouring;
-use picking::Pick;
-pub use relief::Relief;
-use tools::PointerEvent;
-pub use tools::{Gesture, Tool};
-pub use zones::Brush;
+pub use crowd::stroke_road;
+pub use layers::Layers;
 
 const ZOOM_PER_SCROLLED_POINT: f32 = 0.004;
-const MARKER_FRAME: Duration = Duration::from_millis(16);
 
 pub fn map_ui(ui: &mut Ui, workspace: &mut Workspace) {
     let (response, painter) = ui.allocate_painter(ui.available_size(), Sense::CLICK | Sense::DRAG);
     workspace.camera.frame(response.rect, workspace.session.terrain().heights().extent_m());
     take_input(ui, &response, workspace);
-    advance_marker(ui, workspace);
+    let hovered = follow_pointer(ui, &response, workspace);
 
+    layers::paint_ground(&painter, workspace);
+    zones::paint_zones(&painter, workspace);
+    marks::paint_pads(&painter, workspace);
+    let is_resting =
+        workspace.gesture == Gesture::Idle && hovered == Pick::Ground && workspace.explorer.map_hover.is_none();
+    // The explorer's routes have a λ each, so one pair of ellipses would only mislead.
+    let remarks = if workspace.settings.shows_ellipses && workspace.explorer.routes.is_empty() {
+        bounds::paint_bounds(&painter, workspace, response.hover_pos().filter(|_| is_resting))
+    } else {
+        bounds::Remarks::default()
+    };
+    marks::paint_sketch(&painter, workspace);
+    workspace.layers.crowd.paint(&painter, &workspace.camera);
+    ghosts::paint_ghosts(&painter, workspace);
+    roads::paint_roads(&painter, workspace, hovered);
+    ghosts::paint_hovered_ghost(&painter, workspace);
+    marks::paint_constraints(&painter, workspace);
+    marks::paint_handles(&painter, workspace, hovered);
+    marks::paint_flaws(&painter, workspace);
+    marks::paint_markers(&painter, workspace);
+    paint_tool(&painter, workspace);
+    legend::paint_legend(&painter, workspace);
+    paint_remarks(&painter, &response, workspace, remarks);
+}
+
+pub fn scroll_zoom(ui: &Ui) -> f32 {
+    ui.input(|input| input.zoom_delta() * (input.smooth_scroll_delta.y * ZOOM_PER_SCROLLED_POINT).exp())
+}
+
+/// Notes what the pointer is over, and returns what a click would pick.
+fn follow_pointer(ui: &Ui, response: &Response, workspace: &mut Workspace) -> Pick {
     let pointer = response.hover_pos();
     let resting_pointer = pointer.filter(|_| workspace.gesture == Gesture::Idle);
     let hovered =
@@ -47,45 +74,22 @@ pub fn map_ui(ui: &mut Ui, workspace: &mut Workspace) {
         .zip(workspace.selection.road_id())
         .and_then(|(screen, id)| workspace.nearness(workspace.session.solution.road(id)?, screen));
     let map_hover_m = over_selected.map(|foot| foot.distance_m);
-    if std::mem::replace(&mut workspace.map_hover_m, map_hover_m) != map_hover_m {
-        // The profile was drawn earlier in this frame.
+    let is_over_bare_ground = map_hover_m.is_none() && !matches!(hovered, Pick::Handle(_));
+    let ghost = resting_pointer.filter(|_| is_over_bare_ground).and_then(|screen| ghosts::ghost_at(workspace, screen));
+    if (workspace.map_hover_m, workspace.explorer.map_hover) != (map_hover_m, ghost) {
+        (workspace.map_hover_m, workspace.explorer.map_hover) = (map_hover_m, ghost);
+        // The plots were drawn earlier in this frame.
         ui.ctx().request_repaint();
     }
     if let Some(screen) = pointer {
-        ui.ctx().set_cursor_icon(workspace.cursor(hovered, screen));
+        ui.ctx().set_cursor_icon(ghost.map_or_else(|| workspace.cursor(hovered, screen), |_| CursorIcon::PointingHand));
     }
-
-    let Workspace { relief, camera, session, settings, .. } = workspace;
-    relief.paint(&painter, camera, &session.solution.terrain, settings.shows_contours);
-    zones::paint_zones(&painter, workspace);
-    marks::paint_pads(&painter, workspace);
-    let captions =
-        if workspace.settings.shows_ellipses { bounds::paint_bounds(&painter, workspace) } else { Vec::new() };
-    roads::paint_roads(&painter, workspace, hovered);
-    marks::paint_constraints(&painter, workspace);
-    marks::paint_handles(&painter, workspace, hovered);
-    marks::paint_flaws(&painter, workspace);
-    knots::paint_knots(&painter, workspace);
-    marks::paint_markers(&painter, workspace);
-    zones::paint_brush(&painter, workspace);
-    let mut caption_at = response.rect.left_top() + vec2(10.0, 10.0);
-    for caption in captions {
-        caption_at.y =
-            strokes::plate(&painter, caption_at, Align2::LEFT_TOP, caption, Color32::from_gray(230)).bottom() + 4.0;
-    }
-    paint_scale_bar(&painter, workspace);
-    let selected = workspace.selection.road_id().and_then(|id| workspace.session.solution.laid(id));
-    workspace.settings.colouring.paint_legend(
-        &painter,
-        response.rect.left_bottom() + vec2(11.0, -38.0),
-        selected.map(|laid| &**laid),
-    );
-    paint_problem(&painter, workspace);
+    if ghost.is_some() { Pick::Ground } else { hovered }
 }
 
 fn take_input(ui: &Ui, response: &Response, workspace: &mut Workspace) {
     if let Some(screen) = response.hover_pos() {
-        let zoom = ui.input(|input| input.zoom_delta() * (input.smooth_scroll_delta.y * ZOOM_PER_SCROLLED_POINT).exp());
+        let zoom = scroll_zoom(ui);
         if zoom != 1.0 {
             workspace.camera.zoom(zoom, screen, workspace.session.terrain().heights());
         }
@@ -97,6 +101,9 @@ fn take_input(ui: &Ui, response: &Response, workspace: &mut Workspace) {
         && let Some(origin) = ui.input(|input| input.pointer.press_origin())
     {
         workspace.on_pointer(PointerEvent::DragStart { with_shift: ui.input(|input| input.modifiers.shift) }, origin);
+    }
+    if let Some(ghost) = workspace.explorer.map_hover.filter(|_| response.clicked()) {
+        return workspace.adopt_route(ghost);
     }
     // A slow frame can hold a click and the move after it, so the release's own position counts.
     let release = ui.input(|input| {
@@ -124,48 +131,23 @@ fn take_input(ui: &Ui, response: &Response, workspace: &mut Workspace) {
     }
 }
 
-fn advance_marker(ui: &Ui, workspace: &mut Workspace) {
-    let Some(laid) = workspace.selection.road_id().and_then(|id| workspace.session.solution.laid(id)) else { return };
-    if workspace.settings.is_marker_moving {
-        workspace.marker_m +=
-            workspace.settings.marker_speed_kmh / 3.6 * f64::from(ui.input(|input| input.unstable_dt).min(0.25));
-        ui.ctx().request_repaint_after(MARKER_FRAME);
-    }
-    workspace.marker_m %= laid.shape.spline.length();
-}
-
-fn paint_scale_bar(painter: &Painter, workspace: &Workspace) {
-    let camera = &workspace.camera;
-    let length_m = units::round_up_to_1_2_5(60.0 * camera.metres_per_point());
-    let mut text = units::metres(length_m).replace(".00 ", " ");
-    if let Some(interval_m) = workspace.relief.contour_interval_m() {
-        text += &format!("   ·   contours every {}", units::metres(interval_m));
-    }
-    let (width, colour) = ((length_m / camera.metres_per_point()) as f32, Color32::from_gray(225));
-    let backing = painter.add(eframe::egui::Shape::Noop);
-    let start = camera.screen().left_bottom() + vec2(20.0, -20.0);
-    let corners = [(0.0, -5.0), (0.0, 2.0), (width, 2.0), (width, -5.0)];
-    painter.line(corners.map(|(x, y)| start + vec2(x, y)).to_vec(), Stroke::new(1.4, colour));
-    let font = eframe::egui::FontId::proportional(12.5);
-    let mut rect = painter.text(pos2(start.x + width + 8.0, start.y - 1.0), Align2::LEFT_CENTER, text, font, colour);
-    rect.min.x = start.x;
-    painter.set(
-        backing,
-        eframe::egui::Shape::rect_filled(rect.expand2(vec2(9.0, 4.0)), 5.0, theme::PANEL.gamma_multiply(0.85)),
-    );
-}
-
-/// Why the terrain or the selected road is not as the document asks.
-fn paint_problem(painter: &Painter, workspace: &Workspace) {
-    let session = &workspace.session;
+/// Why the terrain or the selected road is not as the document asks, and then the figures of its bound.
+fn paint_remarks(painter: &Painter, response: &Response, workspace: &Workspace, remarks: bounds::Remarks) {
+    let (session, mut tooltip) = (&workspace.session, remarks.tooltip);
     let road_problem = || Some(session.solution.problem(workspace.selection.road_id()?)?.to_string());
+    let mut corner = response.rect.left_top() + vec2(10.0, 10.0);
     if let Some(problem) = session.failure.clone().or_else(road_problem) {
-        strokes::plate(
-            painter,
-            workspace.camera.screen().center_top() + vec2(0.0, 10.0),
-            Align2::CENTER_TOP,
-            sentence(&problem),
-            theme::ERROR,
-        );
+        let colour = painter.ctx().global_style().visuals.error_fg_color;
+        corner.y = strokes::plate(painter, corner, Align2::LEFT_TOP, sentence(&problem), colour).bottom() + 4.0;
+    }
+    for caption in remarks.captions {
+        let plate = strokes::plate(painter, corner, Align2::LEFT_TOP, caption, strokes::text_colour(painter));
+        if response.hover_pos().is_some_and(|pointer| plate.contains(pointer)) {
+            tooltip = Some(format!("{LEMMA_IN_WORDS}\n\n{TIGHT_IN_WORDS}"));
+        }
+        corner.y = plate.bottom() + 4.0;
+    }
+    if let Some(tooltip) = tooltip {
+        response.clone().on_hover_text_at_pointer(tooltip);
     }
 }

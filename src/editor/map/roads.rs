@@ -4,12 +4,11 @@ use std::ops::RangeInclusive;
 
 use eframe::egui::{Color32, Painter, Pos2, Shape, Stroke};
 use glam::Vec3Swizzles;
-use rustc_hash::FxHashSet;
 
-use super::picking::Pick;
+use super::Colouring;
 use super::strokes::visible_runs;
-use super::{Colouring, Gesture};
 use crate::editor::theme;
+use crate::editor::tools::{Gesture, Pick};
 use crate::editor::workspace::Workspace;
 use crate::project::RoadId;
 use crate::road::LaidRoad;
@@ -20,6 +19,7 @@ use crate::solve::{SolvedRoad, Source, State};
 const SYMBOL_POINTS: f32 = 3.0;
 /// Curves are drawn as straight pieces about this long.
 const PIECE_POINTS: f64 = 2.5;
+const MAX_REQUESTS_SHOWN: usize = 50;
 
 #[derive(Clone, Copy)]
 struct Vertex {
@@ -32,17 +32,24 @@ struct Vertex {
 /// All the casings go under all the surfaces, so that roads flow into each other at junctions. Spans go on top.
 pub fn paint_roads(painter: &Painter, workspace: &Workspace, hovered: Pick) {
     let (document, solution) = (workspace.session.document(), &workspace.session.solution);
-    let drawn: FxHashSet<RoadId> = document.roads.iter().map(|road| road.id).collect();
-    let mut roads: Vec<&SolvedRoad> = solution
-        .roads
-        .iter()
-        .filter(|road| !matches!(road.source, Source::Drawn(id) if !drawn.contains(&id)))
-        .collect();
-    roads.sort_by_key(|road| workspace.is_selected(road.id, road.source));
+    let (selection, in_view) = (&workspace.selection, workspace.camera.bounds(20.0));
+    let is_in_crowd = workspace.layers.crowd.shot().is_some();
+    let is_outlined = |road: &&SolvedRoad| {
+        if is_in_crowd {
+            (selection.road_id().is_some() && selection.has_solved(road))
+                || matches!(hovered, Pick::Road { id, .. } if id == road.id)
+        } else {
+            road.laid().is_some_and(|laid| laid.centreline().comes_into(in_view))
+        }
+    };
+    // The solution may still hold a road that has just left the document.
+    let is_current = |road: &&SolvedRoad| !matches!(road.source, Source::Drawn(id) if document.road(id).is_none());
+    let mut roads: Vec<&SolvedRoad> = solution.roads.iter().filter(is_outlined).filter(is_current).collect();
+    roads.sort_by_key(|road| selection.has_solved(road));
     let mut runs = Vec::new();
     for (road, laid) in roads.iter().filter_map(|road| Some((road, road.laid()?))) {
         let colour = match hovered {
-            _ if workspace.is_selected(road.id, road.source) => theme::ACCENT,
+            _ if selection.has_solved(road) => theme::ACCENT,
             Pick::Road { id, .. } if id == road.id => theme::ROAD.lerp_to_gamma(theme::ACCENT, 0.45),
             _ => theme::ROAD,
         };
@@ -63,11 +70,21 @@ pub fn paint_roads(painter: &Painter, workspace: &Workspace, hovered: Pick) {
     }
     paint_shared(painter, workspace);
 
-    let solved: FxHashSet<RoadId> = roads.iter().map(|road| road.id).collect();
-    let failed = roads.iter().filter(|road| matches!(road.state, State::Failed(_))).map(|road| road.id);
-    failed
-        .chain(document.roads.iter().map(|road| road.id).filter(|id| !solved.contains(id)))
-        .for_each(|id| paint_request(painter, workspace, id));
+    let failed = solution.roads.iter().filter(|road| matches!(road.state, State::Failed(_))).filter(is_current);
+    failed.for_each(|road| paint_request(painter, workspace, road.id));
+    // The solution has the document's roads in order, so only those at the end can be missing from it.
+    let unsolved = document.roads.iter().rev().take_while(|road| solution.road(road.id).is_none());
+    unsolved.take(MAX_REQUESTS_SHOWN).for_each(|road| paint_request(painter, workspace, road.id));
+}
+
+pub fn symbol_points(width_m: f64) -> f32 {
+    (SYMBOL_POINTS * (width_m as f32 / 6.0).sqrt()).clamp(1.6, 5.0)
+}
+
+/// The stretches of its centre line that are on screen.
+pub fn outlines(workspace: &Workspace, road: &LaidRoad) -> impl Iterator<Item = Vec<Pos2>> {
+    let runs = flatten(workspace, road, 0.0..=f64::INFINITY, theme::ROAD);
+    runs.into_iter().map(|run| run.iter().map(|vertex| vertex.at).collect())
 }
 
 /// Under the road: blue where it is locked, and red where it breaks a limit.
@@ -135,7 +152,7 @@ fn flatten(
 ) -> Vec<Vec<Vertex>> {
     let (camera, length_m) = (&workspace.camera, road.shape.spline.length().min(*range_m.end()));
     let (scale_m, width_m) = (camera.metres_per_point(), f64::from(road.request.class.width));
-    let symbol = (SYMBOL_POINTS * (width_m as f32 / 6.0).sqrt()).clamp(1.6, 5.0);
+    let symbol = symbol_points(width_m);
     let view = camera.screen().expand(symbol + (width_m / scale_m) as f32 + 2.0 * PIECE_POINTS as f32);
     let mut runs = vec![Vec::new()];
     let mut distance_m = range_m.start().max(0.0);

@@ -1,8 +1,6 @@
 //! Drawing helpers for things on the map.
 
-use eframe::egui::{Align2, Color32, FontId, Painter, Pos2, Rect, Vec2, vec2};
-
-use crate::editor::theme;
+use eframe::egui::{Align2, Color32, FontId, Painter, Pos2, Rect, Stroke, Vec2, vec2};
 
 /// The stretches of a line that may be on screen. Zoomed in, the rest would be costly to dash or outline.
 pub fn visible_runs(points: impl IntoIterator<Item = Pos2>, screen: Rect) -> Vec<Vec<Pos2>> {
@@ -34,13 +32,27 @@ pub fn halo_text(painter: &Painter, at: Pos2, anchor: Align2, text: &str, size: 
     painter.galley(corner, galley, colour);
 }
 
-/// Text on a dark plate.
+/// A circle that shows on any ground.
+pub fn ring(painter: &Painter, centre: Pos2, radius: f32, colour: Color32) {
+    painter.circle_stroke(centre, radius, Stroke::new(3.5, Color32::from_white_alpha(colour.a() / 2)));
+    painter.circle_stroke(centre, radius, Stroke::new(1.5, colour));
+}
+
+pub fn plate_colour(painter: &Painter) -> Color32 {
+    painter.ctx().global_style().visuals.panel_fill.gamma_multiply(0.92)
+}
+
+pub fn text_colour(painter: &Painter) -> Color32 {
+    painter.ctx().global_style().visuals.text_color()
+}
+
+/// Text on a plate of the panels' colour.
 pub fn plate(painter: &Painter, at: Pos2, anchor: Align2, text: String, colour: Color32) -> Rect {
     let galley =
         painter.layout(text, FontId::proportional(13.0), colour, (painter.clip_rect().width() - 60.0).min(560.0));
     let padding = vec2(9.0, 5.0);
     let rect = anchor.anchor_size(at, galley.size() + 2.0 * padding);
-    painter.rect_filled(rect, 5.0, theme::PANEL.gamma_multiply(0.92));
+    painter.rect_filled(rect, 5.0, plate_colour(painter));
     painter.galley(rect.min + padding, galley, colour);
     rect
 }

@@ -1,21 +1,33 @@
 //! The panels around the map.
 
 mod classes;
+mod dock;
+mod explorer;
 mod fields;
 mod network;
 mod outline;
+mod place;
+mod plots;
 mod profile;
+mod review;
 mod road;
+mod scale;
+mod shortcuts;
+mod side;
 mod status;
 mod terrain;
 mod tools;
 mod top_bar;
+mod view_bar;
 mod zones;
 
+pub use dock::dock_ui;
 pub use fields::choice_ui;
-pub use outline::side_ui;
-pub use profile::profile_ui;
+pub use scale::{ScaleDialog, scale_ui};
+pub use shortcuts::shortcuts_ui;
+pub use side::side_ui;
 pub use status::{status_ui, welcome_ui};
 pub use terrain::read_options_ui;
 pub use tools::tools_ui;
 pub use top_bar::top_bar_ui;
+pub use view_bar::view_bar_ui;

@@ -1,11 +1,10 @@
-//! The selected road's height along its length, linked to the map by the pointer.
+//! The selected road's height, grade and curvature. The plots share their distance axis, and a cursor with the map.
 
-use std::ops::RangeInclusive;
-
-use eframe::egui::{Align, Color32, Layout, RichText, Ui};
-use egui_plot::{FilledArea, GridMark, Line, Plot, PlotUi, Points, Span, VLine};
+use eframe::egui::{Align, Color32, Label, Layout, Stroke, Ui};
+use egui_plot::{FilledArea, GridMark, HLine, Line, LineStyle, PlotUi, Points, Span, VLine};
 
 use super::fields::number_ui;
+use super::plots::plot_of_distance;
 use crate::editor::commands::Command;
 use crate::editor::theme;
 use crate::editor::workspace::Workspace;
@@ -13,92 +12,156 @@ use crate::road::{LaidRoad, Station};
 use crate::route::SpanKind;
 use crate::units;
 
-pub fn profile_ui(ui: &mut Ui, workspace: &mut Workspace) {
-    ui.set_min_height(ui.available_height());
-    let laid = workspace.selection.road_id().and_then(|id| workspace.session.solution.laid(id)).cloned();
-    let hover_m = workspace.profile_hover_m.take().or(workspace.map_hover_m);
-    let Some(laid) = laid else {
-        ui.centered_and_justified(|ui| {
-            ui.weak(if workspace.selected_road().is_some() {
-                "This road has no route yet."
-            } else {
-                "Select a road to see its profile."
-            })
+const X_AXIS_POINTS: f32 = 18.0;
+const GAP_POINTS: f32 = 3.0;
+/// Of the panel's height, for each of the two small plots.
+const STRIP_SHARE: f32 = 0.24;
+
+#[derive(Clone, Copy, Hash, PartialEq, Debug)]
+enum Quantity {
+    Height,
+    Grade,
+    Curvature,
+}
+
+pub fn heading_ui(ui: &mut Ui, workspace: &mut Workspace, laid: &LaidRoad, hover_m: Option<f64>) {
+    ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+        if hover_m.is_none() {
+            marker_controls_ui(ui, workspace);
+            ui.checkbox(&mut workspace.settings.plots_curvature, "Curvature")
+                .on_hover_text("Plot how tightly it turns");
+            ui.checkbox(&mut workspace.settings.plots_grade, "Grade").on_hover_text("Plot how steeply it climbs");
+        }
+        ui.with_layout(Layout::left_to_right(Align::Center), |ui| match hover_m {
+            Some(distance_m) => {
+                let text = readout(laid.summary.station_near(distance_m), laid.request.class.is_engineered);
+                ui.add(Label::new(text).truncate());
+            }
+            None if laid.request.class.is_engineered && ui.available_width() > 170.0 => {
+                for (name, colour) in
+                    [("road", theme::ACCENT), ("ground", theme::GROUND), ("cut", theme::CUT), ("fill", theme::FILL)]
+                {
+                    ui.colored_label(theme::on_panel(ui, colour), name);
+                }
+            }
+            None => {}
         });
-        return;
-    };
-    ui.add_space(4.0);
-    ui.horizontal(|ui| {
-        ui.strong("Profile");
-        if let Some(station) = hover_m.map(|distance_m| laid.summary.station_near(distance_m)) {
-            ui.label(readout(station, laid.request.class.is_engineered));
-        } else if laid.request.class.is_engineered {
-            for (name, colour) in [
-                ("road", theme::ACCENT),
-                ("ground", theme::GROUND),
-                ("cut", theme::CUT),
-                ("fill", theme::FILL),
-                ("bridge", theme::BRIDGE),
-                ("tunnel", theme::TUNNEL),
-            ] {
-                ui.colored_label(colour.lerp_to_gamma(Color32::WHITE, 0.25), name);
+    });
+}
+
+pub fn profile_ui(ui: &mut Ui, workspace: &mut Workspace, laid: &LaidRoad, hover_m: Option<f64>) {
+    let settings = &workspace.settings;
+    let wanted = [
+        (Quantity::Height, true),
+        (Quantity::Grade, settings.plots_grade),
+        (Quantity::Curvature, settings.plots_curvature),
+    ];
+    let quantities: Vec<Quantity> =
+        wanted.into_iter().filter_map(|(quantity, is_wanted)| is_wanted.then_some(quantity)).collect();
+    ui.spacing_mut().item_spacing.y = GAP_POINTS;
+    let room = ui.available_height() - X_AXIS_POINTS - GAP_POINTS * quantities.len() as f32;
+    let (road_id, length_m) = (workspace.selection.road_id(), laid.shape.spline.length());
+    let (ink, line_colour) =
+        (ui.visuals().text_color(), theme::on_panel(ui, theme::ACCENT).lerp_to_gamma(theme::ACCENT, 0.5));
+    for (index, &quantity) in quantities.iter().enumerate() {
+        let is_last = index + 1 == quantities.len();
+        let share = if index == 0 { 1.0 - STRIP_SHARE * (quantities.len() - 1) as f32 } else { STRIP_SHARE };
+        let limit = quantity.limit(laid);
+        let mut plot = plot_of_distance(ui, (quantity, road_id), f64::from(room * share / 26.0).max(2.0))
+            .height(room * share + if is_last { X_AXIS_POINTS } else { 0.0 })
+            .show_axes([is_last, true])
+            .link_axis(ui.scope_id().with(road_id), [true, false])
+            .include_x(0.0)
+            .include_x(length_m)
+            .set_margin_fraction([0.0, 0.0].into())
+            .allow_zoom([true, false])
+            .allow_drag([true, false])
+            .allow_scroll([true, false]);
+        if quantity != Quantity::Height {
+            plot = plot
+                .y_grid_spacer(move |_| [-limit, limit].map(|value| GridMark { value, step_size: 4.0 * limit }).into())
+                .y_axis_formatter(move |mark, _| quantity.label(mark.value));
+        }
+        let shown = plot.show(ui, |plot| {
+            let stations = stations_in_view(plot, laid);
+            match quantity {
+                Quantity::Height => draw_ground(plot, laid, &stations, workspace.session.terrain().water_level_m()),
+                _ => draw_limits(plot, laid, limit),
+            }
+            let line: Vec<[f64; 2]> = stations.iter().map(|at| [at.distance_m, quantity.of(at)]).collect();
+            plot.line(Line::new("road", line).color(line_colour).width(1.6));
+            let dot = |distance_m: f64| [distance_m, quantity.of(laid.summary.station_near(distance_m))];
+            if workspace.marker_m > 0.0 {
+                plot.points(Points::new("marker", dot(workspace.marker_m)).radius(4.0).color(theme::MARKER));
+            }
+            let pointed_m =
+                plot.pointer_coordinate().filter(|_| plot.response().hovered()).map(|at| at.x.clamp(0.0, length_m));
+            if let Some(distance_m) = pointed_m.or(hover_m) {
+                plot.vline(VLine::new("pointer", distance_m).color(ink));
+                plot.points(Points::new("pointer", dot(distance_m)).radius(3.5).color(ink));
+            }
+            pointed_m
+        });
+        if let Some(distance_m) = shown.inner {
+            workspace.profile_hover_m = Some(distance_m);
+            if shown.response.clicked() {
+                workspace.camera.look_at(laid.shape.spline.point_at(distance_m).truncate(), f64::INFINITY);
             }
         }
-        ui.with_layout(Layout::right_to_left(Align::Center), |ui| marker_controls_ui(ui, workspace));
-    });
-
-    let plot = Plot::new(("profile", workspace.selection.road_id()))
-        .allow_zoom([true, false])
-        .allow_drag([true, false])
-        .allow_scroll([true, false])
-        .allow_boxed_zoom(false)
-        .set_margin_fraction([0.0, 0.0].into())
-        .show_x(false)
-        .show_y(false)
-        .y_axis_min_width(46.0)
-        .grid_color(Color32::from_gray(62))
-        .x_grid_spacer(|input| grid_marks(input.bounds, 10.0))
-        .y_grid_spacer(|input| grid_marks(input.bounds, 5.0))
-        .x_axis_formatter(|mark, range| distance_label(mark.value, range))
-        .y_axis_formatter(|mark, _| format!("{} m", units::rounded(mark.value, 2)));
-    let (marker_m, water_level_m) = (workspace.marker_m, workspace.session.terrain().water_level_m());
-    let shown = plot.show(ui, |plot| {
-        draw_road(plot, &laid, water_level_m);
-        let dot = |distance_m: f64| [distance_m, laid.shape.spline.position_at(distance_m)[2]];
-        plot.points(Points::new("marker", dot(marker_m)).radius(4.0).color(theme::MARKER));
-        let pointed_m = plot
-            .pointer_coordinate()
-            .filter(|_| plot.response().hovered())
-            .map(|at| at.x.clamp(0.0, laid.shape.spline.length()));
-        if let Some(distance_m) = pointed_m.or(hover_m) {
-            plot.vline(VLine::new("pointer", distance_m).color(Color32::from_gray(200)));
-            plot.points(Points::new("pointer", dot(distance_m)).radius(4.0).color(Color32::WHITE));
-        }
-        pointed_m
-    });
-    workspace.profile_hover_m = shown.inner;
-    if shown.inner.is_some() && shown.inner != hover_m {
-        // The readout above was written before the plot knew.
+    }
+    if workspace.profile_hover_m.is_some_and(|distance_m| Some(distance_m) != hover_m) {
+        // The readout and the plots above were drawn before this one knew.
         ui.ctx().request_repaint();
     }
 }
 
-/// Labels at either end would be clipped, so there are none.
-fn distance_label(distance_m: f64, range: &RangeInclusive<f64>) -> String {
-    let shown_m = range.end() - range.start();
-    match (distance_m - range.start()) / shown_m {
-        share if !(0.02..0.975).contains(&share) => String::new(),
-        _ if shown_m > 2000.0 => format!("{} km", units::rounded(distance_m / 1000.0, 3)),
-        _ => format!("{} m", units::rounded(distance_m, 2)),
+impl Quantity {
+    fn of(self, at: &Station) -> f64 {
+        match self {
+            Self::Height => at.position.z,
+            Self::Grade => at.grade,
+            Self::Curvature => at.curvature_per_m,
+        }
+    }
+
+    /// The road's limit or, where it has none, the most that it reaches.
+    fn limit(self, laid: &LaidRoad) -> f64 {
+        match (self, laid.request.class.limits()) {
+            (Self::Curvature, Some(limits)) => limits.min_radius_m.recip(),
+            (Self::Curvature, None) => laid.summary.tightest_radius_m.clamp(1.0, 1000.0).recip(),
+            (_, Some(limits)) => limits.max_grade,
+            (_, None) => laid.summary.steepest_grade.max(0.01),
+        }
+    }
+
+    fn label(self, value: f64) -> String {
+        match self {
+            Self::Curvature => format!("{} {:.0} m", if value > 0.0 { "left" } else { "right" }, value.abs().recip()),
+            _ => format!(
+                "{} {}%",
+                if value > 0.0 { "up" } else { "down" },
+                units::rounded(100.0 * value.abs(), i32::from(value.abs() < 0.1))
+            ),
+        }
     }
 }
 
-/// At most about `count` lines at round values, each with its label.
-fn grid_marks((min, max): (f64, f64), count: f64) -> Vec<GridMark> {
-    let step = units::round_up_to_1_2_5((max - min).max(1e-6) / count);
-    // egui_plot hides the labels of steps that it finds small, so each claims the whole range.
-    let mark = |index: i64| GridMark { value: index as f64 * step, step_size: max - min };
-    ((min / step).ceil() as i64..=(max / step).floor() as i64).map(mark).collect()
+/// About one for every other point of the plot's width.
+fn stations_in_view<'a>(plot: &PlotUi, laid: &'a LaidRoad) -> Vec<&'a Station> {
+    let (all, bounds) = (&laid.summary.stations, plot.plot_bounds());
+    let shown_m = if plot.auto_bounds().x { [0.0, f64::INFINITY] } else { [bounds.min()[0], bounds.max()[0]] };
+    let [first, end] = shown_m.map(|distance_m| all.partition_point(|at| at.distance_m < distance_m));
+    let shown = &all[first.saturating_sub(1)..(end + 1).min(all.len())];
+    let stride = (2.0 * shown.len() as f32 / plot.response().rect.width().max(1.0)).max(1.0) as usize;
+    shown.iter().step_by(stride).chain(shown.last()).collect()
+}
+
+fn draw_limits(plot: &mut PlotUi, laid: &LaidRoad, limit: f64) {
+    plot.set_plot_bounds_y(-1.7 * limit..=1.7 * limit);
+    plot.hline(HLine::new("zero", 0.0).stroke(Stroke::new(1.0, Color32::from_gray(128).gamma_multiply(0.4))));
+    for value in [-limit, limit].into_iter().filter(|_| laid.request.class.is_engineered) {
+        plot.hline(HLine::new("limit", value).color(theme::FAILED_ROAD.gamma_multiply(0.55)).style(LineStyle::Solid));
+    }
 }
 
 fn readout(at: &Station, is_engineered: bool) -> String {
@@ -121,16 +184,16 @@ fn readout(at: &Station, is_engineered: bool) -> String {
     )
 }
 
-fn draw_road(plot: &mut PlotUi, laid: &LaidRoad, water_level_m: Option<f64>) {
-    let stations = &laid.summary.stations;
+fn draw_ground(plot: &mut PlotUi, laid: &LaidRoad, stations: &[&Station], water_level_m: Option<f64>) {
     let all_m = || stations.iter().flat_map(|at| [at.position.z, at.ground_m]);
     let (lowest_m, highest_m) = (all_m().fold(f64::INFINITY, f64::min), all_m().fold(f64::NEG_INFINITY, f64::max));
     // A level road would otherwise have its millimetres magnified to fill the plot.
-    let margin_m = (0.12 * (highest_m - lowest_m)).max(0.002 * laid.shape.spline.length());
+    let margin_m =
+        (0.12 * (highest_m - lowest_m)).max(0.002 * (stations[stations.len() - 1].distance_m - stations[0].distance_m));
     let floor_m = lowest_m - margin_m;
     plot.set_plot_bounds_y(floor_m..=highest_m + margin_m);
 
-    let column = |value: &dyn Fn(&Station) -> f64| stations.iter().map(value).collect::<Vec<f64>>();
+    let column = |value: &dyn Fn(&Station) -> f64| stations.iter().map(|at| value(at)).collect::<Vec<f64>>();
     // `max` gives a void the floor's height.
     let ground = |at: &Station| at.ground_m.max(floor_m);
     let (distances_m, ground_m) = (column(&|at| at.distance_m), column(&ground));
@@ -164,8 +227,6 @@ fn draw_road(plot: &mut PlotUi, laid: &LaidRoad, water_level_m: Option<f64>) {
     for distance_m in laid.waypoint_distances_m() {
         plot.vline(VLine::new("waypoint", distance_m).color(Color32::from_gray(110)));
     }
-    let line: Vec<[f64; 2]> = stations.iter().map(|at| [at.distance_m, at.position.z]).collect();
-    plot.line(Line::new("road", line).color(theme::ACCENT).width(1.6));
 }
 
 fn marker_controls_ui(ui: &mut Ui, workspace: &mut Workspace) {
@@ -173,6 +234,5 @@ fn marker_controls_ui(ui: &mut Ui, workspace: &mut Workspace) {
     let toggle = ui.button(if settings.is_marker_moving { "Pause marker" } else { "Play marker" });
     number_ui(ui, toggle.id, &mut settings.marker_speed_kmh, 1.0..=10_000.0, " km/h")
         .on_hover_text("The marker's speed");
-    ui.label(RichText::new("Speed").weak());
     settings.is_marker_moving ^= toggle.on_hover_text(format!("{} (Space)", Command::ToggleMarker.tooltip())).clicked();
 }

@@ -5,9 +5,11 @@ use eframe::egui::{Button, RichText, TextEdit, Ui};
 use super::classes::class_values_ui;
 use super::fields::{fact_row, field_row, number_ui, quantity_row, section_ui, table_ui};
 use crate::editor::commands::Command;
+use crate::editor::map::{LEMMA_IN_WORDS, TIGHT_IN_WORDS};
 use crate::editor::notices::sentence;
+use crate::editor::selection::Selection;
 use crate::editor::theme;
-use crate::editor::workspace::{Selection, Workspace};
+use crate::editor::workspace::Workspace;
 use crate::network::Run;
 use crate::project::{Anchor, Fixed, Road, RoadId};
 use crate::road::{Class, LaidRoad, RoadError, WaypointRole};
@@ -64,7 +66,7 @@ pub fn road_ui(ui: &mut Ui, workspace: &mut Workspace, command: &mut Option<Comm
         });
     });
     if let Some(class) = class {
-        section_ui(ui, "Limits of this road", true, |ui| {
+        section_ui(ui, "Limits of this road", false, |ui| {
             limits_ui(ui, &mut road, &class, solution.terrain.ground.heights().detail_m())
         });
         if class.with(&road.overrides).is_engineered
@@ -88,7 +90,7 @@ fn standing_ui(ui: &mut Ui, workspace: &Workspace, id: RoadId, road: &mut Road) 
     let (document, solution) = (workspace.session.document(), &workspace.session.solution);
     let Some(solved) = solution.road(id) else { return };
     for flaw in solved.flaws.iter().take(MAX_FLAWS_SHOWN) {
-        ui.colored_label(theme::ERROR, sentence(&flaw.to_string()));
+        ui.colored_label(ui.visuals().error_fg_color, sentence(&flaw.to_string()));
     }
     if matches!(solved.source, Source::Connected(_)) {
         ui.weak("“Connect places” made it. Any change makes it your own.");
@@ -100,6 +102,11 @@ fn standing_ui(ui: &mut Ui, workspace: &Workspace, id: RoadId, road: &mut Road) 
             drop(ui.label(format!("It also uses {} of other roads.", units::metres(shared_m))))
         }
         _ => {}
+    }
+    if road.sketch.is_some()
+        && ui.button("Forget the sketch").on_hover_text("Let it take the best way between its waypoints").clicked()
+    {
+        road.sketch = None;
     }
     if !road.has_locks() {
         ui.checkbox(&mut road.reuse, "Use other roads")
@@ -169,11 +176,11 @@ fn figure_rows(ui: &mut Ui, laid: &LaidRoad) {
 
 fn problem_ui(ui: &mut Ui, problem: &RoadProblem, road: &mut Road) {
     let RoadProblem::Laying(RoadError::NoRoute(no_route)) = problem else {
-        ui.colored_label(theme::ERROR, sentence(&problem.to_string()));
+        ui.colored_label(ui.visuals().error_fg_color, sentence(&problem.to_string()));
         return;
     };
     ui.colored_label(
-        theme::ERROR,
+        ui.visuals().error_fg_color,
         sentence(&if no_route.remedies.is_empty() { no_route.to_string() } else { no_route.cause() }),
     );
     for remedy in &no_route.remedies {
@@ -266,23 +273,18 @@ fn bound_ui(ui: &mut Ui, workspace: &mut Workspace, laid: &LaidRoad) {
             fact_row(ui, "Detour ratio", "The road's length in plan, over D", format!("×{:.2}", leg.detour_ratio()));
             let lemma =
                 if leg.bound.lemma_holds { size(workspace.shown_lemma(laid, leg)) } else { "doesn't apply".into() };
-            let tooltip = "Known before any search: the best road can't leave an ellipse of width D·G·√(1 + λ). \
-                It fails when the straight line is not an allowed road";
-            fact_row(
-                ui,
-                "Lemma ellipse",
-                tooltip,
-                RichText::new(lemma).color(theme::LEMMA.lerp_to_gamma(theme::ROAD, 0.4)),
-            );
-            let tooltip = "Known from this road's cost: no cheaper road can leave it, so the search ignores the rest";
+            let tooltip = LEMMA_IN_WORDS;
+            fact_row(ui, "Lemma ellipse", tooltip, RichText::new(lemma).color(theme::on_panel(ui, theme::LEMMA)));
+            let tooltip = TIGHT_IN_WORDS;
             fact_row(
                 ui,
                 "Tight ellipse",
                 tooltip,
-                RichText::new(size(leg.bound.tight)).color(theme::TIGHT.lerp_to_gamma(theme::ROAD, 0.4)),
+                RichText::new(size(leg.bound.tight)).color(theme::on_panel(ui, theme::TIGHT)),
             );
         });
     }
+    super::view_bar::searched_ground_ui(ui, &mut workspace.settings);
     ui.checkbox(&mut workspace.settings.uses_map_wide_gradient, "Take G from the whole map")
         .on_hover_text("The lemma as published. On real mountains its ellipse is far larger than the map");
 }

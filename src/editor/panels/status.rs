@@ -6,28 +6,29 @@ use crate::editor::commands::Command;
 use crate::editor::files::{Activity, Files};
 use crate::editor::workspace::Workspace;
 
-pub fn status_ui(ui: &mut Ui, workspace: Option<&Workspace>, files: &mut Files) {
+pub fn status_ui(ui: &mut Ui, mut workspace: Option<&mut Workspace>, files: &mut Files) {
     ui.horizontal(|ui| {
+        ui.set_min_height(20.0);
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-            if let Some(position) = workspace.and_then(position_text) {
+            if let Some(position) = workspace.as_deref().and_then(position_text) {
                 ui.label(position);
                 ui.separator();
             }
-            if let Some((activity, progress)) = files.activity() {
-                let (text, can_cancel) = match activity {
-                    Activity::Opening => ("Opening", true),
-                    Activity::Saving => ("Saving", false),
-                    Activity::AwaitingRoads => ("Finishing the roads to export", true),
-                    Activity::Exporting => ("Exporting", false),
-                };
-                if can_cancel && ui.small_button("Stop").on_hover_text("Give up on this").clicked() {
-                    files.cancel();
+            match (files.activity(), &mut workspace) {
+                (Some((activity, progress)), _) => {
+                    let text = match activity {
+                        Activity::Opening => "Opening",
+                        Activity::Reloading => "Reloading the heightmap",
+                        Activity::Saving => "Saving",
+                        Activity::AwaitingRoads => "Finishing the roads to export",
+                        Activity::Exporting => "Exporting",
+                    };
+                    if progress_ui(ui, text, progress, activity != Activity::Saving) {
+                        files.stop();
+                    }
                 }
-                progress_ui(ui, text, progress);
-            } else if let Some(Workspace { session, .. }) =
-                workspace.filter(|workspace| !workspace.session.is_settled())
-            {
-                progress_ui(ui, "Refining", session.progress());
+                (None, Some(workspace)) => work_ui(ui, workspace),
+                (None, None) => {}
             }
             if let Some(workspace) = workspace {
                 ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
@@ -38,10 +39,30 @@ pub fn status_ui(ui: &mut Ui, workspace: Option<&Workspace>, files: &mut Files) 
     });
 }
 
-fn progress_ui(ui: &mut Ui, text: &str, progress: f32) {
+fn work_ui(ui: &mut Ui, workspace: &mut Workspace) {
+    let session = &mut workspace.session;
+    if session.is_stopped() {
+        if ui.small_button("Resume").on_hover_text("Finish the roads").clicked() {
+            session.resume();
+        }
+    } else if !session.is_settled() {
+        if progress_ui(ui, "Laying roads", session.progress(), true) {
+            session.stop();
+        }
+    } else if let Some((text, task)) = workspace.side_work()
+        && progress_ui(ui, text, task.progress(), true)
+    {
+        task.cancel();
+    }
+}
+
+/// Returns whether the work is to stop.
+fn progress_ui(ui: &mut Ui, text: &str, progress: f32, can_stop: bool) -> bool {
+    let is_stopped = can_stop && ui.small_button("Stop").on_hover_text("Give up on this").clicked();
     ui.add(ProgressBar::new(progress).desired_width(80.0).desired_height(6.0));
     ui.label(text);
     ui.ctx().request_repaint_after_secs(0.1);
+    is_stopped
 }
 
 fn position_text(workspace: &Workspace) -> Option<String> {
@@ -58,7 +79,7 @@ fn position_text(workspace: &Workspace) -> Option<String> {
 
 pub fn welcome_ui(ui: &mut Ui, files: &Files, command: &mut Option<Command>) {
     ui.set_min_size(ui.available_size());
-    ui.add_space(ui.available_height() * 0.35);
+    ui.add_space(ui.available_height() * 0.25);
     ui.vertical_centered(|ui| {
         ui.label(RichText::new("Switchback").size(30.0).strong());
         if files.activity().is_some() {
@@ -66,10 +87,11 @@ pub fn welcome_ui(ui: &mut Ui, files: &Files, command: &mut Option<Command>) {
             return;
         }
         ui.label("Drop a heightmap or a project here.");
-        for choice in [Command::Open, Command::OpenDemo] {
-            if ui.button(choice.label()).on_hover_text(choice.tooltip()).clicked() {
-                *command = Some(choice);
-            }
+        [Command::Open, Command::OpenDemo].into_iter().for_each(|choice| choice.button_ui(ui, command));
+        if !files.recent.paths().is_empty() {
+            ui.add_space(12.0);
+            ui.weak("Recent");
+            super::top_bar::recent_ui(ui, &files.recent, command);
         }
     });
 }

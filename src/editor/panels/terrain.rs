@@ -1,17 +1,15 @@
-//! How the heightmap is read, and its water.
+//! How the heightmap is read, its water, and the designer's picture of it.
 
-use eframe::egui::{DragValue, Label, RichText, Ui};
-
-use glam::DVec2;
+use eframe::egui::{DragValue, Label, RichText, Slider, Ui};
 
 use super::fields::{choice_ui, fact_row, field_row, number_ui, optional_row, table_ui};
 use crate::editor::commands::Command;
 use crate::editor::files::Linked;
 use crate::editor::notices::sentence;
+use crate::editor::settings::Overlay;
 use crate::editor::workspace::Workspace;
 use crate::project::Edit;
-use crate::solve::LoadedTerrain;
-use crate::terrain::{CellSize, Channel, Encoding, HeightRange, Heightmap, RawFormat, RawSize, ReadOptions};
+use crate::terrain::{Channel, Encoding, Heightmap, RawFormat, RawSize, ReadOptions};
 use crate::units;
 
 const CHOOSE_MASK: Command = Command::Choose(Linked::WaterMask);
@@ -67,66 +65,58 @@ pub fn terrain_ui(ui: &mut Ui, workspace: &mut Workspace, command: &mut Option<C
     });
     let loaded = &workspace.session.solution.terrain;
     if source.heightmap.path().is_some() {
-        read_options_ui(ui, &mut source.read, Some(loaded));
+        let scaling = &loaded.scaling;
+        if scaling.is_cell_size_open || scaling.open_range.is_some() || scaling.terraces.is_some() {
+            Command::SetScale.button_ui(ui, command);
+        }
+        layout_ui(ui, &mut source.read, Some(heights));
     }
     for note in &loaded.notes {
         ui.label(RichText::new(sentence(note)).small().color(ui.visuals().warn_fg_color));
     }
     if source != *stored {
-        let cell_m =
-            |read: &ReadOptions| read.cell_size.map_or(DVec2::ONE, |cell| DVec2::new(cell.east_m, cell.north_m));
-        // A file that states its own cell size ignores the option.
-        let is_resized =
-            stored.read.cell_size != source.read.cell_size && (cell_m(&loaded.source.read) == heights.cell_m());
-        let stretch = is_resized
-            .then(|| Edit::stretch(workspace.session.document(), cell_m(&source.read) / cell_m(&stored.read)));
-        workspace.apply(Edit::Several(stretch.into_iter().chain([Edit::set_terrain(source)]).collect()));
+        workspace.apply(Edit::set_terrain(source));
     }
 }
 
-/// `loaded` is the heightmap as it was last read, which gives each option its first value.
-pub fn read_options_ui(ui: &mut Ui, read: &mut ReadOptions, loaded: Option<&LoadedTerrain>) {
-    let current = loaded.map(|loaded| &**loaded.ground.heights());
-    // The reader names the flag for every guess it makes, so an option it doesn't name is settled by the file.
-    let is_open = |flag: &str| loaded.is_none_or(|loaded| loaded.notes.iter().any(|note| note.contains(flag)));
-    let cell_m = current.map_or(DVec2::ONE, Heightmap::cell_m);
-    let longer_side_m = current.map_or(1024.0, |heights| heights.extent_m().max_element());
-    table_ui(ui, "scale", |ui| {
-        if read.cell_size.is_some() || is_open("--cell-size") {
-            let initial = CellSize { east_m: cell_m.x, north_m: cell_m.y };
-            optional_row(
-                ui,
-                "Cell size",
-                "Metres between samples, for a file that doesn't say (--cell-size)",
-                &mut read.cell_size,
-                initial,
-                |ui, label, cell| {
-                    let is_square = cell.east_m == cell.north_m;
-                    number_ui(ui, label, &mut cell.east_m, 0.001..=100_000.0, " m");
-                    if is_square {
-                        cell.north_m = cell.east_m;
-                    } else {
-                        number_ui(ui, label, &mut cell.north_m, 0.001..=100_000.0, " m");
-                    }
-                },
-            );
-        }
-        if read.height_range.is_some() || is_open("--height-range") {
-            let initial = HeightRange { min_m: 0.0, max_m: longer_side_m / 8.0 };
-            optional_row(
-                ui,
-                "Height range",
-                "The heights of black and of white (--height-range)",
-                &mut read.height_range,
-                initial,
-                |ui, label, range| {
-                    number_ui(ui, label, &mut range.min_m, *HEIGHTS_M.start()..=range.max_m - 0.01, " m");
-                    number_ui(ui, label, &mut range.max_m, range.min_m + 0.01..=*HEIGHTS_M.end(), " m");
-                },
-            );
-        }
+pub fn picture_ui(ui: &mut Ui, workspace: &mut Workspace, command: &mut Option<Command>) {
+    let Some(file) = &workspace.session.document().picture else {
+        return Command::Choose(Linked::Picture).button_ui(ui, command);
+    };
+    let (settings, mut is_removed) = (&mut workspace.settings, false);
+    table_ui(ui, "picture", |ui| {
+        field_row(ui, "File", &file.path.display().to_string(), |ui, _| {
+            is_removed = ui.button("Remove").on_hover_text("Use no picture").clicked();
+            ui.add(Label::new(file.path.file_name().unwrap_or_default().to_string_lossy()).truncate());
+        });
+        field_row(ui, "Opacity", "How much of it shows over the map's own colours", |ui, label| {
+            if ui
+                .add(Slider::new(&mut settings.picture_opacity, 0.0..=1.0).show_value(false))
+                .labelled_by(label)
+                .changed()
+            {
+                settings.overlay = Overlay::Picture;
+            }
+        });
     });
-    eframe::egui::CollapsingHeader::new("File layout").default_open(is_open("--encoding")).show_unindented(ui, |ui| {
+    if is_removed {
+        workspace.apply(Edit::Picture(None));
+    }
+}
+
+/// For a file that would not open.
+pub fn read_options_ui(ui: &mut Ui, read: &mut ReadOptions) {
+    if read.height_range.is_some()
+        && ui.button("Forget the height range").on_hover_text("Take the heights as the file has them").clicked()
+    {
+        read.height_range = None;
+    }
+    layout_ui(ui, read, None);
+}
+
+/// `current` is the heightmap as it was last read, which gives an option its first value.
+fn layout_ui(ui: &mut Ui, read: &mut ReadOptions, current: Option<&Heightmap>) {
+    eframe::egui::CollapsingHeader::new("File layout").default_open(current.is_none()).show_unindented(ui, |ui| {
         table_ui(ui, "layout", |ui| {
             let initial = current.map_or(RawSize { cols: 1025, rows: 1025 }, |heights| RawSize {
                 cols: heights.cols(),

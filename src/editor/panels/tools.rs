@@ -4,11 +4,11 @@ use eframe::egui::epaint::CubicBezierShape;
 use eframe::egui::{Align2, Button, Color32, FontId, Painter, Pos2, Rect, Shape, Stroke, Ui, vec2};
 
 use crate::editor::commands::Command;
-use crate::editor::map::Tool;
+use crate::editor::tools::Tool;
 
 pub fn tools_ui(ui: &mut Ui, current: Tool, chosen: &mut Option<Command>) {
     ui.add_space(6.0);
-    for tool in [Tool::Select, Tool::Road, Tool::Place, Tool::Zone, Tool::Knots, Tool::Lock] {
+    for tool in Tool::ALL {
         let command = Command::Use(tool);
         // The button's own text names it for screen readers; the visible name is drawn under the icon.
         let name = eframe::egui::RichText::new(command.label()).size(1.0).color(Color32::TRANSPARENT);
@@ -17,7 +17,7 @@ pub fn tools_ui(ui: &mut Ui, current: Tool, chosen: &mut Option<Command>) {
         paint_icon(ui.painter(), tool, response.rect.center() - vec2(0.0, 8.0), colour);
         let name_at = response.rect.center_bottom() - vec2(0.0, 4.0);
         ui.painter().text(name_at, Align2::CENTER_BOTTOM, command.label(), FontId::proportional(12.0), colour);
-        if response.on_hover_text(format!("{} ({})", command.tooltip(), command.shortcut_text(ui.ctx()))).clicked() {
+        if response.on_hover_text(command.tooltip_with_key(ui.ctx())).clicked() {
             *chosen = Some(command);
         }
     }
@@ -36,6 +36,17 @@ fn paint_icon(painter: &Painter, tool: Tool, centre: Pos2, colour: Color32) {
             painter.add(CubicBezierShape::from_points_stroke(points, false, Color32::TRANSPARENT, stroke));
             painter.circle_filled(points[0], 2.6, colour);
             painter.circle_filled(points[3], 2.6, colour);
+        }
+        Tool::Sketch => {
+            let pencil = [[-3.0, 4.0], [-1.5, -1.0], [6.5, -9.5], [10.0, -6.0], [2.0, 2.5]].map(at).to_vec();
+            painter.add(Shape::closed_line(pencil, stroke));
+            let points = [[-11.0, 3.0], [-12.0, 14.0], [-2.0, 4.0], [7.0, 9.0]].map(at);
+            painter.add(CubicBezierShape::from_points_stroke(
+                points,
+                false,
+                Color32::TRANSPARENT,
+                Stroke::new(1.2, colour),
+            ));
         }
         Tool::Zone => {
             let outline =

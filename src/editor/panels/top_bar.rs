@@ -1,13 +1,14 @@
 //! The menus, and the λ slider, which is always in view.
 
-use eframe::egui::{Label, MenuBar, RichText, Slider, SliderClamping, Ui};
+use eframe::egui::{Label, MenuBar, RichText, Slider, SliderClamping, ThemePreference, Ui};
 
 use super::classes::class_choice_ui;
 use super::fields::{field_row, number_ui, table_ui};
 use crate::editor::commands::Command;
 use crate::editor::files::Linked;
-use crate::editor::map::Colouring;
-use crate::editor::workspace::{Selection, Settings, Workspace};
+use crate::editor::selection::Selection;
+use crate::editor::settings::{RecentFiles, Settings, Views};
+use crate::editor::workspace::Workspace;
 use crate::export::Format;
 use crate::route::Lambda;
 
@@ -15,11 +16,14 @@ const SLIDER_MAX: f64 = 10_000.0;
 const LAMBDA_TOOLTIP: &str = "λ, the penalty on climbing. At 0 a road takes the shortest way over the ground. \
     The higher it is, the further the road goes round to stay level.";
 
-pub fn top_bar_ui(ui: &mut Ui, workspace: Option<&mut Workspace>, command: &mut Option<Command>) {
+pub fn top_bar_ui(ui: &mut Ui, workspace: Option<&mut Workspace>, recent: &RecentFiles, command: &mut Option<Command>) {
     ui.add_space(3.0);
     MenuBar::new().ui(ui, |ui| {
         ui.menu_button("File", |ui| {
             Command::Open.item_ui(ui, true, command);
+            ui.add_enabled_ui(!recent.paths().is_empty(), |ui| {
+                ui.menu_button("Open recent", |ui| recent_ui(ui, recent, command))
+            });
             Command::OpenDemo.item_ui(ui, true, command);
             ui.separator();
             Command::Save.item_ui(ui, workspace.is_some(), command);
@@ -36,24 +40,22 @@ pub fn top_bar_ui(ui: &mut Ui, workspace: Option<&mut Workspace>, command: &mut 
             Command::Undo.item_ui(ui, workspace.session.history.can_undo(), command);
             Command::Redo.item_ui(ui, workspace.session.history.can_redo(), command);
             ui.separator();
-            Command::ToggleLock.item_ui(ui, workspace.selection.road_id().is_some(), command);
+            Command::SelectAll.item_ui(ui, true, command);
+            Command::ToggleLock.item_ui(ui, !workspace.selection.group().roads.is_empty(), command);
             Command::Delete.item_ui(ui, workspace.selection != Selection::Nothing, command);
             Command::Cancel.item_ui(ui, workspace.selection != Selection::Nothing, command);
         });
         ui.menu_button("View", |ui| {
-            Command::FitMap.item_ui(ui, true, command);
-            Command::ToggleMarker.item_ui(ui, true, command);
+            [Views::Map, Views::Both, Views::Scene]
+                .into_iter()
+                .for_each(|views| Command::Show(views).item_ui(ui, true, command));
             ui.separator();
-            let settings = &mut workspace.settings;
-            ui.checkbox(&mut settings.shows_contours, "Contours").on_hover_text("Lines of equal height");
-            ui.checkbox(&mut settings.shows_ellipses, "Ellipses")
-                .on_hover_text("The bounds on how far a road can stray");
-            ui.separator();
-            ui.weak("Colour roads by");
-            for colouring in Colouring::ALL {
-                ui.radio_value(&mut settings.colouring, colouring, colouring.label())
-                    .on_hover_text("Shown against each road's own limit");
+            for choice in [Command::FitMap, Command::FitSelection, Command::Explore, Command::ToggleMarker] {
+                choice.item_ui(ui, true, command);
             }
+            ui.separator();
+            ui.menu_button("Theme", theme_ui);
+            ui.menu_button("Interface size", eframe::egui::gui_zoom::zoom_menu_buttons);
         });
         ui.menu_button("Export", |ui| {
             Command::ExportTargets.item_ui(ui, true, command);
@@ -63,7 +65,8 @@ pub fn top_bar_ui(ui: &mut Ui, workspace: Option<&mut Workspace>, command: &mut 
                 Command::Export(format).item_ui(ui, !workspace.session.solution.roads.is_empty(), command);
             }
         });
-        ui.add_space(24.0);
+        ui.menu_button("Help", |ui| Command::ListShortcuts.item_ui(ui, true, command));
+        ui.add_space(20.0);
         let label = ui.label(RichText::new("Class").strong());
         if let Some(name) = class_choice_ui(ui, label.id, workspace.session.document(), &workspace.class_name()) {
             workspace.set_class(name);
@@ -72,6 +75,29 @@ pub fn top_bar_ui(ui: &mut Ui, workspace: Option<&mut Workspace>, command: &mut 
         lambda_ui(ui, workspace);
     });
     ui.add_space(1.0);
+}
+
+pub fn recent_ui(ui: &mut Ui, recent: &RecentFiles, command: &mut Option<Command>) {
+    for (index, path) in recent.paths().iter().enumerate() {
+        if ui
+            .button(path.file_name().unwrap_or_default().to_string_lossy())
+            .on_hover_text(path.display().to_string())
+            .clicked()
+        {
+            *command = Some(Command::OpenRecent(index));
+        }
+    }
+}
+
+fn theme_ui(ui: &mut Ui) {
+    let mut preference = ui.ctx().options(|options| options.theme_preference);
+    for (choice, name) in
+        [(ThemePreference::System, "As the system"), (ThemePreference::Light, "Light"), (ThemePreference::Dark, "Dark")]
+    {
+        if ui.radio_value(&mut preference, choice, name).changed() {
+            ui.ctx().set_theme(preference);
+        }
+    }
 }
 
 pub fn export_settings_ui(ui: &mut Ui, settings: &mut Settings) {
@@ -90,18 +116,16 @@ pub fn export_settings_ui(ui: &mut Ui, settings: &mut Settings) {
 }
 
 fn lambda_ui(ui: &mut Ui, workspace: &mut Workspace) {
-    let lambdas: Vec<Lambda> = workspace
-        .tuned_roads()
-        .iter()
-        .map(|road| road.lambda)
-        .chain(workspace.tuned_connect().map(|connect| connect.lambda))
-        .collect();
+    let lambdas = workspace.tuned_lambdas();
     let mut value = lambdas.first().unwrap_or(&workspace.settings.lambda).get();
     let scope = match workspace.selected_road() {
         Some(road) => format!("for {}", road.title()),
         None if lambdas.is_empty() => "for new roads".into(),
-        None if lambdas.iter().all(|lambda| lambda.get() == value) => "for all roads".into(),
-        None => "for all roads, which differ now".into(),
+        None => {
+            let which = if workspace.selection == Selection::Nothing { "all roads" } else { "the selected roads" };
+            let differ = lambdas.iter().any(|lambda| lambda.get() != value);
+            format!("for {which}{}", if differ { ", which differ now" } else { "" })
+        }
     };
     let label = ui.label(RichText::new("Climb penalty λ").strong()).on_hover_text(LAMBDA_TOOLTIP);
     ui.label(RichText::new("direct").small().weak());

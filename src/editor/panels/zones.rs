@@ -1,53 +1,28 @@
-//! The brush's settings, the list of zones, and the selected zone.
+//! The list of zones, and the selected zone.
 
-use eframe::egui::{Label, RichText, Slider, TextEdit, Ui};
+use eframe::egui::{Label, RichText, TextEdit, Ui};
 
 use super::fields::{choice_ui, field_row, quantity_row, table_ui};
 use super::outline::{list_ui, row_ui};
 use crate::editor::commands::Command;
 use crate::editor::files::Linked;
-use crate::editor::map::{Brush, Tool};
+use crate::editor::selection::Selection;
 use crate::editor::theme;
-use crate::editor::workspace::{Selection, Workspace};
+use crate::editor::tools::Tool;
+use crate::editor::workspace::Workspace;
 use crate::project::{DEFAULT_STRENGTH, Edit, ZoneId, ZoneKind};
-use crate::units;
-
-pub fn brush_ui(ui: &mut Ui, workspace: &mut Workspace) {
-    let radius = units::metres(workspace.brush_radius_m());
-    let brush = &mut workspace.settings.brush;
-    ui.horizontal(|ui| {
-        for (kind, name, tooltip) in [
-            (ZoneKind::Forbid, "Forbid", "No part of a road may be here, even on a bridge or in a tunnel"),
-            (ZoneKind::Avoid, "Avoid", "A road costs more here"),
-            (ZoneKind::Prefer, "Prefer", "A road costs less here"),
-        ] {
-            if ui.selectable_label(!brush.erases && brush.kind == kind, name).on_hover_text(tooltip).clicked() {
-                (brush.kind, brush.erases) = (kind, false);
-            }
-        }
-        brush.erases |=
-            ui.selectable_label(brush.erases, "Erase").on_hover_text("Rub out every zone under the brush").clicked();
-    });
-    table_ui(ui, "brush", |ui| {
-        field_row(ui, "Brush radius", "It keeps its size on screen, so zoom in for fine work", |ui, label| {
-            ui.add(Slider::new(&mut brush.radius_points, Brush::RADII_POINTS).logarithmic(true).show_value(false))
-                .labelled_by(label);
-            ui.label(radius);
-        });
-    });
-}
 
 pub fn zones_ui(ui: &mut Ui, workspace: &mut Workspace) {
     let document = std::sync::Arc::clone(workspace.session.document());
     list_ui(ui, "zones", &document.zones, |ui, zone| {
         let classes = if zone.classes.is_empty() { "all classes".into() } else { zone.classes.join(", ") };
-        let detail = RichText::new(classes).small().color(theme::zone(zone.kind).lerp_to_gamma(theme::ROAD, 0.45));
+        let detail = RichText::new(classes).small().color(theme::on_panel(ui, theme::zone(zone.kind)));
         if row_ui(ui, workspace.selection == Selection::Zone(zone.id), &zone.title(), detail) {
-            (workspace.selection, workspace.settings.brush.kind) = (Selection::Zone(zone.id), zone.kind);
+            (workspace.selection, workspace.settings.zone_kind) = (Selection::Zone(zone.id), zone.kind);
         }
     });
     if ui.button("New zone").on_hover_text("An empty zone, to paint into or to give a mask image").clicked() {
-        let zone = document.new_zone(workspace.settings.brush.kind);
+        let zone = document.new_zone(workspace.settings.zone_kind);
         (workspace.selection, workspace.tool) = (Selection::Zone(zone.id), Tool::Zone);
         workspace.apply(Edit::add_zone(zone));
     }
@@ -105,7 +80,7 @@ pub fn zone_ui(ui: &mut Ui, workspace: &mut Workspace, id: ZoneId, command: &mut
         *command = Some(Command::Delete);
     }
     if zone != *stored {
-        workspace.settings.brush.kind = zone.kind;
+        workspace.settings.zone_kind = zone.kind;
         workspace.apply(Edit::replace_zone(zone));
     }
 }

@@ -1,16 +1,21 @@
+mod habits;
 mod networks;
+mod review;
+mod screenshots;
+mod tools;
 
 use std::fs;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
-use eframe::egui::{Key, Modifiers, Pos2, accesskit::Role, vec2};
+use eframe::egui::{Event, Key, Modifiers, PointerButton, Pos2, accesskit::Role, vec2};
 use egui_kittest::Harness;
 use egui_kittest::kittest::Queryable;
 use glam::DVec2;
 use tempfile::TempDir;
 
+use super::selection::Selection;
 use super::workspace::Workspace;
 use super::*;
 use crate::project::{self, Anchor, Document};
@@ -34,29 +39,52 @@ impl Designer {
         });
         let path = folder.path().join("hill.r32");
         write_r32(&hill, &mut fs::File::create(&path).unwrap()).unwrap();
-        Self::opening(OpenRequest::file(path), folder)
+        let read = ReadOptions { cell_size: "1".parse().ok(), ..ReadOptions::default() };
+        Self::opening(OpenRequest::File { path, read }, folder)
     }
 
     fn opening(request: OpenRequest, folder: TempDir) -> Self {
-        let builder = Harness::builder().with_size(vec2(1280.0, 1000.0)).with_step_dt(0.02);
-        let harness = builder.build_eframe(|creation| Editor::new(&creation.egui_ctx, request, Dialogs::Typed));
+        Self::in_window(Harness::builder().with_size(vec2(1280.0, 1100.0)), request, folder)
+    }
+
+    fn in_window(builder: egui_kittest::HarnessBuilder<Editor>, request: OpenRequest, folder: TempDir) -> Self {
+        let harness =
+            builder.with_step_dt(0.02).build_eframe(|creation| Editor::new(creation, request, Dialogs::Typed));
         let mut designer = Self { harness, folder };
         designer.settle();
         designer
     }
 
     fn settle(&mut self) {
+        self.wait_until(|_| true);
+    }
+
+    /// And until the editor has then been at rest for a few frames, since one piece of work can start another.
+    fn wait_until(&mut self, is_done: impl Fn(&Self) -> bool) {
+        let mut frames_at_rest = 0;
         for _ in 0..20_000 {
-            self.harness.run_steps(2);
-            let editor = self.harness.state();
-            if editor.files.activity().is_none()
-                && editor.workspace.as_ref().is_none_or(|workspace| workspace.session.is_settled())
-            {
-                return self.harness.run_steps(3);
+            self.harness.step();
+            frames_at_rest = if self.harness.state().is_at_rest() && is_done(self) { frames_at_rest + 1 } else { 0 };
+            match frames_at_rest {
+                0 => std::thread::sleep(Duration::from_millis(10)),
+                5 => return,
+                _ => {}
             }
-            std::thread::sleep(Duration::from_millis(10));
         }
         panic!("the editor never came to rest");
+    }
+
+    fn workspace_mut(&mut self) -> &mut Workspace {
+        self.harness.state_mut().workspace.as_mut().unwrap()
+    }
+
+    fn button(&self, button: PointerButton, pos: Pos2, pressed: bool, modifiers: Modifiers) {
+        self.harness.event_modifiers(Event::PointerButton { pos, button, pressed, modifiers }, modifiers);
+    }
+
+    fn click(&mut self, label: &str) {
+        self.harness.get_all_by_label(label).next().unwrap().click();
+        self.settle();
     }
 
     fn workspace(&self) -> &Workspace {
@@ -240,7 +268,7 @@ fn the_map_and_the_profile_share_the_pointer() {
     let [x, y, _] = designer.road().shape.spline.position_at(120.0);
     designer.hover([x, y]);
     assert!(designer.shows("at 120 m"));
-    designer.harness.hover_at(designer.workspace().camera.screen().center_bottom() + vec2(20.0, 100.0));
+    designer.harness.hover_at(designer.workspace().camera.screen().center_bottom() + vec2(30.0, 100.0));
     designer.settle();
     let share = designer.workspace().profile_hover_m.unwrap() / designer.road().shape.spline.length();
     assert!((share - 0.5).abs() < 0.03, "{share}");
@@ -282,7 +310,7 @@ fn a_dropped_heightmap_opens() {
     designer.harness.input_mut().dropped_files.push(Arc::new(Dropped(path)));
     designer.settle();
     assert_eq!(designer.workspace().session.terrain().heights().cols(), 40);
-    assert!(designer.shows("“Height range”"), "the guess is shown, by the name of its control");
+    assert!(designer.shows("Use this scale"));
 }
 
 #[test]

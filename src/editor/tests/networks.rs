@@ -4,16 +4,15 @@ fn with_places(points: &[[f64; 2]]) -> Designer {
     let mut designer = Designer::on_a_hill();
     designer.press(Modifiers::NONE, Key::P);
     points.iter().for_each(|&point| designer.drag(point, point));
-    designer.choose("Connect places");
     designer
 }
 
 impl Designer {
-    fn shapes(&self) -> Vec<crate::road::Shape> {
+    pub(super) fn shapes(&self) -> Vec<crate::road::Shape> {
         self.workspace().session.solution.roads.iter().map(|road| road.laid().unwrap().shape.clone()).collect()
     }
 
-    fn point_on_road(&self, share: f64) -> [f64; 2] {
+    pub(super) fn point_on_road(&self, share: f64) -> [f64; 2] {
         let spline = &self.workspace().session.solution.roads[0].laid().unwrap().shape.spline;
         spline.point_at(share * spline.length()).truncate().into()
     }

@@ -66,7 +66,9 @@ fn draw(scene: &Scene) -> Option<Sheet> {
     let per_row = width / KEY_COLUMN_PIXELS;
     let height = size.y + (KEY_ROW_PIXELS * (symbols.len().div_ceil(per_row) as f32 + 1.6)) as usize;
     let mut pixels = vec![[PAPER[0], PAPER[1], PAPER[2], 255]; width * height];
-    for (row, relief) in pixels.chunks_mut(width).zip(shader.render(terrain, &shot).chunks(size.x)) {
+    for (row, relief) in
+        pixels.chunks_mut(width).zip(shader.render(terrain, &shot, crate::terrain::Tint::Height).chunks(size.x))
+    {
         row[..size.x].copy_from_slice(relief);
     }
     let pixmap = Pixmap::from_vec(pixels.into_flattened(), IntSize::from_wh(width as u32, height as u32)?)?;

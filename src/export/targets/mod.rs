@@ -22,9 +22,10 @@ use rayon::prelude::*;
 
 use super::staging::Staging;
 use super::{Export, ExportError};
-use crate::network::{Junction, Spot};
-use crate::project::{Exports, Place, Target, keyword};
-use crate::surface::{Chunk, Material, Pad, Surface};
+use crate::network::Junction;
+use crate::project::{Exports, Target, keyword};
+use crate::solve::Works;
+use crate::surface::{Chunk, Material, Surface};
 use crate::task::Task;
 use crate::terrain::Heightmap;
 use crate::units;
@@ -100,33 +101,9 @@ impl Export<'_> {
 
 impl<'a> Scene<'a> {
     fn new(export: &'a Export, project: &'a str, task: &'a Task) -> Self {
-        let Export { roads, solution, .. } = export;
-        let indices: rustc_hash::FxHashMap<_, usize> = roads.iter().map(|road| road.id).zip(0..).collect();
-        let junction = |junction: crate::solve::Junction| Junction {
-            position: junction.position,
-            spots: junction
-                .arms
-                .iter()
-                .map(|arm| Spot { road: indices[&arm.road], distance_m: arm.distance_m })
-                .collect(),
-        };
-        let junctions: Vec<Junction> = solution.junctions().into_iter().map(junction).collect();
-        let mut classes: Vec<&str> = roads.iter().map(|road| road.class).collect();
-        classes.sort_unstable();
-        classes.dedup();
-        let paved: Vec<_> =
-            roads.iter().map(|road| (road.laid, classes.partition_point(|&class| class < road.class))).collect();
-        let pad = |place: &Place| {
-            Some(Pad { centre: place.at.extend(solution.height_of(place)), radius_m: place.pad?.into() })
-        };
-        let heights = solution.terrain.ground.heights();
-        let pads = solution
-            .places
-            .iter()
-            .filter_map(pad)
-            .filter(|pad| pad.centre.is_finite() && heights.contains(pad.centre.truncate()))
-            .collect();
-        let surface = Surface::new(&paved, &junctions, pads, heights);
+        let works = Works::new(export.solution);
+        let surface = works.surface();
+        let Works { junctions, classes, .. } = works;
         Self { export, project, junctions, classes, surface, chunks: OnceLock::new(), task }
     }
 

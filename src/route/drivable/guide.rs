@@ -13,7 +13,7 @@ use super::lattice::{Footing, Lattice};
 use super::reach::Reach;
 use super::rules::Rules;
 use crate::route::SpanKind;
-use crate::task::{Cancelled, Task};
+use crate::task::{Cancelled, Task, Visits};
 
 /// Anticlockwise, so that neighbours in the list are neighbours in direction.
 const DIRECTIONS: [[i32; 2]; 16] = [
@@ -116,6 +116,11 @@ impl<'a> Guide<'a> {
             }
         }
         builder.spread(far_ends, slack, task)?;
+        task.record(|| {
+            let settled = (0..lattice.nodes.len()).filter(|&index| builder.labels[index].is_settled);
+            let points = settled.map(|index| lattice.position(index)).collect();
+            Visits { is_detailed: false, spacing_m: lattice.step_m.max_element(), points }
+        });
         Ok(Self { lattice, labels: builder.labels, per_lacking_m: (rules.prices.metre / limits.max_grade) as f32 })
     }
 

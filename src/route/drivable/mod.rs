@@ -273,6 +273,7 @@ fn race(runs: &mut [Run], scope: &Scope, task: &Task) -> Result<(), Cancelled> {
             break;
         }
     }
+    runs.iter().for_each(|run| task.record(|| run.search.visits()));
     Ok(())
 }
 

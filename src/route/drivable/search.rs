@@ -119,6 +119,11 @@ impl<'a> Search<'a> {
     }
 
     /// About how many steps the road will take.
+    pub fn visits(&self) -> crate::task::Visits {
+        let points = (0..self.tree.len() as u32).map(|id| self.tree.state(id).at.as_dvec2()).collect();
+        crate::task::Visits { is_detailed: true, spacing_m: self.bins_per_m.recip().into(), points }
+    }
+
     pub fn expected_steps(&self) -> f64 {
         f64::from(self.first_estimate) / self.rules.prices.metre / self.moves.step_m
     }

@@ -84,3 +84,14 @@ fn a_road_moves_for_a_zone_on_it_but_not_for_one_beside_it_and_returns_when_it_g
         assert!(gap_m(laid(&gone, 0), [500.0, 500.0]) < 1.0, "{kind}");
     }
 }
+
+#[test]
+fn a_sketched_loop_is_followed_all_the_way_round() {
+    let circle: Vec<DVec2> = (0..=58).map(|step| 512.0 + 300.0 * DVec2::from_angle(f64::from(step) / 9.5)).collect();
+    let sketch = project::Sketch::new(25.0.try_into().unwrap(), circle.clone());
+    for class in ["geodesic", "mountain"] {
+        let road = json!({"from": circle[0], "to": circle[58], "via": sketch.turning_points(), "sketch": sketch, "class": class});
+        let solution = Level::new(hills(3), json!({"roads": [road]})).solve();
+        assert!(circle.iter().all(|&point| gap_m(laid(&solution, 0), point) < 50.0), "{class}");
+    }
+}

@@ -46,7 +46,7 @@ struct Window {
     max: IVec2,
 }
 
-struct Tile {
+pub struct Tile {
     window: Window,
     heights_m: Vec<f32>,
     layers: Vec<[u8; 5]>,
@@ -72,6 +72,10 @@ impl Window {
         Self { min: self.min.max(other.min), max: self.max.min(other.max) }
     }
 
+    fn is_empty(self) -> bool {
+        self.min.cmpgt(self.max).any()
+    }
+
     fn samples(self) -> impl Iterator<Item = IVec2> {
         (self.min.y..=self.max.y).flat_map(move |y| (self.min.x..=self.max.x).map(move |x| IVec2::new(x, y)))
     }
@@ -86,39 +90,86 @@ fn bounds(points: impl IntoIterator<Item = DVec3>, margin_m: DVec2) -> [DVec2; 2
     points.into_iter().fold([DVec2::INFINITY, DVec2::NEG_INFINITY], widen)
 }
 
+/// Carves any part of one grid.
+pub struct Carver<'g> {
+    ground: &'g Heightmap,
+    earthworks: Vec<(Earthwork, Window)>,
+    ceilings: Vec<(ceiling::Ceiling, Window)>,
+    gap_m: f64,
+}
+
 impl Surface<'_> {
-    /// `ground` may be any grid over the same map.
+    /// `ground` may be any grid over the same map. `relief_m` is the range of heights that rounding will span.
+    pub fn carver<'g>(&self, ground: &'g Heightmap, relief_m: f64) -> Carver<'g> {
+        // A tile is worked out one sample beyond its edge, since lowering a sample depends on the cells around it.
+        let affected = |[min, max]: [DVec2; 2]| {
+            Window::covering([min - 2.0 * ground.cell_m(), max + 2.0 * ground.cell_m()], ground)
+        };
+        let earthwork = |earthwork: Earthwork| {
+            let window = affected(earthwork.bounds());
+            (earthwork, window)
+        };
+        let ceiling = |ceiling: ceiling::Ceiling| {
+            let window = affected(bounds(ceiling.corners, DVec2::ZERO));
+            (ceiling, window)
+        };
+        Carver {
+            ground,
+            earthworks: beds::earthworks(self, ground.cell_m()).into_iter().map(earthwork).collect(),
+            ceilings: ceiling::ceilings(self).into_iter().map(ceiling).collect(),
+            gap_m: LEAST_GAP_M + relief_m / 16_000.0,
+        }
+    }
+
     pub fn carve<'g>(&self, ground: &'g Heightmap, task: &Task) -> Result<Carving<'g>, Cancelled> {
         let [lowest_m, highest_m] = ground.range_m();
-        let gap_m = LEAST_GAP_M + (highest_m - lowest_m) / 16_000.0;
-        let (earthworks, ceilings) = (beds::earthworks(self, ground.cell_m()), ceiling::ceilings(self));
+        self.carver(ground, highest_m - lowest_m).carve_within([DVec2::ZERO, ground.extent_m()], task)
+    }
+}
+
+impl<'g> Carver<'g> {
+    /// The samples from one corner to the other, or `None` where nothing is built.
+    pub fn tile(&self, [min, max]: [IVec2; 2]) -> Option<Tile> {
+        let window = Window { min, max };
+        let is_near = |affected: &Window| !affected.within(window).is_empty();
+        let work = Work {
+            earthworks: self.earthworks.iter().filter(|(_, at)| is_near(at)).map(|(earthwork, _)| earthwork).collect(),
+            ceilings: self.ceilings.iter().filter(|(_, at)| is_near(at)).map(|(ceiling, _)| ceiling).collect(),
+        };
+        (!work.earthworks.is_empty() || !work.ceilings.is_empty()).then_some(())?;
+        carve_tile(window, &work, self.ground, self.gap_m)
+    }
+
+    /// At least the tiles in a box of the map.
+    pub fn carve_within(&self, bounds: [DVec2; 2], task: &Task) -> Result<Carving<'g>, Cancelled> {
+        let Self { ground, gap_m, .. } = *self;
+        let wanted = Window::covering([bounds[0] - ground.cell_m(), bounds[1] + ground.cell_m()], ground);
         let mut work: BTreeMap<[i32; 2], Work> = BTreeMap::new();
-        // A tile is worked out one sample beyond its edge, since lowering a sample depends on the cells around it.
-        let tiles_under = |[min, max]: [DVec2; 2]| {
-            let window = Window::covering([min - 2.0 * ground.cell_m(), max + 2.0 * ground.cell_m()], ground);
+        let tiles_under = |affected: &Window| {
+            let window = affected.within(wanted);
             Window { min: window.min / TILE, max: window.max.div_euclid(IVec2::splat(TILE)) }
                 .samples()
+                .filter(move |_| !window.is_empty())
                 .map(<[i32; 2]>::from)
         };
-        for earthwork in &earthworks {
-            tiles_under(earthwork.bounds()).for_each(|tile| work.entry(tile).or_default().earthworks.push(earthwork));
+        for (earthwork, affected) in &self.earthworks {
+            tiles_under(affected).for_each(|tile| work.entry(tile).or_default().earthworks.push(earthwork));
         }
-        for ceiling in &ceilings {
-            tiles_under(bounds(ceiling.corners, DVec2::ZERO))
-                .for_each(|tile| work.entry(tile).or_default().ceilings.push(ceiling));
+        for (ceiling, affected) in &self.ceilings {
+            tiles_under(affected).for_each(|tile| work.entry(tile).or_default().ceilings.push(ceiling));
         }
         let carve = |(tile, work): (&[i32; 2], &Work)| {
-            task.check().map(|()| carve_tile(IVec2::from(*tile), work, ground, gap_m))
+            let min = IVec2::from(*tile) * TILE;
+            task.check().map(|()| carve_tile(Window { min, max: min + TILE - 1 }, work, ground, gap_m))
         };
         let tiles: Vec<Option<Tile>> = work.par_iter().map(carve).collect::<Result<_, _>>()?;
         Ok(Carving { ground, tiles: tiles.into_iter().flatten().collect() })
     }
 }
 
-fn carve_tile(tile: IVec2, work: &Work, ground: &Heightmap, gap_m: f64) -> Option<Tile> {
+fn carve_tile(window: Window, work: &Work, ground: &Heightmap, gap_m: f64) -> Option<Tile> {
     let whole = Window { min: IVec2::ZERO, max: IVec2::new(ground.cols() as i32, ground.rows() as i32) - 1 };
-    let window = Window { min: tile * TILE, max: tile * TILE + TILE - 1 }.within(whole);
-    window.min.cmple(window.max).all().then_some(())?;
+    let window = Some(window.within(whole)).filter(|window| !window.is_empty())?;
     let apron = Window { min: window.min - 1, max: window.max + 1 }.within(whole);
     let bedded = beds::shape(apron, &work.earthworks, ground, gap_m + 0.01);
     let heights_m: Vec<f64> = bedded.iter().map(|sample| sample.height_m).collect();
@@ -137,7 +188,28 @@ fn carve_tile(tile: IVec2, work: &Work, ground: &Heightmap, gap_m: f64) -> Optio
     Some(Tile { window, heights_m, layers })
 }
 
+impl Tile {
+    /// The sample must be in the tile.
+    pub fn height_m(&self, sample: IVec2) -> f32 {
+        self.heights_m[self.window.index(sample)]
+    }
+
+    pub fn layer(&self, layer: Layer, sample: IVec2) -> u8 {
+        self.layers[self.window.index(sample)][layer as usize]
+    }
+}
+
 impl Carving<'_> {
+    /// Each sample that moved, by its position, with how far it rose.
+    pub fn rises_m(&self) -> impl Iterator<Item = (DVec2, f32)> {
+        let all = self.tiles.iter().flat_map(|tile| tile.window.samples().zip(&tile.heights_m));
+        all.map(|(sample, height_m)| {
+            let old_m = self.ground.sample(sample.x as usize, sample.y as usize);
+            (sample.as_dvec2() * self.ground.cell_m(), height_m - old_m)
+        })
+        .filter(|(_, rise_m)| rise_m.abs() > 0.0)
+    }
+
     fn spread<T: Copy>(&self, mut all: Vec<T>, value: impl Fn(&Tile, usize) -> T) -> Vec<T> {
         for tile in &self.tiles {
             for (index, sample) in tile.window.samples().enumerate() {

@@ -4,7 +4,7 @@ use glam::DVec2;
 
 use super::grid::Grid;
 use super::row::{Pick, PixelLayout, RowConverter, SampleType, Scale};
-use super::{CellSize, Channel, Encoding, HeightRange, Problem, RawSize, ReadOptions};
+use super::{CellSize, Channel, Encoding, HeightRange, Problem, RawSize, ReadOptions, Scaling};
 use crate::terrain::Heightmap;
 
 /// Stored fractions overshoot 0 to 1 a little after filtering. Beyond this they are plainly metres.
@@ -32,7 +32,13 @@ pub(super) struct Interpretation {
     pub converter: RowConverter,
     cols: usize,
     cell_m: DVec2,
+    is_cell_size_open: bool,
     meaning: Meaning,
+}
+
+pub(super) struct Scaled {
+    pub heightmap: Heightmap,
+    pub scaling: Scaling,
 }
 
 #[derive(Clone, Copy)]
@@ -68,7 +74,13 @@ impl Header {
         let nodata = self.survey.nodata.filter(|_| pick != Pick::PackedRgb);
         let nodata = nodata.map(|value| self.layout.sample.rounded(value));
         let converter = RowConverter { layout: self.layout, pick, scale: meaning.scale(), nodata };
-        Ok(Interpretation { converter, cols: self.size.cols, cell_m, meaning })
+        Ok(Interpretation {
+            converter,
+            cols: self.size.cols,
+            cell_m,
+            is_cell_size_open: self.survey.cell_size.is_none(),
+            meaning,
+        })
     }
 
     fn pick(&self, options: &ReadOptions, notes: &mut Vec<String>) -> Result<Pick, Problem> {
@@ -135,17 +147,22 @@ impl Meaning {
 
 impl Interpretation {
     /// Applies the rules that depend on the values read.
-    pub fn finish(self, grid: Grid, notes: &mut Vec<String>) -> Result<Heightmap, Problem> {
+    pub fn finish(self, grid: Grid, notes: &mut Vec<String>) -> Result<Scaled, Problem> {
         let heights_m = grid.into_heights_m();
-        match self.meaning {
+        let open_range = match self.meaning {
             Meaning::Stretched(_) if !self.were_fractions(&heights_m) => return Err(Problem::AlreadyMetres),
-            Meaning::AsStored(None) if self.were_fractions(&heights_m) => notes.push(format!(
-                "All heights are within {LARGEST_FRACTION} m of zero and are taken as metres. \
-                 If they are fractions, stretch them with --height-range MIN,MAX."
-            )),
-            _ => {}
-        }
-        Ok(Heightmap::new(self.cols, self.cell_m, heights_m))
+            Meaning::AsStored(None) if self.were_fractions(&heights_m) => {
+                notes.push(format!(
+                    "All heights are within {LARGEST_FRACTION} m of zero and are taken as metres. \
+                     If they are fractions, stretch them with --height-range MIN,MAX."
+                ));
+                Some(HeightRange { min_m: 0.0, max_m: 1.0 })
+            }
+            Meaning::Stretched(range) | Meaning::Fractions { range, .. } => Some(range),
+            Meaning::AsStored(_) | Meaning::Encoded(_) => None,
+        };
+        let scaling = Scaling { is_cell_size_open: self.is_cell_size_open, open_range, terraces: None };
+        Ok(Scaled { heightmap: Heightmap::new(self.cols, self.cell_m, heights_m), scaling })
     }
 
     /// On real ground this stops at the first sample or so.

@@ -20,7 +20,7 @@ use std::path::Path;
 pub use error::ReadError;
 pub use options::{CellSize, Channel, Encoding, HeightRange, RawFormat, RawSize, ReadOptions};
 
-use super::{Georeference, Heightmap};
+use super::{Georeference, Heightmap, Terraces};
 use crate::task::Task;
 use error::Problem;
 use format::Format;
@@ -32,7 +32,21 @@ pub struct Reading {
     pub georeference: Option<Georeference>,
     /// Every guess, in plain words, with the flag that overrides it.
     pub notes: Vec<String>,
+    pub scaling: Scaling,
 }
+
+/// What a file leaves for the designer to say about its scale.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Scaling {
+    pub is_cell_size_open: bool,
+    /// The range that its fractions were given, unless its heights are in metres.
+    pub open_range: Option<HeightRange>,
+    /// As they were before any smoothing.
+    pub terraces: Option<Terraces>,
+}
+
+/// The levels that 8 bits can hold.
+const TERRACED_LEVELS: usize = 256;
 
 /// Reads a PNG, TIFF, GeoTIFF or RAW heightmap. It reports progress to the task and stops if that is cancelled.
 pub fn read_heightmap(path: &Path, options: &ReadOptions, task: &Task) -> Result<Reading, ReadError> {
@@ -70,11 +84,21 @@ fn read(path: &Path, options: &ReadOptions, task: &Task) -> Result<Reading, Prob
     if !matches!(format, Format::Raw(_)) && (options.raw_size.is_some() || options.raw_format.is_some()) {
         notes.push("The file has a header of its own, so --raw-size and --raw-format are ignored.".into());
     }
-    let heightmap = match format {
+    let header::Scaled { mut heightmap, mut scaling } = match format {
         Format::Png => png::read(&source, &mut notes),
         Format::Tiff => tiff::read(&source, &mut notes),
         Format::Raw(named_format) => raw::read(&source, named_format, &mut notes),
     }?;
     let georeference = if matches!(format, Format::Tiff) { tiff::georeference(&source, &heightmap)? } else { None };
-    Ok(Reading { heightmap, georeference, notes })
+    scaling.terraces = Terraces::find(&heightmap).filter(|found| options.smooth || found.levels <= TERRACED_LEVELS);
+    match scaling.terraces {
+        Some(terraces) if options.smooth => heightmap = terraces.smooth(&heightmap),
+        Some(Terraces { step_m, levels }) => notes.push(format!(
+            "The heights have only {levels} levels, {} apart, so the ground is terraced. \
+             Use a 16-bit file, or --smooth.",
+            crate::units::metres(step_m.into())
+        )),
+        None => notes.extend(options.smooth.then(|| "The ground has no terraces, so --smooth is ignored.".into())),
+    }
+    Ok(Reading { heightmap, georeference, notes, scaling })
 }

@@ -52,6 +52,11 @@ pub struct ReadOptions {
     #[arg(long)]
     #[serde(skip_serializing_if = "Option::is_none")]
     pub encoding: Option<Encoding>,
+
+    /// Smooth away the terraces of an 8-bit heightmap
+    #[arg(long)]
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub smooth: bool,
 }
 
 impl ReadOptions {

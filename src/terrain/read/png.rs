@@ -5,10 +5,9 @@ use std::io::BufReader;
 use png::{BitDepth, Decoder, DecodingError, Transformations};
 
 use super::grid::{Grid, check_size};
-use super::header::{Header, Survey};
+use super::header::{Header, Scaled, Survey};
 use super::row::{PixelLayout, SampleType};
 use super::{Problem, RawSize, Source};
-use crate::terrain::Heightmap;
 
 /// The most that deflate can shrink anything.
 pub(super) const DEFLATE_BEST_RATIO: u64 = 1032;
@@ -34,7 +33,7 @@ const ADAM7_PASSES: &[Pass] = &[
     Pass { first_col: 0, first_row: 1, col_step: 1, row_step: 2 },
 ];
 
-pub(super) fn read(source: &Source, notes: &mut Vec<String>) -> Result<Heightmap, Problem> {
+pub(super) fn read(source: &Source, notes: &mut Vec<String>) -> Result<Scaled, Problem> {
     let mut decoder = Decoder::new(BufReader::new(source.open()?));
     // Looks up palettes and widens 1, 2 and 4 bits to 8, which keeps every fraction exact.
     decoder.set_transformations(Transformations::EXPAND);

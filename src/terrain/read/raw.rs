@@ -5,10 +5,9 @@ use std::io::{BufReader, Read, Seek, SeekFrom};
 use rayon::prelude::*;
 
 use super::grid::{Band, Grid, check_size};
-use super::header::{Header, Survey};
+use super::header::{Header, Scaled, Survey};
 use super::row::{PixelLayout, RowConverter, SampleType, mark_voids};
 use super::{Problem, RawFormat, RawSize, Source};
-use crate::terrain::Heightmap;
 
 /// Enough to make opening the file again negligible, and few enough to cancel promptly.
 const SAMPLES_PER_BAND: usize = 1 << 20;
@@ -17,7 +16,7 @@ pub(super) fn read(
     source: &Source,
     named_format: Option<RawFormat>,
     notes: &mut Vec<String>,
-) -> Result<Heightmap, Problem> {
+) -> Result<Scaled, Problem> {
     let format = match source.options.raw_format.or(named_format) {
         Some(format) => format,
         None => guess_format(source, notes)?,

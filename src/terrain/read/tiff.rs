@@ -24,7 +24,7 @@ pub(super) fn georeference(
     geotiff::georeference(&mut open(source)?, heights, source.options.flip_rows)
 }
 
-pub(super) fn read(source: &Source, notes: &mut Vec<String>) -> Result<Heightmap, Problem> {
+pub(super) fn read(source: &Source, notes: &mut Vec<String>) -> Result<super::header::Scaled, Problem> {
     let mut decoder = open(source)?;
     let (cols, rows) = decoder.dimensions()?;
     let size = RawSize { cols: cols as usize, rows: rows as usize };

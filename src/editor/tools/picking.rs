@@ -3,7 +3,8 @@
 use eframe::egui::Pos2;
 use glam::{DVec2, Vec3Swizzles};
 
-use crate::editor::workspace::{Selection, Workspace};
+use crate::editor::selection::Selection;
+use crate::editor::workspace::Workspace;
 use crate::project::{Anchor, PlaceId, RoadId};
 use crate::route::{Foot, box_around};
 use crate::solve::{SolvedRoad, Source};
@@ -31,20 +32,28 @@ pub enum Pick {
 }
 
 impl Workspace {
-    /// Every handle and where it is. A waypoint on a place has no handle of its own.
-    pub(super) fn handles(&self) -> impl Iterator<Item = (Handle, DVec2)> {
-        let document = self.session.document();
+    /// Every handle in view, and where it is. A waypoint on a place has no handle of its own.
+    pub fn handles(&self) -> impl Iterator<Item = (Handle, DVec2)> {
+        let (document, [min, max]) = (self.session.document(), self.camera.bounds(HANDLE_REACH_POINTS));
+        let is_in_view = move |point: DVec2| point.cmpge(min).all() && point.cmple(max).all();
         let waypoints = document.roads.iter().flat_map(move |road| {
             road.waypoints().enumerate().filter_map(move |(index, waypoint)| {
                 let handle = Handle::Waypoint { road: road.id, index };
                 match waypoint.anchor {
                     Anchor::Point(point) => Some((handle, point)),
-                    Anchor::OnRoad { at, .. } => Some((handle, self.landed_at(road.id, at).unwrap_or(at))),
-                    Anchor::Place(_) | Anchor::Locked(_) => None,
+                    Anchor::OnRoad { at, .. } if is_in_view(at) => {
+                        Some((handle, self.landed_at(road.id, at).unwrap_or(at)))
+                    }
+                    _ => None,
                 }
             })
         });
-        document.places.iter().map(|place| (Handle::Place(place.id), place.at)).chain(waypoints)
+        document
+            .places
+            .iter()
+            .map(|place| (Handle::Place(place.id), place.at))
+            .chain(waypoints)
+            .filter(move |&(_, at)| is_in_view(at))
     }
 
     /// Where a waypoint on another road has come to lie.
@@ -64,14 +73,14 @@ impl Workspace {
         within_reach.min_by(|a, b| distance(a).total_cmp(&distance(b)))
     }
 
-    pub(super) fn pick(&self, screen: Pos2) -> Pick {
+    pub fn pick(&self, screen: Pos2) -> Pick {
         if let Some((handle, _)) = self.handle_at(screen, |_| true) {
             return Pick::Handle(handle);
         }
         self.pick_road(screen)
     }
 
-    pub(super) fn pick_road(&self, screen: Pos2) -> Pick {
+    pub fn pick_road(&self, screen: Pos2) -> Pick {
         self.road_at(screen, |_| true)
     }
 
@@ -85,7 +94,7 @@ impl Workspace {
     }
 
     /// `None` unless the road is within reach of the pointer.
-    pub(super) fn nearness(&self, road: &SolvedRoad, screen: Pos2) -> Option<Foot> {
+    pub fn nearness(&self, road: &SolvedRoad, screen: Pos2) -> Option<Foot> {
         let (laid, point) = (road.laid()?, self.camera.map_from_screen(screen));
         let reach_m =
             (ROAD_REACH_POINTS * self.camera.metres_per_point()).max(f64::from(laid.request.class.width) / 2.0);
@@ -94,7 +103,7 @@ impl Workspace {
     }
 
     /// The point of the centre line that was picked, to a millimetre.
-    pub(super) fn point_on(&self, pick: Pick) -> Option<DVec2> {
+    pub fn point_on(&self, pick: Pick) -> Option<DVec2> {
         let Pick::Road { id, distance_m } = pick else { return None };
         Some(
             self.session
@@ -109,7 +118,7 @@ impl Workspace {
     }
 
     /// The place, or the other road or its point, under the pointer, or else the ground there.
-    pub(super) fn snapped_anchor(&self, screen: Pos2, moving: Option<RoadId>) -> Anchor {
+    pub fn snapped_anchor(&self, screen: Pos2, moving: Option<RoadId>) -> Anchor {
         let is_eligible = |handle| !matches!(handle, Handle::Waypoint { road, .. } if Some(road) == moving);
         match self.handle_at(screen, is_eligible) {
             Some((Handle::Place(id), at)) => {
@@ -135,13 +144,13 @@ impl Workspace {
     }
 
     /// On the map, and with no more decimals than the zoom can tell apart, so that project files stay readable.
-    pub(super) fn ground_point(&self, screen: Pos2) -> DVec2 {
+    pub fn ground_point(&self, screen: Pos2) -> DVec2 {
         let decimals = (-self.camera.metres_per_point().log10()).ceil().max(0.0) as i32;
         let point = self.camera.map_from_screen(screen).map(|metres| units::rounded(metres, decimals));
         point.clamp(DVec2::ZERO, self.session.terrain().heights().extent_m())
     }
 
-    pub(super) fn selection_for(&self, pick: Pick) -> Selection {
+    pub fn selection_for(&self, pick: Pick) -> Selection {
         match pick {
             Pick::Handle(Handle::Place(id)) => Selection::Place(id),
             Pick::Handle(Handle::Waypoint { road: id, index }) => {

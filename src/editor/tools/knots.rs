@@ -4,10 +4,11 @@ use eframe::egui::{Color32, Painter, Pos2, Rect, Stroke, StrokeKind, Vec2};
 use glam::{DVec2, DVec3, Vec3Swizzles};
 
 use super::picking::{HANDLE_REACH_POINTS, Pick};
-use super::{Gesture, Tool};
+use super::{Gesture, PointerEvent, Tool};
 use crate::curve::Knot;
+use crate::editor::selection::Selection;
 use crate::editor::theme;
-use crate::editor::workspace::{Selection, Workspace};
+use crate::editor::workspace::Workspace;
 use crate::solve::Handwork;
 
 /// A handle is a Bézier control point, which lies a third of the tangent away.
@@ -49,8 +50,20 @@ fn grips(knots: &[Knot], selected: Option<usize>) -> impl Iterator<Item = (usize
     handles.into_iter().flatten().chain((0..knots.len()).map(|knot| (knot, Grip::Knot)))
 }
 
+pub(super) fn step(workspace: &mut Workspace, gesture: Gesture, event: PointerEvent, screen: Pos2) -> Gesture {
+    match (&gesture, event) {
+        (Gesture::Idle, PointerEvent::DragStart { .. }) => {
+            return workspace.start_shaping(screen).unwrap_or(Gesture::Panning);
+        }
+        (Gesture::Idle, PointerEvent::Click { .. }) => workspace.click_knot(screen),
+        (Gesture::Shaping(shaping), PointerEvent::Drag { .. }) => workspace.shape(Shaping::clone(shaping), screen),
+        _ => {}
+    }
+    gesture
+}
+
 impl Workspace {
-    pub(super) fn grip_at(&self, screen: Pos2) -> Option<(usize, Grip)> {
+    pub fn grip_at(&self, screen: Pos2) -> Option<(usize, Grip)> {
         let knots = self.session.solution.laid(self.selection.road_id()?)?.shape.spline.knots();
         let distance =
             |&(knot, grip): &(usize, Grip)| self.camera.screen_from_map(grip.position(&knots[knot])).distance(screen);
@@ -59,7 +72,7 @@ impl Workspace {
             .min_by(|a, b| distance(a).total_cmp(&distance(b)))
     }
 
-    pub(super) fn click_knot(&mut self, screen: Pos2) {
+    fn click_knot(&mut self, screen: Pos2) {
         self.knot = self.grip_at(screen).map(|(knot, _)| knot);
         if self.knot.is_none() {
             self.selection = self.selection_for(self.pick_road(screen));
@@ -67,7 +80,7 @@ impl Workspace {
     }
 
     /// Dragging the selected road between two knots adds one.
-    pub(super) fn start_shaping(&mut self, screen: Pos2) -> Option<Gesture> {
+    fn start_shaping(&mut self, screen: Pos2) -> Option<Gesture> {
         let id = self.selection.road_id()?;
         let mut start = self.handwork(id)?;
         let (knot, grip) = match (self.grip_at(screen), self.pick_road(screen)) {
@@ -82,7 +95,7 @@ impl Workspace {
             .then(|| Gesture::Shaping(Box::new(Shaping { start, knot, grip })))
     }
 
-    pub(super) fn shape(&mut self, Shaping { mut start, knot: index, grip }: Shaping, screen: Pos2) {
+    fn shape(&mut self, Shaping { mut start, knot: index, grip }: Shaping, screen: Pos2) {
         let (mut knot, pointer) = (start.shape.spline.knots()[index], self.ground_point(screen));
         let (position, heights) = (knot.point(), self.session.terrain().heights());
         if grip == Grip::Knot {
@@ -107,9 +120,9 @@ impl Workspace {
     }
 }
 
-pub fn paint_knots(painter: &Painter, workspace: &Workspace) {
+pub(super) fn paint(painter: &Painter, workspace: &Workspace) {
     let laid = workspace.selection.road_id().and_then(|id| workspace.session.solution.laid(id));
-    let Some(laid) = laid.filter(|_| matches!(workspace.tool, Tool::Knots | Tool::Lock)) else { return };
+    let Some(laid) = laid else { return };
     let (knots, outline) = (laid.shape.spline.knots(), Stroke::new(1.4, theme::INK));
     for (index, grip) in grips(knots, workspace.knot) {
         let [centre, at] =

@@ -1,0 +1,53 @@
+//! Notices when another program writes a file that the document reads.
+
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, PoisonError};
+use std::time::{Duration, Instant};
+
+use eframe::egui::Context;
+use notify::{EventKind, RecursiveMode, Watcher as _};
+
+/// A large file is written in many steps, so it is read only once it has been left alone this long.
+const QUIET: Duration = Duration::from_millis(600);
+
+#[derive(Default)]
+pub struct Watcher {
+    paths: Vec<PathBuf>,
+    /// `None` where the system can't watch, and then F5 has to do.
+    watching: Option<notify::RecommendedWatcher>,
+    last_change: Arc<Mutex<Option<Instant>>>,
+}
+
+impl Watcher {
+    pub fn watch<'a>(&mut self, ctx: &Context, paths: impl Iterator<Item = &'a Path>) {
+        let paths: Vec<&Path> = paths.collect();
+        if paths == self.paths {
+            return;
+        }
+        *self = Self { paths: paths.into_iter().map(Path::to_owned).collect(), ..Self::default() };
+        let real: Vec<PathBuf> = self.paths.iter().filter_map(|path| path.canonicalize().ok()).collect();
+        let (ctx, last_change, files) = (ctx.clone(), Arc::clone(&self.last_change), real.clone());
+        let on_event = move |event: notify::Result<notify::Event>| {
+            let is_ours = |path: &PathBuf| files.iter().any(|file| file.file_name() == path.file_name());
+            if event.is_ok_and(|event| !matches!(event.kind, EventKind::Access(_)) && event.paths.iter().any(is_ours)) {
+                *last_change.lock().unwrap_or_else(PoisonError::into_inner) = Some(Instant::now());
+                ctx.request_repaint_after(QUIET);
+            }
+        };
+        self.watching = (!real.is_empty()).then(|| notify::recommended_watcher(on_event).ok()).flatten();
+        // Many programs save by renaming a new file over the old, which only its folder sees.
+        for folder in real.iter().filter_map(|path| path.parent()) {
+            self.watching.as_mut().map(|watcher| watcher.watch(folder, RecursiveMode::NonRecursive));
+        }
+    }
+
+    /// True once for each burst of changes, when it is over.
+    pub fn take_change(&self, ctx: &Context) -> bool {
+        let mut last_change = self.last_change.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(wait) = last_change.and_then(|at| QUIET.checked_sub(at.elapsed())) {
+            ctx.request_repaint_after(wait);
+            return false;
+        }
+        last_change.take().is_some()
+    }
+}

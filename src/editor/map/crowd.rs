@@ -1,0 +1,116 @@
+//! Roads and places as one picture, for views with more of them than the UI thread can outline in a frame.
+
+use std::sync::Arc;
+
+use eframe::egui::Color32;
+use glam::Vec3Swizzles;
+use tiny_skia::{FillRule, LineCap, LineJoin, Paint, PathBuilder, Pixmap, Stroke, Transform};
+
+use super::Colouring;
+use super::layer::Raster;
+use super::roads::symbol_points;
+use crate::editor::background::Same;
+use crate::editor::selection::Group;
+use crate::editor::theme;
+use crate::editor::workspace::Workspace;
+use crate::road::{LaidRoad, Station};
+use crate::route::SpanKind;
+use crate::solve::Solution;
+use crate::task::Task;
+use crate::terrain::Shot;
+
+/// The length of road that is outlined at most, with each road and place counting for a little more.
+const MOST_POINTS: f64 = 9000.0;
+const POINTS_PER_ITEM: f64 = 40.0;
+const PIECE_PIXELS: f64 = 2.0;
+
+#[derive(Clone, PartialEq)]
+pub struct Order {
+    pub solution: Same<Solution>,
+    pub shot: Shot,
+    pub colouring: Colouring,
+    pub group: Option<Arc<Group>>,
+}
+
+pub fn is_crowded(Workspace { session, camera, .. }: &Workspace) -> bool {
+    let ([min, max], solution) = (camera.bounds(0.0), &session.solution);
+    let road_points = |laid: &LaidRoad| {
+        let [low, high] = laid.centreline().bounds();
+        let share = ((high.min(max) - low.max(min) + 1.0) / (high - low + 1.0)).min_element();
+        if share > 0.0 { POINTS_PER_ITEM + share * laid.shape.spline.length() / camera.metres_per_point() } else { 0.0 }
+    };
+    let roads = solution.roads.iter().filter_map(|road| Some(road_points(road.laid()?)));
+    let places = solution.places.iter().filter(|place| place.at.clamp(min, max) == place.at).map(|_| POINTS_PER_ITEM);
+    let mut total = 0.0;
+    places.chain(roads).any(|points| {
+        total += points;
+        total > MOST_POINTS
+    })
+}
+
+fn ink(colour: Color32) -> Paint<'static> {
+    let (mut paint, [red, green, blue, alpha]) = (Paint::default(), colour.to_srgba_unmultiplied());
+    paint.set_color_rgba8(red, green, blue, alpha);
+    paint
+}
+
+/// Strokes each run of a road that has one colour, and leaves out those that have none.
+pub fn stroke_road(
+    pixmap: &mut Pixmap,
+    shot: &Shot,
+    road: &LaidRoad,
+    width_pixels: f32,
+    colour_at: impl Fn(&Station) -> Option<Color32>,
+) {
+    let stations = &road.summary.stations;
+    let stride = ((PIECE_PIXELS * shot.metres_per_pixel / stations[1].distance_m) as usize).max(1);
+    let sparse: Vec<&Station> = stations.iter().step_by(stride).chain(stations.last()).collect();
+    let stroke =
+        Stroke { width: width_pixels, line_cap: LineCap::Round, line_join: LineJoin::Round, ..Stroke::default() };
+    let mut start = 0;
+    for run in sparse.chunk_by(|a, b| colour_at(a) == colour_at(b)) {
+        let mut path = PathBuilder::new();
+        for (index, station) in sparse[start..].iter().take(run.len() + 1).enumerate() {
+            let at = shot.pixels_from_map(station.position.xy()).as_vec2();
+            if index == 0 { path.move_to(at.x, at.y) } else { path.line_to(at.x, at.y) }
+        }
+        if let Some((path, colour)) = path.finish().zip(colour_at(run[0])) {
+            pixmap.stroke_path(&path, &ink(colour), &stroke, Transform::identity(), None);
+        }
+        start += run.len();
+    }
+}
+
+pub fn paint(Order { solution, shot, colouring, group }: Order, _: &Task) -> Option<Raster> {
+    let mut pixmap = Pixmap::new(shot.size[0] as u32, shot.size[1] as u32)?;
+    let (scale, group) = (shot.pixels_per_point, group.unwrap_or_default());
+    let laid = solution.roads.iter().filter_map(|road| Some((road, road.laid()?)));
+    let visible: Vec<_> = laid.filter(|(_, laid)| laid.centreline().comes_into(shot.bounds())).collect();
+    // Symbols shrink where they would otherwise cover the map.
+    let size = (300.0 / visible.len().max(solution.places.len() / 4) as f32).sqrt().clamp(0.55, 1.0) * scale;
+    let width = |laid: &LaidRoad| {
+        let width_m = f64::from(laid.request.class.width);
+        (symbol_points(width_m) * size).max((width_m / shot.metres_per_pixel) as f32)
+    };
+    for (_, laid) in &visible {
+        let casing = |at: &Station| (at.span != Some(SpanKind::Tunnel)).then_some(theme::INK);
+        stroke_road(&mut pixmap, &shot, laid, width(laid) + 2.2 * size, casing);
+    }
+    for (road, laid) in &visible {
+        let plain = match road.flaws[..] {
+            _ if group.roads.contains(&road.id) => theme::ACCENT,
+            [] => theme::ROAD,
+            _ => theme::ROAD.lerp_to_gamma(theme::FAILED_ROAD, 0.5),
+        };
+        stroke_road(&mut pixmap, &shot, laid, width(laid), |at| colouring.colour(laid, at).or(Some(plain)));
+    }
+    for place in &solution.places {
+        let centre = shot.pixels_from_map(place.at).as_vec2();
+        let fill = if group.places.contains(&place.id) { theme::ACCENT } else { theme::ROAD };
+        for (radius, colour) in [(5.4, theme::INK), (3.8, fill)] {
+            let disc = PathBuilder::from_circle(centre.x, centre.y, radius * size)?;
+            pixmap.fill_path(&disc, &ink(colour), FillRule::Winding, Transform::identity(), None);
+        }
+    }
+    Some(Raster { shot, pixels: pixmap.take() })
+}

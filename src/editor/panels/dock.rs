@@ -1,0 +1,62 @@
+//! The panel under the map, and its tabs.
+
+use eframe::egui::{Button, Panel, Ui};
+
+use super::{explorer, profile};
+use crate::editor::commands::Command;
+use crate::editor::settings::Dock;
+use crate::editor::workspace::Workspace;
+
+pub fn dock_ui(ui: &mut Ui, workspace: &mut Workspace) {
+    let hover_m = workspace.profile_hover_m.take().or(workspace.map_hover_m);
+    let hovered_route = workspace.explorer.hovered();
+    workspace.explorer.plot_hover = None;
+    let Some(dock) = workspace.settings.dock else {
+        Panel::bottom("closed dock").show(ui, |ui| ui.horizontal(|ui| tabs_ui(ui, workspace)));
+        return;
+    };
+    let room = ui.available_height();
+    let panel = Panel::bottom("dock").resizable(true).default_size((0.3 * room).clamp(190.0, 320.0));
+    panel.size_range(130.0..=(0.65 * room).max(130.0)).show(ui, |ui| {
+        ui.set_min_height(ui.available_height());
+        ui.add_space(2.0);
+        let laid = workspace.selection.road_id().and_then(|id| workspace.session.solution.laid(id)).cloned();
+        ui.horizontal(|ui| {
+            tabs_ui(ui, workspace);
+            ui.separator();
+            match (dock, &laid) {
+                (Dock::Profile, Some(laid)) => profile::heading_ui(ui, workspace, laid, hover_m),
+                (Dock::Explorer, _) => explorer::heading_ui(ui, workspace, hovered_route),
+                (Dock::Profile, None) => {}
+            }
+        });
+        match (dock, &laid, workspace.selection.road_id()) {
+            (Dock::Profile, Some(laid), _) => profile::profile_ui(ui, workspace, laid, hover_m),
+            (Dock::Profile, None, Some(_)) => remark_ui(ui, "This road has no route of its own."),
+            (Dock::Profile, ..) => remark_ui(ui, "Select a road to see its height, grade and curvature."),
+            (Dock::Explorer, _, Some(_)) => explorer::explorer_ui(ui, workspace, hovered_route),
+            (Dock::Explorer, ..) => {
+                remark_ui(ui, "Select a road to compare the routes that other values of λ give it.")
+            }
+        }
+    });
+}
+
+pub fn remark_ui(ui: &mut Ui, text: &str) {
+    ui.centered_and_justified(|ui| ui.weak(text));
+}
+
+/// A click on the open tab folds the panel away.
+fn tabs_ui(ui: &mut Ui, workspace: &mut Workspace) {
+    let tabs = [
+        (Dock::Profile, "Profile", "The selected road's height, grade and curvature".into()),
+        (Dock::Explorer, Command::Explore.label(), Command::Explore.tooltip_with_key(ui.ctx())),
+    ];
+    for (dock, name, tooltip) in tabs {
+        let is_open = workspace.settings.dock == Some(dock);
+        let tooltip = if is_open { "Fold this panel away".into() } else { tooltip };
+        if ui.add(Button::selectable(is_open, name)).on_hover_text(tooltip).clicked() {
+            workspace.settings.dock = (!is_open).then_some(dock);
+        }
+    }
+}

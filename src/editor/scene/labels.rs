@@ -1,0 +1,50 @@
+//! What is drawn flat over the 3D view: names, the selected road's cursor, and a compass.
+
+use eframe::egui::{Align2, Color32, FontId, Painter, Rect, Stroke, vec2};
+use glam::{DVec3, Vec3Swizzles};
+
+use super::View;
+use super::view::surface_m;
+use crate::editor::map::strokes::{halo_text, plate_colour, ring, text_colour};
+use crate::editor::theme;
+use crate::editor::workspace::Workspace;
+
+const MAX_NAMES: usize = 16;
+const PIN_POINTS: f32 = 22.0;
+
+pub fn paint_labels(painter: &Painter, workspace: &Workspace, view: &View) {
+    let (terrain, mut taken) = (workspace.session.terrain(), Vec::<Rect>::new());
+    let mut places: Vec<_> = (workspace.session.document().places.iter())
+        .map(|place| (place, place.at.extend(surface_m(terrain, place.at))))
+        .filter(|&(_, point)| view.sees(point, 0.0))
+        .collect();
+    places.sort_by(|a, b| a.1.distance_squared(view.eye).total_cmp(&b.1.distance_squared(view.eye)));
+    for (place, point) in places.into_iter().take(MAX_NAMES) {
+        let sight = point + DVec3::Z * (3.0 + 0.005 * point.distance(view.eye)) - view.eye;
+        let is_hidden = view.ground_hit(terrain, sight.normalize(), 0.97 * sight.length()).is_some();
+        let Some(foot) = view.screen_from_map(point).filter(|_| !is_hidden) else { continue };
+        let head = foot - vec2(0.0, PIN_POINTS);
+        let room = Rect::from_center_size(head, vec2(8.0 * place.name.chars().count() as f32, 18.0));
+        if taken.iter().all(|other| !other.intersects(room)) {
+            let colour = if workspace.selection.has_place(place.id) { theme::ACCENT } else { Color32::WHITE };
+            painter.line_segment([foot, head], Stroke::new(1.4, colour));
+            halo_text(painter, head, Align2::CENTER_BOTTOM, &place.name, 14.0, theme::INK);
+            taken.push(room);
+        }
+    }
+    let laid = workspace.selection.road_id().and_then(|id| workspace.session.solution.laid(id));
+    if let Some((laid, distance_m)) = laid.zip(workspace.profile_hover_m.or(workspace.map_hover_m))
+        && let Some(at) = view.screen_from_map(laid.shape.spline.point_at(distance_m))
+    {
+        ring(painter, at, 8.0, theme::ACCENT);
+    }
+    paint_compass(painter, view);
+}
+
+fn paint_compass(painter: &Painter, view: &View) {
+    let (centre, ahead) = (view.screen.right_top() + vec2(-30.0, 30.0), view.forward.xy().normalize().as_vec2());
+    let north = vec2(-ahead.x, -ahead.y);
+    painter.circle_filled(centre, 20.0, plate_colour(painter));
+    painter.arrow(centre - north * 13.0, north * 16.0, Stroke::new(1.5, text_colour(painter)));
+    painter.text(centre + north * 11.0, Align2::CENTER_CENTER, "N", FontId::proportional(12.0), text_colour(painter));
+}

@@ -1,0 +1,66 @@
+//! The few triangles that are made afresh for each picture.
+
+use eframe::egui::Color32;
+use glam::{DVec2, DVec3, Vec3Swizzles};
+
+use super::View;
+use super::tile::Vertex;
+use crate::editor::theme;
+use crate::road::{LaidRoad, Station};
+use crate::terrain::{SUN, Terrain};
+
+const EDGING_POINTS: f64 = 1.4;
+const EDGING_PIECE_POINTS: f64 = 4.0;
+
+fn add_quad(vertices: &mut Vec<Vertex>, corners: [DVec3; 4], normal: DVec3, colour: Color32) {
+    let paint = [colour.r(), colour.g(), colour.b(), 0];
+    let vertex = |corner: usize| Vertex {
+        position: corners[corner].as_vec3().into(),
+        normal: normal.as_vec3().into(),
+        uv: [0.0; 2],
+        paint,
+    };
+    vertices.extend([0, 1, 2, 0, 2, 3].map(vertex));
+}
+
+pub fn add_water(vertices: &mut Vec<Vertex>, terrain: &Terrain) {
+    if let Some(level_m) = terrain.water_level_m() {
+        let corners = [DVec2::ZERO, DVec2::X, DVec2::ONE, DVec2::Y]
+            .map(|corner| (corner * terrain.heights().extent_m()).extend(level_m));
+        add_quad(vertices, corners, DVec3::Z, Color32::BLACK);
+    }
+}
+
+/// A line along each edge, as thick on screen at any distance, to show that a road is selected.
+pub fn add_edging(vertices: &mut Vec<Vertex>, road: &LaidRoad, view: &View) {
+    let metres_per_point = |at: DVec3| at.distance(view.eye) / view.focal_points();
+    let edges = |at: &Station| {
+        let (left, thickness_m) = (
+            DVec3::from(road.shape.spline.frame_at(at.distance_m).left),
+            EDGING_POINTS * metres_per_point(at.position),
+        );
+        [-0.5, 0.5].map(|side| {
+            // Coarse ground may be a little above the road, so the line comes a little towards the eye.
+            let point =
+                (at.position + left.xy().extend(-at.section.bank) * side * at.section.width_m).lerp(view.eye, 0.01);
+            let across = left.cross(DVec3::Z).cross(point - view.eye).normalize_or_zero() * thickness_m / 2.0;
+            [point - across, point + across]
+        })
+    };
+    let (mut last, stations) = (&road.summary.stations[0], &road.summary.stations);
+    for at in &stations[1..] {
+        if at.distance_m - last.distance_m >= EDGING_PIECE_POINTS * metres_per_point(at.position)
+            || std::ptr::eq(at, &stations[stations.len() - 1])
+        {
+            for ([a, b], [d, c]) in edges(last).into_iter().zip(edges(at)) {
+                add_quad(
+                    vertices,
+                    [a, b, c, d],
+                    SUN.as_dvec3() * 0.7,
+                    theme::ACCENT.lerp_to_gamma(Color32::BLACK, 0.1),
+                );
+            }
+            last = at;
+        }
+    }
+}

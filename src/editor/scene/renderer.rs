@@ -1,0 +1,209 @@
+//! Draws the tiles into a texture of its own, which egui shows as an image.
+
+use eframe::egui::TextureId;
+use eframe::egui_wgpu::RenderState;
+use eframe::wgpu::util::{BufferInitDescriptor, DeviceExt, TextureDataOrder};
+use eframe::wgpu::{self, TextureFormat, TextureUsages};
+use glam::{Mat4, Vec4};
+
+use super::View;
+use super::pipelines::{COLOUR, DEPTH, Pipelines};
+use super::tile::{Parts, TileData, Vertex};
+use super::tiler::Placed;
+use crate::terrain::SUN;
+
+pub struct GpuTile {
+    vertices: wgpu::Buffer,
+    indices: wgpu::Buffer,
+    texture: wgpu::BindGroup,
+    parts: Parts,
+}
+
+pub struct Renderer {
+    gpu: RenderState,
+    pipelines: Pipelines,
+    target: Option<Target>,
+    image: Option<TextureId>,
+}
+
+struct Target {
+    size: [u32; 2],
+    resolved: wgpu::TextureView,
+    multisampled: Option<wgpu::TextureView>,
+    depth: wgpu::TextureView,
+}
+
+/// One picture's contents.
+pub struct Frame<'a> {
+    pub view: View,
+    pub size_pixels: [u32; 2],
+    pub near_m: f64,
+    pub haze_per_m: f64,
+    pub tiles: &'a [Placed<GpuTile>],
+    /// Lists of triangles.
+    pub props: &'a [Vertex],
+    pub water: &'a [Vertex],
+}
+
+fn texture_descriptor(
+    [width, height]: [u32; 2],
+    format: TextureFormat,
+    samples: u32,
+    usage: TextureUsages,
+) -> wgpu::TextureDescriptor<'static> {
+    wgpu::TextureDescriptor {
+        label: None,
+        size: wgpu::Extent3d { width, height, depth_or_array_layers: 1 },
+        mip_level_count: 1,
+        sample_count: samples,
+        dimension: wgpu::TextureDimension::D2,
+        format,
+        usage,
+        view_formats: &[],
+    }
+}
+
+fn buffer(device: &wgpu::Device, contents: &[u8], usage: wgpu::BufferUsages) -> wgpu::Buffer {
+    device.create_buffer_init(&BufferInitDescriptor { label: None, contents, usage })
+}
+
+impl Renderer {
+    pub fn new(gpu: RenderState) -> Result<Self, String> {
+        Ok(Self { pipelines: guarded(&gpu.device, || Pipelines::new(&gpu))?, gpu, target: None, image: None })
+    }
+
+    /// For the threads that build tiles.
+    pub fn uploader(&self) -> impl Fn(TileData) -> Result<GpuTile, String> + Send + Sync + use<> {
+        let (device, queue, layout) =
+            (self.gpu.device.clone(), self.gpu.queue.clone(), self.pipelines.tile_layout.clone());
+        move |data| {
+            guarded(&device, || {
+                let descriptor = texture_descriptor(
+                    data.texture_size.map(|side| side as u32),
+                    COLOUR,
+                    1,
+                    TextureUsages::TEXTURE_BINDING,
+                );
+                let texture = device.create_texture_with_data(
+                    &queue,
+                    &descriptor,
+                    TextureDataOrder::default(),
+                    data.texels.as_flattened(),
+                );
+                let view = texture.create_view(&Default::default());
+                let entries =
+                    &[wgpu::BindGroupEntry { binding: 0, resource: wgpu::BindingResource::TextureView(&view) }];
+                GpuTile {
+                    vertices: buffer(&device, bytemuck::cast_slice(&data.vertices), wgpu::BufferUsages::VERTEX),
+                    indices: buffer(&device, bytemuck::cast_slice(&data.indices), wgpu::BufferUsages::INDEX),
+                    texture: device.create_bind_group(&wgpu::BindGroupDescriptor {
+                        label: None,
+                        layout: &layout,
+                        entries,
+                    }),
+                    parts: data.parts,
+                }
+            })
+        }
+    }
+
+    /// The last picture drawn.
+    pub fn image(&self) -> Option<TextureId> {
+        self.image
+    }
+
+    pub fn draw(&mut self, frame: &Frame) -> Result<(), String> {
+        let device = self.gpu.device.clone();
+        guarded(&device, || {
+            let size = frame.size_pixels.map(|side| side.clamp(1, device.limits().max_texture_dimension_2d));
+            let target =
+                self.target.take().filter(|target| target.size == size).unwrap_or_else(|| self.new_target(size));
+            self.encode(frame, &target);
+            self.target = Some(target);
+        })
+    }
+
+    fn new_target(&mut self, size: [u32; 2]) -> Target {
+        let (device, samples) = (&self.gpu.device, self.pipelines.samples);
+        let attachment = |format, samples, usage: TextureUsages| {
+            let descriptor = texture_descriptor(size, format, samples, usage | TextureUsages::RENDER_ATTACHMENT);
+            device.create_texture(&descriptor).create_view(&Default::default())
+        };
+        let (resolved, mut egui) = (attachment(COLOUR, 1, TextureUsages::TEXTURE_BINDING), self.gpu.renderer.write());
+        match self.image {
+            Some(id) => egui.update_egui_texture_from_wgpu_texture(device, &resolved, wgpu::FilterMode::Linear, id),
+            None => self.image = Some(egui.register_native_texture(device, &resolved, wgpu::FilterMode::Linear)),
+        }
+        let multisampled = (samples > 1).then(|| attachment(COLOUR, samples, TextureUsages::empty()));
+        Target { size, resolved, multisampled, depth: attachment(DEPTH, samples, TextureUsages::empty()) }
+    }
+
+    fn encode(&self, frame: &Frame, target: &Target) {
+        let (RenderState { device, queue, .. }, pipelines, view) = (&self.gpu, &self.pipelines, &frame.view);
+        let Mat4 { x_axis, y_axis, z_axis, w_axis } = view.clip_from_eye(frame.near_m).as_mat4();
+        let [right, up] = view.half_sides().map(|side| side.extend(0.0).as_vec4());
+        let [eye, forward] =
+            [view.eye.extend(frame.haze_per_m), view.forward.extend(0.0)].map(|vector| vector.as_vec4());
+        let uniforms =
+            [x_axis, y_axis, z_axis, w_axis, eye, SUN.extend(0.0), forward, right, up].map(|row: Vec4| row.to_array());
+        queue.write_buffer(&pipelines.uniforms, 0, bytemuck::cast_slice(&uniforms));
+
+        let mut encoder = device.create_command_encoder(&Default::default());
+        let mut pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
+            color_attachments: &[Some(wgpu::RenderPassColorAttachment {
+                view: target.multisampled.as_ref().unwrap_or(&target.resolved),
+                resolve_target: target.multisampled.as_ref().map(|_| &target.resolved),
+                ops: wgpu::Operations::default(),
+                depth_slice: None,
+            })],
+            depth_stencil_attachment: Some(wgpu::RenderPassDepthStencilAttachment {
+                view: &target.depth,
+                depth_ops: Some(wgpu::Operations { load: wgpu::LoadOp::Clear(0.0), store: wgpu::StoreOp::Discard }),
+                stencil_ops: None,
+            }),
+            ..Default::default()
+        });
+        pass.set_bind_group(0, &pipelines.frame, &[]);
+        let mut seen: Vec<_> = frame
+            .tiles
+            .iter()
+            .filter(|placed| placed.radius_m > 0.0 && view.sees(placed.centre, placed.radius_m))
+            .collect();
+        // Near ground first, so that what it hides is never shaded.
+        seen.sort_by(|a, b| a.centre.distance(view.eye).total_cmp(&b.centre.distance(view.eye)));
+        for Placed { tile, needs_skirt, .. } in seen {
+            pass.set_vertex_buffer(0, tile.vertices.slice(..));
+            pass.set_index_buffer(tile.indices.slice(..), wgpu::IndexFormat::Uint32);
+            pass.set_pipeline(&pipelines.solid);
+            pass.draw_indexed(tile.parts.solids.clone(), 0, 0..1);
+            pass.set_pipeline(&pipelines.ground);
+            pass.set_bind_group(1, &tile.texture, &[]);
+            let skirts =
+                tile.parts.skirts.iter().zip(needs_skirt).filter(|(_, is_needed)| **is_needed).map(|(skirt, _)| skirt);
+            [&tile.parts.ground].into_iter().chain(skirts).for_each(|range| pass.draw_indexed(range.clone(), 0, 0..1));
+        }
+        pass.set_pipeline(&pipelines.sky);
+        pass.draw(0..3, 0..1);
+        for (pipeline, vertices) in [(&pipelines.solid, frame.props), (&pipelines.water, frame.water)] {
+            if !vertices.is_empty() {
+                pass.set_pipeline(pipeline);
+                pass.set_vertex_buffer(
+                    0,
+                    buffer(device, bytemuck::cast_slice(vertices), wgpu::BufferUsages::VERTEX).slice(..),
+                );
+                pass.draw(0..vertices.len() as u32, 0..1);
+            }
+        }
+        drop(pass);
+        queue.submit([encoder.finish()]);
+    }
+}
+
+/// wgpu panics on an error that nobody waits for, which would take the designer's work with it.
+fn guarded<T>(device: &wgpu::Device, work: impl FnOnce() -> T) -> Result<T, String> {
+    let filters = [wgpu::ErrorFilter::Validation, wgpu::ErrorFilter::OutOfMemory, wgpu::ErrorFilter::Internal];
+    let scopes = filters.map(|filter| device.push_error_scope(filter));
+    let result = work();
+    let errors: Vec<_> = scopes.into_iter().rev().filter_map(|scope| pollster::block_on(scope.pop())).collect();
+    errors.first().map_or(Ok(result), |error| Err(error.to_string()))
+}

@@ -1,0 +1,212 @@
+//! One tile's triangles and texture: its carved ground, and the roads that stand on it.
+
+use std::ops::Range;
+
+use bytemuck::{Pod, Zeroable};
+use eframe::egui::Color32;
+use glam::{DVec2, DVec3, IVec2, Vec3Swizzles};
+use rustc_hash::FxHashMap;
+use tiny_skia::Pixmap;
+
+use super::quadtree::Key;
+use crate::editor::map::stroke_road;
+use crate::editor::scenery::Look;
+use crate::road::{Class, LaidRoad};
+use crate::route::SpanKind;
+use crate::surface::{self, Carver, Layer, Material, Surface};
+use crate::terrain::{Heightmap, Shot};
+
+const TEXELS_PER_CELL: f64 = 4.0;
+/// On a coarser grid the hole for a tunnel would be larger than its portal.
+const COARSEST_HOLED_CELL_M: f64 = 4.5;
+/// West, east, south and north.
+pub const SIDES: [IVec2; 4] = [IVec2::NEG_X, IVec2::X, IVec2::NEG_Y, IVec2::Y];
+const CONCRETE: [u8; 4] = [176, 172, 164, 0];
+
+/// The shader says what `uv` and `paint` mean for ground and for solids.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub struct Vertex {
+    pub position: [f32; 3],
+    pub normal: [f32; 3],
+    pub uv: [f32; 2],
+    pub paint: [u8; 4],
+}
+
+#[derive(Default)]
+pub struct TileData {
+    pub vertices: Vec<Vertex>,
+    pub indices: Vec<u32>,
+    pub parts: Parts,
+    pub texture_size: [usize; 2],
+    pub texels: Vec<[u8; 4]>,
+}
+
+/// Ranges of a tile's indices.
+#[derive(Clone, Default)]
+pub struct Parts {
+    pub ground: Range<u32>,
+    /// A curtain for each of [`SIDES`], which hides the crack beside a tile of another level.
+    pub skirts: [Range<u32>; 4],
+    pub solids: Range<u32>,
+}
+
+/// How roads appear on a tile.
+pub enum Roads<'a> {
+    /// Carved and meshed. The paints are by the surface's numbers for its classes.
+    Built { surface: &'a Surface<'a>, carver: &'a Carver<'a>, paints: &'a [[u8; 4]] },
+    /// From afar, as lines in the texture.
+    Painted(Vec<&'a LaidRoad>),
+}
+
+/// A colour, and the shader's number for its markings.
+pub fn paint_of(class: &Class) -> [u8; 4] {
+    match f64::from(class.width) {
+        _ if class.is_railway => [120, 110, 100, 2],
+        ..5.0 => [206, 186, 146, 0],
+        _ => [84, 85, 90, 1],
+    }
+}
+
+pub fn build(key: Key, look: &Look, roads: &Roads) -> TileData {
+    let pyramid = look.shader.pyramid();
+    let [min, max] = key.bounds(pyramid);
+    let metres_per_pixel = key.heights(pyramid).cell_m().max_element() / TEXELS_PER_CELL;
+    // With a border, so that neighbours blend the same texels along their seam.
+    let shot = Shot {
+        north_west: DVec2::new(min.x - metres_per_pixel, max.y + metres_per_pixel),
+        metres_per_pixel,
+        size: (((max - min) / metres_per_pixel).ceil().as_usizevec2() + 2).into(),
+        pixels_per_point: 1.0,
+        has_contours: false,
+    };
+    let texels = look.shader.render_unlit(&look.terrain.ground, &shot, look.tint());
+    let mut tile = TileData { texture_size: shot.size, texels, ..TileData::default() };
+    match roads {
+        Roads::Built { surface, carver, paints } => {
+            let [first, last] = key.samples(pyramid);
+            tile.add_ground(key, look, &shot, carver.tile([first - 1, last + 1]).as_ref());
+            tile.add_solids(surface, [min, max], paints);
+        }
+        Roads::Painted(roads) => {
+            tile.add_ground(key, look, &shot, None);
+            tile.paint_roads(&shot, roads);
+        }
+    }
+    tile
+}
+
+impl TileData {
+    fn add_ground(&mut self, key: Key, look: &Look, shot: &Shot, carved: Option<&surface::Tile>) {
+        let pyramid = look.shader.pyramid();
+        let (heights, [first, last], [_, max]) = (key.heights(pyramid), key.samples(pyramid), key.bounds(pyramid));
+        let size = last - first + 1;
+        for sample in (first.y..=last.y).flat_map(|y| (first.x..=last.x).map(move |x| IVec2::new(x, y))) {
+            let at = (sample.as_dvec2() * heights.cell_m()).min(max);
+            let uv = shot.pixels_from_map(at) / DVec2::from(shot.size.map(|side| side as f64));
+            self.vertices.push(ground_vertex(heights, carved, sample, at, uv));
+        }
+        let index = |at: IVec2| (at.y * size.x + at.x) as u32;
+        for cell in (0..size.y - 1).flat_map(|y| (0..size.x - 1).map(move |x| IVec2::new(x, y))) {
+            self.add_quad([IVec2::ZERO, IVec2::X, IVec2::ONE, IVec2::Y].map(|corner| index(cell + corner)));
+        }
+        self.parts.ground = 0..self.indices.len() as u32;
+
+        let extent_m = pyramid.levels()[0].extent_m();
+        for (side, outward) in SIDES.into_iter().enumerate() {
+            let (start, along) = (self.indices.len() as u32, outward.perp().abs());
+            let corner = outward.max(IVec2::ZERO) * (size - 1);
+            let is_map_edge = (first + corner).dot(outward) == 0
+                || (max - extent_m).dot(outward.as_dvec2()) == 0.0 && outward.max_element() > 0;
+            let base_m = look.shader.rough_range_m()[0] - 0.015 * extent_m.max_element() as f32;
+            for step in 0..size.dot(along) {
+                let mut top = self.vertices[index(corner + along * step) as usize];
+                if is_map_edge {
+                    // The map's own edge is cut like a block of earth.
+                    (top.normal, top.paint) = (outward.as_vec2().extend(0.0).into(), [255, 255, 60, 0]);
+                }
+                let mut bottom = top;
+                bottom.position[2] =
+                    if is_map_edge { base_m } else { top.position[2] - 4.0 * heights.cell_m().max_element() as f32 };
+                self.vertices.extend([top, bottom]);
+                if step > 0 {
+                    self.add_quad([4, 3, 1, 2].map(|back| self.vertices.len() as u32 - back));
+                }
+            }
+            self.parts.skirts[side] = start..self.indices.len() as u32;
+        }
+    }
+
+    /// Unless it has a corner on a void.
+    fn add_quad(&mut self, [a, b, c, d]: [u32; 4]) {
+        if [a, b, c, d].iter().all(|&corner| !self.vertices[corner as usize].position[2].is_nan()) {
+            self.indices.extend([a, b, c, a, c, d]);
+        }
+    }
+
+    /// A triangle belongs to the tile that its middle is in.
+    fn add_solids(&mut self, surface: &Surface, [min, max]: [DVec2; 2], paints: &[[u8; 4]]) {
+        let start = self.indices.len() as u32;
+        for mesh in surface.meshes() {
+            let paint = match mesh.material {
+                Material::Road(class) => paints[class],
+                Material::Junction(class) => [paints[class][0], paints[class][1], paints[class][2], 0],
+                Material::Structure | Material::Ground => CONCRETE,
+            };
+            let mut copies = FxHashMap::default();
+            for &triangle in &mesh.triangles {
+                let middle = mesh.corners(triangle).iter().sum::<DVec3>().xy() / 3.0;
+                if middle.cmpge(min).all() && middle.cmplt(max).all() {
+                    self.indices.extend(triangle.map(|index| {
+                        *copies.entry(index).or_insert_with(|| {
+                            let vertex = mesh.vertices[index as usize];
+                            let [position, normal] =
+                                [vertex.position, vertex.normal].map(|vector| vector.as_vec3().into());
+                            self.vertices.push(Vertex { position, normal, uv: vertex.uv.as_vec2().into(), paint });
+                            self.vertices.len() as u32 - 1
+                        })
+                    }));
+                }
+            }
+        }
+        self.parts.solids = start..self.indices.len() as u32;
+    }
+
+    fn paint_roads(&mut self, shot: &Shot, roads: &[&LaidRoad]) {
+        let Some(mut lines) = Pixmap::new(shot.size[0] as u32, shot.size[1] as u32) else { return };
+        for road in roads {
+            let [red, green, blue, _] = paint_of(&road.request.class);
+            let width = (f64::from(road.request.class.width) / shot.metres_per_pixel).max(1.2) as f32;
+            stroke_road(&mut lines, shot, road, width, |at| {
+                (at.span != Some(SpanKind::Tunnel)).then_some(Color32::from_rgb(red, green, blue))
+            });
+        }
+        for (texel, line) in self.texels.iter_mut().zip(lines.data().as_chunks::<4>().0) {
+            for (ground, &road) in texel[..3].iter_mut().zip(line) {
+                *ground = road.saturating_add((u16::from(*ground) * u16::from(255 - line[3]) / 255) as u8);
+            }
+        }
+    }
+}
+
+fn ground_vertex(heights: &Heightmap, carved: Option<&surface::Tile>, sample: IVec2, at: DVec2, uv: DVec2) -> Vertex {
+    let last = IVec2::new(heights.cols() as i32, heights.rows() as i32) - 1;
+    let height_m = |sample: IVec2| {
+        let sample = sample.clamp(IVec2::ZERO, last);
+        carved.map_or_else(|| heights.sample(sample.x as usize, sample.y as usize), |tile| tile.height_m(sample))
+    };
+    let rise_m = |way: IVec2| f64::from(height_m(sample + way) - height_m(sample - way)) / 2.0;
+    let gradient = DVec2::new(rise_m(IVec2::X), rise_m(IVec2::Y)) / heights.cell_m();
+    let paint = carved.map_or([0; 4], |tile| {
+        let [road, shoulder, hole] =
+            [Layer::Road, Layer::Shoulder, Layer::Holes].map(|layer| tile.layer(layer, sample));
+        let cell_m = heights.cell_m().max_element();
+        let hole = if cell_m <= COARSEST_HOLED_CELL_M { hole } else { 0 };
+        // Bare earth fades in with depth, since a sharp edge would show the grid.
+        let moved_m = (tile.height_m(sample) - heights.sample(sample.x as usize, sample.y as usize)).abs();
+        let (bare, bed) = ((255.0 * moved_m / (0.5 + 0.7 * cell_m as f32)) as u8, road.saturating_add(shoulder));
+        [bare.saturating_mul(3).saturating_add(bed), bare, bed, hole]
+    });
+    let normal = (-gradient).extend(1.0).normalize_or(DVec3::Z).as_vec3().into();
+    Vertex { position: at.as_vec2().extend(height_m(sample)).into(), normal, uv: uv.as_vec2().into(), paint }
+}

@@ -1,0 +1,106 @@
+//! What the map and the 3D view both colour the ground with.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use eframe::egui::Context;
+
+use super::background::{Background, Pace, Same};
+use super::session::Session;
+use super::settings::{Overlay, Settings};
+use crate::solve::LoadedTerrain;
+use crate::terrain::{Picture, Shader, Tint};
+
+pub struct Scenery {
+    shaders: Background<Same<LoadedTerrain>, (Same<LoadedTerrain>, Same<Shader>)>,
+    shaded: Option<(Same<LoadedTerrain>, Same<Shader>)>,
+    pictures: Background<PathBuf, Result<Same<Picture>, String>>,
+    picture: Option<Same<Picture>>,
+}
+
+#[derive(Clone, PartialEq)]
+pub struct Look {
+    pub terrain: Same<LoadedTerrain>,
+    pub shader: Same<Shader>,
+    shows_slope: bool,
+    /// With its opacity.
+    picture: Option<(Same<Picture>, f32)>,
+}
+
+impl Look {
+    #[cfg(test)]
+    pub fn plain(terrain: &Arc<LoadedTerrain>) -> Self {
+        let shader = Same(Arc::new(Shader::new(terrain.ground.heights())));
+        Self { terrain: Same::of(terrain), shader, shows_slope: false, picture: None }
+    }
+
+    pub fn tint(&self) -> Tint<'_> {
+        match &self.picture {
+            Some((picture, opacity)) => Tint::Picture(picture, *opacity),
+            None if self.shows_slope => Tint::Slope,
+            None => Tint::Height,
+        }
+    }
+}
+
+impl Scenery {
+    pub fn new(ctx: &Context) -> Self {
+        let mut last: Option<Arc<Shader>> = None;
+        let shaders = Background::start(ctx, Pace::Quick, move |terrain: Same<LoadedTerrain>, _, deliver| {
+            let heights = terrain.ground.heights();
+            last.take_if(|shader| !shader.is_for(heights));
+            deliver((terrain.clone(), Same::of(last.get_or_insert_with(|| Arc::new(Shader::new(heights))))));
+            // The lemma's map-wide G reads every sample, which the UI thread must not wait for.
+            std::thread::spawn(move || terrain.ground.steepest_gradient());
+        });
+        let pictures = Background::start(ctx, Pace::Patient, |path: PathBuf, _, deliver| deliver(read_picture(&path)));
+        Self { shaders, shaded: None, pictures, picture: None }
+    }
+
+    /// Returns why the picture could not be read, once.
+    pub fn update(&mut self, session: &Session) -> Option<String> {
+        self.shaders.want(Some(Same::of(&session.solution.terrain)));
+        self.shaded = self.shaders.take().or(self.shaded.take());
+        let path = session.document().picture.as_ref().map(|file| file.path.clone());
+        self.picture.take_if(|_| path.is_none());
+        self.pictures.want(path);
+        let read = self.pictures.take()?;
+        self.picture = read.as_ref().ok().cloned();
+        read.err()
+    }
+
+    pub fn read_picture_again(&mut self) {
+        self.pictures.want(None);
+    }
+
+    /// `None` until the terrain has been prepared.
+    pub fn look(&self, settings: &Settings) -> Option<Look> {
+        let (terrain, shader) = self.shaded.clone()?;
+        let picture = self.picture.clone().filter(|_| settings.overlay == Overlay::Picture);
+        Some(Look {
+            terrain,
+            shader,
+            shows_slope: settings.overlay == Overlay::Slope,
+            picture: picture.zip(Some(settings.picture_opacity)),
+        })
+    }
+
+    #[cfg(any(test, feature = "unstable"))]
+    pub fn is_busy(&self) -> bool {
+        self.shaders.running().or(self.pictures.running()).is_some()
+    }
+}
+
+fn read_picture(path: &Path) -> Result<Same<Picture>, String> {
+    let decode = || -> image::ImageResult<image::RgbaImage> {
+        let (mut reader, mut limits) =
+            (image::ImageReader::open(path)?.with_guessed_format()?, image::Limits::default());
+        // Enough for a colour map of 16385².
+        limits.max_alloc = Some(1100 << 20);
+        reader.limits(limits);
+        Ok(reader.decode()?.into_rgba8())
+    };
+    let image =
+        decode().map_err(|error| format!("cannot show {}: {error}; choose a PNG or JPEG picture", path.display()))?;
+    Ok(Same(Arc::new(Picture::new(image.width() as usize, bytemuck::cast_slice(&image).to_vec()))))
+}

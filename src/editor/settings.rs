@@ -1,0 +1,143 @@
+//! Choices that are not part of the document. They carry over to other documents, and to the next run.
+
+use std::ops::RangeInclusive;
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+
+use super::map::Colouring;
+use crate::export::DEFAULT_SPACING_M;
+use crate::project::ZoneKind;
+use crate::route::Lambda;
+
+pub const DEFAULT_CLASS: &str = "mountain";
+/// Brushes are sized on screen, so that zooming in gives a finer one.
+pub const BRUSH_POINTS: RangeInclusive<f32> = 2.0..=300.0;
+const MAX_RECENT_FILES: usize = 10;
+
+#[derive(Clone, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Settings {
+    /// Given to new roads.
+    pub lambda: Lambda,
+    pub class: String,
+    pub zone_kind: ZoneKind,
+    #[serde(skip)]
+    pub erases_zones: bool,
+    pub zone_radius_points: f32,
+    pub sketch_radius_points: f32,
+    pub place_spacing_points: f32,
+    /// The place brush turns `connect` on.
+    pub joins_places: bool,
+    pub views: Views,
+    pub side_tab: SideTab,
+    pub dock: Option<Dock>,
+    pub overlay: Overlay,
+    pub picture_opacity: f32,
+    pub colouring: Colouring,
+    pub shows_contours: bool,
+    pub shows_ellipses: bool,
+    pub shows_searched_ground: bool,
+    pub shows_legend: bool,
+    pub plots_grade: bool,
+    pub plots_curvature: bool,
+    pub uses_map_wide_gradient: bool,
+    #[serde(skip)]
+    pub is_marker_moving: bool,
+    pub marker_speed_kmh: f64,
+    pub export_spacing_m: f64,
+    pub exports_details: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Views {
+    Map,
+    Both,
+    Scene,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum SideTab {
+    Design,
+    Review,
+    Project,
+}
+
+/// What the panel under the map shows.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Dock {
+    Profile,
+    Explorer,
+}
+
+/// What the ground's colour shows.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Overlay {
+    Height,
+    Slope,
+    Earthwork,
+    Picture,
+}
+
+/// The latest first.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct RecentFiles(Vec<PathBuf>);
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            lambda: Lambda::DEFAULT,
+            class: DEFAULT_CLASS.into(),
+            zone_kind: ZoneKind::Forbid,
+            erases_zones: false,
+            zone_radius_points: 20.0,
+            sketch_radius_points: 16.0,
+            place_spacing_points: 80.0,
+            joins_places: true,
+            views: Views::Map,
+            side_tab: SideTab::Design,
+            dock: Some(Dock::Profile),
+            overlay: Overlay::Height,
+            picture_opacity: 0.8,
+            colouring: Colouring::Plain,
+            shows_contours: true,
+            shows_ellipses: true,
+            shows_searched_ground: false,
+            shows_legend: false,
+            plots_grade: true,
+            plots_curvature: true,
+            uses_map_wide_gradient: false,
+            is_marker_moving: false,
+            marker_speed_kmh: 200.0,
+            export_spacing_m: DEFAULT_SPACING_M,
+            exports_details: false,
+        }
+    }
+}
+
+impl Overlay {
+    pub const ALL: [Self; 4] = [Self::Height, Self::Slope, Self::Earthwork, Self::Picture];
+
+    pub fn label(self) -> &'static str {
+        match self {
+            Self::Height => "Height",
+            Self::Slope => "Slope",
+            Self::Earthwork => "Cut and fill",
+            Self::Picture => "Your picture",
+        }
+    }
+}
+
+impl RecentFiles {
+    pub fn add(&mut self, path: &Path) {
+        // A name that is not Unicode can't be stored, and would take the whole list with it.
+        let Some(path) = std::path::absolute(path).ok().filter(|path| path.to_str().is_some()) else { return };
+        self.0.retain(|old| *old != path);
+        self.0.insert(0, path);
+        self.0.truncate(MAX_RECENT_FILES);
+    }
+
+    pub fn paths(&self) -> &[PathBuf] {
+        &self.0
+    }
+}

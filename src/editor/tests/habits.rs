@@ -1,0 +1,108 @@
+use std::collections::HashMap;
+
+use super::*;
+use crate::editor::settings::{Settings, Views};
+
+/// An 8-bit ramp that rises to the east, two samples to a level.
+fn eight_bit_ramp(folder: &TempDir) -> OpenRequest {
+    let path = folder.path().join("ramp.png");
+    image::GrayImage::from_fn(501, 501, |x, _| [(x / 2) as u8].into()).save(&path).unwrap();
+    OpenRequest::file(path)
+}
+
+#[test]
+fn a_file_with_no_scale_is_asked_about_and_can_be_smoothed_and_rescaled() {
+    let folder = TempDir::new().unwrap();
+    let mut designer = Designer::opening(eight_bit_ramp(&folder), folder);
+    assert!(designer.shows("the ground is terraced"));
+    ["Unity", "Smooth the terraces", "Use this scale"].into_iter().for_each(|label| designer.click(label));
+    let heights = Arc::clone(designer.workspace().session.terrain().heights());
+    assert_eq!(heights.extent_m(), DVec2::splat(1000.0));
+    assert!(
+        [401.0, 403.0].iter().all(|&x| (heights.gradient_at([x, 500.0].into()).x - 600.0 / 255.0 / 4.0).abs() < 0.01)
+    );
+
+    designer.press(Modifiers::NONE, Key::P);
+    designer.drag([300.0, 600.0], [300.0, 600.0]);
+    ["Project", "Size and heights…", "Unreal", "Use this scale"].into_iter().for_each(|label| designer.click(label));
+    assert_near(&designer.document().places[0].at.to_array(), [150.0, 300.0]);
+    assert!((designer.workspace().session.terrain().heights().height_at(DVec2::ZERO) + 256.0).abs() < 1.1);
+}
+
+#[test]
+fn a_heightmap_that_another_program_saves_is_read_again() {
+    let mut designer = Designer::on_a_hill();
+    designer.lay_road();
+    let flat = Heightmap::from_fn(513, 513, DVec2::ONE, |_| 7.0);
+    write_r32(&flat, &mut fs::File::create(designer.path("new.tmp")).unwrap()).unwrap();
+    fs::rename(designer.path("new.tmp"), designer.path("hill.r32")).unwrap();
+    designer.wait_until(|designer| designer.shows("Reloaded the heightmap"));
+    assert!(designer.road().summary.stations.iter().all(|at| at.ground_m == 7.0));
+}
+
+#[derive(Default)]
+struct Store(HashMap<String, String>);
+
+impl eframe::Storage for Store {
+    fn get_string(&self, key: &str) -> Option<String> {
+        self.0.get(key).cloned()
+    }
+
+    fn set_string(&mut self, key: &str, value: String) {
+        self.0.insert(key.into(), value);
+    }
+
+    fn remove_string(&mut self, key: &str) {
+        self.0.remove(key);
+    }
+
+    fn flush(&mut self) {}
+}
+
+#[test]
+fn the_layout_is_remembered_and_recent_files_open() {
+    let mut designer = Designer::on_a_hill();
+    designer.lay_road();
+    designer.press(Modifiers::COMMAND, Key::S);
+    designer.type_path("level");
+    designer.press(Modifiers::COMMAND, Key::O);
+    designer.type_path("hill.r32");
+    designer.click("File");
+    designer.choose("Open recent");
+    designer.click("level.switchback");
+    assert_eq!(designer.document().roads.len(), 1);
+
+    designer.press(Modifiers::NONE, Key::Num2);
+    let mut store = Store::default();
+    eframe::App::save(designer.harness.state_mut(), &mut store);
+    assert_eq!(eframe::get_value::<Settings>(&store, "settings").unwrap().views, Views::Both);
+}
+
+#[test]
+fn an_idle_editor_asks_for_no_frame() {
+    let mut designer = Designer::opening(OpenRequest::Demo, TempDir::new().unwrap());
+    for key in [Key::V, Key::X, Key::F1] {
+        designer.press(Modifiers::NONE, key);
+        designer.harness.run_steps(100);
+        assert!(designer.harness.output().viewport_output.values().all(|output| output.repaint_delay == Duration::MAX));
+    }
+    assert!(designer.shows("Fit the selection"));
+}
+
+#[test]
+fn a_stopped_search_exports_nothing_and_can_be_resumed() {
+    let mut designer = Designer::on_a_hill();
+    designer.lay_road();
+    let workspace = designer.workspace_mut();
+    workspace.set_class("rail".into());
+    workspace.session.sync();
+    workspace.session.stop();
+    designer.settle();
+    assert!(designer.workspace().session.failure.as_ref().is_some_and(|failure| failure.contains("stopped")));
+    designer.click("Export");
+    designer.choose("Splines as JSON");
+    designer.type_path("roads");
+    assert!(designer.shows("Nothing was exported") && !designer.path("roads.json").exists());
+    designer.click("Resume");
+    assert!(designer.road().request.class.is_railway && designer.workspace().session.solution.is_final);
+}

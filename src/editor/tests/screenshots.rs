@@ -1,0 +1,71 @@
+//! Makes the pictures in `screenshots/`.
+
+use eframe::egui::Theme;
+
+use super::*;
+use crate::editor::settings::{Overlay, SideTab};
+
+fn window(size: [f32; 2], theme: Theme, request: OpenRequest, folder: TempDir) -> Designer {
+    let builder = Harness::builder().with_size(size).with_theme(theme).with_render_cursor(false).wgpu();
+    Designer::in_window(builder, request, folder)
+}
+
+impl Designer {
+    fn look_at(&mut self, point: [f64; 2], metres_per_point: f64) {
+        self.workspace_mut().camera.show([point.into(); 2], metres_per_point);
+        self.harness.run_steps(80);
+    }
+
+    fn shoot(&mut self, name: &str) {
+        self.settle();
+        self.harness.run_steps(20);
+        let picture = image::DynamicImage::from(self.harness.render().unwrap()).into_rgb8();
+        let path =
+            std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("screenshots").join(name).with_extension("png");
+        let (file, best) = (fs::File::create(path).unwrap(), image::codecs::png::CompressionType::Best);
+        picture
+            .write_with_encoder(image::codecs::png::PngEncoder::new_with_quality(file, best, Default::default()))
+            .unwrap();
+        assert!(!self.shows("can't run here"));
+    }
+}
+
+#[test]
+#[ignore = "writes into the project, and needs a GPU or a software driver"]
+fn screenshots() {
+    let mut dark = window([1440.0, 900.0], Theme::Dark, OpenRequest::Demo, TempDir::new().unwrap());
+    dark.press(Modifiers::NONE, Key::Num2);
+    dark.look_at([1950.0, 1000.0], 3.0);
+    dark.shoot("editor");
+    dark.press(Modifiers::NONE, Key::Num3);
+    dark.workspace_mut().settings.dock = None;
+    dark.workspace_mut().orbit.turn(vec2(330.0, -35.0));
+    dark.look_at([1900.0, 1000.0], 0.55);
+    dark.shoot("3d");
+
+    let mut light = window([1280.0, 720.0], Theme::Light, OpenRequest::Demo, TempDir::new().unwrap());
+    light.press(Modifiers::NONE, Key::X);
+    light.press(Modifiers::SHIFT, Key::F);
+    light.shoot("explorer");
+    light.press(Modifiers::NONE, Key::X);
+    let settings = &mut light.workspace_mut().settings;
+    (settings.shows_searched_ground, settings.shows_legend) = (true, true);
+    light.press(Modifiers::NONE, Key::F);
+    light.shoot("bound");
+    let settings = &mut light.workspace_mut().settings;
+    (settings.shows_searched_ground, settings.shows_legend, settings.shows_ellipses) = (false, false, false);
+    (settings.overlay, settings.side_tab) = (Overlay::Earthwork, SideTab::Review);
+    light.look_at([2000.0, 830.0], 1.2);
+    light.shoot("review");
+
+    let (folder, demo) = (TempDir::new().unwrap(), crate::terrain::demo_heightmap());
+    let [lowest_m, highest_m] = demo.range_m();
+    let level = |x: u32, y: u32| {
+        255.0 * (f64::from(demo.sample(x as usize, demo.rows() - 1 - y as usize)) - lowest_m) / (highest_m - lowest_m)
+    };
+    let path = folder.path().join("valley.png");
+    image::GrayImage::from_fn(demo.cols() as u32, demo.rows() as u32, |x, y| [level(x, y) as u8].into())
+        .save(&path)
+        .unwrap();
+    window([1280.0, 720.0], Theme::Dark, OpenRequest::file(path), folder).shoot("opening");
+}

@@ -1,0 +1,62 @@
+//! Dragging a place, a waypoint or a road, which several tools allow.
+
+use eframe::egui::Pos2;
+
+use super::{Gesture, Handle, Pick};
+use crate::editor::workspace::Workspace;
+use crate::project::{Anchor, Edit, RoadId, Waypoint};
+
+impl Workspace {
+    pub(super) fn start_drag(&mut self, screen: Pos2) -> Gesture {
+        let handle = match self.pick(screen) {
+            Pick::Handle(handle) => Some(handle),
+            Pick::Road { id, distance_m } => self.insert_via(id, distance_m, screen),
+            Pick::Ground => None,
+        };
+        match handle {
+            // The selected road stays selected while its place moves, so that its ellipses and profile follow.
+            Some(Handle::Place(_)) if self.selection.road_id().is_some() => {}
+            Some(handle) => self.selection = self.selection_for(Pick::Handle(handle)),
+            None => {}
+        }
+        handle.map_or(Gesture::Panning, Gesture::Dragging)
+    }
+
+    fn insert_via(&mut self, id: RoadId, distance_m: f64, screen: Pos2) -> Option<Handle> {
+        let (mut road, laid) = (self.intent_of(id)?, self.session.solution.laid(id)?);
+        let segment = laid.shape.spline.knot_distances().partition_point(|&at_m| at_m <= distance_m).saturating_sub(1);
+        (laid.locked_segments().get(segment) != Some(&true)).then_some(())?;
+        let at_m = |via: &Waypoint| {
+            self.session.document().locate(&via.anchor).map_or(0.0, |at| laid.centreline().foot(at).distance_m)
+        };
+        let index = road.via.iter().take_while(|via| at_m(via) <= distance_m).count();
+        road.via.insert(index, self.ground_point(screen).into());
+        let handle = Handle::Waypoint { road: road.id, index: index + 1 };
+        self.put_road(road);
+        Some(handle)
+    }
+
+    pub(super) fn drag(&mut self, handle: Handle, screen: Pos2) {
+        let document = self.session.document();
+        let edit = match handle {
+            Handle::Place(id) => document.place(id).cloned().map(|mut place| {
+                place.at = self.ground_point(screen);
+                Edit::replace_place(document, place)
+            }),
+            Handle::Waypoint { road, index } => document.road(road).cloned().and_then(|mut road| {
+                let anchor = match self.snapped_anchor(screen, Some(road.id)) {
+                    // A via point is often dragged across a road, and seldom meant to stay on it.
+                    Anchor::OnRoad { .. } if (1..=road.via.len()).contains(&index) => {
+                        Anchor::Point(self.ground_point(screen))
+                    }
+                    anchor => anchor,
+                };
+                road.waypoints_mut().nth(index)?.anchor = anchor;
+                Some(Edit::replace_road(road))
+            }),
+        };
+        if let Some(edit) = edit {
+            self.apply(edit);
+        }
+    }
+}

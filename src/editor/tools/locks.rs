@@ -1,0 +1,92 @@
+//! The lock tool: a click locks a road, and a drag a stretch of it. With Shift they unlock.
+
+use eframe::egui::Pos2;
+
+use super::picking::Pick;
+use super::{Gesture, PointerEvent};
+use crate::editor::selection::Selection;
+use crate::editor::workspace::Workspace;
+use crate::project::RoadId;
+use crate::solve::Handwork;
+
+/// A drag under way. Nothing changes until it ends, since freeing a stretch would move the road under the pointer.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Locking {
+    handwork: Handwork,
+    from_m: f64,
+    to_m: f64,
+    /// Otherwise it frees.
+    pub locks: bool,
+}
+
+impl Locking {
+    /// The distances of the knots that the stretch reaches out to.
+    pub fn ends_m(&self) -> [f64; 2] {
+        let segments = self.handwork.segments_in(self.from_m.min(self.to_m)..=self.from_m.max(self.to_m));
+        [*segments.start(), segments.end() + 1].map(|knot| self.handwork.shape.spline.knot_distances()[knot])
+    }
+}
+
+pub(super) fn step(workspace: &mut Workspace, gesture: Gesture, event: PointerEvent, screen: Pos2) -> Gesture {
+    match (gesture, event) {
+        (Gesture::Idle, PointerEvent::Click { with_shift }) => {
+            workspace.click_lock(screen, with_shift);
+            Gesture::Idle
+        }
+        (Gesture::Idle, PointerEvent::DragStart { with_shift }) => {
+            workspace.start_locking(screen, with_shift).unwrap_or(Gesture::Panning)
+        }
+        (Gesture::Locking(mut locking), PointerEvent::Drag { .. }) => {
+            if let Some(laid) = workspace.session.solution.laid(locking.handwork.id()) {
+                locking.to_m = laid.centreline().foot(workspace.camera.map_from_screen(screen)).distance_m;
+            }
+            Gesture::Locking(locking)
+        }
+        (Gesture::Locking(locking), PointerEvent::DragEnd) => {
+            let Locking { mut handwork, from_m, to_m, locks } = *locking;
+            handwork.set_locked(from_m.min(to_m)..=from_m.max(to_m), locks);
+            workspace.apply_handwork(&handwork);
+            Gesture::Idle
+        }
+        (gesture, _) => gesture,
+    }
+}
+
+impl Workspace {
+    /// Locks the selected roads or, if all have locks already, unlocks them.
+    pub fn toggle_lock(&mut self) {
+        let (roads, is_settled) = (self.selection.group().roads, self.session.is_settled());
+        let locks = roads.iter().any(|&id| self.intent_of(id).is_some_and(|road| !road.has_locks()));
+        roads.into_iter().filter(|_| is_settled || !locks).for_each(|id| self.set_locked(id, locks));
+    }
+
+    fn set_locked(&mut self, id: RoadId, locks: bool) {
+        match (self.intent_of(id), self.session.solution.handwork(self.session.document(), id)) {
+            (Some(road), _) if !locks && road.has_locks() => self.put_road(road.unlocked()),
+            (_, Some(mut handwork)) if locks => {
+                handwork.lock_all();
+                self.apply_handwork(&handwork);
+            }
+            _ => {}
+        }
+    }
+
+    /// A plain click never unlocks, since that throws away hand work.
+    fn click_lock(&mut self, screen: Pos2, with_shift: bool) {
+        self.selection = self.selection_for(self.pick_road(screen));
+        if let Some(id) = self.selection.road_id().filter(|_| with_shift || self.session.is_settled()) {
+            self.set_locked(id, !with_shift);
+        }
+    }
+
+    fn start_locking(&mut self, screen: Pos2, with_shift: bool) -> Option<Gesture> {
+        let Pick::Road { id, distance_m } = self.pick_road(screen) else { return None };
+        self.selection = Selection::road(id);
+        Some(Gesture::Locking(Box::new(Locking {
+            handwork: self.handwork(id)?,
+            from_m: distance_m,
+            to_m: distance_m,
+            locks: !with_shift,
+        })))
+    }
+}

@@ -1,0 +1,82 @@
+//! The road tool: the road runs from the last click to the pointer.
+
+use eframe::egui::{Painter, Pos2, Stroke};
+
+use super::{Gesture, PointerEvent};
+use crate::editor::map::strokes::ring;
+use crate::editor::selection::Selection;
+use crate::editor::theme;
+use crate::editor::workspace::Workspace;
+use crate::project::{Anchor, Edit, Road, Waypoint};
+
+/// A click this close to the last point is a slip, not a road.
+const SHORTEST_LEG_POINTS: f32 = 4.0;
+
+pub(super) fn step(workspace: &mut Workspace, gesture: Gesture, event: PointerEvent, screen: Pos2) -> Gesture {
+    match (gesture, event) {
+        (Gesture::Idle, PointerEvent::DragStart { .. }) => workspace.start_drag(screen),
+        (Gesture::Idle, PointerEvent::Click { .. }) => {
+            workspace.session.history.finish_gesture();
+            Gesture::Drawing(vec![workspace.snapped_anchor(screen, None)])
+        }
+        (Gesture::Drawing(clicked), PointerEvent::Hover) => {
+            workspace.draw_to(&clicked, screen);
+            Gesture::Drawing(clicked)
+        }
+        (Gesture::Drawing(clicked), PointerEvent::Click { with_shift }) => match workspace.draw_to(&clicked, screen) {
+            Some(_) if !with_shift => Gesture::Idle,
+            end => Gesture::Drawing(clicked.into_iter().chain(end).collect()),
+        },
+        (Gesture::Drawing(_), PointerEvent::SecondaryClick) => {
+            workspace.cancel_gesture();
+            Gesture::Idle
+        }
+        (gesture, _) => gesture,
+    }
+}
+
+impl Workspace {
+    /// With the class and λ that new roads get.
+    pub(super) fn new_road(&self, from: Waypoint, via: Vec<Waypoint>, to: Waypoint) -> Road {
+        let mut road = self.session.document().new_road(from, to);
+        (road.via, road.lambda, road.class) = (via, self.settings.lambda, Some(self.new_road_class().into()));
+        road
+    }
+
+    /// Replaces the road being drawn with one that ends at the pointer, and returns that end.
+    fn draw_to(&mut self, clicked: &[Anchor], screen: Pos2) -> Option<Anchor> {
+        self.session.history.cancel_gesture();
+        let end = self.snapped_anchor(screen, None);
+        let document = self.session.document();
+        let on_screen = |anchor: &Anchor| document.locate(anchor).map(|point| self.camera.screen_from_map(point));
+        let is_new_point = on_screen(clicked.last()?)?.distance(on_screen(&end)?) >= SHORTEST_LEG_POINTS;
+        let end = is_new_point.then_some(end);
+        let waypoints: Vec<Waypoint> = clicked.iter().chain(&end).cloned().map(Waypoint::from).collect();
+        if let [from, via @ .., to] = &waypoints[..] {
+            let road = self.new_road(from.clone(), via.to_vec(), to.clone());
+            self.selection = Selection::road(road.id);
+            self.apply(Edit::add_road(road));
+        }
+        self.drop_stale_selection();
+        end
+    }
+}
+
+pub(super) fn paint(painter: &Painter, workspace: &Workspace) {
+    if let Gesture::Drawing(clicked) = &workspace.gesture {
+        for point in clicked.iter().filter_map(|anchor| workspace.session.document().locate(anchor)) {
+            painter.circle(workspace.camera.screen_from_map(point), 5.5, theme::ACCENT, Stroke::new(1.6, theme::INK));
+        }
+    }
+    paint_snap(painter, workspace);
+}
+
+/// A ring around the place or the point of a road that an end would snap to.
+pub(super) fn paint_snap(painter: &Painter, workspace: &Workspace) {
+    let Some(pointer) = workspace.pointer.filter(|_| workspace.gesture != Gesture::Panning) else { return };
+    let moving = workspace.selection.road_id().filter(|_| workspace.session.history.is_mid_gesture());
+    let anchor = workspace.snapped_anchor(workspace.camera.screen_from_map(pointer), moving);
+    if let Some(at) = workspace.session.document().locate(&anchor).filter(|_| !matches!(anchor, Anchor::Point(_))) {
+        ring(painter, workspace.camera.screen_from_map(at), 10.0, theme::LOCKED);
+    }
+}

@@ -1,0 +1,101 @@
+//! One road at many values of λ, and the distinct routes that come of it.
+
+use std::sync::{Arc, Mutex, PoisonError};
+
+use glam::Vec3Swizzles;
+use rayon::prelude::*;
+
+use super::{Land, Memory, Source, solve};
+use crate::project::{Document, Edit, Road};
+use crate::road::LaidRoad;
+use crate::route::{Effort, Lambda};
+use crate::task::Task;
+
+pub const SWEPT_LAMBDAS: [f64; 10] = [0.0, 1.0, 3.0, 10.0, 30.0, 100.0, 300.0, 1000.0, 3000.0, 10_000.0];
+/// Routes that are nowhere further apart than this share of their length, or two widths, are the same.
+const SAME_ROUTE_SHARE: f64 = 0.02;
+
+#[derive(Clone, Debug)]
+pub struct Alternative {
+    /// Every λ that gives this route, the lowest first.
+    pub lambdas: Vec<Lambda>,
+    /// As laid with the lowest.
+    pub parts: Vec<Arc<LaidRoad>>,
+    /// With which the document solves to exactly this route.
+    pub memory: Arc<Memory>,
+}
+
+impl Alternative {
+    pub fn total(&self, figure: impl Fn(&LaidRoad) -> f64) -> f64 {
+        self.parts.iter().map(|part| figure(part)).sum()
+    }
+
+    pub fn length_m(&self) -> f64 {
+        self.total(|part| part.shape.spline.length())
+    }
+
+    pub fn climb_m(&self) -> f64 {
+        self.total(|part| part.summary.climb_m)
+    }
+
+    fn takes_same_way(&self, other: &Self) -> bool {
+        let width_m = f64::from(self.parts[0].request.class.width);
+        let near_m = (SAME_ROUTE_SHARE * self.length_m()).max(2.0 * width_m);
+        let keeps_to = |own: &Self, other: &Self| {
+            own.parts.iter().flat_map(|part| part.centreline().vertices()).all(|vertex| {
+                other.parts.iter().any(|part| part.centreline().foot(vertex.position.xy()).apart_m <= near_m)
+            })
+        };
+        keeps_to(self, other) && keeps_to(other, self)
+    }
+}
+
+impl std::fmt::Display for Alternative {
+    fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
+        let [length, climb] = [self.length_m(), self.climb_m()].map(crate::units::metres);
+        write!(out, "λ {}: {length}, climbs {climb}", self.lambdas[0].get())
+    }
+}
+
+/// Solves the whole document for each λ, so that each route fits its network. `report` gets the distinct routes so
+/// far, by rising λ, each time another is solved.
+pub fn sweep(
+    document: &Document,
+    road: &Road,
+    land: &Arc<Land>,
+    memory: &Memory,
+    task: &Task,
+    report: impl Fn(Vec<Alternative>) + Sync,
+) {
+    task.expect_steps(SWEPT_LAMBDAS.len());
+    let found = Mutex::new(Vec::new());
+    SWEPT_LAMBDAS.par_iter().with_max_len(1).filter_map(|&value| Lambda::new(value).ok()).for_each(|lambda| {
+        let (mut document, mut road) = (document.clone(), road.clone());
+        let source = Source::Drawn(road.id);
+        road.lambda = lambda;
+        Edit::put_road(&document, road).apply(&mut document);
+        let Ok(solution) = solve(&document, land, memory, Effort::Full, &task.subtask()) else { return };
+        let own = solution.roads.iter().filter(|solved| solved.source == source);
+        let parts: Vec<_> = own.filter_map(|solved| solved.laid().cloned()).collect();
+        let mut found = found.lock().unwrap_or_else(PoisonError::into_inner);
+        found.extend((!parts.is_empty()).then_some(Alternative {
+            lambdas: vec![lambda],
+            parts,
+            memory: solution.memory,
+        }));
+        found.sort_by(|a, b| a.lambdas[0].get().total_cmp(&b.lambdas[0].get()));
+        task.finish_steps(1);
+        report(distinct(&found));
+    });
+}
+
+fn distinct(all: &[Alternative]) -> Vec<Alternative> {
+    let mut kept: Vec<Alternative> = Vec::new();
+    for alternative in all {
+        match kept.iter_mut().find(|earlier| earlier.takes_same_way(alternative)) {
+            Some(earlier) => earlier.lambdas.extend(&alternative.lambdas),
+            None => kept.push(alternative.clone()),
+        }
+    }
+    kept
+}

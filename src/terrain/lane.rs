@@ -1,0 +1,57 @@
+//! The toll for straying from a sketched line.
+
+use glam::DVec2;
+
+use super::Heightmap;
+
+/// A road leaves the lane only to save this many times the distance it goes outside.
+pub const STRAYING_TOLL: f64 = 10.0;
+/// The toll rises with the square of the distance, and is complete this many radii from the line.
+const FULL_TOLL_RADII: f64 = 2.5;
+const MAX_SIDE: f64 = 512.0;
+
+#[derive(Debug)]
+pub struct Lane {
+    south_west: DVec2,
+    factors: Heightmap,
+}
+
+impl Lane {
+    /// `points` must not be empty, and must be on the map.
+    pub fn new(points: &[DVec2], radius_m: f64) -> Self {
+        let [min, max] = [DVec2::min, DVec2::max].map(|extreme| points.iter().copied().fold(points[0], extreme));
+        let radius_m = radius_m.max((max - min).max_element() / MAX_SIDE);
+        let (reach_m, step_m) = (FULL_TOLL_RADII * radius_m, radius_m / 2.0);
+        let south_west = min - reach_m - step_m;
+        let size = ((max + reach_m + step_m - south_west) / step_m).ceil().as_usizevec2() + 1;
+        let mut factors = vec![STRAYING_TOLL as f32; size.x * size.y];
+        for (index, &to) in points.iter().enumerate() {
+            let from = points[index.saturating_sub(1)];
+            let [first, last] =
+                [from.min(to) - reach_m, from.max(to) + reach_m].map(|at| ((at - south_west) / step_m).as_usizevec2());
+            for row in first.y..=last.y {
+                for col in first.x..=last.x {
+                    let offset = south_west + DVec2::new(col as f64, row as f64) * step_m - from;
+                    let share = (offset.dot(to - from) / from.distance_squared(to).max(1e-12)).clamp(0.0, 1.0);
+                    let astray = offset.distance_squared((to - from) * share) / (reach_m * reach_m);
+                    let factor = &mut factors[row * size.x + col];
+                    *factor = factor.min((1.0 + (STRAYING_TOLL - 1.0) * astray) as f32);
+                }
+            }
+        }
+        Self { south_west, factors: Heightmap::new(size.x, DVec2::splat(step_m), factors) }
+    }
+
+    #[inline]
+    pub(super) fn toll_at(&self, point: DVec2) -> f64 {
+        self.factors.height_at(point - self.south_west)
+    }
+
+    pub(super) fn gradient_at(&self, point: DVec2) -> DVec2 {
+        self.factors.gradient_at((point - self.south_west).clamp(DVec2::ZERO, self.factors.extent_m()))
+    }
+
+    pub(super) fn detail_m(&self) -> f64 {
+        self.factors.detail_m()
+    }
+}
