@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use eframe::egui::{CentralPanel, Context, Frame, Panel, Rect, Ui, ViewportCommand};
+use eframe::egui::{CentralPanel, Context, Frame, Order, Panel, Rect, Ui, ViewportCommand};
 use eframe::egui_wgpu::RenderState;
 
 use super::commands::Command;
@@ -15,7 +15,7 @@ use super::selection::Selection;
 use super::session::is_equal;
 use super::settings::{BRUSH_POINTS, Dock, Views};
 use super::workspace::Workspace;
-use super::{map, panels, theme};
+use super::{background, map, panels, theme};
 
 const SETTINGS_KEY: &str = "settings";
 const RECENT_KEY: &str = "recent files";
@@ -216,13 +216,17 @@ impl Editor {
         let has_keys = !self.files.is_asking() && !self.files.is_opening() && !self.was_popup_open;
         let mut command = has_keys.then(|| Command::from_keys(&ctx, self.was_typing)).flatten();
         if let Some(workspace) = &mut self.workspace {
+            // A half-drawn road is an open undo step, and would take an edit in a panel with it when it is redrawn.
+            if is_pressed_off_map(&ctx, workspace) {
+                workspace.cancel_gesture();
+            }
             workspace.session.sync();
             workspace.drop_stale_selection();
             workspace.update_explorer();
             advance_marker(&ctx, workspace);
             workspace
                 .scenery
-                .update(&workspace.session)
+                .update(&ctx, &workspace.session, &workspace.settings)
                 .into_iter()
                 .for_each(|error| self.notices.post(Severity::Error, error));
             if !workspace.gesture.is_editing() && ctx.input(|input| input.pointer.any_pressed()) {
@@ -247,6 +251,9 @@ impl Editor {
             self.notices.clear_errors();
         }
         self.files.update(&mut self.workspace, &mut self.notices);
+        if background::take_fault(&ctx) {
+            self.notices.post(Severity::Error, "a view could not be updated, because of a fault in Switchback; your work is safe, and please report it");
+        }
         (self.was_typing, self.was_popup_open) = (ctx.text_edit_focused(), ctx.any_popup_open());
         if let Some(workspace) = &mut self.workspace {
             // A whole drag, or all that is typed into one field, is one undo step.
@@ -262,6 +269,12 @@ impl Editor {
         }
         self.update_title(&ctx);
     }
+}
+
+fn is_pressed_off_map(ctx: &Context, workspace: &Workspace) -> bool {
+    let pressed = ctx.input(|input| input.pointer.press_origin().filter(|_| input.pointer.primary_pressed()));
+    let is_under_window = |at| ctx.layer_id_at(at).is_some_and(|layer| layer.order != Order::Background);
+    pressed.is_some_and(|at| !workspace.camera.screen().contains(at) || is_under_window(at))
 }
 
 fn advance_marker(ctx: &Context, workspace: &mut Workspace) {

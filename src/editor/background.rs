@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::mpsc::{Receiver, Sender, channel};
 use std::sync::{Arc, OnceLock};
 
-use eframe::egui::Context;
+use eframe::egui::{Context, Id};
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use crate::task::Task;
@@ -38,6 +38,14 @@ struct Ticket<Order> {
 /// Equal only to itself, which makes comparing orders cheap.
 pub struct Same<T>(pub Arc<T>);
 
+#[derive(Clone, Default)]
+struct Fault;
+
+/// Whether any work has panicked since the last call.
+pub fn take_fault(ctx: &Context) -> bool {
+    ctx.data_mut(|data| data.remove_temp::<Fault>(Id::NULL)).is_some()
+}
+
 impl Pace {
     /// Rayon runs jobs to their end, so in the solver's pool a picture would wait for whole searches.
     fn run(self, work: impl FnOnce() + Send) {
@@ -68,7 +76,9 @@ impl<Order: Clone + PartialEq + Send + 'static, Delivery: Send + 'static> Backgr
                     ctx.request_repaint();
                 };
                 // A fault in one picture is no reason to lose all later ones.
-                let _ = catch_unwind(AssertUnwindSafe(|| pace.run(|| work(order, &task, &deliver))));
+                if catch_unwind(AssertUnwindSafe(|| pace.run(|| work(order, &task, &deliver)))).is_err() {
+                    ctx.data_mut(|data| data.insert_temp(Id::NULL, Fault));
+                }
                 last_finished.store(number, Ordering::Release);
                 ctx.request_repaint();
             }
@@ -137,5 +147,23 @@ impl<T> Deref for Same<T> {
 
     fn deref(&self) -> &T {
         &self.0
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_panic_is_reported_once_and_later_orders_still_run() {
+        let ctx = Context::default();
+        let mut halves = Background::start(&ctx, Pace::Patient, |order: u32, _, deliver| deliver(8 / order));
+        for (order, expected) in [(0, None), (2, Some(4))] {
+            halves.want(Some(order));
+            while halves.running().is_some() {
+                std::thread::yield_now();
+            }
+            assert_eq!((halves.take(), take_fault(&ctx)), (expected, expected.is_none()));
+        }
     }
 }

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use eframe::egui::Context;
 
 use super::background::{Background, Pace, Same};
+use super::files::Watcher;
 use super::session::Session;
 use super::settings::{Overlay, Settings};
 use crate::solve::LoadedTerrain;
@@ -16,6 +17,9 @@ pub struct Scenery {
     shaded: Option<(Same<LoadedTerrain>, Same<Shader>)>,
     pictures: Background<PathBuf, Result<Same<Picture>, String>>,
     picture: Option<Same<Picture>>,
+    picture_watcher: Watcher,
+    /// The lemma's map-wide G reads every sample. The terrain keeps the answer.
+    steepest: Background<Same<LoadedTerrain>, f64>,
 }
 
 #[derive(Clone, PartialEq)]
@@ -50,19 +54,26 @@ impl Scenery {
             let heights = terrain.ground.heights();
             last.take_if(|shader| !shader.is_for(heights));
             deliver((terrain.clone(), Same::of(last.get_or_insert_with(|| Arc::new(Shader::new(heights))))));
-            // The lemma's map-wide G reads every sample, which the UI thread must not wait for.
-            std::thread::spawn(move || terrain.ground.steepest_gradient());
         });
         let pictures = Background::start(ctx, Pace::Patient, |path: PathBuf, _, deliver| deliver(read_picture(&path)));
-        Self { shaders, shaded: None, pictures, picture: None }
+        let steepest = Background::start(ctx, Pace::Patient, |terrain: Same<LoadedTerrain>, _, deliver| {
+            deliver(terrain.ground.steepest_gradient())
+        });
+        Self { shaders, shaded: None, pictures, picture: None, picture_watcher: Watcher::default(), steepest }
     }
 
     /// Returns why the picture could not be read, once.
-    pub fn update(&mut self, session: &Session) -> Option<String> {
+    pub fn update(&mut self, ctx: &Context, session: &Session, settings: &Settings) -> Option<String> {
+        self.steepest.want(settings.uses_map_wide_gradient.then(|| Same::of(&session.solution.terrain)));
+        self.steepest.take();
         self.shaders.want(Some(Same::of(&session.solution.terrain)));
         self.shaded = self.shaders.take().or(self.shaded.take());
         let path = session.document().picture.as_ref().map(|file| file.path.clone());
         self.picture.take_if(|_| path.is_none());
+        self.picture_watcher.watch(ctx, path.as_deref().into_iter());
+        if self.picture_watcher.take_change(ctx) {
+            self.read_picture_again();
+        }
         self.pictures.want(path);
         let read = self.pictures.take()?;
         self.picture = read.as_ref().ok().cloned();
@@ -87,7 +98,7 @@ impl Scenery {
 
     #[cfg(any(test, feature = "unstable"))]
     pub fn is_busy(&self) -> bool {
-        self.shaders.running().or(self.pictures.running()).is_some()
+        self.shaders.running().or(self.pictures.running()).or(self.steepest.running()).is_some()
     }
 }
 

@@ -1,5 +1,6 @@
 //! A session together with what the designer is looking at and pointing at.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use eframe::egui::Context;
@@ -136,10 +137,15 @@ impl Workspace {
 
     fn tune(&mut self, change_road: impl Fn(&mut Road), change_connect: impl Fn(&mut Connect)) {
         let document = self.session.document();
-        let roads = self.tuned_roads().into_iter().filter_map(|id| self.intent_of(id)).map(|mut road| {
+        let mut tuned: BTreeSet<RoadId> = self.tuned_roads().into_iter().collect();
+        let changed = |mut road: Road| {
             change_road(&mut road);
-            Edit::put_road(document, road)
-        });
+            road
+        };
+        let drawn: Vec<Road> =
+            document.roads.iter().filter(|road| tuned.remove(&road.id)).cloned().map(changed).collect();
+        let taken_over = tuned.into_iter().filter_map(|id| self.intent_of(id)).map(changed);
+        let roads = drawn.into_iter().map(Edit::replace_road).chain(taken_over.map(Edit::add_road));
         let connect = document.connect.clone().filter(|_| self.tunes_connect()).map(|mut connect| {
             change_connect(&mut connect);
             Edit::set_connect(Some(connect))

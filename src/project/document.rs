@@ -265,10 +265,10 @@ impl Document {
         }
     }
 
-    /// The files that it reads.
+    /// The files that its roads depend on.
     pub fn inputs(&self) -> impl Iterator<Item = &std::path::Path> {
         let masks = self.terrain.water_mask.iter().chain(self.zones.iter().filter_map(|zone| zone.mask.as_ref()));
-        self.terrain.heightmap.path().into_iter().chain(masks.chain(&self.picture).map(|file| &*file.path))
+        self.terrain.heightmap.path().into_iter().chain(masks.map(|file| &*file.path))
     }
 
     pub(super) fn files_mut(&mut self) -> impl Iterator<Item = &mut LinkedFile> {

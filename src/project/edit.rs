@@ -1,12 +1,8 @@
 //! Changes to a document, as values. Applying one gives the edit that undoes it.
 
-use glam::DVec2;
-
 use super::{
     Anchor, ClassDefinition, Connect, Document, Exports, Place, PlaceId, Road, RoadId, TerrainSource, Zone, ZoneId,
 };
-use crate::curve::{Knot, Spline};
-use crate::road::values::Metres;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Edit {
@@ -142,44 +138,6 @@ impl Edit {
 
     pub fn set_terrain(terrain: TerrainSource) -> Self {
         Self::Terrain(Box::new(terrain))
-    }
-
-    /// Stretches every position, so that it stays on the same ground when the map changes size.
-    pub fn stretch(document: &Document, by: DVec2) -> Self {
-        let widened = |radius: Metres| (f64::from(radius) * by.element_sum() / 2.0).try_into().unwrap_or(radius);
-        let places = document
-            .places
-            .iter()
-            .map(|place| Self::Place(ListEdit::Replace(Box::new(Place { at: place.at * by, ..place.clone() }))));
-        let roads = document.roads.iter().cloned().map(|mut road| {
-            for waypoint in road.waypoints_mut() {
-                match &mut waypoint.anchor {
-                    Anchor::Place(_) => {}
-                    Anchor::Point(point) | Anchor::OnRoad { at: point, .. } => *point *= by,
-                    Anchor::Locked(stretch) => {
-                        let scaled = |vector: [f64; 3]| [vector[0] * by.x, vector[1] * by.y, vector[2]];
-                        let knot =
-                            |knot: &Knot| Knot::new(scaled(knot.position), scaled(knot.arrive), scaled(knot.leave));
-                        if let Ok(knots) = Spline::new(stretch.knots.knots().iter().map(knot).collect()) {
-                            *stretch = super::LockedStretch { knots, spans: None }.into();
-                        }
-                    }
-                }
-            }
-            if let Some(sketch) = &mut road.sketch {
-                sketch.points.iter_mut().for_each(|point| *point *= by);
-                sketch.radius = widened(sketch.radius);
-            }
-            Self::replace_road(road)
-        });
-        let zones = document.zones.iter().cloned().map(|mut zone| {
-            for stroke in &mut zone.strokes {
-                stroke.points.iter_mut().for_each(|point| *point *= by);
-                stroke.radius = widened(stroke.radius);
-            }
-            Self::replace_zone(zone)
-        });
-        Self::Several(places.chain(roads).chain(zones).collect())
     }
 
     pub fn set_connect(connect: Option<Connect>) -> Self {

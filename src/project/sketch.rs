@@ -45,7 +45,7 @@ impl Sketch {
                 };
                 // With the tip alone, a road could go out and back along one side of a round loop.
                 let sides = [from, end].map(|end| line.point_at(along_m[end].midpoint(along_m[tip])));
-                let is_round = sides[0].distance(sides[1]) > 2.0 * points[from].distance(points[end]) + 3.0 * radius_m;
+                let is_round = sides[0].distance(sides[1]) > 1.2 * points[from].distance(points[end]) + 3.0 * radius_m;
                 turns.extend(if is_round {
                     vec![sides[0].round(), points[tip], sides[1].round()]
                 } else {

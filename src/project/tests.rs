@@ -153,7 +153,7 @@ fn edit_for(document: &Document, kind: u8, pick: usize, point: DVec2) -> Option<
             name: format!("class {}", pick % 2),
             definition: (pick > 30).then(|| ClassDefinition::based_on("rail").into()),
         },
-        8 => Edit::stretch(document, DVec2::splat(0.3)),
+        8 => Rescale { by: [0.3, 0.3, 2.0].into(), lift_m: 5.0 }.edit(document),
         9 => Edit::add_zone(document.new_zone(ZoneKind::Prefer)),
         10 => Edit::replace_zone(Zone { strokes: vec![Stroke::new(3.5.try_into().ok()?, pick > 50, point)], ..zone? }),
         11 => Edit::remove_zone(zone?.id),

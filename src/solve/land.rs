@@ -15,8 +15,8 @@ use crate::terrain::{Lane, Mask, ReadError, Region, Terrain, Tolls};
 
 /// Each takes a few megabytes on a large map, and dragging a width makes one after another.
 const MAX_GROUNDS: usize = 24;
-/// Each takes tens of kilobytes, and drawing a sketch makes one after another.
-const MAX_SKETCHED_GROUNDS: usize = 1024;
+/// Drawing a sketch makes one lane after another.
+const MAX_LANE_BYTES: usize = 96 << 20;
 /// How much a forbidden zone hinders roads, on the scale of the logarithm of a toll.
 const FORBIDDEN_HINDRANCE: f64 = 5.0;
 
@@ -25,7 +25,13 @@ pub struct Land {
     pub terrain: Arc<LoadedTerrain>,
     pub zones: Vec<PaintedZone>,
     grounds: Mutex<Vec<Arc<Ground>>>,
-    sketched: Mutex<FxHashMap<(Serial, Digest), Arc<Ground>>>,
+    sketched: Mutex<Sketched>,
+}
+
+#[derive(Debug, Default)]
+struct Sketched {
+    grounds: FxHashMap<(Serial, Digest), Arc<Ground>>,
+    lane_bytes: usize,
 }
 
 #[derive(Clone, Debug)]
@@ -71,19 +77,23 @@ impl Land {
     /// The ground as a road with this sketch sees it.
     pub(super) fn along(&self, sketch: &Sketch, ground: &Ground) -> Arc<Ground> {
         let mut sketched = self.sketched.lock().unwrap_or_else(PoisonError::into_inner);
-        if sketched.len() >= MAX_SKETCHED_GROUNDS {
-            sketched.clear();
+        if sketched.lane_bytes > MAX_LANE_BYTES {
+            *sketched = Sketched::default();
         }
+        let Sketched { grounds, lane_bytes } = &mut *sketched;
         let key = (ground.serial, Digester::default().add_sketch(sketch).finish());
-        Arc::clone(sketched.entry(key).or_insert_with(|| {
+        Arc::clone(grounds.entry(key).or_insert_with(|| {
             let extent_m = ground.terrain().heights().extent_m();
             let points: Vec<DVec2> = sketch.points.iter().map(|point| point.clamp(DVec2::ZERO, extent_m)).collect();
+            // A search has to sample a lane finely, and can't follow one that is finer than the ground.
+            let lane = Lane::new(&points, f64::from(sketch.radius).max(2.0 * ground.terrain().heights().detail_m()));
+            *lane_bytes += lane.bytes();
             Arc::new(Ground {
                 base: Arc::clone(&ground.base),
                 serial: Serial::next(),
                 zones: ground.zones.clone(),
                 berth_m: ground.berth_m,
-                zoned: Some(ground.terrain().with_lane(Lane::new(&points, sketch.radius.into()))),
+                zoned: Some(ground.terrain().with_lane(lane)),
             })
         }))
     }

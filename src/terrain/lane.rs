@@ -42,6 +42,10 @@ impl Lane {
         Self { south_west, factors: Heightmap::new(size.x, DVec2::splat(step_m), factors) }
     }
 
+    pub fn bytes(&self) -> usize {
+        size_of_val(self.factors.samples())
+    }
+
     #[inline]
     pub(super) fn toll_at(&self, point: DVec2) -> f64 {
         self.factors.height_at(point - self.south_west)

@@ -27,6 +27,7 @@ pub use chooser::{Dialogs, Linked};
 pub use jobs::OpenRequest;
 use jobs::{Done, JobResult};
 use questions::Answer;
+pub use watcher::Watcher;
 
 pub struct Files {
     ctx: Context,
@@ -34,7 +35,7 @@ pub struct Files {
     step: Step,
     /// Where to go once the step in hand is done.
     queued: Option<Departure>,
-    watcher: watcher::Watcher,
+    watcher: Watcher,
     pub recent: RecentFiles,
     /// For the first document that is opened.
     pub first_settings: Settings,

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
-use std::time::{Duration, Instant};
+use std::time::{Duration, Instant, SystemTime};
 
 use eframe::egui::Context;
 use notify::{EventKind, RecursiveMode, Watcher as _};
@@ -18,6 +18,23 @@ pub struct Watcher {
     last_change: Arc<Mutex<Option<Instant>>>,
 }
 
+/// What changes with a file's content, but not with its permissions.
+#[derive(PartialEq)]
+struct Stamp {
+    bytes: u64,
+    written: Option<SystemTime>,
+}
+
+fn stamp_of(path: &Path) -> Option<Stamp> {
+    path.metadata().ok().map(|facts| Stamp { bytes: facts.len(), written: facts.modified().ok() })
+}
+
+/// A missing file is watched for in its folder.
+fn real_path(path: &Path) -> Option<PathBuf> {
+    let in_folder = || Some(std::path::absolute(path).ok()?.parent()?.canonicalize().ok()?.join(path.file_name()?));
+    path.canonicalize().ok().or_else(in_folder)
+}
+
 impl Watcher {
     pub fn watch<'a>(&mut self, ctx: &Context, paths: impl Iterator<Item = &'a Path>) {
         let paths: Vec<&Path> = paths.collect();
@@ -25,13 +42,17 @@ impl Watcher {
             return;
         }
         *self = Self { paths: paths.into_iter().map(Path::to_owned).collect(), ..Self::default() };
-        let real: Vec<PathBuf> = self.paths.iter().filter_map(|path| path.canonicalize().ok()).collect();
+        let real: Vec<PathBuf> = self.paths.iter().filter_map(|path| real_path(path)).collect();
         let (ctx, last_change, files) = (ctx.clone(), Arc::clone(&self.last_change), real.clone());
+        let mut stamps: Vec<Option<Stamp>> = files.iter().map(|file| stamp_of(file)).collect();
         let on_event = move |event: notify::Result<notify::Event>| {
             let is_ours = |path: &PathBuf| files.iter().any(|file| file.file_name() == path.file_name());
             if event.is_ok_and(|event| !matches!(event.kind, EventKind::Access(_)) && event.paths.iter().any(is_ours)) {
-                *last_change.lock().unwrap_or_else(PoisonError::into_inner) = Some(Instant::now());
-                ctx.request_repaint_after(QUIET);
+                let before = std::mem::replace(&mut stamps, files.iter().map(|file| stamp_of(file)).collect());
+                if before != stamps {
+                    *last_change.lock().unwrap_or_else(PoisonError::into_inner) = Some(Instant::now());
+                    ctx.request_repaint_after(QUIET);
+                }
             }
         };
         self.watching = (!real.is_empty()).then(|| notify::recommended_watcher(on_event).ok()).flatten();

@@ -70,7 +70,9 @@ pub fn paint_ground(painter: &Painter, workspace: &mut Workspace) {
         look,
         shot,
     }));
-    let traced = finished.zip(selection.road_id()).filter(|_| settings.shows_searched_ground);
+    let traced = finished
+        .zip(selection.road_id())
+        .filter(|_| settings.shows_searched_ground && !session.history.is_mid_gesture());
     let order =
         traced.map(|(solution, road)| searched::Order { document: Same::of(session.document()), solution, road });
     if layers.searched.wanted().map(|old| old.road) != order.as_ref().map(|new| new.road) {

@@ -8,7 +8,7 @@ use glam::{DVec2, DVec3, Vec3Swizzles};
 use super::fields::{fact_row, field_row, number_ui, table_ui};
 use crate::editor::notices::sentence;
 use crate::editor::workspace::Workspace;
-use crate::project::Edit;
+use crate::project::{Edit, Rescale};
 use crate::solve::LoadedTerrain;
 use crate::terrain::{CellSize, HeightRange, SUN};
 use crate::units;
@@ -184,18 +184,22 @@ impl ScaleDialog {
         mesh
     }
 
-    /// Places and roads stay on the same ground.
+    /// Places, roads and water stay on the same ground.
     fn apply_to(&self, workspace: &mut Workspace) {
         let (document, scaling) = (workspace.session.document(), &self.loaded.scaling);
-        let (mut source, mut edits) = (document.terrain.clone(), Vec::new());
+        let mut source = document.terrain.clone();
+        let mut rescale = Rescale { by: DVec3::new(1.0, 1.0, self.stretch()), lift_m: 0.0 };
+        if let Some((new, old)) = self.range.zip(scaling.open_range) {
+            rescale.lift_m = new.min_m - old.min_m * rescale.by.z;
+        }
         if scaling.is_cell_size_open {
             let old_m = source.read.cell_size.map_or(DVec2::ONE, |cell| DVec2::new(cell.east_m, cell.north_m));
-            edits.extend((old_m != self.cell_m).then(|| Edit::stretch(document, self.cell_m / old_m)));
+            rescale.by = (self.cell_m / old_m).extend(rescale.by.z);
             source.read.cell_size = Some(CellSize { east_m: self.cell_m.x, north_m: self.cell_m.y });
         }
         (source.read.height_range, source.read.smooth) = (self.range, self.smooths);
-        edits.push(Edit::set_terrain(source));
-        workspace.apply(Edit::Several(edits));
+        source.water_level = source.water_level.map(|level_m| rescale.height_m(level_m));
+        workspace.apply(Edit::Several(vec![rescale.edit(document), Edit::set_terrain(source)]));
     }
 }
 
@@ -207,6 +211,10 @@ fn share_of(index: usize) -> DVec2 {
 /// It is not modal, so that the map can be looked at before answering.
 pub fn scale_ui(ctx: &Context, workspace: &mut Workspace, map_rect: Rect) {
     let Some(mut dialog) = workspace.scale_dialog.take() else { return };
+    let loaded = &workspace.session.solution.terrain;
+    if !Arc::ptr_eq(dialog.loaded.ground.heights(), loaded.ground.heights()) {
+        dialog = ScaleDialog::new(loaded);
+    }
     let window = Window::new("How large is this map?").collapsible(false).resizable(false).pivot(Align2::RIGHT_TOP);
     let mut is_open = true;
     window.default_pos(map_rect.right_top() + vec2(-12.0, 12.0)).default_width(330.0).show(ctx, |ui| {

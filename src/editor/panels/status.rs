@@ -10,10 +10,6 @@ pub fn status_ui(ui: &mut Ui, mut workspace: Option<&mut Workspace>, files: &mut
     ui.horizontal(|ui| {
         ui.set_min_height(20.0);
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-            if let Some(position) = workspace.as_deref().and_then(position_text) {
-                ui.label(position);
-                ui.separator();
-            }
             match (files.activity(), &mut workspace) {
                 (Some((activity, progress)), _) => {
                     let text = match activity {
@@ -31,6 +27,11 @@ pub fn status_ui(ui: &mut Ui, mut workspace: Option<&mut Workspace>, files: &mut
                 (None, None) => {}
             }
             if let Some(workspace) = workspace {
+                // It comes and goes with the pointer, so a button beyond it would jump away from a click.
+                if let Some(position) = position_text(workspace) {
+                    ui.add_space(8.0);
+                    ui.label(position);
+                }
                 ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
                     ui.add(Label::new(RichText::new(workspace.hint()).weak()).truncate())
                 });

@@ -97,6 +97,15 @@ impl Stage {
         let (terrain, solution) = (workspace.session.terrain(), Same::of(&workspace.session.solution));
         let look =
             workspace.scenery.look(&workspace.settings).filter(|look| look.terrain == Same::of(&solution.terrain));
+        if self
+            .tiler
+            .wanted()
+            .is_some_and(|order| order.solution.terrain.source.heightmap != solution.terrain.source.heightmap)
+        {
+            self.tiler.want(None);
+            self.tiles.clear();
+            self.drawn = None;
+        }
         if let Some(look) = look {
             self.tiler.want(Some(Order { solution, look, view }));
         }

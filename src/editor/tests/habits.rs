@@ -81,7 +81,9 @@ fn the_layout_is_remembered_and_recent_files_open() {
 #[test]
 fn an_idle_editor_asks_for_no_frame() {
     let mut designer = Designer::opening(OpenRequest::Demo, TempDir::new().unwrap());
-    for key in [Key::V, Key::X, Key::F1] {
+    let settings = &mut designer.workspace_mut().settings;
+    (settings.shows_searched_ground, settings.overlay) = (true, crate::editor::settings::Overlay::Earthwork);
+    for key in [Key::V, Key::Num2, Key::X, Key::F1] {
         designer.press(Modifiers::NONE, key);
         designer.harness.run_steps(100);
         assert!(designer.harness.output().viewport_output.values().all(|output| output.repaint_delay == Duration::MAX));
@@ -105,4 +107,34 @@ fn a_stopped_search_exports_nothing_and_can_be_resumed() {
     assert!(designer.shows("Nothing was exported") && !designer.path("roads.json").exists());
     designer.click("Resume");
     assert!(designer.road().request.class.is_railway && designer.workspace().session.solution.is_final);
+}
+
+#[test]
+fn an_edit_in_a_panel_outlives_a_half_drawn_road() {
+    let folder = TempDir::new().unwrap();
+    let mut designer = Designer::opening(eight_bit_ramp(&folder), folder);
+    designer.drag([60.0, 100.0], [60.0, 100.0]);
+    designer.hover([200.0, 100.0]);
+    ["Unity", "Use this scale"].into_iter().for_each(|label| designer.click(label));
+    designer.hover([300.0, 100.0]);
+    assert!(designer.document().roads.is_empty());
+    assert_eq!(designer.workspace().session.terrain().heights().extent_m(), DVec2::splat(1000.0));
+}
+
+#[test]
+fn a_locked_road_and_the_water_keep_their_ground_in_a_new_height_range() {
+    let folder = TempDir::new().unwrap();
+    let mut designer = Designer::opening(eight_bit_ramp(&folder), folder);
+    designer.click("Godot");
+    designer.click("Use this scale");
+    designer.drag([100.0, 100.0], [100.0, 100.0]);
+    designer.drag([100.0, 400.0], [100.0, 400.0]);
+    designer.press(Modifiers::COMMAND, Key::L);
+    let mut terrain = designer.document().terrain.clone();
+    terrain.water_level = Some(designer.workspace().session.terrain().heights().height_at([40.0, 0.0].into()));
+    designer.workspace_mut().apply(project::Edit::set_terrain(terrain));
+    ["Project", "Size and heights…", "Unreal", "Use this scale"].into_iter().for_each(|label| designer.click(label));
+    let (start, terrain) = (designer.road().shape.spline.point_at(0.0), designer.workspace().session.terrain());
+    assert!(start.z < -150.0 && (start.z - terrain.heights().height_at(start.truncate())).abs() < 0.1);
+    assert!((terrain.water_level_m().unwrap() - terrain.heights().height_at([40.0, 0.0].into())).abs() < 0.01);
 }

@@ -92,6 +92,7 @@ fn a_sketched_loop_is_followed_all_the_way_round() {
     for class in ["geodesic", "mountain"] {
         let road = json!({"from": circle[0], "to": circle[58], "via": sketch.turning_points(), "sketch": sketch, "class": class});
         let solution = Level::new(hills(3), json!({"roads": [road]})).solve();
-        assert!(circle.iter().all(|&point| gap_m(laid(&solution, 0), point) < 50.0), "{class}");
+        let gaps_m: Vec<f64> = circle.iter().map(|&point| gap_m(laid(&solution, 0), point).round()).collect();
+        assert!(gaps_m.iter().all(|&gap_m| gap_m < 50.0), "{class}: {gaps_m:?} {:?}", sketch.turning_points());
     }
 }
