@@ -1,6 +1,7 @@
 //! Switchback lays roads on terrain and exports them as cubic Hermite splines.
 //!
-//! The library's stable API is [`curve`], with which a game follows an exported road at constant speed.
+//! The library's stable API is [`curve`], with which a game follows an exported road at constant speed, and
+//! [`traffic`], with which it drives trips across a network and forecasts them.
 //! Turn off the default `editor` feature to use it without any GUI code.
 
 // Editing, undo and previews have no caller without the editor.
@@ -22,6 +23,7 @@ mod solve;
 mod surface;
 mod task;
 mod terrain;
+pub mod traffic;
 mod units;
 
 /// The binary's entry point, not part of the API.

@@ -2,6 +2,8 @@
 
 use glam::DVec2;
 
+pub const KMH_PER_M_S: f64 = 3.6;
+
 /// A length to about three figures: "4.5 m", "412 m", "6.91 km".
 pub fn metres(length_m: f64) -> String {
     match length_m.abs() {
@@ -43,4 +45,12 @@ pub fn rounded(value: f64, decimals: i32) -> f64 {
 pub fn round_up_to_1_2_5(value: f64) -> f64 {
     let decade = 10.0_f64.powf(value.log10().floor());
     [1.0, 2.0, 5.0].map(|step| step * decade).into_iter().find(|&round| round >= value).unwrap_or(10.0 * decade)
+}
+
+/// A time as a clock shows it: "0:42", "12:05", "1:02:30".
+pub fn clock(time_s: f64) -> String {
+    match time_s.round() as u64 {
+        whole @ ..3600 => format!("{}:{:02}", whole / 60, whole % 60),
+        whole => format!("{}:{:02}:{:02}", whole / 3600, whole / 60 % 60, whole % 60),
+    }
 }

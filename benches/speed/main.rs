@@ -6,6 +6,7 @@ mod engineered;
 mod geodesic;
 mod network;
 mod peer;
+mod traffic;
 
 use std::sync::Arc;
 use std::time::Instant;
@@ -30,6 +31,9 @@ fn main() {
     }
     if is_wanted("network") {
         network::run();
+    }
+    if is_wanted("traffic") {
+        traffic::run();
     }
     #[cfg(feature = "editor")]
     if is_wanted("editor") {

@@ -9,7 +9,7 @@ use glam::DVec2;
 use crate::export::Format;
 use crate::project::{Target, TerrainFormat, Waypoint};
 use crate::road::ClassValues;
-use crate::road::values::{Metres, ValueError};
+use crate::road::values::{Horizon, Metres, ValueError};
 use crate::route::Lambda;
 use crate::terrain::ReadOptions;
 
@@ -17,7 +17,8 @@ const EXAMPLES: &str = "Examples:
   switchback                     open the editor on the built-in demo
   switchback valley.png --cell-size 2 --height-range 0,600
   switchback route valley.tif --from 120,340 --to 1800,1500 --class mountain -o roads.json
-  switchback build valley.switchback -o out --for godot --for map";
+  switchback build valley.switchback -o out --for godot --for map
+  switchback forecast valley.switchback -o forecast.json";
 
 /// Lays roads on terrain and exports them as Hermite splines.
 #[derive(Parser)]
@@ -40,6 +41,8 @@ pub enum Command {
     Route(Box<RouteArgs>),
     /// Lay every road of a project, with no display
     Build(BuildArgs),
+    /// Predict where a project's vehicles go, and which of them collide
+    Forecast(ForecastArgs),
     /// Add the roads of a roads.json, CSV or GeoJSON file to a project, locked
     Import(ImportArgs),
     /// Print the JSON Schema of a project file
@@ -136,6 +139,20 @@ pub struct BuildArgs {
 }
 
 #[derive(Args)]
+pub struct ForecastArgs {
+    /// A .switchback project with vehicles
+    pub project: PathBuf,
+
+    /// The JSON file to write
+    #[arg(short, long, value_name = "FILE", value_parser = parse_json_name)]
+    pub output: PathBuf,
+
+    /// When to stop [default: the project's, or else once every trip could have ended]
+    #[arg(long, value_name = "SECONDS", allow_hyphen_values = true)]
+    pub horizon: Option<Horizon>,
+}
+
+#[derive(Args)]
 pub struct ImportArgs {
     /// The .switchback project to add them to
     pub project: PathBuf,
@@ -180,6 +197,11 @@ impl RouteArgs {
             _ => refuse("the name must end in .json or .csv"),
         }
     }
+}
+
+fn parse_json_name(text: &str) -> Result<PathBuf, &'static str> {
+    let is_json = |path: &PathBuf| path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("json"));
+    Some(PathBuf::from(text)).filter(is_json).ok_or("the name must end in .json")
 }
 
 fn parse_number(text: &str) -> Result<f64, &'static str> {

@@ -16,7 +16,7 @@ use crate::project::{self, Document, HeightSource, LinkedFile, Road, TerrainSour
 use crate::road::Structures;
 use crate::solve::{Job, LoadedTerrain, Memory, Solution, SolveError, Worker};
 use crate::task::Task;
-use args::{BuildArgs, Cli, Command, ExportArgs, ImportArgs, RouteArgs};
+use args::{BuildArgs, Cli, Command, ExportArgs, ForecastArgs, ImportArgs, RouteArgs};
 use report::{summarise, tell};
 
 type Outcome = Result<(), Box<dyn Error>>;
@@ -27,6 +27,7 @@ pub fn main() -> ExitCode {
     let outcome = match cli.command {
         Some(Command::Route(args)) => route(*args),
         Some(Command::Build(args)) => build(&args),
+        Some(Command::Forecast(args)) => forecast(&args),
         Some(Command::Import(args)) => import(&args),
         Some(Command::Schema) => crate::json::write(&mut std::io::stdout(), &project::schema()).map_err(Into::into),
         None => edit(cli),
@@ -87,9 +88,7 @@ fn open(path: &std::path::Path) -> Result<Document, Box<dyn Error>> {
 
 fn build(args: &BuildArgs) -> Outcome {
     let document = open(&args.project)?;
-    let memory = if args.fresh { Ok(Memory::default()) } else { Memory::read_beside(&args.project) };
-    let solution =
-        solve(document, memory.inspect_err(|error| tell(&format!("warning: {error}\n"))).unwrap_or_default())?;
+    let solution = solve(document, if args.fresh { Memory::default() } else { memory_of(&args.project) })?;
     let failures: Vec<String> = solution.failures().map(|failed| failed.to_string()).collect();
     if !failures.is_empty() && !args.keep_going {
         return Err(format!(
@@ -117,6 +116,21 @@ fn build(args: &BuildArgs) -> Outcome {
         ));
     }
     failures.iter().for_each(|failure| tell(&format!("warning: {failure}\n")));
+    Ok(())
+}
+
+fn memory_of(project: &std::path::Path) -> Memory {
+    Memory::read_beside(project).inspect_err(|error| tell(&format!("warning: {error}\n"))).unwrap_or_default()
+}
+
+fn forecast(args: &ForecastArgs) -> Outcome {
+    let document = open(&args.project)?;
+    let (fleet, horizon) = (document.vehicles.clone(), args.horizon.or(document.horizon));
+    let solution = solve(document, memory_of(&args.project))?;
+    solution.failures().for_each(|failure| tell(&format!("warning: {failure}\n")));
+    let prediction = solution.predict(&fleet, horizon, &Task::default())?;
+    crate::export::write_forecast(&solution, &prediction, &args.output)?;
+    report::summarise_forecast(&prediction, &args.output);
     Ok(())
 }
 

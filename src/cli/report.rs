@@ -4,11 +4,12 @@ use std::io::Write;
 use std::path::Path;
 
 use crate::road::LaidRoad;
-use crate::solve::{Solution, State};
+use crate::solve::{Prediction, Solution, State};
 use crate::units;
 
 /// A locked road on a new heightmap can have hundreds.
 const MAX_FLAWS_SHOWN: usize = 5;
+const MAX_COLLISIONS_SHOWN: usize = 20;
 
 pub fn summarise(solution: &Solution, path: &Path) {
     for road in &solution.roads {
@@ -36,6 +37,15 @@ pub fn summarise(solution: &Solution, path: &Path) {
         format!(": {roads}, {}, {junctions}", units::metres(lengths_m.iter().sum()))
     };
     tell(&format!("Wrote {}{totals}\n", path.display()));
+}
+
+pub fn summarise_forecast(prediction: &Prediction, path: &Path) {
+    for collision in prediction.forecast.collisions().iter().take(MAX_COLLISIONS_SHOWN) {
+        let (time, at) =
+            (units::clock(collision.time), units::point(glam::DVec2::from_slice(&collision.position).round()));
+        tell(&format!("{time}: {} collide at {at}\n", prediction.names_of(&collision.vehicles)));
+    }
+    tell(&format!("Wrote {}: {prediction}\n", path.display()));
 }
 
 fn figures(laid: &LaidRoad) -> String {

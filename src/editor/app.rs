@@ -1,25 +1,26 @@
 //! One frame of the editor: take input, lay out the panels, carry out commands.
 
 use std::sync::Arc;
-use std::time::Duration;
 
 use eframe::egui::{CentralPanel, Context, Frame, Order, Panel, Rect, Ui, ViewportCommand};
 use eframe::egui_wgpu::RenderState;
 
 use super::commands::Command;
-use super::files::{Departure, Dialogs, Files, OpenRequest};
+use super::files::{Departure, Dialogs, Files, OpenRequest, Product};
 use super::notices::{Notices, Severity};
 use super::panels::ScaleDialog;
 use super::scene::Scene;
 use super::selection::Selection;
 use super::session::is_equal;
 use super::settings::{BRUSH_POINTS, Dock, Views};
+use super::tools::Tool;
 use super::workspace::Workspace;
 use super::{background, map, panels, theme};
 
 const SETTINGS_KEY: &str = "settings";
 const RECENT_KEY: &str = "recent files";
-const MARKER_FRAME: Duration = Duration::from_millis(16);
+/// After a stall, vehicles go on from where they were seen.
+const LONGEST_FRAME_S: f32 = 0.5;
 
 pub struct Editor {
     /// `None` until the first file has opened.
@@ -71,7 +72,7 @@ impl Editor {
 
     fn run(&mut self, command: Command) {
         let workspace = &mut self.workspace;
-        let was_editing = !matches!(command, Command::FitMap | Command::ToggleMarker | Command::ResizeBrush(_))
+        let was_editing = !matches!(command, Command::FitMap | Command::Play | Command::ResizeBrush(_))
             && workspace.as_mut().is_some_and(Workspace::cancel_gesture);
         let session = workspace.as_ref().map(|workspace| &workspace.session);
         match (command, session) {
@@ -82,6 +83,7 @@ impl Editor {
                 | Command::Export(_)
                 | Command::ExportTargets
                 | Command::ExportAgain
+                | Command::ExportForecast
                 | Command::Import
                 | Command::Reload,
                 _,
@@ -108,7 +110,10 @@ impl Editor {
             (Command::Quit, _) => return self.files.depart(Departure::Quit, session),
             (Command::Save, Some(session)) => return self.files.save(session),
             (Command::SaveAs, Some(session)) => return self.files.save_as(session),
-            (Command::Export(format), Some(session)) => return self.files.choose_export(format, session),
+            (Command::Export(format), Some(session)) => {
+                return self.files.choose_export(Product::Roads(format), session);
+            }
+            (Command::ExportForecast, Some(session)) => return self.files.choose_export(Product::Forecast, session),
             _ => {}
         }
         let Some(workspace) = workspace else { return };
@@ -132,11 +137,15 @@ impl Editor {
             Command::FitSelection => workspace.fit_selection(),
             Command::SetScale => workspace.scale_dialog = Some(ScaleDialog::new(&workspace.session.solution.terrain)),
             Command::Delete => workspace.delete_selection(),
+            Command::Cancel if workspace.test_drive.remove() => {}
             Command::Cancel => workspace.selection = Selection::Nothing,
             Command::FitMap => workspace.camera.refit(),
-            Command::ToggleMarker => workspace.settings.is_marker_moving ^= true,
+            Command::Play => workspace.toggle_play(),
             Command::Use(tool) => {
                 workspace.tool = tool;
+                if tool == Tool::Drive {
+                    workspace.settings.dock = Some(Dock::Drive);
+                }
                 // The tools work on the map.
                 if workspace.settings.views == Views::Scene {
                     workspace.settings.views = Views::Both;
@@ -223,7 +232,12 @@ impl Editor {
             workspace.session.sync();
             workspace.drop_stale_selection();
             workspace.update_explorer();
-            advance_marker(&ctx, workspace);
+            let elapsed_s = ctx.input(|input| input.stable_dt).min(LONGEST_FRAME_S).into();
+            workspace.update_traffic(elapsed_s);
+            workspace
+                .update_drive(elapsed_s)
+                .into_iter()
+                .for_each(|no_way| self.notices.post(Severity::Warning, no_way));
             workspace
                 .scenery
                 .update(&ctx, &workspace.session, &workspace.settings)
@@ -263,7 +277,8 @@ impl Editor {
             let shown = Arc::clone(&workspace.session.solution);
             workspace.session.sync();
             self.notices.tell_of(&workspace.session.take_news());
-            if !Arc::ptr_eq(&shown, &workspace.session.solution) {
+            let is_playing = workspace.test_drive.is_playing || workspace.traffic.is_playing;
+            if is_playing || !Arc::ptr_eq(&shown, &workspace.session.solution) {
                 ctx.request_repaint();
             }
         }
@@ -275,16 +290,6 @@ fn is_pressed_off_map(ctx: &Context, workspace: &Workspace) -> bool {
     let pressed = ctx.input(|input| input.pointer.press_origin().filter(|_| input.pointer.primary_pressed()));
     let is_under_window = |at| ctx.layer_id_at(at).is_some_and(|layer| layer.order != Order::Background);
     pressed.is_some_and(|at| !workspace.camera.screen().contains(at) || is_under_window(at))
-}
-
-fn advance_marker(ctx: &Context, workspace: &mut Workspace) {
-    let Some(laid) = workspace.selection.road_id().and_then(|id| workspace.session.solution.laid(id)) else { return };
-    if workspace.settings.is_marker_moving {
-        workspace.marker_m +=
-            workspace.settings.marker_speed_kmh / 3.6 * f64::from(ctx.input(|input| input.unstable_dt).min(0.25));
-        ctx.request_repaint_after(MARKER_FRAME);
-    }
-    workspace.marker_m %= laid.shape.spline.length();
 }
 
 impl eframe::App for Editor {

@@ -89,6 +89,8 @@ impl<Order: Clone + PartialEq + Send + 'static, Delivery: Send + 'static> Backgr
     /// Returns whether the order is a new one.
     pub fn want(&mut self, order: Option<Order>) -> bool {
         if order == self.wanted {
+            // The new one is likelier to be the very same as the next, which is quicker to see.
+            self.wanted = order;
             return false;
         }
         if self.pace == Pace::Patient || order.is_none() {

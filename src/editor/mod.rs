@@ -3,6 +3,7 @@
 mod app;
 mod background;
 mod commands;
+mod drive;
 mod explorer;
 mod files;
 mod map;
@@ -19,6 +20,7 @@ mod settings;
 mod tests;
 mod theme;
 mod tools;
+mod traffic;
 mod workspace;
 
 use std::path::PathBuf;

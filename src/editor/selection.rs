@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use crate::project::{PlaceId, RoadId, ZoneId};
+use crate::project::{PlaceId, RoadId, VehicleId, ZoneId};
 use crate::solve::{SolvedRoad, Source};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -11,6 +11,7 @@ pub enum Selection {
     Nothing,
     Place(PlaceId),
     Zone(ZoneId),
+    Vehicle(VehicleId),
     /// A road of the document or of the solution, and perhaps one of its via points by its index among them.
     Road {
         id: RoadId,
@@ -54,7 +55,7 @@ impl Selection {
 
     pub fn group(&self) -> Group {
         match self {
-            Self::Nothing | Self::Zone(_) => Group::default(),
+            Self::Nothing | Self::Zone(_) | Self::Vehicle(_) => Group::default(),
             Self::Place(id) => Group { places: [*id].into(), ..Group::default() },
             Self::Road { id, .. } => Group { roads: [*id].into(), ..Group::default() },
             Self::Several(group) => Group::clone(group),

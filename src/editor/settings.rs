@@ -9,6 +9,8 @@ use super::map::Colouring;
 use crate::export::DEFAULT_SPACING_M;
 use crate::project::ZoneKind;
 use crate::route::Lambda;
+use crate::traffic::Speed;
+use crate::units::KMH_PER_M_S;
 
 pub const DEFAULT_CLASS: &str = "mountain";
 /// Brushes are sized on screen, so that zooming in gives a finer one.
@@ -42,9 +44,14 @@ pub struct Settings {
     pub plots_grade: bool,
     pub plots_curvature: bool,
     pub uses_map_wide_gradient: bool,
-    #[serde(skip)]
-    pub is_marker_moving: bool,
-    pub marker_speed_kmh: f64,
+    pub drive_speed_kmh: f64,
+    pub drive_slows: bool,
+    pub viewpoint: Viewpoint,
+    /// Draws the route that a search from where the car stood would have given.
+    pub shows_bias: bool,
+    /// Seconds of the forecast in each real one.
+    pub playback_rate: f64,
+    pub random_vehicles: usize,
     pub export_spacing_m: f64,
     pub exports_details: bool,
 }
@@ -60,6 +67,7 @@ pub enum Views {
 pub enum SideTab {
     Design,
     Review,
+    Traffic,
     Project,
 }
 
@@ -68,6 +76,16 @@ pub enum SideTab {
 pub enum Dock {
     Profile,
     Explorer,
+    Drive,
+    Traffic,
+}
+
+/// Where the 3D view looks from during a test drive.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Viewpoint {
+    Orbit,
+    Chase,
+    Driver,
 }
 
 /// What the ground's colour shows.
@@ -107,11 +125,22 @@ impl Default for Settings {
             plots_grade: true,
             plots_curvature: true,
             uses_map_wide_gradient: false,
-            is_marker_moving: false,
-            marker_speed_kmh: 200.0,
+            drive_speed_kmh: 60.0,
+            drive_slows: false,
+            viewpoint: Viewpoint::Chase,
+            shows_bias: false,
+            playback_rate: 4.0,
+            random_vehicles: 20,
             export_spacing_m: DEFAULT_SPACING_M,
             exports_details: false,
         }
+    }
+}
+
+impl Settings {
+    pub fn drive_speed(&self) -> Speed {
+        let speed_m_s = self.drive_speed_kmh / KMH_PER_M_S;
+        if self.drive_slows { Speed::UpTo(speed_m_s) } else { Speed::Constant(speed_m_s) }
     }
 }
 

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use eframe::egui::Context;
 use glam::DVec2;
 
+use super::drive::TestDrive;
 use super::explorer::Explorer;
 use super::map::{Camera, Layers};
 use super::panels::ScaleDialog;
@@ -15,6 +16,7 @@ use super::selection::{Group, Selection};
 use super::session::Session;
 use super::settings::{DEFAULT_CLASS, Settings};
 use super::tools::{Gesture, Tool};
+use super::traffic::Traffic;
 use crate::project::{Connect, Edit, Road, RoadId};
 use crate::route::Lambda;
 use crate::solve::{Handwork, Source};
@@ -41,8 +43,8 @@ pub struct Workspace {
     /// The distance along the selected road that the pointer is over, on the map and on the profile.
     pub map_hover_m: Option<f64>,
     pub profile_hover_m: Option<f64>,
-    /// How far along the selected road the marker is.
-    pub marker_m: f64,
+    pub test_drive: TestDrive,
+    pub traffic: Traffic,
 }
 
 impl Workspace {
@@ -64,13 +66,19 @@ impl Workspace {
             is_over_scene: false,
             map_hover_m: None,
             profile_hover_m: None,
-            marker_m: 0.0,
+            test_drive: TestDrive::new(ctx),
+            traffic: Traffic::new(ctx),
         }
     }
 
     /// Long work besides solving, by what the status line calls it.
     pub fn side_work(&self) -> Option<(&'static str, &Task)> {
-        self.explorer.running().map(|task| ("Trying values of λ", task)).or_else(|| self.layers.slow_work())
+        let named = [
+            ("Trying values of λ", self.explorer.running()),
+            ("Finding a way", self.test_drive.searching()),
+            ("Forecasting", self.traffic.running()),
+        ];
+        named.into_iter().find_map(|(name, task)| Some((name, task?))).or_else(|| self.layers.slow_work())
     }
 
     /// The document's road, or what the document would hold if the designer took over one that `connect` made.
@@ -251,6 +259,7 @@ impl Workspace {
         let (edit, selection) = match (self.selection.clone(), road) {
             (Selection::Several(group), _) => return self.delete_group(&group),
             (Selection::Place(id), _) => (Edit::remove_place(document, id), Selection::Nothing),
+            (Selection::Vehicle(id), _) => (Edit::Vehicles(document.vehicles.without(id)), Selection::Nothing),
             (Selection::Zone(id), _) => (Edit::remove_zone(id), Selection::Nothing),
             (Selection::Road { via: None, .. }, Some(road)) => {
                 (Edit::remove_road(document, road.id), Selection::Nothing)
@@ -283,6 +292,7 @@ impl Workspace {
         let document = self.session.document();
         self.selection = match self.selection.clone() {
             Selection::Place(id) if document.place(id).is_none() => Selection::Nothing,
+            Selection::Vehicle(id) if document.vehicles.get(id).is_none() => Selection::Nothing,
             Selection::Zone(id) if document.zone(id).is_none() => Selection::Nothing,
             Selection::Road { id, via } => self.intent_of(id).map_or(Selection::Nothing, |road| Selection::Road {
                 id,

@@ -1,6 +1,7 @@
 //! Writing solved roads to files, one format a module.
 
 mod csv;
+mod forecast;
 mod json;
 mod staging;
 mod targets;
@@ -15,6 +16,7 @@ use crate::project::{Origin, Place, RoadId};
 use crate::road::LaidRoad;
 use crate::solve::{FailedRoad, Solution, SolvedRoad};
 use crate::units;
+pub use forecast::write_forecast;
 
 pub const DEFAULT_SPACING_M: f64 = 2.0;
 /// About 600 MB of JSON.
@@ -50,6 +52,8 @@ pub enum ExportError {
     OntoInput(PathBuf),
     #[error("{} is already in the export folder, and no export put it there; move it, or export somewhere else", .0.display())]
     OntoForeignFile(PathBuf),
+    #[error("{0}")]
+    Vehicles(String),
     #[error(transparent)]
     Cancelled(#[from] crate::task::Cancelled),
     #[error(transparent)]
@@ -115,31 +119,34 @@ impl<'a> Export<'a> {
         Ok(Self { roads, solution, origin, options })
     }
 
-    fn inputs(&self) -> Vec<&Path> {
-        let (source, zones) = (&self.solution.terrain.source, &self.solution.land.zones);
-        let masks = source.water_mask.iter().chain(zones.iter().flat_map(|painted| &painted.zone.mask));
-        masks.map(|mask| mask.path.as_path()).chain(source.heightmap.path()).collect()
-    }
-
     /// The places that are on the ground, and where they are in the map frame.
     fn places(&self) -> impl Iterator<Item = (&Place, DVec3)> {
         let on_map =
             self.solution.places.iter().filter(|place| self.solution.terrain.ground.heights().contains(place.at));
         on_map
-            .map(|place| (place, place.at.extend(self.solution.height_of(place))))
+            .map(|place| (place, place.at.extend(self.solution.surface_m(place.at))))
             .filter(|(_, position)| position.is_finite())
     }
 
     pub fn write(&self, path: &Path) -> Result<(), ExportError> {
-        if self.inputs().into_iter().any(|input| is_same_file(input, path)) {
-            return Err(ExportError::OntoInput(path.to_owned()));
-        }
+        refuse_input(self.solution, path)?;
         Ok(write_atomically(path, |out| match self.options.format {
             Format::Json => json::write(out, self),
             Format::KnotsCsv => csv::write_knots(out, &self.roads),
             Format::SamplesCsv => csv::write_samples(out, &self.roads, self.options.spacing_m),
         })?)
     }
+}
+
+fn inputs(solution: &Solution) -> Vec<&Path> {
+    let (source, zones) = (&solution.terrain.source, &solution.land.zones);
+    let masks = source.water_mask.iter().chain(zones.iter().flat_map(|painted| &painted.zone.mask));
+    masks.map(|mask| mask.path.as_path()).chain(source.heightmap.path()).collect()
+}
+
+fn refuse_input(solution: &Solution, path: &Path) -> Result<(), ExportError> {
+    let is_input = inputs(solution).into_iter().any(|input| is_same_file(input, path));
+    if is_input { Err(ExportError::OntoInput(path.to_owned())) } else { Ok(()) }
 }
 
 /// Sampled points are rounded to a micrometre, which halves a file. Knots are never rounded.

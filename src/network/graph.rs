@@ -40,13 +40,13 @@ impl Run {
     }
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Node {
     pub position: DVec3,
     pub spots: Vec<Spot>,
 }
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Graph {
     graph: StableUnGraph<Node, Run>,
     roads: Vec<Chain>,
@@ -54,7 +54,7 @@ pub struct Graph {
 }
 
 /// One road's nodes in order, and the edges between them.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 struct Chain {
     spline: Spline,
     nodes: Vec<(f64, NodeIndex)>,

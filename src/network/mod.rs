@@ -11,8 +11,7 @@ use glam::{DVec2, DVec3, Vec3Swizzles};
 
 use crate::road::{LaidRoad, roads_near};
 use crate::route::{Neighbours, Passage, Plot, TOUCH_M, meetings};
-use graph::Graph;
-pub use graph::{Run, Spot};
+pub use graph::{Graph, Run, Spot};
 pub use links::{Brief, Link, Planner};
 pub use reuse::{Purpose, Route};
 
@@ -43,6 +42,14 @@ impl Network {
 
     pub fn neighbours(&self) -> &Neighbours {
         &self.neighbours
+    }
+
+    pub fn graph(&self) -> &Graph {
+        &self.graph
+    }
+
+    pub fn roads(&self) -> &[Arc<LaidRoad>] {
+        &self.roads
     }
 
     pub fn road(&self, index: usize) -> &Arc<LaidRoad> {

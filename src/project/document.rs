@@ -6,8 +6,10 @@ use glam::DVec2;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Anchor, Exports, LinkedFile, RoadId, Sketch, TerrainSource, Unknown, Waypoint, Zone, ZoneId, ZoneKind};
-use crate::road::values::{Metres, Share};
+use super::{
+    Anchor, Exports, Fleet, LinkedFile, RoadId, Sketch, TerrainSource, Unknown, Waypoint, Zone, ZoneId, ZoneKind,
+};
+use crate::road::values::{Horizon, Metres, Share};
 use crate::road::{BUILT_IN_CLASSES, Class, ClassValues, GEODESIC};
 use crate::route::Lambda;
 
@@ -34,6 +36,11 @@ pub struct Document {
     pub connect: Option<Connect>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub zones: Vec<Zone>,
+    #[serde(default, skip_serializing_if = "Fleet::is_empty")]
+    pub vehicles: Fleet,
+    /// When the forecast stops. By default, once every trip could have ended and every patrol gone round twice.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub horizon: Option<Horizon>,
     /// A colour map or a drawing that the editor can lay over the map.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub picture: Option<LinkedFile>,
@@ -211,6 +218,8 @@ impl Document {
             roads: Vec::new(),
             connect: None,
             zones: Vec::new(),
+            vehicles: Fleet::default(),
+            horizon: None,
             picture: None,
             exports: None,
             last_deleted_road_id: None,
@@ -289,7 +298,7 @@ impl Document {
 }
 
 /// One above the highest; or, should that overflow, the first gap.
-pub(super) fn unused_id(ids: impl Iterator<Item = u32> + Clone) -> u32 {
+fn unused_id(ids: impl Iterator<Item = u32> + Clone) -> u32 {
     let next = ids.clone().max().unwrap_or(0).checked_add(1);
     next.or_else(|| (1..u32::MAX).find(|&id| !ids.clone().any(|used| used == id))).unwrap_or(0)
 }

@@ -13,6 +13,8 @@ pub enum Edit {
     Connect(Option<Box<Connect>>),
     Exports(Option<Box<Exports>>),
     Picture(Option<super::LinkedFile>),
+    Vehicles(super::Fleet),
+    Horizon(Option<crate::road::values::Horizon>),
     /// Defines a class, or with `None` forgets the definition.
     Class {
         name: String,
@@ -105,6 +107,8 @@ impl Edit {
                 Self::Exports(std::mem::replace(&mut document.exports, exports.map(|exports| *exports)).map(Box::new))
             }
             Self::Picture(file) => Self::Picture(std::mem::replace(&mut document.picture, file)),
+            Self::Vehicles(fleet) => Self::Vehicles(std::mem::replace(&mut document.vehicles, fleet)),
+            Self::Horizon(horizon) => Self::Horizon(std::mem::replace(&mut document.horizon, horizon)),
             Self::LastDeletedRoad(id) => {
                 Self::LastDeletedRoad(std::mem::replace(&mut document.last_deleted_road_id, id))
             }
@@ -126,7 +130,10 @@ impl Edit {
     /// Whether, in undoing a gesture, this edit wipes out all that `later`'s undoing did just before it.
     pub(super) fn supersedes(&self, later: &Self) -> bool {
         match (self, later) {
-            (Self::Terrain(_), Self::Terrain(_)) | (Self::Connect(_), Self::Connect(_)) => true,
+            (Self::Terrain(_), Self::Terrain(_))
+            | (Self::Connect(_), Self::Connect(_))
+            | (Self::Vehicles(_), Self::Vehicles(_))
+            | (Self::Horizon(_), Self::Horizon(_)) => true,
             (Self::Zone(ListEdit::Replace(a)), Self::Zone(ListEdit::Replace(b))) => a.id == b.id,
             (Self::Place(ListEdit::Replace(a)), Self::Place(ListEdit::Replace(b))) => a.id == b.id,
             (Self::Road(ListEdit::Replace(a)), Self::Road(ListEdit::Replace(b))) => a.id == b.id,
@@ -200,7 +207,7 @@ impl Edit {
         Self::Place(ListEdit::Replace(Box::new(place)))
     }
 
-    /// Roads follow a change of name. A name that is blank or taken changes nothing.
+    /// Roads and vehicles follow a change of name. A name that is blank or taken changes nothing.
     pub fn replace_place(document: &Document, place: Place) -> Self {
         let Some(old) = document.place(place.id) else { return Self::NOTHING };
         let mut edits = Vec::new();
@@ -209,6 +216,7 @@ impl Edit {
                 return Self::NOTHING;
             }
             edits = reanchor(document, |anchor| is_on(anchor, old).then(|| Anchor::Place(place.name.clone())));
+            edits.push(Self::Vehicles(document.vehicles.with_place_renamed(&old.name, &place.name)));
         }
         edits.push(Self::Place(ListEdit::Replace(Box::new(place))));
         Self::Several(edits)

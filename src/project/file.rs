@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
 
-use super::document::{VERSION, unused_id};
+use super::document::VERSION;
 use super::review::{self, FlattenedValues};
 use super::{Document, HeightSource};
 use crate::atomic_file::{WriteError, write_atomically};
@@ -125,15 +125,20 @@ fn parse(text: &str) -> Result<Opened, Problem> {
     }
     fill_ids(document.places.iter_mut().map(|place| &mut place.id.0).collect(), None);
     fill_ids(document.zones.iter_mut().map(|zone| &mut zone.id.0).collect(), None);
+    document.vehicles = document.vehicles.with([]);
     let own_ids = document.roads.iter_mut().filter(|road| !road.id.is_derived()).map(|road| &mut road.id.0);
     fill_ids(own_ids.collect(), document.last_deleted_road_id.map(|id| id.0));
     Ok(Opened { warnings: review::warnings(&document, text), document })
 }
 
-fn fill_ids(mut ids: Vec<&mut u32>, retired: Option<u32>) {
-    for index in 0..ids.len() {
-        if *ids[index] == 0 {
-            *ids[index] = unused_id(ids.iter().map(|id| **id).chain(retired));
-        }
+pub(super) fn fill_ids(mut ids: Vec<&mut u32>, retired: Option<u32>) {
+    let mut highest = ids.iter().map(|id| **id).chain(retired).max().unwrap_or(0);
+    let mut taken: rustc_hash::FxHashSet<u32> = ids.iter().map(|id| **id).collect();
+    let mut gaps = 1..u32::MAX;
+    for id in ids.iter_mut().filter(|id| ***id == 0) {
+        // Past the largest number, only the gaps are left.
+        **id = highest.checked_add(1).or_else(|| gaps.find(|gap| !taken.contains(gap))).unwrap_or(0);
+        highest = highest.max(**id);
+        taken.insert(**id);
     }
 }

@@ -13,6 +13,7 @@ mod source;
 mod targets;
 #[cfg(test)]
 mod tests;
+mod vehicle;
 mod waypoint;
 mod zone;
 
@@ -27,6 +28,7 @@ pub use road_id::RoadId;
 pub use sketch::Sketch;
 pub use source::{HeightSource, LinkedFile, Origin, TerrainSource};
 pub use targets::{Exports, Target, TerrainFormat, keyword};
+pub use vehicle::{Fleet, Side, Vehicle, VehicleId};
 pub use waypoint::{Anchor, Fixed, LockedStretch, Waypoint};
 pub use zone::{DEFAULT_STRENGTH, Stroke, Zone, ZoneId, ZoneKind};
 

@@ -86,6 +86,13 @@ pub(super) fn fatal_mistake(document: &Document, text: &str) -> Option<String> {
         })
         .or_else(|| duplicate("roads", "id", document.roads.iter().map(|road| road.id.to_string()).collect()))
         .or_else(|| duplicate("zones", "id", document.zones.iter().map(|zone| zone.id.0.to_string()).collect()))
+        .or_else(|| {
+            duplicate(
+                "vehicles",
+                "id",
+                document.vehicles.all().iter().map(|vehicle| vehicle.id.0.to_string()).collect(),
+            )
+        })
         .or_else(|| document.roads.iter().enumerate().find_map(locked_end))
 }
 
@@ -120,6 +127,9 @@ pub(super) fn warnings(document: &Document, text: &str) -> Vec<String> {
             .iter()
             .enumerate()
             .for_each(|(index, stroke)| review.unknown(&field.item("strokes", index), &stroke.unknown));
+    }
+    for (index, vehicle) in document.vehicles.all().iter().enumerate() {
+        review.unknown(&top.item("vehicles", index), &vehicle.unknown);
     }
     document.exports.iter().for_each(|exports| review.unknown(&top.key("exports"), &exports.unknown));
     review.warnings

@@ -76,6 +76,7 @@ quantity!(Cost, "a multiple of a plain road's cost", 1.0..=1000.0, "×");
 quantity!(SideSlope, "a number of metres across for each metre up", 0.01..=100.0, " : 1");
 quantity!(Heading, "a compass heading in degrees", -360.0..=360.0, "°");
 quantity!(Height, "a height in metres", -1e6..=1e6, " m");
+quantity!(Horizon, "a time in seconds", 1.0..=86_400.0, " s");
 quantity!(Share, "a share", 0.0..=1.0, "");
 quantity!(Strength, "a factor on the cost of a road", 1.0..=100.0, "×");
 

@@ -56,7 +56,7 @@ impl Neighbours {
         self.lines.is_empty() && self.plots.size() == 0
     }
 
-    pub fn line(&self, index: usize) -> &Centreline {
+    pub fn line(&self, index: usize) -> &Arc<Centreline> {
         &self.lines[index]
     }
 

@@ -3,7 +3,9 @@
 mod builder;
 mod connecting;
 mod digest;
+mod fleet;
 mod handwork;
+mod itinerary;
 mod land;
 mod laying;
 mod loaded_terrain;
@@ -28,7 +30,9 @@ use crate::route::{Effort, Plot};
 use crate::task::{Cancelled, Task};
 use builder::Builder;
 use connecting::{Connector, Refusal};
+pub use fleet::{Prediction, TravelTime};
 pub use handwork::Handwork;
+pub use itinerary::NoWay;
 pub use land::Land;
 pub use loaded_terrain::LoadedTerrain;
 use memory::Connected;
@@ -125,5 +129,6 @@ fn conclude(
         is_final: outcomes.iter().all(|outcome| outcome.effort == Effort::Full),
         roads: outcomes.into_iter().flat_map(|outcome| outcome.into_roads(&network)).collect(),
         network,
+        drivable: Default::default(),
     }
 }

@@ -1,7 +1,7 @@
 //! The roads that a document comes to.
 
 use std::fmt;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use glam::DVec3;
 
@@ -10,6 +10,7 @@ use super::{Land, LoadedTerrain, Memory};
 use crate::network::{Network, Run};
 use crate::project::{Document, Place, PlaceId, RoadId};
 use crate::road::{Flaw, LaidRoad, RoadError};
+use crate::traffic::Roads;
 use crate::units;
 
 #[derive(Debug)]
@@ -27,6 +28,7 @@ pub struct Solution {
     pub memory: Arc<Memory>,
     /// False while any road is a draft.
     pub is_final: bool,
+    pub(super) drivable: OnceLock<Roads>,
 }
 
 #[derive(Clone, Debug)]
@@ -161,7 +163,12 @@ impl Solution {
             moves: Vec::new(),
             memory: Arc::default(),
             is_final: false,
+            drivable: OnceLock::new(),
         }
+    }
+
+    pub fn drivable(&self) -> &Roads {
+        self.drivable.get_or_init(|| Roads::of(&self.network))
     }
 
     pub fn road(&self, id: RoadId) -> Option<&SolvedRoad> {
@@ -183,11 +190,11 @@ impl Solution {
         })
     }
 
-    /// That of the road it is on, or else of the ground. NaN on a void.
-    pub fn height_of(&self, place: &Place) -> f64 {
+    /// The height of the road that a point is on, or else of the ground. NaN on a void.
+    pub fn surface_m(&self, point: glam::DVec2) -> f64 {
         let ground = self.terrain.ground.heights();
-        let on_road = ground.contains(place.at).then(|| self.network.neighbours().under(place.at)).flatten();
-        on_road.map_or_else(|| ground.height_at(place.at), |(_, foot)| foot.position.z)
+        let on_road = ground.contains(point).then(|| self.network.neighbours().under(point)).flatten();
+        on_road.map_or_else(|| ground.height_at(point), |(_, foot)| foot.position.z)
     }
 
     /// In an order that doesn't depend on which roads had to be laid again.

@@ -42,7 +42,7 @@ impl<'a> Works<'a> {
         let ground = solution.terrain.ground.heights();
         let pad = |place: &Place| {
             let radius_m = place.pad.filter(|_| ground.contains(place.at))?.into();
-            Some(Pad { centre: place.at.extend(solution.height_of(place)), radius_m })
+            Some(Pad { centre: place.at.extend(solution.surface_m(place.at)), radius_m })
         };
         Self {
             roads: laid().map(|(road, laid)| (laid, classes.partition_point(|&class| *class < *road.class))).collect(),

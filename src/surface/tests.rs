@@ -38,7 +38,7 @@ fn surface_of(solution: &Solution) -> Surface<'_> {
     let roads: Vec<(&LaidRoad, usize)> =
         (0..solution.network_ids.len()).map(|road| (&**solution.network.road(road), 0)).collect();
     let pads = solution.places.iter().filter_map(|place| {
-        Some(Pad { centre: place.at.extend(solution.height_of(place)), radius_m: place.pad?.into() })
+        Some(Pad { centre: place.at.extend(solution.surface_m(place.at)), radius_m: place.pad?.into() })
     });
     Surface::new(
         &roads,

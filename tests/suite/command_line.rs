@@ -195,3 +195,29 @@ fn the_lock_file_holds_roads_still_until_fresh_is_asked_for() {
         folder.json("out/roads.json")["roads"][1]["knots"]
     );
 }
+
+#[test]
+fn a_forecast_names_its_collisions_and_a_vehicle_that_cannot_drive() {
+    let folder = Folder::new();
+    let mut project = json!({
+        "version": 1, "terrain": {"heightmap": "maps/ramp.r32", "origin": [1000, 0]},
+        "places": [{"name": "W", "at": [5, 30]}, {"name": "E", "at": [60, 30]}], "roads": [{"from": "W", "to": "E"}],
+        "vehicles": [{"name": "Cart", "from": "W", "to": "E", "speed": 2, "diameter": 4}, {"from": "E", "to": "W", "speed": 3, "diameter": 6}],
+    });
+    folder.write("level.switchback", project.to_string());
+    assert!(folder.run("forecast level.switchback -o f.json", 0).contains("0:10: Cart and Vehicle 2 collide"));
+    let cart = &folder.json("f.json")["vehicles"][0];
+    assert!(cart["end"] == "collision" && (cart["time"].as_f64().unwrap() - 10.0).abs() < 0.01);
+    assert!((cart["at"][0].as_f64().unwrap() - 1025.0).abs() < 0.02 && cart["trajectory"][0] == json!([1005, 30, 15]));
+
+    folder.run("build level.switchback -o out", 0);
+    let roads: switchback::traffic::Roads = serde_json::from_slice(&folder.read("out/roads.json")).unwrap();
+    let course = roads.course(&[[1060.0, 30.0], [1005.0, 30.0]], switchback::traffic::Line::Centre).unwrap();
+    assert!((course.length() - 55.0).abs() < 0.01);
+
+    let kept = folder.read("f.json");
+    project["vehicles"][0]["speed"] = (-3).into();
+    folder.write("level.switchback", project.to_string());
+    assert!(folder.run("forecast level.switchback -o f.json", 1).contains("Cart cannot drive: its speed is -3"));
+    assert!(folder.read("f.json") == kept);
+}

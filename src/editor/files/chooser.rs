@@ -6,6 +6,7 @@ use std::time::{Duration, Instant};
 
 use eframe::egui::{Button, Context, Id, Key, Modal, TextEdit};
 
+use super::Product;
 use crate::export::Format;
 use crate::project::{EXTENSION, ZoneId};
 
@@ -25,7 +26,7 @@ pub enum Purpose {
     Link(Linked),
     Import,
     Save,
-    Export(Format),
+    Export(Product),
     ExportFolder,
 }
 
@@ -71,6 +72,7 @@ impl Purpose {
             Self::Link(_) => "Choose a mask",
             Self::Import => "Import roads",
             Self::Save => "Save the project",
+            Self::Export(Product::Forecast) => "Export the forecast",
             Self::Export(_) => "Export the roads",
         }
     }
@@ -79,8 +81,8 @@ impl Purpose {
         match self {
             Self::Open | Self::Link(_) | Self::Import | Self::ExportFolder => None,
             Self::Save => Some(EXTENSION),
-            Self::Export(Format::Json) => Some("json"),
-            Self::Export(Format::KnotsCsv | Format::SamplesCsv) => Some("csv"),
+            Self::Export(Product::Roads(Format::KnotsCsv | Format::SamplesCsv)) => Some("csv"),
+            Self::Export(_) => Some("json"),
         }
     }
 

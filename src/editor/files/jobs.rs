@@ -6,12 +6,13 @@ use std::sync::Arc;
 use std::time::SystemTime;
 
 use crate::atomic_file::{is_same_file, write_atomically};
-use crate::export::{Export, ExportOptions};
+use crate::export::{Export, ExportOptions, write_forecast};
 use crate::import::Imported;
 use crate::project::{self, Document, Exports, HeightSource, TerrainSource, is_project};
 use crate::solve::{LoadedTerrain, Memory, Solution};
 use crate::task::Task;
 use crate::terrain::{CellSize, Heightmap, RawSize, ReadOptions, write_r32};
+use crate::units;
 
 #[derive(Clone)]
 pub enum OpenRequest {
@@ -48,7 +49,8 @@ pub enum Done {
     },
     Exported {
         path: PathBuf,
-        roads: usize,
+        /// Such as "3 roads".
+        contents: String,
         warnings: Vec<String>,
     },
 }
@@ -162,5 +164,11 @@ pub fn export(
         Some(exports) => export.write_folder(&path, project, exports, task)?,
         None => export.write(&path).map(|()| Vec::new())?,
     };
-    Ok(Done::Exported { path, roads: solution.network_ids.len(), warnings })
+    Ok(Done::Exported { path, contents: units::count(solution.network_ids.len(), "road"), warnings })
+}
+
+pub fn export_forecast(solution: &Solution, document: &Document, path: PathBuf, task: &Task) -> JobResult {
+    write_forecast(solution, &solution.predict(&document.vehicles, document.horizon, task)?, &path)?;
+    let contents = format!("the forecast of {}", units::count(document.vehicles.all().len(), "vehicle"));
+    Ok(Done::Exported { path, contents, warnings: Vec::new() })
 }

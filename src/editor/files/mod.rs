@@ -47,6 +47,15 @@ pub enum Departure {
     Quit,
 }
 
+/// What an export writes.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Product {
+    Roads(Format),
+    /// The document's targets, into a folder.
+    Targets,
+    Forecast,
+}
+
 enum Step {
     Idle,
     Choosing(Chooser),
@@ -60,8 +69,7 @@ enum Step {
     /// Drafts are never exported.
     AwaitingRoads {
         path: PathBuf,
-        /// `None` for the document's targets, into a folder.
-        format: Option<Format>,
+        product: Product,
     },
     Working {
         activity: Activity,
@@ -193,15 +201,15 @@ impl Files {
         self.choose(Purpose::Save, Some(session));
     }
 
-    pub fn choose_export(&mut self, format: Format, session: &Session) {
-        self.choose(Purpose::Export(format), Some(session));
+    pub fn choose_export(&mut self, product: Product, session: &Session) {
+        self.choose(Purpose::Export(product), Some(session));
     }
 
     /// Repeats the last export of this project, unless there was none or `asks` is set.
     pub fn export_targets(&mut self, session: &Session, asks: bool) {
         let mut exports = session.document().exports.clone().unwrap_or_default();
         self.step = match &exports.folder {
-            Some(folder) if !asks => Step::AwaitingRoads { path: folder.path.clone(), format: None },
+            Some(folder) if !asks => Step::AwaitingRoads { path: folder.path.clone(), product: Product::Targets },
             _ => {
                 let beside = std::path::absolute(session.nearest_file().unwrap_or("demo".as_ref())).unwrap_or_default();
                 exports.folder.get_or_insert_with(|| LinkedFile::new(&beside.with_file_name("export")));
@@ -285,8 +293,8 @@ impl Files {
                     workspace.iter().for_each(|workspace| self.start_importing(workspace, path.clone()))
                 }
                 (Choice::Chosen(path), Purpose::Save, Some(session)) => self.start_saving(session, path, None),
-                (Choice::Chosen(path), Purpose::Export(format), _) => {
-                    self.step = Step::AwaitingRoads { path, format: Some(format) }
+                (Choice::Chosen(path), Purpose::Export(product), _) => {
+                    self.step = Step::AwaitingRoads { path, product }
                 }
                 _ => self.queued = None,
             },
@@ -309,7 +317,7 @@ impl Files {
                     }
                     (Some(Answer::Yes), Some(folder), Some(workspace)) => {
                         workspace.apply(Edit::Exports(Some(Box::new(exports))));
-                        self.step = Step::AwaitingRoads { path: folder.path, format: None };
+                        self.step = Step::AwaitingRoads { path: folder.path, product: Product::Targets };
                     }
                     _ => {}
                 }
@@ -333,11 +341,11 @@ impl Files {
                     Some(_) => {}
                 }
             }
-            Step::AwaitingRoads { path, format } => match workspace {
+            Step::AwaitingRoads { path, product } => match workspace {
                 Some(workspace) if workspace.session.is_settled() && !workspace.gesture.is_editing() => {
-                    self.start_exporting(workspace, path, format);
+                    self.start_exporting(workspace, path, product);
                 }
-                _ => self.step = Step::AwaitingRoads { path, format },
+                _ => self.step = Step::AwaitingRoads { path, product },
             },
             Step::Working { activity, task, result } => match result.try_recv() {
                 Err(TryRecvError::Empty) => self.step = Step::Working { activity, task, result },
@@ -350,10 +358,11 @@ impl Files {
         }
     }
 
-    fn start_exporting(&mut self, workspace: &Workspace, path: PathBuf, format: Option<Format>) {
+    fn start_exporting(&mut self, workspace: &Workspace, path: PathBuf, product: Product) {
         let Workspace { session, settings, .. } = workspace;
-        let exports = session.document().exports.clone().filter(|_| format.is_none());
-        let (format, title) = (format.unwrap_or(Format::Json), session.title());
+        let exports = session.document().exports.clone().filter(|_| product == Product::Targets);
+        let format = if let Product::Roads(format) = product { format } else { Format::Json };
+        let (document, title) = (Arc::clone(session.document()), session.title());
         let options = ExportOptions {
             format,
             spacing_m: settings.export_spacing_m,
@@ -363,6 +372,8 @@ impl Files {
         let (solution, failure) = (Arc::clone(&session.solution), session.failure.clone());
         self.start(Activity::Exporting, move |task| match failure {
             Some(failure) => Err(format!("nothing was exported: {failure}").into()),
+            None if product == Product::Forecast => jobs::export_forecast(&solution, &document, path, task)
+                .map_err(|error| format!("nothing was exported: {error}").into()),
             None => jobs::export(&solution, options, exports.as_ref(), &title, path, task)
                 .map_err(|error| format!("nothing was exported: {error}").into()),
         });
@@ -426,12 +437,9 @@ impl Files {
                     workspace.session.file_time = file_time;
                 }
             }
-            Ok(Done::Exported { path, roads, warnings }) => {
+            Ok(Done::Exported { path, contents, warnings }) => {
                 warnings.iter().take(3).for_each(|warning| notices.post(Severity::Warning, warning));
-                notices.post(
-                    Severity::Confirmation,
-                    format!("Exported {} to {}", units::count(roads, "road"), path.display()),
-                );
+                notices.post(Severity::Confirmation, format!("Exported {contents} to {}", path.display()));
             }
         }
         if let Some(departure) = self.queued.take() {

@@ -48,7 +48,7 @@ pub fn is_crowded(Workspace { session, camera, .. }: &Workspace) -> bool {
     })
 }
 
-fn ink(colour: Color32) -> Paint<'static> {
+pub fn ink(colour: Color32) -> Paint<'static> {
     let (mut paint, [red, green, blue, alpha]) = (Paint::default(), colour.to_srgba_unmultiplied());
     paint.set_color_rgba8(red, green, blue, alpha);
     paint

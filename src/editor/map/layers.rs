@@ -4,7 +4,7 @@ use eframe::egui::{Context, Painter};
 use glam::DVec2;
 
 use super::layer::{Layer, Raster, shot_of, visible_shot};
-use super::{crowd, earthwork, searched};
+use super::{crowd, earthwork, searched, trajectories};
 use crate::editor::background::{Pace, Same};
 use crate::editor::scenery::Look;
 use crate::editor::selection::Selection;
@@ -22,6 +22,7 @@ pub struct Layers {
     earthwork: Layer<earthwork::Order>,
     pub(super) searched: Layer<searched::Order>,
     pub(super) crowd: Layer<crowd::Order>,
+    pub(super) trajectories: Layer<trajectories::Order>,
 }
 
 impl Layers {
@@ -35,6 +36,7 @@ impl Layers {
             earthwork: Layer::new(ctx, Pace::Patient, earthwork::paint),
             searched: Layer::new(ctx, Pace::Patient, searched::paint),
             crowd: Layer::new(ctx, Pace::Quick, crowd::paint),
+            trajectories: Layer::new(ctx, Pace::Quick, trajectories::paint),
         }
     }
 
@@ -45,7 +47,12 @@ impl Layers {
 
     #[cfg(any(test, feature = "unstable"))]
     pub fn is_painting(&self) -> bool {
-        self.overview.running().or(self.relief.running()).or(self.crowd.running()).is_some()
+        self.overview
+            .running()
+            .or(self.relief.running())
+            .or(self.crowd.running())
+            .or(self.trajectories.running())
+            .is_some()
     }
 
     pub fn contour_interval_m(&self) -> Option<f64> {
@@ -56,6 +63,7 @@ impl Layers {
 /// Orders every layer, and draws those that belong to the ground.
 pub fn paint_ground(painter: &Painter, workspace: &mut Workspace) {
     let is_crowded = crowd::is_crowded(workspace);
+    let prediction = workspace.shown_prediction().map(Same::of);
     let Workspace { layers, camera, session, settings, scenery, selection, .. } = workspace;
     let (extent_m, solution) = (session.terrain().heights().extent_m(), Same::of(&session.solution));
     let map_rect = camera.screen_rect_from_map(DVec2::ZERO, extent_m);
@@ -79,6 +87,7 @@ pub fn paint_ground(painter: &Painter, workspace: &mut Workspace) {
         layers.searched.update(None);
     }
     layers.searched.update(order);
+    layers.trajectories.update(prediction.zip(shot).map(|(prediction, shot)| trajectories::Order { prediction, shot }));
     let group = if let Selection::Several(group) = selection { Some(group.clone()) } else { None };
     let crowd_shot = visible_shot(painter.ctx(), camera, map_rect.expand(8.0)).filter(|_| is_crowded);
     layers.crowd.update(crowd_shot.map(|shot| crowd::Order { solution, shot, colouring: settings.colouring, group }));

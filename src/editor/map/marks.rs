@@ -1,7 +1,7 @@
-//! Draws the points on the map: places, waypoints, markers, and where a search got stuck.
+//! Draws the points on the map: places, waypoints, the cursor, and where a search got stuck.
 
 use eframe::egui::{Align2, Color32, FontId, Painter, Pos2, Rect, Shape, Stroke, vec2};
-use glam::{DVec3, Vec3Swizzles};
+use glam::Vec3Swizzles;
 
 use super::strokes::halo_text;
 use crate::editor::selection::Selection;
@@ -146,18 +146,9 @@ fn paint_names(painter: &Painter, workspace: &Workspace, hovered: Pick, is_in_cr
     }
 }
 
-/// The travelling marker, and the point that the profile is hovered at.
-pub fn paint_markers(painter: &Painter, workspace: &Workspace) {
+/// The point that the profile is hovered at.
+pub fn paint_cursor(painter: &Painter, workspace: &Workspace) {
     let Some(laid) = workspace.selection.road_id().and_then(|id| workspace.session.solution.laid(id)) else { return };
-    let frame = laid.shape.spline.frame_at(workspace.marker_m);
-    let centre = workspace.camera.screen_from_map(DVec3::from(frame.position).xy());
-    let left = vec2(frame.left[0] as f32, -frame.left[1] as f32);
-    let forward = vec2(-left.y, left.x);
-    let corners =
-        vec![centre + 9.0 * forward, centre - 6.0 * forward - 5.5 * left, centre - 6.0 * forward + 5.5 * left];
-    if workspace.marker_m > 0.0 {
-        painter.add(Shape::convex_polygon(corners, theme::MARKER, Stroke::new(1.3, Color32::WHITE)));
-    }
     if let Some(distance_m) = workspace.profile_hover_m.or(workspace.map_hover_m) {
         let centre = workspace.camera.screen_from_map(laid.shape.spline.point_at(distance_m).xy());
         painter.circle_stroke(centre, 7.0, Stroke::new(4.0, theme::INK));

@@ -13,6 +13,8 @@ mod marks;
 mod roads;
 mod searched;
 pub(super) mod strokes;
+mod trajectories;
+mod vehicles;
 mod zones;
 
 use eframe::egui::{Align2, CursorIcon, Event, Painter, PointerButton, Response, Sense, Ui, vec2};
@@ -40,7 +42,11 @@ pub fn map_ui(ui: &mut Ui, workspace: &mut Workspace) {
     let is_resting =
         workspace.gesture == Gesture::Idle && hovered == Pick::Ground && workspace.explorer.map_hover.is_none();
     // The explorer's routes have a λ each, so one pair of ellipses would only mislead.
-    let remarks = if workspace.settings.shows_ellipses && workspace.explorer.routes.is_empty() {
+    let remarks = if workspace.settings.shows_ellipses
+        && workspace.explorer.routes.is_empty()
+        && workspace.tool != Tool::Drive
+        && !workspace.shows_traffic()
+    {
         bounds::paint_bounds(&painter, workspace, response.hover_pos().filter(|_| is_resting))
     } else {
         bounds::Remarks::default()
@@ -50,10 +56,14 @@ pub fn map_ui(ui: &mut Ui, workspace: &mut Workspace) {
     ghosts::paint_ghosts(&painter, workspace);
     roads::paint_roads(&painter, workspace, hovered);
     ghosts::paint_hovered_ghost(&painter, workspace);
+    workspace.layers.trajectories.paint(&painter, &workspace.camera);
+    vehicles::paint_course(&painter, workspace);
     marks::paint_constraints(&painter, workspace);
     marks::paint_handles(&painter, workspace, hovered);
     marks::paint_flaws(&painter, workspace);
-    marks::paint_markers(&painter, workspace);
+    marks::paint_cursor(&painter, workspace);
+    vehicles::paint_traffic(&painter, workspace);
+    vehicles::paint_car(&painter, workspace);
     paint_tool(&painter, workspace);
     legend::paint_legend(&painter, workspace);
     paint_remarks(&painter, &response, workspace, remarks);

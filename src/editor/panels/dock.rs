@@ -2,7 +2,7 @@
 
 use eframe::egui::{Button, Panel, Ui};
 
-use super::{explorer, profile};
+use super::{drive, explorer, forecast, profile};
 use crate::editor::commands::Command;
 use crate::editor::settings::Dock;
 use crate::editor::workspace::Workspace;
@@ -27,6 +27,8 @@ pub fn dock_ui(ui: &mut Ui, workspace: &mut Workspace) {
             match (dock, &laid) {
                 (Dock::Profile, Some(laid)) => profile::heading_ui(ui, workspace, laid, hover_m),
                 (Dock::Explorer, _) => explorer::heading_ui(ui, workspace, hovered_route),
+                (Dock::Drive, _) => drive::heading_ui(ui, workspace),
+                (Dock::Traffic, _) => forecast::heading_ui(ui, workspace),
                 (Dock::Profile, None) => {}
             }
         });
@@ -34,6 +36,8 @@ pub fn dock_ui(ui: &mut Ui, workspace: &mut Workspace) {
             (Dock::Profile, Some(laid), _) => profile::profile_ui(ui, workspace, laid, hover_m),
             (Dock::Profile, None, Some(_)) => remark_ui(ui, "This road has no route of its own."),
             (Dock::Profile, ..) => remark_ui(ui, "Select a road to see its height, grade and curvature."),
+            (Dock::Drive, ..) => drive::drive_ui(ui, workspace),
+            (Dock::Traffic, ..) => forecast::forecast_ui(ui, workspace),
             (Dock::Explorer, _, Some(_)) => explorer::explorer_ui(ui, workspace, hovered_route),
             (Dock::Explorer, ..) => {
                 remark_ui(ui, "Select a road to compare the routes that other values of λ give it.")
@@ -51,6 +55,8 @@ fn tabs_ui(ui: &mut Ui, workspace: &mut Workspace) {
     let tabs = [
         (Dock::Profile, "Profile", "The selected road's height, grade and curvature".into()),
         (Dock::Explorer, Command::Explore.label(), Command::Explore.tooltip_with_key(ui.ctx())),
+        (Dock::Drive, "Test drive", "Play, pause and scrub the car's trip".into()),
+        (Dock::Traffic, "Forecast", "Where the project's vehicles are at any time, and which collide".into()),
     ];
     for (dock, name, tooltip) in tabs {
         let is_open = workspace.settings.dock == Some(dock);

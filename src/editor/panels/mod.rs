@@ -2,8 +2,10 @@
 
 mod classes;
 mod dock;
+mod drive;
 mod explorer;
 mod fields;
+mod forecast;
 mod network;
 mod outline;
 mod place;
@@ -18,6 +20,7 @@ mod status;
 mod terrain;
 mod tools;
 mod top_bar;
+mod vehicles;
 mod view_bar;
 mod zones;
 

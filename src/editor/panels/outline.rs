@@ -26,7 +26,7 @@ pub fn outline_ui(ui: &mut Ui, workspace: &mut Workspace) {
         Selection::Road { .. } => Some(List::Roads),
         Selection::Place(_) => Some(List::Places),
         Selection::Zone(_) => Some(List::Zones),
-        Selection::Nothing | Selection::Several(_) => None,
+        Selection::Nothing | Selection::Several(_) | Selection::Vehicle(_) => None,
     };
     let memory = ui.scope_id().with("list");
     let (shown, last_wanted): (List, Option<List>) = ui.data(|data| data.get_temp(memory)).unwrap_or_default();

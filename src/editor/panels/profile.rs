@@ -3,9 +3,7 @@
 use eframe::egui::{Align, Color32, Label, Layout, Stroke, Ui};
 use egui_plot::{FilledArea, GridMark, HLine, Line, LineStyle, PlotUi, Points, Span, VLine};
 
-use super::fields::number_ui;
 use super::plots::plot_of_distance;
-use crate::editor::commands::Command;
 use crate::editor::theme;
 use crate::editor::workspace::Workspace;
 use crate::road::{LaidRoad, Station};
@@ -27,7 +25,7 @@ enum Quantity {
 pub fn heading_ui(ui: &mut Ui, workspace: &mut Workspace, laid: &LaidRoad, hover_m: Option<f64>) {
     ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
         if hover_m.is_none() {
-            marker_controls_ui(ui, workspace);
+            super::drive::play_ui(ui, workspace);
             ui.checkbox(&mut workspace.settings.plots_curvature, "Curvature")
                 .on_hover_text("Plot how tightly it turns");
             ui.checkbox(&mut workspace.settings.plots_grade, "Grade").on_hover_text("Plot how steeply it climbs");
@@ -63,6 +61,9 @@ pub fn profile_ui(ui: &mut Ui, workspace: &mut Workspace, laid: &LaidRoad, hover
     let (road_id, length_m) = (workspace.selection.road_id(), laid.shape.spline.length());
     let (ink, line_colour) =
         (ui.visuals().text_color(), theme::on_panel(ui, theme::ACCENT).lerp_to_gamma(theme::ACCENT, 0.5));
+    let car_on =
+        workspace.test_drive.trip.as_ref().and_then(|trip| trip.drive.course().road_at(trip.motion().distance));
+    let car_m = car_on.filter(|(road, _)| road.spline == laid.shape.spline).map(|(_, distance_m)| distance_m);
     for (index, &quantity) in quantities.iter().enumerate() {
         let is_last = index + 1 == quantities.len();
         let share = if index == 0 { 1.0 - STRIP_SHARE * (quantities.len() - 1) as f32 } else { STRIP_SHARE };
@@ -91,8 +92,8 @@ pub fn profile_ui(ui: &mut Ui, workspace: &mut Workspace, laid: &LaidRoad, hover
             let line: Vec<[f64; 2]> = stations.iter().map(|at| [at.distance_m, quantity.of(at)]).collect();
             plot.line(Line::new("road", line).color(line_colour).width(1.6));
             let dot = |distance_m: f64| [distance_m, quantity.of(laid.summary.station_near(distance_m))];
-            if workspace.marker_m > 0.0 {
-                plot.points(Points::new("marker", dot(workspace.marker_m)).radius(4.0).color(theme::MARKER));
+            if let Some(car_m) = car_m {
+                plot.points(Points::new("car", dot(car_m)).radius(4.5).color(theme::CAR));
             }
             let pointed_m =
                 plot.pointer_coordinate().filter(|_| plot.response().hovered()).map(|at| at.x.clamp(0.0, length_m));
@@ -227,12 +228,4 @@ fn draw_ground(plot: &mut PlotUi, laid: &LaidRoad, stations: &[&Station], water_
     for distance_m in laid.waypoint_distances_m() {
         plot.vline(VLine::new("waypoint", distance_m).color(Color32::from_gray(110)));
     }
-}
-
-fn marker_controls_ui(ui: &mut Ui, workspace: &mut Workspace) {
-    let settings = &mut workspace.settings;
-    let toggle = ui.button(if settings.is_marker_moving { "Pause marker" } else { "Play marker" });
-    number_ui(ui, toggle.id, &mut settings.marker_speed_kmh, 1.0..=10_000.0, " km/h")
-        .on_hover_text("The marker's speed");
-    settings.is_marker_moving ^= toggle.on_hover_text(format!("{} (Space)", Command::ToggleMarker.tooltip())).clicked();
 }

@@ -27,9 +27,10 @@ pub fn side_ui(ui: &mut Ui, workspace: &mut Workspace, command: &mut Option<Comm
     let tabs = [
         (SideTab::Design, RichText::new("Design"), "Roads, places and zones, and the selected one's settings"),
         (SideTab::Review, review, "Totals, problems, and roads that moved"),
+        (SideTab::Traffic, RichText::new("Traffic"), "Vehicles, and travel times between places"),
         (SideTab::Project, RichText::new("Project"), "Terrain, water, your picture and the road classes"),
     ];
-    ui.columns_const(|columns: &mut [Ui; 3]| {
+    ui.columns_const(|columns: &mut [Ui; 4]| {
         for (ui, (tab, name, tooltip)) in columns.iter_mut().zip(tabs) {
             let button = Button::selectable(workspace.settings.side_tab == tab, name).truncate();
             if ui.add_sized([ui.available_width(), 22.0], button).on_hover_text(tooltip).clicked() {
@@ -44,6 +45,7 @@ pub fn side_ui(ui: &mut Ui, workspace: &mut Workspace, command: &mut Option<Comm
         match workspace.settings.side_tab {
             SideTab::Design => design_ui(ui, workspace, command),
             SideTab::Review => review_ui(ui, workspace),
+            SideTab::Traffic => super::vehicles::traffic_ui(ui, workspace, command),
             SideTab::Project => {
                 section_ui(ui, "Terrain", true, |ui| terrain_ui(ui, workspace, command));
                 section_ui(ui, "Your picture", true, |ui| picture_ui(ui, workspace, command));
@@ -61,7 +63,7 @@ fn design_ui(ui: &mut Ui, workspace: &mut Workspace, command: &mut Option<Comman
         Selection::Road { .. } => road_ui(ui, workspace, command),
         Selection::Place(id) => section_ui(ui, "Selected place", true, |ui| place_ui(ui, workspace, id, command)),
         Selection::Several(group) => section_ui(ui, "Selection", true, |ui| group_ui(ui, workspace, &group, command)),
-        Selection::Nothing => {}
+        Selection::Nothing | Selection::Vehicle(_) => {}
     }
     section_ui(ui, "Network", true, |ui| network_ui(ui, workspace));
 }

@@ -67,6 +67,13 @@ fn paint_icon(painter: &Painter, tool: Tool, centre: Pos2, colour: Color32) {
             painter.add(CubicBezierShape::from_points_stroke(shackle, false, Color32::TRANSPARENT, stroke));
             painter.rect_filled(Rect::from_min_max(at([-7.5, -1.0]), at([7.5, 9.0])), 2.0, colour);
         }
+        Tool::Drive => {
+            painter.circle_stroke(centre, 9.0, stroke);
+            painter.circle_filled(centre, 2.6, colour);
+            for spoke in [[-9.0, -1.0], [9.0, -1.0], [0.0, 9.0]] {
+                painter.line_segment([centre, at(spoke)], stroke);
+            }
+        }
         Tool::Place => {
             painter.circle_stroke(centre, 7.5, stroke);
             painter.circle_filled(centre, 2.8, colour);

@@ -50,7 +50,7 @@ pub fn top_bar_ui(ui: &mut Ui, workspace: Option<&mut Workspace>, recent: &Recen
                 .into_iter()
                 .for_each(|views| Command::Show(views).item_ui(ui, true, command));
             ui.separator();
-            for choice in [Command::FitMap, Command::FitSelection, Command::Explore, Command::ToggleMarker] {
+            for choice in [Command::FitMap, Command::FitSelection, Command::Explore, Command::Play] {
                 choice.item_ui(ui, true, command);
             }
             ui.separator();
@@ -64,6 +64,7 @@ pub fn top_bar_ui(ui: &mut Ui, workspace: Option<&mut Workspace>, recent: &Recen
             for format in [Format::Json, Format::KnotsCsv, Format::SamplesCsv] {
                 Command::Export(format).item_ui(ui, !workspace.session.solution.roads.is_empty(), command);
             }
+            Command::ExportForecast.item_ui(ui, !workspace.session.document().vehicles.is_empty(), command);
         });
         ui.menu_button("Help", |ui| Command::ListShortcuts.item_ui(ui, true, command));
         ui.add_space(20.0);

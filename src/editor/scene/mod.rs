@@ -1,5 +1,6 @@
 //! The 3D view. It looks at the middle of the map's own camera, so moving either view moves both.
 
+mod following;
 mod labels;
 mod pipelines;
 mod props;
@@ -16,9 +17,11 @@ use eframe::egui_wgpu::RenderState;
 use glam::Vec3Swizzles;
 
 use super::background::{Background, Pace, Same};
+use super::drive::CAR_DIAMETER_M;
 use super::map::scroll_zoom;
 use super::selection::Selection;
-use super::settings::Views;
+use super::settings::{Viewpoint, Views};
+use super::theme;
 use super::workspace::Workspace;
 use renderer::{Frame, GpuTile, Renderer};
 use tiler::{Order, Placed, Tiler};
@@ -26,6 +29,8 @@ pub use view::{Orbit, View};
 
 pub const HINT: &str =
     "Drag to orbit  ·  Right-drag pans  ·  Scroll zooms  ·  Click selects a road  ·  Double-click goes there";
+
+const MOST_VEHICLES: usize = 200;
 
 pub enum Scene {
     /// Nothing is asked of the GPU until the view is first shown.
@@ -116,7 +121,11 @@ impl Stage {
         if !self.tiles.is_empty() {
             props::add_water(&mut water, terrain);
             let selected = workspace.selection.road_id().and_then(|id| workspace.session.solution.laid(id));
-            selected.into_iter().for_each(|road| props::add_edging(&mut props, road, &view));
+            selected
+                .filter(|_| !is_following(workspace))
+                .into_iter()
+                .for_each(|road| props::add_edging(&mut props, road, &view));
+            add_vehicles(&mut props, workspace, &view);
         }
         let size_pixels =
             <[f32; 2]>::from(response.rect.size() * ui.pixels_per_point()).map(|side| side.round() as u32);
@@ -139,6 +148,22 @@ impl Stage {
         }
         labels::paint_labels(&painter, workspace, &view);
         Ok(())
+    }
+}
+
+fn is_following(workspace: &Workspace) -> bool {
+    workspace.test_drive.trip.is_some() && workspace.settings.viewpoint != Viewpoint::Orbit
+}
+
+fn add_vehicles(props: &mut Vec<tile::Vertex>, workspace: &Workspace, view: &View) {
+    let is_inside = is_following(workspace) && workspace.settings.viewpoint == Viewpoint::Driver;
+    if let Some(pose) = workspace.test_drive.car().filter(|_| !is_inside) {
+        props::add_vehicle(props, pose, CAR_DIAMETER_M, theme::CAR, view);
+    }
+    let in_view = workspace.sightings().filter(|seen| view.sees(seen.motion.position.into(), seen.diameter_m));
+    for seen in in_view.take(MOST_VEHICLES) {
+        let pose = [seen.motion.position.into(), seen.motion.forward.into()];
+        props::add_vehicle(props, pose, seen.diameter_m, workspace.colour_of(&seen), view);
     }
 }
 
@@ -165,7 +190,14 @@ fn take_input(ui: &Ui, response: &Response, workspace: &mut Workspace) -> View {
     {
         ui.ctx().request_repaint();
     }
-    let view = orbit.view(camera, terrain, response.rect);
+    let trip = workspace.test_drive.trip.as_ref();
+    // Taking hold of the view lets go of the car, where it is.
+    if let Some(trip) = trip.filter(|_| response.drag_started() && settings.viewpoint != Viewpoint::Orbit) {
+        camera.look_at(glam::DVec2::from_slice(&trip.motion().position), 0.3);
+        settings.viewpoint = Viewpoint::Orbit;
+    }
+    let followed = trip.and_then(|trip| following::view(trip, settings.viewpoint, response.rect));
+    let view = followed.unwrap_or_else(|| orbit.view(camera, terrain, response.rect));
     let pointer = response.interact_pointer_pos().filter(|_| response.clicked());
     if let Some(hit) = pointer.and_then(|pointer| view.ground_hit(terrain, view.ray(pointer), 1e7)) {
         let reach_m = 0.02 * hit.distance(view.eye);

@@ -1,7 +1,7 @@
 //! The few triangles that are made afresh for each picture.
 
 use eframe::egui::Color32;
-use glam::{DVec2, DVec3, Vec3Swizzles};
+use glam::{DMat3, DVec2, DVec3, Vec3Swizzles};
 
 use super::View;
 use super::tile::Vertex;
@@ -11,6 +11,7 @@ use crate::terrain::{SUN, Terrain};
 
 const EDGING_POINTS: f64 = 1.4;
 const EDGING_PIECE_POINTS: f64 = 4.0;
+const SMALLEST_VEHICLE_POINTS: f64 = 9.0;
 
 fn add_quad(vertices: &mut Vec<Vertex>, corners: [DVec3; 4], normal: DVec3, colour: Color32) {
     let paint = [colour.r(), colour.g(), colour.b(), 0];
@@ -61,6 +62,36 @@ pub fn add_edging(vertices: &mut Vec<Vertex>, road: &LaidRoad, view: &View) {
                 );
             }
             last = at;
+        }
+    }
+}
+
+/// A body and a cabin. From afar it is enlarged, so that it stays in sight.
+pub fn add_vehicle(
+    vertices: &mut Vec<Vertex>,
+    [at, forward]: [DVec3; 2],
+    diameter_m: f64,
+    colour: Color32,
+    view: &View,
+) {
+    let size_m = diameter_m.max(SMALLEST_VEHICLE_POINTS * at.distance(view.eye) / view.focal_points());
+    let left = DVec3::Z.cross(forward).normalize_or(DVec3::X);
+    let axes = DMat3::from_cols(forward, left, forward.cross(left));
+    let glass = colour.lerp_to_gamma(Color32::from_rgb(20, 28, 40), 0.75);
+    let wheels = [[0.45, 0.31], [0.45, -0.31], [-0.45, 0.31], [-0.45, -0.31]]
+        .map(|[x, y]| ([x, y, 0.12], [0.12, 0.05, 0.12], theme::INK));
+    let body = [
+        ([0.0, 0.0, 0.24], [0.72, 0.33, 0.13], colour),
+        ([-0.1, 0.0, 0.46], [0.34, 0.29, 0.09], glass),
+        ([-0.1, 0.0, 0.56], [0.35, 0.3, 0.012], colour),
+    ];
+    for (centre, half, colour) in body.into_iter().chain(wheels) {
+        for (axis, side) in (0..3).flat_map(|axis| [(axis, -1.0), (axis, 1.0)]) {
+            let [normal, u, v] = [0, 1, 2].map(|turn| DVec3::AXES[(axis + turn) % 3]);
+            let corners = [-u - v, u - v, u + v, v - u].map(|corner| {
+                at + axes * (DVec3::from(centre) + (normal + corner) * side * DVec3::from(half)) * size_m
+            });
+            add_quad(vertices, corners, axes * normal * side, colour);
         }
     }
 }

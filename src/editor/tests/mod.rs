@@ -3,6 +3,7 @@ mod networks;
 mod review;
 mod screenshots;
 mod tools;
+mod traffic;
 
 use std::fs;
 use std::path::PathBuf;

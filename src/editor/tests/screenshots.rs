@@ -43,6 +43,15 @@ fn screenshots() {
     dark.look_at([1900.0, 1000.0], 0.55);
     dark.shoot("3d");
 
+    dark.press(Modifiers::NONE, Key::D);
+    dark.press(Modifiers::NONE, Key::Space);
+    dark.press(Modifiers::NONE, Key::Space);
+    dark.click("Slow down");
+    dark.workspace_mut().test_drive.trip.iter_mut().for_each(|trip| trip.time_s = 0.47 * trip.drive.duration());
+    dark.click("Traffic");
+    dark.look_at([1950.0, 1000.0], 3.0);
+    dark.shoot("drive");
+
     let mut light = window([1280.0, 720.0], Theme::Light, OpenRequest::Demo, TempDir::new().unwrap());
     light.press(Modifiers::NONE, Key::X);
     light.press(Modifiers::SHIFT, Key::F);

@@ -1,6 +1,7 @@
 //! What clicks and drags on the map do. Each tool is a function from a gesture and an event to the next gesture.
 
 mod dragging;
+mod drive;
 mod knots;
 mod locks;
 mod picking;
@@ -28,6 +29,7 @@ pub enum Tool {
     Zone,
     Knots,
     Lock,
+    Drive,
 }
 
 /// What a gesture has done so far is in the document, in an undo step that is still open.
@@ -66,8 +68,8 @@ pub enum PointerEvent {
 }
 
 impl Tool {
-    pub const ALL: [Self; 7] =
-        [Self::Select, Self::Road, Self::Sketch, Self::Place, Self::Zone, Self::Knots, Self::Lock];
+    pub const ALL: [Self; 8] =
+        [Self::Select, Self::Road, Self::Sketch, Self::Place, Self::Zone, Self::Knots, Self::Lock, Self::Drive];
 }
 
 impl Gesture {
@@ -95,6 +97,7 @@ impl Workspace {
                     Tool::Zone => zones::step,
                     Tool::Knots => knots::step,
                     Tool::Lock => locks::step,
+                    Tool::Drive => drive::step,
                 };
                 self.gesture = match step(self, gesture, event, screen) {
                     drawing @ Gesture::Drawing(_) => drawing,
@@ -111,7 +114,7 @@ impl Workspace {
             Tool::Sketch => Some(&mut self.settings.sketch_radius_points),
             Tool::Place => Some(&mut self.settings.place_spacing_points),
             Tool::Zone => Some(&mut self.settings.zone_radius_points),
-            Tool::Select | Tool::Road | Tool::Knots | Tool::Lock => None,
+            Tool::Select | Tool::Road | Tool::Knots | Tool::Lock | Tool::Drive => None,
         }
     }
 
@@ -163,6 +166,10 @@ impl Workspace {
             (_, Tool::Knots) => {
                 "Click a road, then drag a knot or its handles  ·  Drag between knots to add one  ·  Delete removes one"
             }
+            (_, Tool::Drive) if self.test_drive.car().is_some() => {
+                "Click a new goal, on or off the roads  ·  Space pauses  ·  Shift-click starts afresh  ·  Esc removes the car"
+            }
+            (_, Tool::Drive) => "Click a road to drive it, or a place or the ground to start a trip there",
             (_, Tool::Lock) => "Click a road to lock it  ·  Drag along it to lock a stretch  ·  Hold Shift to unlock",
         }
     }
@@ -177,5 +184,6 @@ pub fn paint_tool(painter: &Painter, workspace: &Workspace) {
         Tool::Place => places::paint(painter, workspace),
         Tool::Zone => zones::paint(painter, workspace),
         Tool::Knots | Tool::Lock => knots::paint(painter, workspace),
+        Tool::Drive => road::paint_snap(painter, workspace),
     }
 }

@@ -66,7 +66,7 @@ impl Export<'_> {
         task: &Task,
     ) -> Result<Vec<String>, ExportError> {
         let warnings = Mutex::default();
-        let staging = Staging::new(folder, self.inputs())?;
+        let staging = Staging::new(folder, super::inputs(self.solution))?;
         staging.write(Path::new("roads.json"), |out| super::json::write(out, self))?;
         if !exports.targets.is_empty() {
             task.expect_steps(exports.targets.len());

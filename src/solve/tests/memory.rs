@@ -65,7 +65,7 @@ fn a_small_change_of_ground_moves_nothing_but_a_raised_place_takes_its_roads_alo
     assert_sound(&raised);
     loops_in_joined(&raised);
     let place = &raised.places[2];
-    assert!((raised.height_of(place) - before.height_of(place) - 2.0).abs() < 0.15);
+    assert!((raised.surface_m(place.at) - before.surface_m(place.at) - 2.0).abs() < 0.15);
 }
 
 #[test]

@@ -1,6 +1,7 @@
 mod handwork;
 mod memory;
 mod networks;
+mod traffic;
 mod worker;
 mod zones;
 

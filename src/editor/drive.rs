@@ -1,0 +1,261 @@
+//! The test drive: one car, where it is going, and the search for a new way while it moves.
+
+use std::sync::Arc;
+
+use eframe::egui::Context;
+use glam::{DVec2, DVec3, Vec3Swizzles};
+
+use super::background::{Background, Pace, Same};
+use super::settings::Dock;
+use super::workspace::Workspace;
+use crate::project::{PlaceId, RoadId};
+use crate::solve::{NoWay, Solution};
+use crate::task::Task;
+use crate::traffic::{Course, Drive, Line, Motion, Piece, Speed};
+
+pub const CAR_DIAMETER_M: f64 = 2.5;
+/// How far ahead a search starts at first. It doubles whenever the car gets there before the answer.
+const BLEND_S: f64 = 1.0;
+
+pub struct TestDrive {
+    searches: Background<Search, Result<Found, NoWay>>,
+    /// Where the car waits for its first goal.
+    parked_at: Option<DVec3>,
+    pub trip: Option<Trip>,
+    pub is_playing: bool,
+}
+
+pub struct Trip {
+    pub drive: Arc<Drive>,
+    pub time_s: f64,
+    pub goal: Goal,
+    /// The roads that its course was last found to fit.
+    checked: Same<Solution>,
+    pub last_change: Option<RouteChange>,
+}
+
+/// What the bias did for the last new goal.
+pub struct RouteChange {
+    /// How far along its course the car was.
+    pub clicked_m: f64,
+    pub searched_from: DVec3,
+    /// The route from where the car was at the click.
+    pub unbiased: Option<Course>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Goal {
+    Point(DVec2),
+    Place(PlaceId),
+    EndOf(RoadId),
+}
+
+#[derive(Clone, PartialEq)]
+struct Search {
+    solution: Same<Solution>,
+    start: Start,
+    goal: Goal,
+    blend_s: f64,
+    shows_bias: bool,
+}
+
+#[derive(Clone, PartialEq)]
+enum Start {
+    Parked(DVec3, Speed),
+    Moving(Same<Drive>, f64),
+}
+
+struct Found {
+    drive: Drive,
+    /// Until this time it is the same as the old drive.
+    due_s: f64,
+    change: Option<RouteChange>,
+}
+
+impl Goal {
+    pub fn locate(self, solution: &Solution) -> Option<DVec2> {
+        match self {
+            Self::Point(point) => Some(point),
+            Self::Place(id) => solution.places.iter().find(|place| place.id == id).map(|place| place.at),
+            Self::EndOf(id) => Some(solution.laid(id)?.shape.ends()[1].xy()),
+        }
+    }
+}
+
+impl Search {
+    fn run(&self, task: &Task) -> Option<Result<Found, NoWay>> {
+        let (country, goal) = (self.solution.country(), self.goal.locate(&self.solution)?);
+        let is_open = |point| country.is_open(point);
+        Some(match &self.start {
+            Start::Parked(at, speed) => country.itinerary(*at, goal, task).map(|course| Found {
+                drive: Drive::new(course, *speed),
+                due_s: 0.0,
+                change: None,
+            }),
+            Start::Moving(old, now_s) => {
+                let ahead = old.look_ahead(*now_s, CAR_DIAMETER_M, self.blend_s, is_open);
+                let [clicked_at, searched_from] = [old.motion_at(*now_s), ahead.motion].map(|at| at.position.into());
+                country.itinerary(searched_from, goal, task).map(|route| {
+                    let mut drive = Drive::clone(old);
+                    // Whether it is in time is judged on delivery.
+                    let _ = drive.take_route(*now_s, &ahead, &route, is_open);
+                    let unbiased = self.shows_bias.then(|| country.itinerary(clicked_at, goal, task).ok()).flatten();
+                    Found {
+                        drive,
+                        due_s: ahead.time,
+                        change: Some(RouteChange {
+                            clicked_m: old.motion_at(*now_s).distance,
+                            searched_from,
+                            unbiased,
+                        }),
+                    }
+                })
+            }
+        })
+    }
+}
+
+impl Trip {
+    pub fn motion(&self) -> Motion {
+        self.drive.motion_at(self.time_s)
+    }
+
+    pub fn has_arrived(&self) -> bool {
+        self.time_s >= self.drive.duration()
+    }
+
+    fn still_fits(&self, solution: &Solution) -> bool {
+        let (course, roads) = (self.drive.course(), solution.network.roads());
+        let goal_of = |solution| self.goal.locate(solution);
+        Arc::ptr_eq(&self.checked.land, &solution.land)
+            && goal_of(&self.checked) == goal_of(solution)
+            && course
+                .roads_after(self.motion().distance)
+                .all(|old| roads.iter().any(|new| new.shape.spline == old.spline))
+    }
+}
+
+impl TestDrive {
+    pub fn new(ctx: &Context) -> Self {
+        let searches = Background::start(ctx, Pace::Patient, |search: Search, task, deliver| {
+            search.run(task).into_iter().for_each(deliver);
+        });
+        Self { searches, parked_at: None, trip: None, is_playing: false }
+    }
+
+    pub fn searching(&self) -> Option<&Task> {
+        self.searches.running()
+    }
+
+    /// Where the car is and which way it faces, if there is one.
+    pub fn car(&self) -> Option<[DVec3; 2]> {
+        let moving = self.trip.as_ref().map(Trip::motion).map(|motion| [motion.position.into(), motion.forward.into()]);
+        moving.or(self.parked_at.map(|at| [at, DVec3::Y]))
+    }
+
+    /// Returns whether there was a car.
+    pub fn remove(&mut self) -> bool {
+        let had_car = self.car().is_some();
+        self.searches.want(None);
+        (self.parked_at, self.trip, self.is_playing) = (None, None, false);
+        had_car
+    }
+
+    pub fn park(&mut self, at: DVec3) {
+        self.remove();
+        self.parked_at = Some(at);
+    }
+}
+
+impl Workspace {
+    pub fn drive_road(&mut self, id: RoadId) {
+        let Some(laid) = self.session.solution.laid(id) else { return };
+        let whole = Piece::on_road(laid.centreline(), [0.0, laid.shape.spline.length()], Line::Centre);
+        self.test_drive.remove();
+        self.set_off(Drive::new(whole.into(), self.settings.drive_speed()), Goal::EndOf(id));
+    }
+
+    fn set_off(&mut self, drive: Drive, goal: Goal) {
+        let checked = Same::of(&self.session.solution);
+        self.test_drive.trip = Some(Trip { drive: Arc::new(drive), time_s: 0.0, goal, checked, last_change: None });
+        (self.test_drive.parked_at, self.test_drive.is_playing) = (None, true);
+    }
+
+    pub fn drive_to(&mut self, goal: Goal) {
+        self.search(goal, BLEND_S);
+        self.test_drive.is_playing |= self.test_drive.trip.as_ref().is_some_and(Trip::has_arrived);
+    }
+
+    fn search(&mut self, goal: Goal, blend_s: f64) {
+        let TestDrive { searches, parked_at, trip, .. } = &mut self.test_drive;
+        let moving = trip.as_ref().map(|trip| Start::Moving(Same::of(&trip.drive), trip.time_s));
+        let start = moving.or(parked_at.map(|at| Start::Parked(at, self.settings.drive_speed())));
+        let (solution, shows_bias) = (Same::of(&self.session.solution), self.settings.shows_bias);
+        searches.want(None);
+        searches.want(start.map(|start| Search { solution, start, goal, blend_s, shows_bias }));
+    }
+
+    /// Space: the forecast's clock while its panel is open, and otherwise the car.
+    pub fn toggle_play(&mut self) {
+        if self.settings.dock == Some(Dock::Traffic) {
+            return self.traffic.toggle_play();
+        }
+        let selected = self.selection.road_id();
+        match (&mut self.test_drive.trip, selected) {
+            (Some(trip), _) if !trip.has_arrived() => self.test_drive.is_playing ^= true,
+            (Some(Trip { goal: Goal::EndOf(id), .. }), _) => {
+                let id = selected.unwrap_or(*id);
+                self.drive_road(id);
+            }
+            (Some(trip), _) => (trip.time_s, self.test_drive.is_playing) = (0.0, true),
+            (None, Some(id)) => self.drive_road(id),
+            (None, None) => {}
+        }
+    }
+
+    /// Returns why the car can't go where it was sent, once.
+    pub fn update_drive(&mut self, elapsed_s: f64) -> Option<NoWay> {
+        let problem = self.take_found().err();
+        let (speed, TestDrive { searches, trip, is_playing, .. }) = (self.settings.drive_speed(), &mut self.test_drive);
+        let Some(trip) = trip else { return problem };
+        let mut new_goal = None;
+        if trip.drive.speed() != speed {
+            let drive = Drive::new(trip.drive.course().clone(), speed);
+            (trip.time_s, trip.drive) = (drive.time_at(trip.motion().distance), Arc::new(drive));
+            new_goal = searches.wanted().map(|search| search.goal);
+        }
+        if *is_playing {
+            trip.time_s = (trip.time_s + elapsed_s).min(trip.drive.duration());
+            *is_playing = !trip.has_arrived() || searches.wanted().is_some();
+        }
+        let solution = Same::of(&self.session.solution);
+        if trip.checked != solution && self.session.is_settled() && !trip.has_arrived() {
+            if !trip.still_fits(&solution) {
+                new_goal = Some(searches.wanted().map_or(trip.goal, |search| search.goal));
+            }
+            // A goal that has been deleted stays where it was.
+            let stayed =
+                |goal: Goal| goal.locate(&solution).and(Some(goal)).or(goal.locate(&trip.checked).map(Goal::Point));
+            (new_goal, trip.checked) = (new_goal.and_then(stayed), solution.clone());
+        }
+        new_goal.into_iter().for_each(|goal| self.search(goal, BLEND_S));
+        problem
+    }
+
+    fn take_found(&mut self) -> Result<(), NoWay> {
+        let searches = &mut self.test_drive.searches;
+        let (is_over, found) = (searches.running().is_none(), searches.take());
+        let Some(search) = searches.wanted().filter(|_| is_over || found.is_some()).cloned() else { return Ok(()) };
+        searches.want(None);
+        let Some(Found { drive, due_s, change }) = found.transpose()? else { return Ok(()) };
+        match &mut self.test_drive.trip {
+            None => self.set_off(drive, search.goal),
+            Some(trip) if trip.time_s > due_s + 1e-9 => self.search(search.goal, 2.0 * search.blend_s),
+            Some(trip) => {
+                (trip.drive, trip.goal) = (Arc::new(drive), search.goal);
+                (trip.checked, trip.last_change) = (search.solution, change);
+            }
+        }
+        Ok(())
+    }
+}

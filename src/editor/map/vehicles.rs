@@ -1,0 +1,146 @@
+//! Draws what moves: the test car with its route, and the forecast's vehicles and collisions.
+
+use eframe::egui::{Align2, Color32, Painter, Pos2, Shape, Stroke, Vec2, vec2};
+use glam::{DVec2, DVec3, Vec3Swizzles};
+
+use super::Camera;
+use super::strokes::{halo_text, ring, visible_runs};
+use crate::editor::drive::CAR_DIAMETER_M;
+use crate::editor::selection::Selection;
+use crate::editor::theme;
+use crate::editor::workspace::Workspace;
+use crate::traffic::Course;
+use crate::units;
+
+/// More would hide the map, and slow it.
+const MOST_VEHICLES: usize = 2000;
+const MOST_COLLISIONS: usize = 300;
+const MOST_LABELS: usize = 10;
+/// A course is looked at in this many stretches, of which only those near the view are followed closely.
+const STRETCHES: u32 = 200;
+
+fn course_on_screen(camera: &Camera, course: &Course, [from_m, to_m]: [f64; 2]) -> Vec<Vec<Pos2>> {
+    let stretch_m = (to_m - from_m) / f64::from(STRETCHES);
+    let stretch_points = (stretch_m / camera.metres_per_point()) as f32;
+    let at = |stretches: f64| camera.screen_from_map(course.point_at(from_m + stretches * stretch_m).xy());
+    let points = (0..STRETCHES).map(f64::from).flat_map(|stretch| {
+        let is_near = camera.screen().expand(stretch_points).contains(at(stretch));
+        let steps = if is_near { (stretch_points / 4.0).clamp(1.0, 200.0) as u32 } else { 1 };
+        (0..steps).map(move |step| at(stretch + f64::from(step) / f64::from(steps)))
+    });
+    visible_runs(points.chain([at(STRETCHES.into())]), camera.screen())
+}
+
+fn paint_route(painter: &Painter, runs: Vec<Vec<Pos2>>, colour: Color32) {
+    for run in runs {
+        painter.line(run.clone(), Stroke::new(5.0, Color32::from_white_alpha(200)));
+        painter.line(run, Stroke::new(2.6, colour));
+    }
+}
+
+/// The way that the car or the selected vehicle has yet to go.
+pub fn paint_course(painter: &Painter, workspace: &Workspace) {
+    let camera = &workspace.camera;
+    if let (Selection::Vehicle(id), Some(prediction)) = (&workspace.selection, workspace.shown_prediction())
+        && let Some(index) = prediction.index_of(*id)
+    {
+        let course = prediction.driving[index].drive.course();
+        paint_route(painter, course_on_screen(camera, course, [0.0, course.length()]), theme::ACCENT);
+    }
+    let Some(trip) = &workspace.test_drive.trip else { return };
+    let (course, change) = (trip.drive.course(), trip.last_change.as_ref().filter(|_| workspace.settings.shows_bias));
+    let from_m = change.map_or(f64::INFINITY, |change| change.clicked_m).min(trip.motion().distance);
+    paint_route(painter, course_on_screen(camera, course, [from_m, course.length()]), theme::CAR);
+    ring(painter, camera.screen_from_map(course.point_at(course.length()).xy()), 9.0, theme::CAR);
+    let Some(change) = change else { return };
+    for run in change.unbiased.iter().flat_map(|plain| course_on_screen(camera, plain, [0.0, plain.length()])) {
+        painter.extend(Shape::dashed_line(&run, Stroke::new(2.0, theme::SKETCH), 6.0, 5.0));
+    }
+    let marks = [
+        (course.point_at(change.clicked_m), "without bias", theme::SKETCH, Align2::RIGHT_TOP),
+        (change.searched_from, "with bias", theme::CAR, Align2::LEFT_BOTTOM),
+    ];
+    for (at, name, colour, anchor) in marks {
+        let centre = camera.screen_from_map(at.xy());
+        painter.circle(centre, 4.0, colour, Stroke::new(1.2, Color32::WHITE));
+        halo_text(painter, centre - anchor.to_sign() * 6.0, anchor, name, 12.5, colour);
+    }
+}
+
+/// An arrowhead, inside a circle of the true size once that is large enough to see.
+fn paint_vehicle(painter: &Painter, centre: Pos2, forward: DVec3, [least, radius]: [f32; 2], colour: Color32) {
+    if radius > least {
+        painter.circle(centre, radius, colour.gamma_multiply(0.25), Stroke::new(1.0, colour));
+    }
+    let ahead = vec2(forward.x as f32, -forward.y as f32).normalized() * radius.clamp(least, 2.0 * least);
+    let corners = vec![
+        centre + ahead,
+        centre - 0.7 * (ahead + 0.9 * ahead.rot90()),
+        centre - 0.7 * (ahead - 0.9 * ahead.rot90()),
+    ];
+    painter.add(Shape::convex_polygon(corners, colour, Stroke::new(1.2, Color32::WHITE)));
+}
+
+fn radius_points(camera: &Camera, diameter_m: f64) -> f32 {
+    (diameter_m / 2.0 / camera.metres_per_point()) as f32
+}
+
+pub fn paint_car(painter: &Painter, workspace: &Workspace) {
+    if let Some([at, forward]) = workspace.test_drive.car() {
+        let (centre, radius) =
+            (workspace.camera.screen_from_map(at.xy()), radius_points(&workspace.camera, CAR_DIAMETER_M));
+        paint_vehicle(painter, centre, forward, [11.0, radius], theme::CAR);
+    }
+}
+
+pub fn paint_traffic(painter: &Painter, workspace: &Workspace) {
+    let (Some(prediction), camera) = (workspace.shown_prediction(), &workspace.camera) else { return };
+    let in_view =
+        |at: [f64; 3]| Some(camera.screen_from_map(DVec2::from_slice(&at))).filter(|&at| camera.screen().contains(at));
+    let collisions = prediction.forecast.collisions().iter().filter_map(|own| Some((in_view(own.position)?, own.time)));
+    let mut marked: Vec<Pos2> = Vec::new();
+    for (centre, time_s) in collisions.take(MOST_COLLISIONS) {
+        let corner = |index: u8| {
+            centre
+                + Vec2::angled(f32::from(index) * std::f32::consts::FRAC_PI_8)
+                    * if index.is_multiple_of(2) { 11.0 } else { 6.0 }
+        };
+        painter.circle_filled(centre, 11.5, Color32::from_white_alpha(210));
+        painter.add(Shape::closed_line((0..16).map(corner).collect(), Stroke::new(1.6, theme::COLLISION)));
+        if marked.len() < MOST_LABELS && marked.iter().all(|other| other.distance(centre) > 36.0) {
+            halo_text(
+                painter,
+                centre + vec2(0.0, 13.0),
+                Align2::CENTER_TOP,
+                &units::clock(time_s),
+                12.5,
+                theme::COLLISION,
+            );
+            marked.push(centre);
+        }
+    }
+    for (centre, seen) in
+        workspace.sightings().filter_map(|seen| Some((in_view(seen.motion.position)?, seen))).take(MOST_VEHICLES)
+    {
+        let listed = &prediction.listed[seen.index];
+        let is_selected = workspace.selection == Selection::Vehicle(listed.id);
+        let colour = workspace.colour_of(&seen);
+        paint_vehicle(
+            painter,
+            centre,
+            seen.motion.forward.into(),
+            [8.0, radius_points(camera, seen.diameter_m)],
+            colour,
+        );
+        if is_selected || (prediction.listed.len() <= MOST_LABELS && !seen.is_wrecked) {
+            halo_text(
+                painter,
+                centre + vec2(10.0, 4.0),
+                Align2::LEFT_TOP,
+                &listed.title(),
+                12.5,
+                theme::VEHICLE.lerp_to_gamma(theme::INK, 0.5),
+            );
+        }
+    }
+}

@@ -1,0 +1,196 @@
+//! The Traffic tab: the project's vehicles, and travel times between places.
+
+use eframe::egui::{Button, ComboBox, DragValue, Id, RichText, TextEdit, Ui};
+
+use super::fields::{field_row, number_ui, quantity_row, section_ui, table_ui};
+use super::outline::{list_ui, row_ui};
+use crate::editor::commands::Command;
+use crate::editor::drive::Goal;
+use crate::editor::notices::sentence;
+use crate::editor::selection::Selection;
+use crate::editor::settings::Dock;
+use crate::editor::workspace::Workspace;
+use crate::project::{Document, Edit, Fleet, Side, Vehicle, VehicleId};
+use crate::solve::Prediction;
+use crate::traffic::End;
+use crate::units::{self, KMH_PER_M_S};
+
+pub fn traffic_ui(ui: &mut Ui, workspace: &mut Workspace, command: &mut Option<Command>) {
+    section_ui(ui, "Vehicles", true, |ui| fleet_ui(ui, workspace));
+    if let Selection::Vehicle(id) = workspace.selection {
+        section_ui(ui, "Selected vehicle", true, |ui| vehicle_ui(ui, workspace, id, command));
+    }
+    section_ui(ui, "Travel times", true, |ui| travel_times_ui(ui, workspace));
+}
+
+fn outcome(ui: &Ui, prediction: &Prediction, id: VehicleId) -> RichText {
+    let Some(index) = prediction.index_of(id) else {
+        let is_refused = prediction.refusals.iter().any(|refusal| refusal.id == id);
+        return RichText::new(if is_refused { "cannot drive" } else { "" }).color(ui.visuals().error_fg_color);
+    };
+    let trajectory = &prediction.forecast.trajectories()[index];
+    let time = units::clock(trajectory.time);
+    match trajectory.end {
+        End::Arrived => RichText::new(format!("arrives at {time}")),
+        End::Collision => RichText::new(format!("collides at {time}")).color(ui.visuals().error_fg_color),
+        End::OutOfBounds => RichText::new(format!("leaves the map at {time}")).color(ui.visuals().warn_fg_color),
+        End::Horizon => RichText::new("drives on"),
+    }
+}
+
+fn fleet_ui(ui: &mut Ui, workspace: &mut Workspace) {
+    let (fleet, mut horizon) = (workspace.session.document().vehicles.clone(), workspace.session.document().horizon);
+    list_ui(ui, "vehicles", fleet.all(), |ui, vehicle| {
+        let detail = workspace.traffic.prediction.as_ref().map(|prediction| outcome(ui, prediction, vehicle.id));
+        if row_ui(
+            ui,
+            workspace.selection == Selection::Vehicle(vehicle.id),
+            &vehicle.title(),
+            detail.unwrap_or_default().small(),
+        ) {
+            workspace.selection = Selection::Vehicle(vehicle.id);
+        }
+    });
+    let room = Fleet::MOST.saturating_sub(fleet.all().len());
+    let can_add = room > 0 && workspace.session.document().places.len() > 1;
+    let button = |ui: &mut Ui, name: &str, tooltip: &str| {
+        ui.add_enabled(can_add, Button::new(name))
+            .on_hover_text(tooltip)
+            .on_disabled_hover_text("Vehicles drive between places, so mark two first")
+    };
+    let mut count = 0;
+    ui.horizontal(|ui| {
+        count += usize::from(button(ui, "Add one", "Add a vehicle, and then choose its trip").clicked());
+        let fill = button(ui, "Add random", "Fill the network with this many trips between places that roads join");
+        ui.add(DragValue::new(&mut workspace.settings.random_vehicles).range(2..=Fleet::MOST)).labelled_by(fill.id);
+        count += if fill.clicked() { workspace.settings.random_vehicles.min(room) } else { 0 };
+        if ui.add_enabled(!fleet.is_empty(), Button::new("Clear")).on_hover_text("Delete every vehicle").clicked() {
+            workspace.apply(Edit::Vehicles(Fleet::default()));
+        }
+    });
+    if count > 0 {
+        let mut trips = workspace.session.solution.random_trips(count, fleet.all().len() as u64);
+        match &workspace.session.document().places[..] {
+            // With no roads between places, its own message says what is missing.
+            [from, to, ..] if trips.is_empty() => trips.push(Vehicle::new(&from.name, &to.name)),
+            _ if count == 1 => trips.iter_mut().for_each(|trip| trip.depart = 0.0),
+            _ => {}
+        }
+        workspace.add_vehicles(trips);
+    }
+    let tooltip = "When the forecast stops. Otherwise it runs until every trip could have ended, and every patrol gone round twice";
+    table_ui(ui, "horizon", |ui| quantity_row(ui, "Stop after", tooltip, &mut horizon, 600.0));
+    if horizon != workspace.session.document().horizon {
+        workspace.apply(Edit::Horizon(horizon));
+    }
+}
+
+fn place_choice_ui(ui: &mut Ui, label: Id, document: &Document, name: &mut String) {
+    let choices = ComboBox::from_id_salt(label).width(130.0).truncate().selected_text(&*name).show_ui(ui, |ui| {
+        for place in &document.places {
+            if ui.selectable_label(*name == place.name, &place.name).clicked() {
+                name.clone_from(&place.name);
+            }
+        }
+    });
+    choices.response.labelled_by(label);
+}
+
+fn stops_ui(ui: &mut Ui, document: &Document, vehicle: &mut Vehicle) {
+    field_row(ui, "From", "Where it starts", |ui, label| place_choice_ui(ui, label, document, &mut vehicle.from));
+    vehicle.via.retain_mut(|via| {
+        let mut is_kept = true;
+        field_row(ui, "Via", "A place to pass on the way", |ui, label| {
+            place_choice_ui(ui, label, document, via);
+            is_kept = !ui.small_button("×").on_hover_text("Don't go this way").clicked();
+        });
+        is_kept
+    });
+    field_row(ui, "To", "It takes the shortest way by road", |ui, label| {
+        place_choice_ui(ui, label, document, &mut vehicle.to);
+        if ui.small_button("+").on_hover_text("Go on from there to another place").clicked() {
+            vehicle.via.push(vehicle.to.clone());
+        }
+    });
+}
+
+fn vehicle_ui(ui: &mut Ui, workspace: &mut Workspace, id: VehicleId, command: &mut Option<Command>) {
+    let document = workspace.session.document();
+    let Some(stored) = document.vehicles.get(id) else { return };
+    let mut vehicle = stored.clone();
+    table_ui(ui, "vehicle", |ui| {
+        field_row(ui, "Name", "What the forecast calls it", |ui, label| {
+            let mut name = vehicle.name.clone().unwrap_or_default();
+            if ui.add(TextEdit::singleline(&mut name).hint_text(stored.title())).labelled_by(label).changed() {
+                vehicle.name = Some(name).filter(|name| !name.is_empty());
+            }
+        });
+        stops_ui(ui, document, &mut vehicle);
+        field_row(ui, "Speed", "The project file holds it in metres a second", |ui, label| {
+            let mut speed_kmh = vehicle.speed * KMH_PER_M_S;
+            if number_ui(ui, label, &mut speed_kmh, 0.1..=3000.0, " km/h").changed() {
+                vehicle.speed = units::rounded(speed_kmh / KMH_PER_M_S, 6);
+            }
+        });
+        field_row(ui, "Diameter", "Two collide when they come closer than their mean diameter", |ui, label| {
+            number_ui(ui, label, &mut vehicle.diameter, 0.01..=1000.0, " m");
+        });
+        field_row(ui, "Departs after", "Until then it is not on the road", |ui, label| {
+            number_ui(ui, label, &mut vehicle.depart, 0.0..=86_400.0, " s");
+        });
+        field_row(ui, "Keeps to", "On their own sides, two can pass where the road is wide enough", |ui, _| {
+            for (side, name) in [(Some(Side::Left), "left"), (None, "centre"), (Some(Side::Right), "right")] {
+                ui.selectable_value(&mut vehicle.side, side, name);
+            }
+        });
+    });
+    ui.horizontal(|ui| {
+        ui.checkbox(&mut vehicle.patrol, "Patrols").on_hover_text("It returns to its start, and goes round again");
+        ui.checkbox(&mut vehicle.slows, "Slows").on_hover_text("It slows for curves and grades");
+        Command::Delete.button_ui(ui, command);
+    });
+    let refusals = workspace.traffic.prediction.iter().flat_map(|prediction| &prediction.refusals);
+    for refusal in refusals.filter(|refusal| refusal.id == id) {
+        ui.colored_label(ui.visuals().error_fg_color, sentence(&refusal.to_string()));
+    }
+    if vehicle != *stored {
+        workspace.apply(Edit::Vehicles(document.vehicles.changed(|old| (old.id == id).then(|| vehicle.clone()))));
+    }
+}
+
+fn travel_times_ui(ui: &mut Ui, workspace: &mut Workspace) {
+    let document = workspace.session.document();
+    let Some(origin) = workspace.traffic.origin.and_then(|id| document.place(id)) else {
+        ui.weak("The Place tool marks places to travel between.");
+        return;
+    };
+    let (mut name, start) = (origin.name.clone(), origin.at);
+    table_ui(ui, "travel", |ui| {
+        field_row(ui, "Starting at", "Selecting a place chooses it too", |ui, label| {
+            place_choice_ui(ui, label, document, &mut name)
+        });
+        field_row(ui, "At", "The test drive's speed", |ui, label| {
+            number_ui(ui, label, &mut workspace.settings.drive_speed_kmh, 1.0..=2000.0, " km/h");
+            ui.checkbox(&mut workspace.settings.drive_slows, "or less").on_hover_text("Slow for curves and grades");
+        });
+    });
+    if let Some(place) = document.place_named(&name).filter(|place| place.id != origin.id) {
+        workspace.selection = Selection::Place(place.id);
+    }
+    let mut goal = None;
+    if workspace.traffic.travel_times.is_empty() {
+        ui.weak("No road leads from there to another place.");
+    }
+    list_ui(ui, "times", &workspace.traffic.travel_times, |ui, to| {
+        let figures = RichText::new(format!("{}   {}", units::metres(to.length_m), units::clock(to.time_s))).small();
+        let row = Button::selectable(false, &to.name).right_text(figures).truncate();
+        if ui.add_sized([ui.available_width(), 21.0], row).on_hover_text("Drive there").clicked() {
+            goal = Some(Goal::Place(to.place));
+        }
+    });
+    if let Some(goal) = goal {
+        workspace.test_drive.park(start.extend(workspace.session.solution.surface_m(start)));
+        workspace.drive_to(goal);
+        workspace.settings.dock = Some(Dock::Drive);
+    }
+}

@@ -1,0 +1,165 @@
+//! The forecast as the editor shows it: kept up to date off the UI thread, with a clock to look at it by.
+
+use std::sync::Arc;
+
+use eframe::egui::{Color32, Context};
+
+use super::background::{Background, Pace, Same};
+use super::selection::Selection;
+use super::settings::{Dock, SideTab};
+use super::theme;
+use super::workspace::Workspace;
+use crate::project::{Edit, Fleet, PlaceId, Vehicle};
+use crate::road::values::Horizon;
+use crate::solve::{Prediction, Solution, TravelTime};
+use crate::task::Task;
+use crate::traffic::{End, Motion, Speed};
+
+pub struct Traffic {
+    forecasts: Background<Order, Arc<Prediction>>,
+    /// The newest, which may lag behind the document.
+    pub prediction: Option<Arc<Prediction>>,
+    pub time_s: f64,
+    pub is_playing: bool,
+    timings: Background<(Same<Solution>, PlaceId, Speed), Vec<TravelTime>>,
+    /// The place that travel times are from.
+    pub origin: Option<PlaceId>,
+    pub travel_times: Vec<TravelTime>,
+}
+
+#[derive(Clone)]
+struct Order {
+    solution: Arc<Solution>,
+    fleet: Fleet,
+    horizon: Option<Horizon>,
+}
+
+/// Every edit gives a new solution, but most leave the roads as they were.
+impl PartialEq for Order {
+    fn eq(&self, other: &Self) -> bool {
+        let [own, others] = [self, other].map(|order| &order.solution);
+        let has_same_roads = || {
+            let key = |solution: &'_ Solution| -> Vec<_> {
+                let laid = solution.roads.iter().filter_map(|road| road.laid());
+                laid.map(|laid| (laid.shape.spline.knots().to_vec(), laid.request.class)).collect()
+            };
+            Arc::ptr_eq(&own.terrain, &others.terrain) && own.places == others.places && key(own) == key(others)
+        };
+        self.fleet == other.fleet && self.horizon == other.horizon && (Arc::ptr_eq(own, others) || has_same_roads())
+    }
+}
+
+/// A vehicle at the clock's time.
+pub struct Sighting {
+    pub index: usize,
+    pub motion: Motion,
+    pub diameter_m: f64,
+    pub is_wrecked: bool,
+}
+
+impl Traffic {
+    pub fn new(ctx: &Context) -> Self {
+        let forecasts = Background::start(ctx, Pace::Patient, |order: Order, task, deliver| {
+            order.solution.predict(&order.fleet, order.horizon, task).map(Arc::new).into_iter().for_each(deliver);
+        });
+        let timings =
+            Background::start(ctx, Pace::Quick, |(solution, from, speed): (Same<Solution>, _, _), _, deliver| {
+                let place = solution.places.iter().find(|place| place.id == from);
+                deliver(place.map(|place| solution.travel_times(place, speed)).unwrap_or_default());
+            });
+        Self {
+            forecasts,
+            prediction: None,
+            time_s: 0.0,
+            is_playing: false,
+            timings,
+            origin: None,
+            travel_times: Vec::new(),
+        }
+    }
+
+    pub fn running(&self) -> Option<&Task> {
+        self.forecasts.running().or(self.timings.running())
+    }
+
+    pub fn toggle_play(&mut self) {
+        if self.prediction.as_ref().is_some_and(|prediction| self.time_s >= prediction.horizon_s) {
+            self.time_s = 0.0;
+        }
+        self.is_playing ^= true;
+    }
+}
+
+impl Workspace {
+    pub fn shows_traffic(&self) -> bool {
+        self.settings.dock == Some(Dock::Traffic) || self.settings.side_tab == SideTab::Traffic
+    }
+
+    pub fn shown_prediction(&self) -> Option<&Arc<Prediction>> {
+        self.traffic.prediction.as_ref().filter(|_| self.shows_traffic())
+    }
+
+    /// Those that are under way, and the wrecks, which are kept in view for a few seconds.
+    pub fn sightings(&self) -> impl Iterator<Item = Sighting> {
+        let (now_s, lingering_s) = (self.traffic.time_s, 3.0 * self.settings.playback_rate);
+        self.shown_prediction().into_iter().flat_map(move |prediction| {
+            let all = prediction.driving.iter().zip(prediction.forecast.trajectories()).enumerate();
+            all.filter_map(move |(index, (vehicle, trajectory))| {
+                let is_wrecked = trajectory.end == End::Collision && now_s >= trajectory.time;
+                let gone_s = trajectory.time + if is_wrecked { lingering_s } else { 0.0 };
+                (vehicle.depart..=gone_s).contains(&now_s).then(|| {
+                    let motion = vehicle.motion_at(now_s.min(trajectory.time));
+                    Sighting { index, motion, diameter_m: vehicle.diameter, is_wrecked }
+                })
+            })
+        })
+    }
+
+    pub fn colour_of(&self, seen: &Sighting) -> Color32 {
+        match self.shown_prediction().map(|prediction| Selection::Vehicle(prediction.listed[seen.index].id)) {
+            _ if seen.is_wrecked => theme::COLLISION,
+            Some(own) if own == self.selection => theme::ACCENT,
+            _ => theme::VEHICLE,
+        }
+    }
+
+    pub fn update_traffic(&mut self, elapsed_s: f64) {
+        let (is_shown, Self { traffic, session, settings, selection, .. }) = (self.shows_traffic(), self);
+        let (document, solution) = (session.document(), Same::of(&session.solution));
+        let is_current = is_shown && session.is_settled();
+        if document.vehicles.is_empty() {
+            traffic.forecasts.want(None);
+            traffic.prediction = None;
+        } else if is_current {
+            let (fleet, horizon) = (document.vehicles.clone(), document.horizon);
+            traffic.forecasts.want(Some(Order { solution: Arc::clone(&solution.0), fleet, horizon }));
+        } else if traffic.forecasts.running().is_some() {
+            traffic.forecasts.want(None);
+        }
+        traffic.prediction = traffic.forecasts.take().or(traffic.prediction.take());
+        let horizon_s = traffic.prediction.as_ref().map_or(0.0, |prediction| prediction.horizon_s);
+        let passed_s = if traffic.is_playing { elapsed_s * settings.playback_rate } else { 0.0 };
+        traffic.time_s = (traffic.time_s + passed_s).min(horizon_s);
+        traffic.is_playing &= is_shown && traffic.time_s < horizon_s;
+
+        if let Selection::Place(id) = selection {
+            traffic.origin = Some(*id);
+        }
+        if is_current {
+            traffic.origin =
+                traffic.origin.and_then(|id| document.place(id)).or(document.places.first()).map(|place| place.id);
+            traffic.timings.want(traffic.origin.map(|from| (solution, from, settings.drive_speed())));
+        }
+        traffic.travel_times = traffic.timings.take().unwrap_or_else(|| std::mem::take(&mut traffic.travel_times));
+    }
+
+    /// One is selected, so that it can be changed at once.
+    pub fn add_vehicles(&mut self, vehicles: Vec<Vehicle>) {
+        let (is_alone, fleet) = (vehicles.len() == 1, self.session.document().vehicles.with(vehicles));
+        if let Some(vehicle) = fleet.all().last().filter(|_| is_alone) {
+            self.selection = Selection::Vehicle(vehicle.id);
+        }
+        self.apply(Edit::Vehicles(fleet));
+        self.settings.dock = Some(Dock::Traffic);
+    }
+}

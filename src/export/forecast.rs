@@ -1,0 +1,73 @@
+//! A traffic forecast as JSON.
+
+use std::path::Path;
+
+use glam::DVec3;
+use serde::Serialize;
+
+use super::{ExportError, refuse_input};
+use crate::atomic_file::write_atomically;
+use crate::project::{Origin, VehicleId};
+use crate::solve::{Prediction, Solution};
+use crate::traffic::{Collision, End};
+use crate::units;
+
+#[derive(Serialize)]
+struct ForecastFile {
+    format: &'static str,
+    version: u32,
+    horizon: f64,
+    vehicles: Vec<VehicleRecord>,
+    collisions: Vec<CollisionRecord>,
+}
+
+#[derive(Serialize)]
+struct VehicleRecord {
+    id: VehicleId,
+    name: String,
+    depart: f64,
+    end: End,
+    time: f64,
+    at: [f64; 3],
+    trajectory: Vec<[f64; 3]>,
+}
+
+#[derive(Serialize)]
+struct CollisionRecord {
+    time: f64,
+    at: [f64; 3],
+    vehicles: Vec<VehicleId>,
+}
+
+pub fn write_forecast(solution: &Solution, prediction: &Prediction, path: &Path) -> Result<(), ExportError> {
+    if !prediction.refusals.is_empty() {
+        let shown = prediction.refusals.iter().take(20).map(ToString::to_string);
+        return Err(ExportError::Vehicles(shown.collect::<Vec<_>>().join("\n")));
+    }
+    refuse_input(solution, path)?;
+    let Prediction { forecast, listed, .. } = prediction;
+    let origin = solution.terrain.source.origin.map_or(DVec3::ZERO, Origin::shift);
+    let exported = |&point: &[f64; 3]| (origin + DVec3::from(point)).to_array().map(|metres| units::rounded(metres, 3));
+    let vehicles = listed.iter().zip(forecast.trajectories()).map(|(vehicle, trajectory)| VehicleRecord {
+        id: vehicle.id,
+        name: vehicle.title(),
+        depart: vehicle.depart,
+        end: trajectory.end,
+        time: units::rounded(trajectory.time, 4),
+        at: exported(&forecast.points()[trajectory.points.end - 1]),
+        trajectory: forecast.points()[trajectory.points.clone()].iter().map(exported).collect(),
+    });
+    let collision = |collision: &Collision| CollisionRecord {
+        time: units::rounded(collision.time, 4),
+        at: exported(&collision.position),
+        vehicles: collision.vehicles.iter().map(|&index| listed[index].id).collect(),
+    };
+    let file = ForecastFile {
+        format: "switchback-forecast",
+        version: 1,
+        horizon: prediction.horizon_s,
+        vehicles: vehicles.collect(),
+        collisions: forecast.collisions().iter().map(collision).collect(),
+    };
+    Ok(write_atomically(path, |out| crate::json::write(out, &file))?)
+}

@@ -1,0 +1,146 @@
+//! A finished network, as drivers see it.
+
+use std::sync::Arc;
+
+use glam::{DVec2, DVec3, Vec3Swizzles};
+use rustc_hash::FxHashMap;
+use serde::Deserialize;
+
+use super::{Course, Line, Piece};
+use crate::curve::Spline;
+use crate::network::{Graph, Network, Spot};
+use crate::road::Span;
+use crate::route::{Bed, Centreline, Foot, Neighbours};
+
+/// Roads and their junctions. It deserialises from a whole `roads.json`.
+#[derive(Debug, Deserialize)]
+#[serde(try_from = "RoadsFile")]
+pub struct Roads {
+    lines: Neighbours,
+    graph: Graph,
+    /// Nothing turns from a road onto a railway where they cross.
+    is_railway: Vec<bool>,
+}
+
+impl Roads {
+    /// The shortest way through the stops in order, all by road or else all by rail. `None` if a stop is on no road,
+    /// if no roads join two of them, or if all are one point.
+    pub fn course(&self, stops: &[[f64; 2]], line: Line) -> Option<Course> {
+        Course::joining(self.through(stops, line)?, line, false)
+    }
+
+    /// A [`course`](Self::course) that returns to its first stop, and can be driven round and round.
+    pub fn lap(&self, stops: &[[f64; 2]], line: Line) -> Option<Course> {
+        Course::joining(self.through(&[stops, stops.get(..1)?].concat(), line)?, line, true)
+    }
+
+    pub(crate) fn of(network: &Network) -> Self {
+        Self {
+            lines: network.neighbours().clone(),
+            graph: network.graph().clone(),
+            is_railway: network.roads().iter().map(|road| road.request.class.is_railway).collect(),
+        }
+    }
+
+    fn through(&self, stops: &[[f64; 2]], line: Line) -> Option<Vec<Piece>> {
+        let by = |is_railway: bool| {
+            let spot = |&stop: &[f64; 2]| self.under(stop.into(), |road| self.is_railway[road] == is_railway);
+            let spots: Vec<Spot> = stops.iter().map(spot).collect::<Option<_>>()?;
+            let legs: Option<Vec<_>> = spots.windows(2).map(|pair| self.way(pair[0], pair[1], line)).collect();
+            Some(legs?.concat())
+        };
+        by(false).or_else(|| by(true))
+    }
+
+    pub(crate) fn way(&self, from: Spot, to: Spot, line: Line) -> Option<Vec<Piece>> {
+        let runs = self.graph.way(from, to, |road| self.is_railway[road] == self.is_railway[from.road])?;
+        Some(runs.iter().map(|run| Piece::on_road(self.lines.line(run.road), [run.from_m, run.to_m], line)).collect())
+    }
+
+    /// On the surface of a road, and at ground level if there is a choice.
+    pub(crate) fn under(&self, point: DVec2, may_use: impl Fn(usize) -> bool) -> Option<Spot> {
+        let rank = |foot: &Foot| foot.apart_m + if foot.bed.span.is_some() { 1e6 } else { 0.0 };
+        let feet = self.lines.feet(point, 0.0).filter(|&(road, _)| may_use(road));
+        let (road, _) = feet.min_by(|a, b| rank(&a.1).total_cmp(&rank(&b.1)))?;
+        Some(Spot { road, distance_m: self.lines.line(road).exact_foot(point).distance_m })
+    }
+
+    /// The nearest point of the roads that `may_use` allows, however far. Height tells a bridge from the road under it.
+    pub(crate) fn nearest(&self, point: DVec3, may_use: impl Fn(usize) -> bool) -> Option<(Spot, Foot)> {
+        let within = |reach_m: f64| {
+            let feet = self.lines.feet(point.xy(), reach_m).filter(|&(road, _)| may_use(road));
+            feet.min_by(|a, b| a.1.position.distance(point).total_cmp(&b.1.position.distance(point)))
+        };
+        let (road, _) = (0..10).find_map(|step| within(8.0 * 4.0_f64.powi(step)))?;
+        let foot = self.lines.line(road).exact_foot(point.xy());
+        Some((Spot { road, distance_m: foot.distance_m }, foot))
+    }
+
+    /// A value that is the same for roads that a vehicle may be able to drive between.
+    pub(crate) fn system_of(&self, road: usize) -> (usize, bool) {
+        (self.graph.piece_of(road), self.is_railway[road])
+    }
+
+    pub(crate) fn line(&self, road: usize) -> &Arc<Centreline> {
+        self.lines.line(road)
+    }
+}
+
+#[derive(Deserialize)]
+struct RoadsFile {
+    roads: Vec<RoadRecord>,
+    junctions: Vec<JunctionRecord>,
+}
+
+#[derive(Deserialize)]
+struct RoadRecord {
+    id: u64,
+    width: f64,
+    knots: Spline,
+    #[serde(default)]
+    railway: bool,
+    #[serde(default)]
+    spans: Vec<Span>,
+}
+
+#[derive(Deserialize)]
+struct JunctionRecord {
+    roads: Vec<u64>,
+    distances: Vec<f64>,
+}
+
+impl TryFrom<RoadsFile> for Roads {
+    type Error = String;
+
+    fn try_from(file: RoadsFile) -> Result<Self, String> {
+        let indices: FxHashMap<u64, usize> = file.roads.iter().map(|road| road.id).zip(0..).collect();
+        let mut shared: Vec<Vec<(f64, Spot)>> = vec![Vec::new(); file.roads.len()];
+        for junction in &file.junctions {
+            let spot = |(id, &distance_m): (&u64, &f64)| {
+                let road = *indices.get(id).ok_or(format!("a junction names road {id}, which is not in the file"))?;
+                Ok(Spot { road, distance_m: distance_m.clamp(0.0, file.roads[road].knots.length()) })
+            };
+            let spots: Vec<Spot> =
+                junction.roads.iter().zip(&junction.distances).map(spot).collect::<Result<_, String>>()?;
+            let Some(&first) = spots.iter().min_by_key(|spot| spot.road) else { continue };
+            for spot in spots.iter().filter(|spot| spot.road != first.road) {
+                shared[spot.road].push((spot.distance_m, first));
+            }
+        }
+        let mut roads = Self { lines: Neighbours::default(), graph: Graph::default(), is_railway: Vec::new() };
+        for (road, shared) in file.roads.into_iter().zip(shared) {
+            let ends_m = vec![0.0, road.knots.length()];
+            if !(road.width > 0.0 && ends_m[1] < 1e7) {
+                return Err(format!("road {} has no width, or is over 10,000 km long; export it again", road.id));
+            }
+            let bed_at = |distance_m: f64, _| {
+                let span = road.spans.iter().find(|span| span.contains(distance_m)).map(|span| span.kind);
+                Bed { half_width_m: road.width / 2.0, bank: 0.0, span }
+            };
+            roads.graph.add_road(&road.knots, &shared, &ends_m);
+            roads.lines.add_line(Arc::new(Centreline::new(road.knots, ends_m, false, bed_at)));
+            roads.is_railway.push(road.railway);
+        }
+        Ok(roads)
+    }
+}
