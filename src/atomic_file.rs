@@ -12,12 +12,19 @@ pub struct WriteError {
     pub cause: io::Error,
 }
 
-pub fn write_atomically(path: &Path, content: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<(), WriteError> {
+pub fn write_atomically(
+    path: &Path,
+    content: impl FnOnce(&mut BufWriter<AtomicWriteFile>) -> io::Result<()>,
+) -> Result<(), WriteError> {
     let write = || {
         // Renaming onto a link would replace the link, and onto a device, the device.
         let target = path.canonicalize().unwrap_or_else(|_| path.to_owned());
         if target.exists() && !target.is_file() {
             return Err(io::Error::other("it is not a regular file"));
+        }
+        // A rename would get past this, since it needs only the folder's permission.
+        if target.metadata().is_ok_and(|facts| facts.permissions().readonly()) {
+            return Err(io::Error::other("it is marked read-only"));
         }
         let mut out = BufWriter::with_capacity(1 << 16, AtomicWriteFile::open(target)?);
         content(&mut out)?;
@@ -26,7 +33,32 @@ pub fn write_atomically(path: &Path, content: impl FnOnce(&mut dyn Write) -> io:
     write().map_err(|cause| WriteError { path: path.to_owned(), cause })
 }
 
+/// The file that is replaced is kept, with `.bak` added to its name. Saving the same again leaves that alone.
+pub fn write_with_backup(path: &Path, content: &[u8]) -> Result<(), WriteError> {
+    if let Some(old) = path.is_file().then(|| std::fs::read(path).ok()).flatten().filter(|old| old != content) {
+        write_atomically(&path.with_added_extension("bak"), |out| out.write_all(&old))?;
+    }
+    write_atomically(path, |out| out.write_all(content))
+}
+
 /// Whether two paths lead to one existing file.
 pub fn is_same_file(a: &Path, b: &Path) -> bool {
     a.canonicalize().is_ok_and(|a| b.canonicalize().is_ok_and(|b| a == b))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_full_disk_leaves_the_old_file_and_nothing_else() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("level");
+        ["first", "second", "second"].iter().for_each(|text| write_with_backup(&path, text.as_bytes()).unwrap());
+        let full =
+            write_atomically(&path, |out| out.write_all(&[7; 1 << 17]).and(Err(io::ErrorKind::StorageFull.into())));
+        assert!(full.unwrap_err().to_string().contains("has room"));
+        let contents = ["level", "level.bak"].map(|name| std::fs::read_to_string(folder.path().join(name)).unwrap());
+        assert!(contents == ["second", "first"] && folder.path().read_dir().unwrap().count() == 2);
+    }
 }

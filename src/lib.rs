@@ -13,9 +13,12 @@ pub mod curve;
 #[cfg(feature = "editor")]
 mod editor;
 mod export;
+#[cfg(feature = "unstable")]
+mod fuzzing;
 mod import;
 mod json;
 mod network;
+mod numerals;
 mod project;
 mod road;
 mod route;
@@ -37,6 +40,9 @@ pub mod unstable {
     pub use crate::curve::polyline::Polyline;
     #[cfg(feature = "editor")]
     pub use crate::editor::rig;
+    pub mod fuzzing {
+        pub use crate::fuzzing::{heightmap, import, project};
+    }
     pub use crate::project::from_json;
     pub use crate::road::*;
     pub use crate::route::*;

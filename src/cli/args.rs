@@ -11,7 +11,7 @@ use crate::project::{Target, TerrainFormat, Waypoint};
 use crate::road::ClassValues;
 use crate::road::values::{Horizon, Metres, ValueError};
 use crate::route::Lambda;
-use crate::terrain::ReadOptions;
+use crate::terrain::{HeightRange, RawSize, ReadOptions};
 
 const EXAMPLES: &str = "Examples:
   switchback                     open the editor on the built-in demo
@@ -38,20 +38,37 @@ pub struct Cli {
 #[derive(Subcommand)]
 pub enum Command {
     /// Lay one road on a heightmap, with no display
+    #[command(
+        after_help = "Example:\n  switchback route valley.tif --from 120,340 --to 1800,1500 --class mountain -o roads.json"
+    )]
     Route(Box<RouteArgs>),
     /// Lay every road of a project, with no display
+    #[command(after_help = "Example:\n  switchback build valley.switchback -o out --for godot --for map")]
     Build(BuildArgs),
     /// Predict where a project's vehicles go, and which of them collide
+    #[command(after_help = "Example:\n  switchback forecast valley.switchback -o forecast.json")]
     Forecast(ForecastArgs),
-    /// Add the roads of a roads.json, CSV or GeoJSON file to a project, locked
+    /// Add the places or the roads of a CSV, GeoJSON or roads.json file to a project
+    #[command(after_help = "Example:\n  switchback import valley.switchback towns.csv")]
     Import(ImportArgs),
+    /// Print what is read from a heightmap, and what is guessed
+    #[command(after_help = "Example:\n  switchback info N42E001.hgt.zip")]
+    Info(HeightmapArgs),
+    /// Write a heightmap in another format, or at another size
+    #[command(after_help = "Example:\n  switchback convert dem.tif --fill-voids --resample 2017x2017 -o landscape.png")]
+    Convert(ConvertArgs),
+    /// Print the script that completes these commands in a shell
+    #[command(
+        after_help = "Example:\n  switchback completions bash > ~/.local/share/bash-completion/completions/switchback"
+    )]
+    Completions { shell: clap_complete::Shell },
     /// Print the JSON Schema of a project file
     Schema,
 }
 
 #[derive(Args)]
 pub struct RouteArgs {
-    /// A PNG, TIFF, GeoTIFF or RAW heightmap
+    /// A PNG, TIFF, EXR, RAW, ASCII grid, SRTM or other heightmap
     pub heightmap: PathBuf,
 
     /// The start, in metres east and north of the south-west corner. Any point can add
@@ -157,12 +174,49 @@ pub struct ImportArgs {
     /// The .switchback project to add them to
     pub project: PathBuf,
 
-    /// Lines in the map's metres, plus the terrain's origin
+    /// Points or lines in the map's metres plus the terrain's origin, or in a georeferenced heightmap's own system
     pub file: PathBuf,
+
+    /// What to take from it [default: places if it has no lines, or a different name on every row]
+    #[arg(long = "as", value_name = "WHAT")]
+    pub wanted: Option<crate::import::Wanted>,
 
     /// The class of the roads that name none
     #[arg(long, value_name = "NAME", default_value = "geodesic")]
     pub class: String,
+}
+
+#[derive(Args)]
+pub struct HeightmapArgs {
+    /// A PNG, TIFF, EXR, RAW, ASCII grid, SRTM or other heightmap
+    pub heightmap: PathBuf,
+
+    #[command(flatten, next_help_heading = "Heightmap")]
+    pub read: ReadOptions,
+}
+
+#[derive(Args)]
+pub struct ConvertArgs {
+    /// The file to write, ending in .r32, .r16, .png, .exr or .tif
+    #[arg(short, long, value_name = "FILE", value_parser = parse_heights_name)]
+    pub output: HeightsName,
+
+    /// The columns and rows to write, over the same ground
+    #[arg(long, value_name = "WxH")]
+    pub resample: Option<RawSize>,
+
+    /// Metres at 0 and at 65535, in a 16-bit file [default: round numbers that hold all heights]
+    #[arg(long, value_name = "MIN,MAX", allow_hyphen_values = true)]
+    pub output_range: Option<HeightRange>,
+
+    #[command(flatten)]
+    pub input: HeightmapArgs,
+}
+
+#[derive(Clone)]
+pub struct HeightsName {
+    pub path: PathBuf,
+    pub format: TerrainFormat,
 }
 
 #[derive(Args)]
@@ -197,6 +251,14 @@ impl RouteArgs {
             _ => refuse("the name must end in .json or .csv"),
         }
     }
+}
+
+fn parse_heights_name(text: &str) -> Result<HeightsName, &'static str> {
+    let path = PathBuf::from(text);
+    let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase().replace("tiff", "tif");
+    let format =
+        TerrainFormat::from_str(&extension, true).or(Err("the name must end in .r32, .r16, .png, .exr or .tif"))?;
+    Ok(HeightsName { path, format })
 }
 
 fn parse_json_name(text: &str) -> Result<PathBuf, &'static str> {

@@ -1,6 +1,7 @@
 //! The command line: it builds or opens a document, solves it and exports it.
 
 mod args;
+mod heightmaps;
 mod report;
 
 use std::error::Error;
@@ -8,7 +9,7 @@ use std::process::ExitCode;
 use std::sync::Arc;
 use std::time::Duration;
 
-use clap::Parser;
+use clap::{CommandFactory, Parser};
 use indicatif::{ProgressBar, ProgressStyle};
 
 use crate::export::{DEFAULT_SPACING_M, Export, ExportOptions, Format};
@@ -29,6 +30,13 @@ pub fn main() -> ExitCode {
         Some(Command::Build(args)) => build(&args),
         Some(Command::Forecast(args)) => forecast(&args),
         Some(Command::Import(args)) => import(&args),
+        Some(Command::Info(args)) => heightmaps::info(&args),
+        Some(Command::Convert(args)) => heightmaps::convert(&args),
+        Some(Command::Completions { shell }) => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Cli::command(), "switchback", &mut script);
+            std::io::Write::write_all(&mut std::io::stdout(), &script).map_err(Into::into)
+        }
         Some(Command::Schema) => crate::json::write(&mut std::io::stdout(), &project::schema()).map_err(Into::into),
         None => edit(cli),
     };
@@ -43,7 +51,6 @@ pub fn main() -> ExitCode {
 
 #[cfg(feature = "editor")]
 fn edit(cli: Cli) -> Outcome {
-    use clap::CommandFactory;
     use clap::error::ErrorKind;
 
     // A mistyped command would otherwise open a window to say that there is no such file.
@@ -141,11 +148,11 @@ fn import(args: &ImportArgs) -> Outcome {
         return Err(format!("there is no class named {:?}; the classes are {known}", args.class).into());
     }
     let terrain = LoadedTerrain::load(&document.terrain, None, &Task::default())?;
-    let imported = crate::import::import(&args.file, &document, &terrain, &args.class)?;
+    let imported = crate::import::import(&args.file, &document, &terrain, args.wanted, &args.class)?;
     imported.notes.iter().for_each(|note| tell(&format!("note: {note}\n")));
     imported.edit.apply(&mut document);
     project::save(&document, &args.project)?;
-    tell(&format!("Added {} to {}\n", crate::units::count(imported.roads, "locked road"), args.project.display()));
+    tell(&format!("Added {} to {}\n", imported.contents, args.project.display()));
     Ok(())
 }
 

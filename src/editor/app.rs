@@ -1,5 +1,6 @@
 //! One frame of the editor: take input, lay out the panels, carry out commands.
 
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use eframe::egui::{CentralPanel, Context, Frame, Order, Panel, Rect, Ui, ViewportCommand};
@@ -36,12 +37,17 @@ pub struct Editor {
 }
 
 impl Editor {
-    pub fn new(creation: &eframe::CreationContext, request: OpenRequest, dialogs: Dialogs) -> Self {
+    pub fn new(
+        creation: &eframe::CreationContext,
+        request: OpenRequest,
+        dialogs: Dialogs,
+        autosaves: Option<PathBuf>,
+    ) -> Self {
         let (ctx, storage) = (&creation.egui_ctx, creation.storage);
         let recent = storage.and_then(|storage| eframe::get_value(storage, RECENT_KEY)).unwrap_or_default();
         let settings = storage.and_then(|storage| eframe::get_value(storage, SETTINGS_KEY)).unwrap_or_default();
         let mut files = Files::new(ctx, dialogs, recent, settings);
-        files.depart(Departure::Open(request), None);
+        files.begin(request, autosaves);
         Self::with_files(ctx, files, creation.wgpu_render_state.clone())
     }
 
@@ -64,6 +70,7 @@ impl Editor {
     pub(super) fn is_at_rest(&self) -> bool {
         self.files.activity().is_none()
             && !self.scene.is_busy()
+            && !self.files.autosave.is_busy()
             && self.workspace.as_ref().is_none_or(|workspace| {
                 let Workspace { session, scenery, layers, .. } = workspace;
                 session.is_settled() && workspace.side_work().is_none() && !scenery.is_busy() && !layers.is_painting()
@@ -78,25 +85,25 @@ impl Editor {
         match (command, session) {
             (
                 Command::Open
-                | Command::Save
                 | Command::SaveAs
                 | Command::Export(_)
                 | Command::ExportTargets
                 | Command::ExportAgain
                 | Command::ExportForecast
-                | Command::Import
+                | Command::Import(_)
                 | Command::Reload,
                 _,
             ) if !self.files.is_idle() => {
-                return self
-                    .notices
-                    .post(Severity::Warning, "Other file work is still in progress. Try again when it is done.");
+                return self.notices.post(
+                    Severity::Warning,
+                    "A file is still being read or written; see the status line. Try again when it is done.",
+                );
             }
             (Command::Choose(linked), Some(session)) => return self.files.choose_linked(linked, session),
             (Command::ExportTargets | Command::ExportAgain, Some(session)) => {
                 return self.files.export_targets(session, command == Command::ExportTargets);
             }
-            (Command::Import, Some(session)) => return self.files.choose_import(session),
+            (Command::Import(wanted), Some(session)) => return self.files.choose_import(wanted, session),
             (Command::Reload, Some(session)) => return self.files.reload(session),
             (Command::Open, _) => return self.files.choose_file_to_open(session),
             (Command::OpenDemo, _) => return self.files.depart(Departure::Open(OpenRequest::Demo), session),

@@ -6,6 +6,7 @@ use super::files::Linked;
 use super::settings::Views;
 use super::tools::Tool;
 use crate::export::Format;
+use crate::import::Wanted;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Command {
@@ -19,7 +20,7 @@ pub enum Command {
     ExportAgain,
     ExportForecast,
     Choose(Linked),
-    Import,
+    Import(Wanted),
     Reload,
     ToggleLock,
     ResizeBrush(f32),
@@ -68,7 +69,7 @@ pub const SHORTCUTS: &[(Modifiers, Key, Command)] = &[
     (Modifiers::NONE, Key::D, Command::Use(Tool::Drive)),
     (Modifiers::COMMAND, Key::L, Command::ToggleLock),
     (Modifiers::NONE, Key::L, Command::Use(Tool::Lock)),
-    (Modifiers::COMMAND, Key::I, Command::Import),
+    (Modifiers::COMMAND, Key::I, Command::Import(Wanted::Roads)),
     (Modifiers::NONE, Key::Num1, Command::Show(Views::Map)),
     (Modifiers::NONE, Key::Num2, Command::Show(Views::Both)),
     (Modifiers::NONE, Key::Num3, Command::Show(Views::Scene)),
@@ -97,7 +98,10 @@ impl Command {
     pub fn shortcut_text(self, ctx: &Context) -> String {
         let shortcut = SHORTCUTS.iter().copied().find(|&(.., command)| command == self);
         shortcut
-            .map(|(modifiers, key, _)| ctx.format_shortcut(&KeyboardShortcut::new(modifiers, key)))
+            .map(|(modifiers, key, _)| match key {
+                Key::OpenBracket | Key::CloseBracket => key.symbol_or_name().into(),
+                _ => ctx.format_shortcut(&KeyboardShortcut::new(modifiers, key)),
+            })
             .unwrap_or_default()
     }
 
@@ -125,7 +129,8 @@ impl Command {
             Self::SetScale => "Size and heights…",
             Self::ListShortcuts => "Keys and mouse",
             Self::Use(Tool::Sketch) => "Sketch",
-            Self::Import => "Import roads…",
+            Self::Import(Wanted::Roads) => "Import roads…",
+            Self::Import(Wanted::Places) => "Import places…",
             Self::Reload => "Reload the heightmap",
             Self::ToggleLock => "Lock or unlock",
             Self::ResizeBrush(..1.0) => "Smaller brush",
@@ -150,7 +155,7 @@ impl Command {
 
     pub fn tooltip(self) -> &'static str {
         match self {
-            Self::Open => "Open a project, or a PNG, TIFF or RAW heightmap. Dropping the file on the window works too",
+            Self::Open => "Open a project, or a heightmap. Dropping the file on the window works too",
             Self::OpenDemo => "Open the built-in landscape",
             Self::Save => "Save the terrain settings, places, roads, zones and vehicles as a project",
             Self::SaveAs => "Save the project under another name",
@@ -165,7 +170,8 @@ impl Command {
                 "Put the same places and roads on another heightmap. Roads that still fit stay put"
             }
             Self::Choose(Linked::ZoneMask(_)) => "An image, stretched over the map, whose light pixels are in the zone",
-            Self::Import => "Add the roads of a roads.json, CSV or GeoJSON file, locked",
+            Self::Import(Wanted::Places) => "Add the points of a CSV or GeoJSON file. A known name moves its place",
+            Self::Import(Wanted::Roads) => "Add the roads of a roads.json, CSV or GeoJSON file, locked",
             Self::Reload => {
                 "Read the heightmap and the masks again. Roads that still fit stay put, and the rest are repaired"
             }

@@ -19,6 +19,8 @@ const BLEND_S: f64 = 1.0;
 
 pub struct TestDrive {
     searches: Background<Search, Result<Found, NoWay>>,
+    /// The car has its new route, and only the one without the bias is to come.
+    is_answered: bool,
     /// Where the car waits for its first goal.
     parked_at: Option<DVec3>,
     pub trip: Option<Trip>,
@@ -83,35 +85,38 @@ impl Goal {
 }
 
 impl Search {
-    fn run(&self, task: &Task) -> Option<Result<Found, NoWay>> {
-        let (country, goal) = (self.solution.country(), self.goal.locate(&self.solution)?);
-        let is_open = |point| country.is_open(point);
-        Some(match &self.start {
-            Start::Parked(at, speed) => country.itinerary(*at, goal, task).map(|course| Found {
-                drive: Drive::new(course, *speed),
-                due_s: 0.0,
-                change: None,
-            }),
-            Start::Moving(old, now_s) => {
-                let ahead = old.look_ahead(*now_s, CAR_DIAMETER_M, self.blend_s, is_open);
-                let [clicked_at, searched_from] = [old.motion_at(*now_s), ahead.motion].map(|at| at.position.into());
-                country.itinerary(searched_from, goal, task).map(|route| {
-                    let mut drive = Drive::clone(old);
-                    // Whether it is in time is judged on delivery.
-                    let _ = drive.take_route(*now_s, &ahead, &route, is_open);
-                    let unbiased = self.shows_bias.then(|| country.itinerary(clicked_at, goal, task).ok()).flatten();
-                    Found {
-                        drive,
-                        due_s: ahead.time,
-                        change: Some(RouteChange {
-                            clicked_m: old.motion_at(*now_s).distance,
-                            searched_from,
-                            unbiased,
-                        }),
-                    }
-                })
+    /// The route without the bias comes second, so that the car never waits for it.
+    fn run(&self, task: &Task, deliver: impl Fn(Result<Found, NoWay>)) {
+        let Some(goal) = self.goal.locate(&self.solution) else { return };
+        let country = self.solution.country();
+        let (old, now_s) = match &self.start {
+            Start::Moving(old, now_s) => (old, *now_s),
+            Start::Parked(at, speed) => {
+                let course = country.itinerary(*at, goal, task);
+                return deliver(course.map(|course| Found {
+                    drive: Drive::new(course, *speed),
+                    due_s: 0.0,
+                    change: None,
+                }));
             }
-        })
+        };
+        let is_open = |point| country.is_open(point);
+        let (clicked, ahead) = (old.motion_at(now_s), old.look_ahead(now_s, CAR_DIAMETER_M, self.blend_s, is_open));
+        let (searched_from, mut drive) = (ahead.motion.position.into(), Drive::clone(old));
+        match country.itinerary(searched_from, goal, task) {
+            // Whether it is in time is judged on delivery.
+            Ok(route) => drop(drive.take_route(now_s, &ahead, &route, is_open)),
+            Err(no_way) => return deliver(Err(no_way)),
+        }
+        let found = |unbiased| Found {
+            drive: drive.clone(),
+            due_s: ahead.time,
+            change: Some(RouteChange { clicked_m: clicked.distance, searched_from, unbiased }),
+        };
+        deliver(Ok(found(None)));
+        if self.shows_bias {
+            deliver(Ok(found(country.itinerary(clicked.position.into(), goal, task).ok())));
+        }
     }
 }
 
@@ -137,10 +142,8 @@ impl Trip {
 
 impl TestDrive {
     pub fn new(ctx: &Context) -> Self {
-        let searches = Background::start(ctx, Pace::Patient, |search: Search, task, deliver| {
-            search.run(task).into_iter().for_each(deliver);
-        });
-        Self { searches, parked_at: None, trip: None, is_playing: false }
+        let searches = Background::start(ctx, Pace::Patient, |search: Search, task, deliver| search.run(task, deliver));
+        Self { searches, is_answered: false, parked_at: None, trip: None, is_playing: false }
     }
 
     pub fn searching(&self) -> Option<&Task> {
@@ -172,11 +175,14 @@ impl Workspace {
         let Some(laid) = self.session.solution.laid(id) else { return };
         let whole = Piece::on_road(laid.centreline(), [0.0, laid.shape.spline.length()], Line::Centre);
         self.test_drive.remove();
-        self.set_off(Drive::new(whole.into(), self.settings.drive_speed()), Goal::EndOf(id));
+        self.set_off(
+            Drive::new(whole.into(), self.settings.drive_speed()),
+            Goal::EndOf(id),
+            Same::of(&self.session.solution),
+        );
     }
 
-    fn set_off(&mut self, drive: Drive, goal: Goal) {
-        let checked = Same::of(&self.session.solution);
+    fn set_off(&mut self, drive: Drive, goal: Goal, checked: Same<Solution>) {
         self.test_drive.trip = Some(Trip { drive: Arc::new(drive), time_s: 0.0, goal, checked, last_change: None });
         (self.test_drive.parked_at, self.test_drive.is_playing) = (None, true);
     }
@@ -187,7 +193,8 @@ impl Workspace {
     }
 
     fn search(&mut self, goal: Goal, blend_s: f64) {
-        let TestDrive { searches, parked_at, trip, .. } = &mut self.test_drive;
+        let TestDrive { searches, is_answered, parked_at, trip, .. } = &mut self.test_drive;
+        *is_answered = false;
         let moving = trip.as_ref().map(|trip| Start::Moving(Same::of(&trip.drive), trip.time_s));
         let start = moving.or(parked_at.map(|at| Start::Parked(at, self.settings.drive_speed())));
         let (solution, shows_bias) = (Same::of(&self.session.solution), self.settings.shows_bias);
@@ -243,15 +250,20 @@ impl Workspace {
     }
 
     fn take_found(&mut self) -> Result<(), NoWay> {
-        let searches = &mut self.test_drive.searches;
+        let TestDrive { searches, is_answered, trip, is_playing, .. } = &mut self.test_drive;
         let (is_over, found) = (searches.running().is_none(), searches.take());
-        let Some(search) = searches.wanted().filter(|_| is_over || found.is_some()).cloned() else { return Ok(()) };
-        searches.want(None);
+        let Some(search) = searches.wanted().cloned() else { return Ok(()) };
+        if is_over {
+            searches.want(None);
+        }
+        // With no way on, the car must not drive along a road that is gone.
+        *is_playing &= !matches!(found, Some(Err(_))) || trip.as_ref().is_none_or(|trip| trip.goal != search.goal);
         let Some(Found { drive, due_s, change }) = found.transpose()? else { return Ok(()) };
-        match &mut self.test_drive.trip {
-            None => self.set_off(drive, search.goal),
-            Some(trip) if trip.time_s > due_s + 1e-9 => self.search(search.goal, 2.0 * search.blend_s),
-            Some(trip) => {
+        match (trip, std::mem::replace(is_answered, true)) {
+            (None, _) => self.set_off(drive, search.goal, search.solution),
+            (Some(trip), true) => trip.last_change = change,
+            (Some(trip), _) if trip.time_s > due_s + 1e-9 => self.search(search.goal, 2.0 * search.blend_s),
+            (Some(trip), _) => {
                 (trip.drive, trip.goal) = (Arc::new(drive), search.goal);
                 (trip.checked, trip.last_change) = (search.solution, change);
             }

@@ -47,10 +47,11 @@ pub fn run(file: Option<PathBuf>, read: ReadOptions) -> Result<(), WindowError> 
         .with_drag_and_drop(true)
         .with_icon(icon());
     let request = file.map_or(OpenRequest::Demo, |path| OpenRequest::File { path, read });
+    let autosaves = eframe::storage_dir("switchback").map(|folder| folder.join("autosaves"));
     eframe::run_native(
         "Switchback",
         eframe::NativeOptions { viewport, ..Default::default() },
-        Box::new(|creation| Ok(Box::new(Editor::new(creation, request, Dialogs::Native)))),
+        Box::new(|creation| Ok(Box::new(Editor::new(creation, request, Dialogs::Native, autosaves)))),
     )
     // winit starts its message with a path in its own source.
     .map_err(|error| {

@@ -97,7 +97,9 @@ impl Notices {
 }
 
 /// The editor's name for each flag that a message may mention, with the flag's argument first.
-const CONTROLS: [(&str, &str); 12] = [
+const CONTROLS: [(&str, &str); 14] = [
+    ("--nodata", "No data"),
+    ("--fill-voids", "Fill voids"),
     ("--smooth", "Smooth the terraces"),
     ("--cell-size M", "Cell size"),
     ("--cell-size", "Cell size"),

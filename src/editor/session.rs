@@ -24,6 +24,8 @@ pub struct Session {
     saved: Arc<Document>,
     /// When the project file had last been written, as this session read or saved it.
     pub file_time: Option<SystemTime>,
+    /// It was recovered, or a file of it was located, so it differs from its file even with nothing to undo.
+    pub began_unsaved: bool,
     worker: Worker,
     submitted: Option<Arc<Document>>,
     is_settled: bool,
@@ -63,6 +65,7 @@ impl Session {
             history,
             solution: Arc::new(Solution::empty(terrain)),
             file_time: None,
+            began_unsaved: false,
             failure: None,
             path,
             worker: Worker::start(notify),
@@ -185,11 +188,12 @@ impl Session {
 
     pub fn has_unsaved_changes(&self) -> bool {
         let is_edited = if self.has_submitted() { self.is_edited } else { self.saved != *self.document() };
-        is_edited || (self.has_moved_roads && self.path.is_some())
+        is_edited || self.began_unsaved || (self.has_moved_roads && self.path.is_some())
     }
 
     pub fn mark_saved(&mut self, path: PathBuf, document: Arc<Document>, is_lock_current: bool) {
         (self.path, self.saved, self.has_moved_roads) = (Some(path), document, !is_lock_current);
+        self.began_unsaved = false;
         self.is_edited = self.submitted.as_ref() != Some(&self.saved);
     }
 }

@@ -2,6 +2,7 @@
 
 mod csv;
 mod forecast;
+mod heights;
 mod json;
 mod staging;
 mod targets;
@@ -17,6 +18,7 @@ use crate::road::LaidRoad;
 use crate::solve::{FailedRoad, Solution, SolvedRoad};
 use crate::units;
 pub use forecast::write_forecast;
+pub use heights::HeightsFile;
 
 pub const DEFAULT_SPACING_M: f64 = 2.0;
 /// About 600 MB of JSON.

@@ -4,11 +4,15 @@ use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
+use std::time::Duration;
 
 use tempfile::TempDir;
 
 use super::ExportError;
 use crate::atomic_file::{WriteError, is_same_file};
+
+const SCRATCH_PREFIX: &str = ".switchback-";
+const ABANDONED_AFTER: Duration = Duration::from_secs(24 * 3600);
 
 /// Files are written into a hidden folder beside their destination, and renamed into place together.
 pub(super) struct Staging<'a> {
@@ -40,15 +44,26 @@ impl Drop for MadeFolders {
     }
 }
 
+/// Removes what an export that was killed left behind.
+fn sweep(folder: &Path) {
+    for entry in folder.read_dir().into_iter().flatten().flatten() {
+        let age = || entry.metadata().ok()?.modified().ok()?.elapsed().ok();
+        if entry.file_name().to_string_lossy().starts_with(SCRATCH_PREFIX) && age() > Some(ABANDONED_AFTER) {
+            let _ = fs::remove_dir_all(entry.path());
+        }
+    }
+}
+
 fn failed(path: &Path) -> impl FnOnce(io::Error) -> ExportError {
     move |cause| WriteError { path: path.to_owned(), cause }.into()
 }
 
 impl<'a> Staging<'a> {
     pub fn new(folder: &'a Path, inputs: Vec<&'a Path>) -> Result<Self, ExportError> {
+        sweep(folder);
         let mut made = MadeFolders(Vec::new());
         let scratch =
-            made.make(folder).and_then(|()| TempDir::with_prefix_in(".switchback-", folder)).map_err(failed(folder))?;
+            made.make(folder).and_then(|()| TempDir::with_prefix_in(SCRATCH_PREFIX, folder)).map_err(failed(folder))?;
         Ok(Self { folder, inputs, files: Mutex::default(), scratch, made })
     }
 
@@ -82,7 +97,8 @@ impl<'a> Staging<'a> {
     /// If one file can't be put in place, as when an engine holds it open, those before it are put back.
     pub fn commit(mut self) -> Result<(), ExportError> {
         let files = std::mem::take(self.files.get_mut().unwrap_or_else(PoisonError::into_inner));
-        let mut renames: Vec<[PathBuf; 2]> = Vec::new();
+        // Each file that is in place, and where the one that it replaced is kept.
+        let mut placed: Vec<(PathBuf, Option<PathBuf>)> = Vec::new();
         for (index, relative) in files.iter().enumerate() {
             let (path, [new, old]) = (
                 self.folder.join(relative),
@@ -95,14 +111,18 @@ impl<'a> Staging<'a> {
                 if path.exists() && !path.is_file() {
                     return Err(io::Error::other("it is not a regular file"));
                 }
-                for [from, to] in [[&path, &old], [&new, &path]].into_iter().skip(usize::from(!path.exists())) {
-                    fs::rename(from, to)?;
-                    renames.push([from.clone(), to.clone()]);
-                }
-                Ok(())
+                // A second name keeps the old file, so that there is no moment at which the first is missing.
+                let kept = path.exists().then(|| old.clone());
+                kept.iter()
+                    .try_for_each(|old| fs::hard_link(&path, old).or_else(|_| fs::copy(&path, old).map(drop)))?;
+                fs::rename(&new, &path).map(|()| placed.push((path.clone(), kept)))
             };
             if let Err(cause) = place() {
-                let stranded = renames.iter().rev().filter(|[from, to]| fs::rename(to, from).is_err()).count();
+                let take_back = |(path, kept): &(PathBuf, Option<PathBuf>)| match kept {
+                    Some(old) => fs::rename(old, path),
+                    None => fs::remove_file(path),
+                };
+                let stranded = placed.iter().filter(|own| take_back(own).is_err()).count();
                 // The old files that could not be put back are still in there.
                 self.scratch.disable_cleanup(stranded > 0);
                 return Err(failed(&path)(cause));

@@ -1,20 +1,30 @@
-//! A table with a row for each point or knot, as Switchback exports it or a spreadsheet saves it.
+//! A table with a row for each place, point or knot, as Switchback exports it or a spreadsheet saves it.
 
 use csv::{ReaderBuilder, StringRecord, Trim};
 use glam::{DVec2, DVec3};
 
-use super::{Found, Line};
+use super::{Found, Line, Wanted};
 use crate::curve::Knot;
+use crate::numerals::Notation;
 
 /// A title or a note may stand above the header.
 const MAX_ROWS_ABOVE_HEADER: usize = 20;
 
+/// Other names for a column.
+const SYNONYMS: [(&str, &[&str]); 3] = [
+    ("x", &["east", "easting", "lon", "lng", "long", "longitude"]),
+    ("y", &["north", "northing", "lat", "latitude"]),
+    ("name", &["place", "label", "title"]),
+];
+const NUMBER_COLUMNS: [&str; 5] = ["x", "y", "z", "width", "pad"];
+
 struct Row<'a> {
+    notation: Notation,
     header: &'a StringRecord,
     cells: StringRecord,
 }
 
-pub(super) fn read(text: &str) -> Result<Vec<Found>, String> {
+pub(super) fn read(text: &str, wanted: Option<Wanted>) -> Result<(Wanted, Vec<Found>), String> {
     let rows_with = |separator: u8| {
         ReaderBuilder::new()
             .delimiter(separator)
@@ -24,37 +34,68 @@ pub(super) fn read(text: &str) -> Result<Vec<Found>, String> {
             .from_reader(text.as_bytes())
             .into_records()
     };
-    let is_header = |row: &StringRecord| ["x", "y"].iter().all(|name| column(row, name).is_some());
-    let table = [b',', b';', b'\t'].into_iter().find_map(|separator| {
+    let is_header = |row: &StringRecord| ["x", "y"].iter().all(|name| column(&headings(row), name).is_some());
+    let table = [b',', b';', b'\t', b'|'].into_iter().find_map(|separator| {
         let mut rows = rows_with(separator);
         let header = rows.by_ref().take(MAX_ROWS_ABOVE_HEADER).flatten().find(is_header)?;
-        Some((header, rows))
+        Some((headings(&header), rows, separator))
     });
-    let (header, records) =
+    let (header, records, separator) =
         table.ok_or("it has no header row with the columns x and y; add one, or name a roads.json or GeoJSON file")?;
     let mut rows = Vec::new();
     for cells in records {
-        let row = Row { header: &header, cells: cells.map_err(|error| format!("{error}; save it again as CSV"))? };
+        let row = Row {
+            notation: Notation::Point,
+            header: &header,
+            cells: cells.map_err(|error| format!("{error}; save it again as CSV"))?,
+        };
         if row.cells.iter().skip(header.len()).any(|cell| !cell.is_empty()) {
             return Err(format!(
                 "line {} has more cells than the header; with decimal commas, separate cells by semicolons",
                 row.line()
             ));
         }
-        if row.cells.iter().any(|cell| !cell.is_empty()) && !row.cells[0].starts_with('#') && !is_header(&row.cells) {
+        if row.cells.iter().any(|cell| !cell.is_empty()) && !row.is_remark() && !is_header(&row.cells) {
             rows.push(row);
         }
+    }
+    let numbers = rows.iter().flat_map(|row| NUMBER_COLUMNS.iter().filter_map(|name| row.figures(name)));
+    let notation = Notation::of(numbers, separator == b';').map_err(|doubt| doubt.to_string())?;
+    rows.iter_mut().for_each(|row| row.notation = notation);
+    let is_named_apart = |pair: &[Row]| pair[1].text("name").is_some() && pair[0].text("name") != pair[1].text("name");
+    let lists_places =
+        rows.windows(2).all(is_named_apart) && column(&header, "name").is_some() && column(&header, "road").is_none();
+    if wanted.map_or(lists_places, |wanted| wanted == Wanted::Places) {
+        return Ok((Wanted::Places, rows.iter().map(place_of).collect::<Result<_, _>>()?));
     }
     // An `id` that changes on every row numbers points rather than roads.
     let numbers_roads = rows.windows(2).any(|pair| pair[0].text("id") == pair[1].text("id"));
     let keys = &["road", "name", "id"][..2 + usize::from(numbers_roads)];
-    rows.chunk_by(|a, b| keys.iter().all(|key| b.text(key).is_none() || a.text(key) == b.text(key)))
-        .map(road_of)
-        .collect()
+    let roads = rows.chunk_by(|a, b| keys.iter().all(|key| b.text(key).is_none() || a.text(key) == b.text(key)));
+    Ok((Wanted::Roads, roads.map(road_of).collect::<Result<_, _>>()?))
+}
+
+/// In lower case, and without a unit such as that of "X (m)".
+fn headings(row: &StringRecord) -> StringRecord {
+    let bare = |own: String| {
+        ["(m)", "[m]", "_m"].iter().fold(&*own, |own, unit| own.trim_end_matches(unit)).trim_end().to_owned()
+    };
+    row.iter().map(str::to_lowercase).map(bare).collect()
 }
 
 fn column(header: &StringRecord, name: &str) -> Option<usize> {
-    header.iter().position(|own| own.eq_ignore_ascii_case(name))
+    let synonyms = SYNONYMS.iter().filter(|(own, _)| *own == name).flat_map(|(_, others)| *others);
+    [&name].into_iter().chain(synonyms).find_map(|name| header.iter().position(|own| own == *name))
+}
+
+fn place_of(row: &Row) -> Result<Found, String> {
+    Ok(Found {
+        name: row.name(),
+        class: row.text("class").map(String::from),
+        pad: row.text("pad").map(|_| row.number("pad")).transpose()?.and_then(|pad_m| pad_m.try_into().ok()),
+        line: Line::Plan(vec![DVec2::new(row.number("x")?, row.number("y")?)]),
+        ..Found::default()
+    })
 }
 
 fn road_of(rows: &[Row]) -> Result<Found, String> {
@@ -69,13 +110,6 @@ fn road_of(rows: &[Row]) -> Result<Found, String> {
             rows.iter().map(|row| Ok(DVec2::new(row.number("x")?, row.number("y")?))).collect::<Result<_, String>>()?,
         )
     };
-    // Exports guard a name such as `=1+1` with an apostrophe.
-    let unguarded = |name: &str| {
-        name.strip_prefix('\'')
-            .filter(|rest| rest.trim_start().starts_with(['=', '+', '-', '@']))
-            .unwrap_or(name)
-            .to_owned()
-    };
     let widths_m = rows
         .iter()
         .filter(|row| row.text("width").is_some())
@@ -84,13 +118,7 @@ fn road_of(rows: &[Row]) -> Result<Found, String> {
     // Bends are wider than the class.
     let width =
         widths_m.into_iter().reduce(f64::min).and_then(|width_m| crate::units::rounded(width_m, 1).try_into().ok());
-    Ok(Found {
-        name: first.text("name").map(unguarded),
-        class: first.text("class").map(String::from),
-        width,
-        spans: None,
-        line,
-    })
+    Ok(Found { name: first.name(), pad: None, class: first.text("class").map(String::from), width, spans: None, line })
 }
 
 impl Row<'_> {
@@ -102,10 +130,30 @@ impl Row<'_> {
         self.cells.get(column(self.header, name)?).filter(|cell| !cell.is_empty())
     }
 
+    /// A name may start with `#` too, but then it has a position.
+    fn is_remark(&self) -> bool {
+        self.cells[0].starts_with('#')
+            && self.figures("y").is_none_or(|y| !y.contains(|own: char| own.is_ascii_digit()))
+    }
+
+    /// Exports guard a name such as `=1+1` with an apostrophe.
+    fn name(&self) -> Option<String> {
+        let name = self.text("name")?;
+        Some(
+            name.strip_prefix('\'')
+                .filter(|rest| rest.trim_start().starts_with(['=', '+', '-', '@']))
+                .unwrap_or(name)
+                .into(),
+        )
+    }
+
+    fn figures(&self, name: &str) -> Option<&str> {
+        Some(self.text(name)?.trim_end_matches(['m', '°']).trim_end())
+    }
+
     fn number(&self, name: &str) -> Result<f64, String> {
         let text = self.text(name).unwrap_or_default();
-        let number =
-            text.replace(',', ".").replace('\u{2212}', "-").parse().ok().filter(|number: &f64| number.is_finite());
+        let number = self.figures(name).and_then(|figures| self.notation.parse(figures));
         number.ok_or_else(|| format!("line {} has {text:?} under {name}; write a plain number there", self.line()))
     }
 

@@ -1,4 +1,4 @@
-//! The lines of a GeoJSON file. Points and polygons are passed over.
+//! The points and lines of a GeoJSON file. Polygons are passed over.
 
 use glam::{DVec2, DVec3};
 use serde::Deserialize;
@@ -14,8 +14,8 @@ enum Object {
     GeometryCollection { geometries: Vec<Object> },
     LineString { coordinates: Vec<Position> },
     MultiLineString { coordinates: Vec<Vec<Position>> },
-    Point,
-    MultiPoint,
+    Point { coordinates: Position },
+    MultiPoint { coordinates: Vec<Position> },
     Polygon,
     MultiPolygon,
 }
@@ -50,9 +50,14 @@ fn gather(object: Object, properties: &Map<String, Value>, found: &mut Vec<Found
         let points: Option<Vec<DVec3>> =
             positions.iter().map(|position| Some(position.plan.extend(position.height_m?))).collect();
         Found {
-            name: property("name").and_then(Value::as_str).map(String::from),
+            name: property("name")
+                .and_then(Value::as_str)
+                .map(str::trim)
+                .filter(|name| !name.is_empty())
+                .map(String::from),
             class: property("class").and_then(Value::as_str).map(String::from),
             width: property("width").and_then(Value::as_f64).and_then(|width_m| width_m.try_into().ok()),
+            pad: property("pad").and_then(Value::as_f64).and_then(|pad_m| pad_m.try_into().ok()),
             spans: None,
             line: points
                 .map_or_else(|| Line::Plan(positions.iter().map(|position| position.plan).collect()), Line::Points),
@@ -67,6 +72,14 @@ fn gather(object: Object, properties: &Map<String, Value>, found: &mut Vec<Found
         }
         Object::LineString { coordinates } => found.push(road(coordinates)),
         Object::MultiLineString { coordinates } => found.extend(coordinates.into_iter().map(road)),
+        // Exports mark each junction with a point too.
+        Object::Point { .. } if property("kind").is_some_and(|kind| kind == "junction") => {}
+        Object::Point { coordinates } => found.push(road(vec![coordinates])),
+        Object::MultiPoint { coordinates } => {
+            let is_alone = coordinates.len() == 1;
+            let points = coordinates.into_iter().map(|point| road(vec![point]));
+            found.extend(points.map(|point| Found { name: point.name.filter(|_| is_alone), ..point }));
+        }
         _ => {}
     }
 }

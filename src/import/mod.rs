@@ -1,34 +1,38 @@
-//! Brings existing roads into a document, locked.
+//! Brings places, and existing roads, into a document.
 
 mod csv;
 mod geojson;
+mod places;
+mod roads;
 mod roads_json;
 
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 use glam::{DVec2, DVec3, Vec3Swizzles};
 
-use crate::curve::through::spline_through;
-use crate::curve::{Knot, Spline, SplineError};
-use crate::project::{Anchor, Document, Edit, LockedStretch, Origin};
+use crate::curve::{Knot, SplineError};
+use crate::project::{Document, Edit, Origin};
 use crate::road::Span;
 use crate::road::values::Metres;
-use crate::route::TOUCH_M;
 use crate::solve::LoadedTerrain;
-use crate::terrain::Heightmap;
 use crate::units;
 
 const MAX_BYTES: u64 = 1 << 30;
-/// How closely a spline follows the points that it is made from.
-const TOLERANCE_M: f64 = 0.03;
 
-/// A road as a file gives it, in exported coordinates.
+#[derive(Clone, Copy, Debug, PartialEq, clap::ValueEnum)]
+pub enum Wanted {
+    Places,
+    /// They are locked
+    Roads,
+}
+
+/// A road, or a place as a line of one point, as a file gives it, in exported coordinates.
 #[derive(Default)]
 struct Found {
     name: Option<String>,
     class: Option<String>,
     width: Option<Metres>,
+    pad: Option<Metres>,
     spans: Option<Vec<Span>>,
     line: Line,
 }
@@ -40,6 +44,17 @@ enum Line {
     Plan(Vec<DVec2>),
 }
 
+impl Line {
+    /// Knots are never in a system of their own, so they have none.
+    fn plan(&self) -> Vec<DVec2> {
+        match self {
+            Self::Knots(_) => Vec::new(),
+            Self::Points(points) => points.iter().map(|point| point.xy()).collect(),
+            Self::Plan(points) => points.clone(),
+        }
+    }
+}
+
 impl Default for Line {
     fn default() -> Self {
         Self::Plan(Vec::new())
@@ -48,7 +63,8 @@ impl Default for Line {
 
 pub struct Imported {
     pub edit: Edit,
-    pub roads: usize,
+    /// Such as "3 places".
+    pub contents: String,
     pub notes: Vec<String>,
 }
 
@@ -68,9 +84,11 @@ enum Problem {
     #[error("{0}; it should be a roads.json or GeoJSON file")]
     Json(#[from] serde_json::Error),
     #[error("{0}")]
-    Csv(String),
-    #[error("it holds no lines; name a roads.json, CSV or GeoJSON file with roads in it")]
-    NoRoads,
+    Text(String),
+    #[error("it would make over {} places, which is the limit; import fewer", Document::MOST_PLACES)]
+    TooManyPlaces,
+    #[error("it holds nothing of that kind; name a CSV, GeoJSON or roads.json file with places or roads in it")]
+    Nothing,
     #[error(
         "its coordinates look like degrees, but the heightmap's are not; convert them to the heightmap's system, as ogr2ogr -t_srs does"
     )]
@@ -85,54 +103,27 @@ enum Problem {
 }
 
 /// A road with no class of its own, or with an unknown one, gets `class`.
-pub fn import(path: &Path, document: &Document, terrain: &LoadedTerrain, class: &str) -> Result<Imported, ImportError> {
+pub fn import(
+    path: &Path,
+    document: &Document,
+    terrain: &LoadedTerrain,
+    wanted: Option<Wanted>,
+    class: &str,
+) -> Result<Imported, ImportError> {
     let convert = || {
-        let (mut scratch, mut edits, mut notes) = (document.clone(), Vec::new(), Vec::new());
-        let origin = document.terrain.origin.map_or(DVec3::ZERO, Origin::shift);
-        let (heights, mut all, mut skipped) = (terrain.ground.heights(), read(path)?, Vec::new());
+        let (origin, heights) = (document.terrain.origin.map_or(DVec3::ZERO, Origin::shift), terrain.ground.heights());
+        let (kind, mut all) = read(path, wanted)?;
         from_world(&mut all, terrain, origin)?;
-        for (index, found) in all.into_iter().enumerate() {
-            let title = found.name.clone().unwrap_or_else(|| format!("road {}", index + 1));
-            let Ok(knots) = spline_of(found.line, origin, heights, &title).map_err(|problem| skipped.push(problem))
-            else {
-                continue;
-            };
-            let end = |distance_m: f64| {
-                let at = knots.point_at(distance_m).xy();
-                let place = document.places.iter().find(|place| place.at.distance(at) < TOUCH_M);
-                place.map_or(Anchor::Point(at), |place| Anchor::Place(place.name.clone())).into()
-            };
-            let mut road = scratch.new_road(end(0.0), end(knots.length()));
-            let own_class = found.class.as_deref().filter(|name| document.class(name).is_some());
-            if let Some(unknown) = found.class.as_ref().filter(|_| own_class.is_none()) {
-                notes.push(format!("there is no class named {unknown:?}, so its roads are {class}"));
-            }
-            road.class = Some(own_class.unwrap_or(class).into());
-            road.overrides.width =
-                found.width.filter(|&width| document.class(road.class_name()).is_none_or(|class| class.width != width));
-            road.name = found.name.filter(|name| *name != road.title());
-            road.via = vec![Anchor::Locked(Arc::new(LockedStretch { knots, spans: found.spans })).into()];
-            scratch.roads.push(road.clone());
-            edits.push(Edit::add_road(road));
-        }
-        notes.sort();
-        notes.dedup();
-        notes.extend(
-            skipped
-                .first()
-                .map(|first| format!("{} left out, such as this: {first}", units::count(skipped.len(), "line"))),
-        );
-        if edits.is_empty() {
-            Err(skipped.into_iter().next().unwrap_or(Problem::NoRoads))
-        } else {
-            Ok(Imported { roads: edits.len(), edit: Edit::Several(edits), notes })
+        match kind {
+            Wanted::Places => places::add(all, document, heights, origin.xy()),
+            Wanted::Roads => roads::add(all, document, heights, origin, class),
         }
     };
     convert().map_err(|problem| ImportError { path: path.to_owned(), problem })
 }
 
 /// The format is told by the content.
-fn read(path: &Path) -> Result<Vec<Found>, Problem> {
+fn read(path: &Path, wanted: Option<Wanted>) -> Result<(Wanted, Vec<Found>), Problem> {
     if std::fs::metadata(path)?.len() > MAX_BYTES {
         return Err(Problem::TooLarge);
     }
@@ -141,35 +132,33 @@ fn read(path: &Path) -> Result<Vec<Found>, Problem> {
     // It is what spreadsheets save by default.
     let text = if is_malformed { encoding_rs::WINDOWS_1252.decode(&bytes).0 } else { text };
     if !text.trim_start().starts_with('{') {
-        return csv::read(&text).map_err(Problem::Csv);
+        return csv::read(&text, wanted).map_err(Problem::Text);
     }
     #[derive(serde::Deserialize)]
     struct Sniffed {
         roads: Option<serde::de::IgnoredAny>,
     }
-    Ok(if serde_json::from_str::<Sniffed>(&text)?.roads.is_some() {
-        roads_json::read(&text)?
-    } else {
-        geojson::read(&text)?
-    })
+    if serde_json::from_str::<Sniffed>(&text)?.roads.is_some() {
+        let kind = wanted.unwrap_or(Wanted::Roads);
+        return Ok((kind, roads_json::read(&text, kind)?));
+    }
+    let (points, lines): (Vec<Found>, Vec<Found>) =
+        geojson::read(&text)?.into_iter().partition(|found| found.line.plan().len() == 1);
+    let kind = wanted.unwrap_or(if lines.is_empty() { Wanted::Places } else { Wanted::Roads });
+    Ok((kind, if kind == Wanted::Places { points } else { lines }))
 }
 
 /// Lines in a georeferenced heightmap's own system are brought into exported coordinates.
 fn from_world(all: &mut [Found], terrain: &LoadedTerrain, origin: DVec3) -> Result<(), Problem> {
-    let plan_of = |found: &Found| match &found.line {
-        Line::Knots(_) => Vec::new(),
-        Line::Points(points) => points.iter().map(|point| point.xy()).collect(),
-        Line::Plan(points) => points.clone(),
-    };
-    let (points, heights): (Vec<DVec2>, _) = (all.iter().flat_map(plan_of).collect(), terrain.ground.heights());
+    let (points, heights): (Vec<DVec2>, _) =
+        (all.iter().flat_map(|found| found.line.plan()).collect(), terrain.ground.heights());
     let is_degrees = |point: &DVec2| point.abs().cmple([180.0, 90.0].into()).all() && point.distance(points[0]) < 1.5;
-    let looks_like_degrees = !points.is_empty() && points.iter().all(is_degrees);
+    let is_in_world =
+        |point: &DVec2| terrain.georeference.as_ref().is_some_and(|world| heights.contains(world.to_map(*point)));
+    // One point alone has no spread to tell by.
+    let looks_like_degrees = points.iter().all(is_degrees) && (points.len() > 1 || points.iter().any(is_in_world));
     let is_on_map = !looks_like_degrees && points.iter().any(|&point| heights.contains(point - origin.xy()));
-    let Some(world) = terrain
-        .georeference
-        .as_ref()
-        .filter(|world| !is_on_map && points.iter().any(|&point| heights.contains(world.to_map(point))))
-    else {
+    let Some(world) = terrain.georeference.as_ref().filter(|_| !is_on_map && points.iter().any(is_in_world)) else {
         return if looks_like_degrees { Err(Problem::Degrees) } else { Ok(()) };
     };
     for found in all {
@@ -182,37 +171,4 @@ fn from_world(all: &mut [Found], terrain: &LoadedTerrain, origin: DVec3) -> Resu
         }
     }
     Ok(())
-}
-
-fn spline_of(line: Line, origin: DVec3, heights: &Heightmap, name: &str) -> Result<Spline, Problem> {
-    let off_map = |at: DVec2| Problem::OffMap { name: name.into(), at: at + origin.xy(), extent_m: heights.extent_m() };
-    let on_map = |point: DVec3| {
-        let point = point - origin;
-        let is_inside = point.xy().distance(point.xy().clamp(DVec2::ZERO, heights.extent_m())) < 0.01;
-        if is_inside && point.z.abs() < 1e7 { Ok(point) } else { Err(off_map(point.xy())) }
-    };
-    let invalid = |cause| Problem::Spline { name: name.into(), cause };
-    match line {
-        Line::Knots(knots) => {
-            let shifted = |knot: Knot| Ok(Knot::new(on_map(knot.point())?.into(), knot.arrive, knot.leave));
-            Spline::new(knots.into_iter().map(shifted).collect::<Result<_, Problem>>()?)
-        }
-        Line::Points(points) => {
-            spline_through(&points.into_iter().map(on_map).collect::<Result<Vec<_>, _>>()?, TOLERANCE_M)
-        }
-        Line::Plan(points) => {
-            let flat = points.into_iter().map(|point| on_map(point.extend(origin.z))).collect::<Result<Vec<_>, _>>()?;
-            let plan = spline_through(&flat, TOLERANCE_M).map_err(invalid)?;
-            let draped = |distance_m: f64| {
-                let at = plan.point_at(distance_m).xy();
-                Some(at.extend(heights.height_at(at))).filter(|point| point.is_finite()).ok_or_else(|| off_map(at))
-            };
-            let points = plan
-                .stations((heights.detail_m() / 2.0).min(2.0).max(plan.length() / 1e6))
-                .map(draped)
-                .collect::<Result<Vec<_>, _>>()?;
-            spline_through(&points, (0.1 * heights.detail_m()).min(0.5))
-        }
-    }
-    .map_err(invalid)
 }

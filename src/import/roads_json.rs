@@ -1,8 +1,9 @@
 //! Switchback's own `roads.json`.
 
+use glam::DVec3;
 use serde::Deserialize;
 
-use super::{Found, Line};
+use super::{Found, Line, Wanted};
 use crate::curve::Knot;
 use crate::road::Span;
 use crate::road::values::Metres;
@@ -10,6 +11,8 @@ use crate::road::values::Metres;
 #[derive(Deserialize)]
 struct RoadsFile {
     roads: Vec<Road>,
+    #[serde(default)]
+    places: Vec<Place>,
 }
 
 #[derive(Deserialize)]
@@ -21,8 +24,32 @@ struct Road {
     knots: Vec<Knot>,
 }
 
-pub(super) fn read(text: &str) -> serde_json::Result<Vec<Found>> {
-    let found =
-        |Road { name, class, width, spans, knots }| Found { name, class, width, spans, line: Line::Knots(knots) };
-    Ok(serde_json::from_str::<RoadsFile>(text)?.roads.into_iter().map(found).collect())
+#[derive(Deserialize)]
+struct Place {
+    name: Option<String>,
+    position: DVec3,
+    #[serde(default)]
+    pad: f64,
+}
+
+pub(super) fn read(text: &str, wanted: Wanted) -> serde_json::Result<Vec<Found>> {
+    let road = |Road { name, class, width, spans, knots }| Found {
+        name,
+        class,
+        width,
+        spans,
+        pad: None,
+        line: Line::Knots(knots),
+    };
+    let place = |Place { name, position, pad }| Found {
+        name,
+        pad: pad.try_into().ok(),
+        line: Line::Points(vec![position]),
+        ..Found::default()
+    };
+    let file: RoadsFile = serde_json::from_str(text)?;
+    Ok(match wanted {
+        Wanted::Places => file.places.into_iter().map(place).collect(),
+        Wanted::Roads => file.roads.into_iter().map(road).collect(),
+    })
 }

@@ -175,6 +175,8 @@ impl ClassDefinition {
 }
 
 impl Document {
+    pub const MOST_PLACES: usize = 10_000;
+
     /// The built-in classes, then the project's own.
     pub fn class_names(&self) -> impl Iterator<Item = &str> {
         let own = self.classes.keys().map(String::as_str).filter(|name| !BUILT_IN_CLASSES.contains(name));
@@ -286,6 +288,11 @@ impl Document {
             .chain(self.zones.iter_mut().filter_map(|zone| zone.mask.as_mut()))
             .chain(&mut self.picture)
             .chain(self.exports.iter_mut().filter_map(|exports| exports.folder.as_mut()))
+    }
+
+    /// For a file that has moved.
+    pub fn relink(&mut self, old: &std::path::Path, new: &std::path::Path) {
+        self.files_mut().filter(|file| file.path == old).for_each(|file| file.path = new.into());
     }
 
     /// A place with an unused id and name, ready to be added.

@@ -4,11 +4,12 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
+use serde::de::IgnoredAny;
 
 use super::document::VERSION;
 use super::review::{self, FlattenedValues};
-use super::{Document, HeightSource};
-use crate::atomic_file::{WriteError, write_atomically};
+use super::{Document, Fleet, HeightSource};
+use crate::atomic_file::{WriteError, write_with_backup};
 use crate::json;
 use crate::terrain::DEMO_WATER_LEVEL_M;
 
@@ -69,13 +70,15 @@ pub fn open(path: &Path) -> Result<Opened, ProjectError> {
     Ok(opened)
 }
 
-/// The document's heightmap must be a file.
+/// The demo's landscape has no file, and is saved as an empty path.
 pub fn save(document: &Document, path: &Path) -> Result<(), WriteError> {
     let mut stored = document.clone();
     for file in stored.files_mut() {
         file.make_relative_to(folder_of(path));
     }
-    write_atomically(path, |out| json::write(out, &stored))
+    let mut text = Vec::new();
+    json::write(&mut text, &stored).map_err(|cause| WriteError { path: path.to_owned(), cause })?;
+    write_with_backup(path, &text)
 }
 
 /// The built-in landscape with a few roads on it.
@@ -107,6 +110,14 @@ fn parse(text: &str) -> Result<Opened, Problem> {
     struct Versioned {
         version: u64,
     }
+    /// Counts the long lists, and keeps nothing.
+    #[derive(Default, Deserialize)]
+    #[serde(default)]
+    struct Counted {
+        places: Vec<IgnoredAny>,
+        vehicles: Vec<IgnoredAny>,
+    }
+    let text = &super::leniency::made_strict(text);
     if text.trim().is_empty() {
         return Err(Problem::Empty);
     }
@@ -114,6 +125,14 @@ fn parse(text: &str) -> Result<Opened, Problem> {
     let Versioned { version } = serde_json::from_str(text)?;
     if version != VERSION {
         return Err(Problem::Version(version));
+    }
+    let Counted { places, vehicles } = serde_json::from_str(text).unwrap_or_default();
+    for (list, count, most) in
+        [("places", places.len(), Document::MOST_PLACES), ("vehicles", vehicles.len(), Fleet::MOST)]
+    {
+        if count > most {
+            return Err(Problem::Mistake(format!("it has {count} {list}, and the limit is {most}; split the project")));
+        }
     }
     let reader = || serde_json::Deserializer::from_str(text);
     let mut document: Document = serde_path_to_error::deserialize(&mut reader()).map_err(|vague| {

@@ -4,6 +4,7 @@ mod document;
 mod edit;
 mod file;
 mod history;
+mod leniency;
 mod locking;
 mod rescale;
 mod review;
@@ -21,7 +22,7 @@ pub use document::{ClassDefinition, Connect, Document, Place, PlaceId, Road};
 pub use edit::Edit;
 #[cfg(any(test, feature = "unstable"))]
 pub use file::from_json;
-pub use file::{EXTENSION, demo, is_project, open, save, schema};
+pub use file::{EXTENSION, Opened, demo, is_project, open, save, schema};
 pub use history::History;
 pub use rescale::Rescale;
 pub use road_id::RoadId;

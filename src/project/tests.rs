@@ -209,3 +209,30 @@ proptest! {
         prop_assert_eq!(&**history.document(), &edited);
     }
 }
+
+#[test]
+fn comments_capitals_and_trailing_commas_change_nothing() {
+    let folder = TempDir::new().unwrap();
+    let clean = r#"{"version": 1, "terrain": {"heightmap": "A//b.png"}, "classes": {"Kind": {}}, "zones": [{"kind": "forbid", "name": "X"}]}"#;
+    let typed = r#"{"Version": 1.0, // by hand
+"TERRAIN": {"Heightmap": "A//b.png",}, /* "places": 3 */ "classes": {"Kind": {}}, "zones": [{"Kind": "Forbid", "name": "X"},]}"#;
+    let [clean, typed] =
+        [clean, typed].map(|text| saved_text(&folder, &open_bytes(&folder, text).unwrap().document, "copy.switchback"));
+    assert_eq!(clean, typed);
+}
+
+#[test]
+fn places_and_vehicles_open_up_to_their_limits() {
+    let folder = TempDir::new().unwrap();
+    let open_with = |places: usize, vehicles: usize| {
+        let places: Vec<_> =
+            (0..places).map(|index| serde_json::json!({"name": index.to_string(), "at": [index, 0]})).collect();
+        let vehicles = vec![serde_json::json!({"from": "0", "to": "1"}); vehicles];
+        let project = serde_json::json!({"version": 1, "terrain": {"heightmap": "a.png"}, "places": places, "vehicles": vehicles});
+        open_bytes(&folder, project.to_string()).map(|opened| opened.document.vehicles.all().len())
+    };
+    assert_eq!(open_with(10_000, 100_000), Ok(100_000));
+    assert!(
+        open_with(10_001, 0).unwrap_err().contains("10000") && open_with(2, 100_001).unwrap_err().contains("100000")
+    );
+}

@@ -4,19 +4,20 @@ use std::fmt;
 use std::sync::Arc;
 
 use rayon::prelude::*;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Solution;
 use crate::project::{self, Fleet, Place, PlaceId, Side, VehicleId};
 use crate::road::values::Horizon;
 use crate::task::{Cancelled, Task};
-use crate::traffic::{self, Drive, End, Forecast, Line, Outlook, Speed, forecast_as_task};
+use crate::traffic::{self, Drive, End, Forecast, Line, NoCourse, Outlook, Speed, forecast_as_task};
 use crate::units;
 
 const DIAMETERS_M: std::ops::RangeInclusive<f64> = 0.01..=1000.0;
-/// Random vehicles leave one place at least this far apart.
+/// Random vehicles leave on this beat, one from each place at most.
 const HEADWAY_S: f64 = 6.0;
 const RANDOM_DEPARTURES_S: f64 = 120.0;
+const MOST_TRIED_BEATS: usize = 500;
 const MOST_TRAVEL_TIMES: usize = 200;
 
 /// The forecast of a fleet.
@@ -84,7 +85,7 @@ impl fmt::Display for Prediction {
             (End::Arrived, "arrived"),
             (End::Collision, "collided"),
             (End::OutOfBounds, "left the map"),
-            (End::Horizon, "not yet done"),
+            (End::Horizon, "still to arrive or on patrol"),
         ];
         let tally = |(end, words): (End, &str)| {
             let count = self.forecast.trajectories().iter().filter(|trajectory| trajectory.end == end).count();
@@ -113,7 +114,10 @@ impl Solution {
         let needs_s = |own: &traffic::Vehicle| own.depart + own.drive.duration() * if own.loops { 2.0 } else { 1.0 };
         let enough_s = || driving.iter().map(needs_s).fold(0.0, f64::max).ceil().min(Outlook::LONGEST_S);
         let mut outlook = Outlook::until(horizon.map_or_else(enough_s, f64::from));
-        outlook.bounds = Some([[0.0; 2], self.terrain.ground.heights().extent_m().into()]);
+        // A road may end on the map's edge, and a vehicle that turns on it is not leaving.
+        let margin_m =
+            self.network.roads().iter().map(|road| 2.0 * f64::from(road.request.class.width)).fold(0.0, f64::max);
+        outlook.bounds = Some([[-margin_m; 2], (self.terrain.ground.heights().extent_m() + margin_m).into()]);
         let forecast = forecast_as_task(&driving, &outlook, task)?;
         Ok(Prediction { forecast, horizon_s: outlook.horizon, listed, driving, refusals })
     }
@@ -133,26 +137,22 @@ impl Solution {
         };
         let points: Vec<[f64; 2]> = stops.iter().map(|place| place.at.into()).collect();
         let course = if patrol { self.drivable().lap(&points, line) } else { self.drivable().course(&points, line) };
-        let course = course.ok_or_else(|| self.why_no_course(&stops))?;
+        let course = course.map_err(|cause| {
+            let name = |stop: usize| stops[stop % stops.len()].name.clone();
+            match cause {
+                NoCourse::OffRoad(stop) => Problem::OffRoad(name(stop)),
+                NoCourse::Unjoined(stop) => Problem::NoRoute(name(stop), name(stop + 1)),
+                NoCourse::GoesNowhere => Problem::GoesNowhere,
+            }
+        })?;
         let drive = Drive::new(course, if vehicle.slows { Speed::UpTo(speed) } else { Speed::Constant(speed) });
         Ok(traffic::Vehicle { depart, loops: patrol, ..traffic::Vehicle::new(drive, diameter) })
     }
 
-    fn why_no_course(&self, stops: &[&Place]) -> Problem {
-        let roads = self.drivable();
-        if let Some(place) = stops.iter().find(|place| roads.under(place.at, |_| true).is_none()) {
-            return Problem::OffRoad(place.name.clone());
-        }
-        let mut legs = stops.windows(2).filter(|leg| leg[0].at != leg[1].at);
-        let is_broken = |leg: &&[&Place]| roads.course(&[leg[0].at.into(), leg[1].at.into()], Line::Centre).is_none();
-        let broken = legs.clone().find(is_broken).or(legs.next_back());
-        broken.map_or(Problem::GoesNowhere, |leg| Problem::NoRoute(leg[0].name.clone(), leg[1].name.clone()))
-    }
-
     /// Trips between places that roads join, or none if there are no two such places. They share a speed and a side,
-    /// so that they meet only at junctions.
-    pub fn random_trips(&self, count: usize, seed: u64) -> Vec<project::Vehicle> {
-        let (roads, mut random) = (self.drivable(), fastrand::Rng::with_seed(seed));
+    /// so that they meet only at junctions, and none starts on top of another or of one in `fleet`.
+    pub fn random_trips<'a>(&'a self, count: usize, fleet: &'a Fleet) -> Vec<project::Vehicle> {
+        let (roads, mut random) = (self.drivable(), fastrand::Rng::with_seed(fleet.all().len() as u64));
         let system = |place: &Place| Some(roads.system_of(roads.under(place.at, |_| true)?.road));
         let mut served: Vec<_> = self.places.iter().filter_map(|place| Some((system(place)?, place))).collect();
         served.sort_by_key(|&(system, _)| system);
@@ -163,11 +163,16 @@ impl Solution {
         let mut slots: Vec<_> =
             (0..rounds).flat_map(|round| origins.iter().map(move |origin| (round, origin))).collect();
         random.shuffle(&mut slots);
-        let trip = |&(round, &(group, from)): &(usize, &(&[(_, &Place)], usize))| {
-            let to = (from + random.usize(1..group.len())) % group.len();
-            let mut vehicle = project::Vehicle::new(&group[from].1.name, &group[to].1.name);
-            let depart_s = round as f64 * slot_s + random.f64() * (slot_s - HEADWAY_S);
-            vehicle.depart = units::rounded(depart_s % Outlook::LONGEST_S, 1);
+        let mut taken: FxHashSet<(&str, i64)> =
+            fleet.all().iter().map(|vehicle| (&*vehicle.from, (vehicle.depart / HEADWAY_S) as i64)).collect();
+        let trip = |&(round, &(group, from)): &(usize, &(&[(_, &'a Place)], usize))| {
+            let (origin, to) = (&*group[from].1.name, (from + random.usize(1..group.len())) % group.len());
+            let wished_s = if count == 1 { 0.0 } else { round as f64 * slot_s + random.f64() * slot_s };
+            let beats = (Outlook::LONGEST_S / HEADWAY_S) as i64;
+            let mut later = ((wished_s / HEADWAY_S) as i64..).take(MOST_TRIED_BEATS).map(|beat| beat % beats);
+            let beat = later.find(|&beat| taken.insert((origin, beat))).unwrap_or_else(|| random.i64(0..beats));
+            let mut vehicle = project::Vehicle::new(origin, &group[to].1.name);
+            vehicle.depart = beat as f64 * HEADWAY_S;
             vehicle
         };
         slots.iter().take(count).map(trip).collect()
@@ -178,7 +183,8 @@ impl Solution {
         let mut others: Vec<&Place> = self.places.iter().filter(|place| place.id != from.id).collect();
         others.sort_by(|a, b| a.at.distance(from.at).total_cmp(&b.at.distance(from.at)));
         let time_to = |place: &&Place| {
-            let drive = Drive::new(self.drivable().course(&[from.at.into(), place.at.into()], Line::Rounded)?, speed);
+            let drive =
+                Drive::new(self.drivable().course(&[from.at.into(), place.at.into()], Line::Rounded).ok()?, speed);
             let (length_m, time_s) = (drive.course().length(), drive.duration());
             Some(TravelTime { place: place.id, name: place.name.clone(), length_m, time_s })
         };

@@ -18,9 +18,20 @@ const BESIDE_ROAD_M: f64 = 10.0;
 /// Further from the ground than this, a vehicle is on a span or a high bank, and can't leave the road.
 const STEP_OFF_M: f64 = 3.0;
 
+/// The car may cross to any of this many roads, and from any of as many to its goal.
+const NEAR_ROADS: usize = 6;
+/// Water may lie between the car and the roads that look best.
+const TRIED_WAYS: usize = 2;
+/// A car on open ground minds a climb more than a road does.
+const OFF_ROAD_LAMBDA: f64 = 100.0;
+
 #[derive(Clone, Debug, thiserror::Error)]
-#[error("no way leads to {}: it is where the car is, or water, voids or forbidden zones cut it off; choose another goal", units::point(.0.round()))]
-pub struct NoWay(DVec2);
+pub enum NoWay {
+    #[error("the car is there already; choose another goal")]
+    AlreadyThere,
+    #[error("water, voids or forbidden zones cut {} off from the car; choose another goal", units::point(.0.round()))]
+    CutOff(DVec2),
+}
 
 /// What a vehicle drives on where it has no road.
 pub struct Country<'a> {
@@ -52,50 +63,72 @@ impl Country<'_> {
     /// `from` has a height, which tells a bridge from the road under it.
     pub fn itinerary(&self, from: DVec3, goal: DVec2, task: &Task) -> Result<Course, NoWay> {
         let direct = || Course::joining(vec![self.across(from.xy(), goal, task)?], Line::Rounded, false);
-        let by_road = self.by_road(from, goal);
         let is_on_ground = (from.z - self.terrain().heights().height_at(from.xy())).abs() < STEP_OFF_M;
+        let ways = self.ways_by_road(from, goal, is_on_ground);
         let is_short_cut =
-            by_road.as_ref().is_none_or(|way| is_on_ground && ROUGH_GOING * from.xy().distance(goal) < way.cost_m);
-        let with_ends = || {
-            let RoadWay { pieces, ends: [entry, exit], .. } = by_road?;
-            let leg = |from: DVec2, to: DVec2, gap_m: f64| {
-                if from.distance(to) < gap_m { Some(None) } else { self.across(from, to, task).map(Some) }
-            };
-            let is_on_road = self.solution.drivable().under(goal, |_| true).is_some();
-            let last = leg(exit, goal, if is_on_road { f64::INFINITY } else { 0.0 })?;
-            let pieces = leg(from.xy(), entry, BESIDE_ROAD_M)?.into_iter().chain(pieces).chain(last);
+            ways.first().is_none_or(|way| is_on_ground && ROUGH_GOING * from.xy().distance(goal) < way.cost_m);
+        let leg = |from: DVec2, to: DVec2, gap_m: f64| {
+            if from.distance(to) < gap_m { Some(None) } else { self.across(from, to, task).map(Some) }
+        };
+        let with_ends = |RoadWay { pieces, ends: [entry, exit], is_direct, .. }: &RoadWay| {
+            let last = leg(*exit, goal, if *is_direct { f64::INFINITY } else { 0.0 })?;
+            let pieces = leg(from.xy(), *entry, BESIDE_ROAD_M)?.into_iter().chain(pieces.iter().cloned()).chain(last);
             Course::joining(pieces.collect(), Line::Rounded, false)
         };
-        if is_short_cut { direct().or_else(with_ends) } else { with_ends().or_else(direct) }.ok_or(NoWay(goal))
+        let by_road = || ways.iter().find_map(with_ends);
+        let course = if is_short_cut { direct().or_else(by_road) } else { by_road().or_else(direct) };
+        course.ok_or(if from.xy().distance(goal) < 1.0 { NoWay::AlreadyThere } else { NoWay::CutOff(goal) })
     }
 
     fn across(&self, from: DVec2, to: DVec2, task: &Task) -> Option<Piece> {
         let request = RoadRequest {
             stops: vec![from.into(), to.into()],
             stretches: Vec::new(),
-            lambda: Lambda::DEFAULT,
+            lambda: Lambda::new(OFF_ROAD_LAMBDA).ok()?,
             class: self.class,
             tolerance_m: None,
         };
         Some(Piece::free(lay_alone(self.terrain(), &request, Effort::Full, task).ok()?.shape.spline))
     }
 
-    fn by_road(&self, from: DVec3, goal: DVec2) -> Option<RoadWay> {
+    /// The best few, and then the one by the nearest road, which needs the least of the ground.
+    fn ways_by_road(&self, from: DVec3, goal: DVec2, may_hop: bool) -> Vec<RoadWay> {
         let roads = self.solution.drivable();
-        let (entry, on) = roads.nearest(from, |_| true)?;
+        let Some((nearest, _)) = roads.nearest(from, |_| true) else { return Vec::new() };
+        let near = |point: DVec2| roads.around(point, from.xy().distance(goal)).into_iter().take(NEAR_ROADS);
+        let entries = near(from.xy()).filter(|spot| may_hop && spot.road != nearest.road).chain([nearest]);
+        let exits: Vec<Spot> = near(goal).collect();
+        let pairs = entries
+            .flat_map(|entry| exits.iter().copied().chain(self.exit(entry, goal)).map(move |exit| [entry, exit]));
+        let mut ways: Vec<RoadWay> = pairs.filter_map(|spots| self.by_road(from.xy(), spots, goal)).collect();
+        ways.sort_by(|a, b| a.cost_m.total_cmp(&b.cost_m));
+        ways.dedup_by(|a, b| a.ends[0] == b.ends[0] && a.ends[1].distance(b.ends[1]) < BESIDE_ROAD_M);
+        ways.truncate(TRIED_WAYS);
+        ways.extend(self.exit(nearest, goal).and_then(|exit| self.by_road(from.xy(), [nearest, exit], goal)));
+        ways
+    }
+
+    /// Where the roads that `entry` is joined to come nearest to the goal.
+    fn exit(&self, entry: Spot, goal: DVec2) -> Option<Spot> {
+        let roads = self.solution.drivable();
         let is_joined = |road: usize| roads.system_of(road) == roads.system_of(entry.road);
-        let exit = roads.under(goal, is_joined).or_else(|| {
-            let ground_m = self.terrain().heights().height_at(goal);
-            let (nearest, _) =
-                roads.nearest(goal.extend(if ground_m.is_nan() { from.z } else { ground_m }), is_joined)?;
-            Some(self.off_span(nearest))
-        })?;
-        let ends = [on.position.xy(), roads.line(exit.road).spline.point_at(exit.distance_m).xy()];
-        let pieces = roads.way(entry, exit, Line::Rounded)?;
+        roads.under(goal, is_joined).or_else(|| {
+            let ground_m = Some(self.terrain().heights().height_at(goal)).filter(|ground_m| !ground_m.is_nan());
+            let entry_m = roads.line(entry.road).spline.point_at(entry.distance_m).z;
+            Some(self.off_span(roads.nearest(goal.extend(ground_m.unwrap_or(entry_m)), is_joined)?.0))
+        })
+    }
+
+    fn by_road(&self, from: DVec2, spots: [Spot; 2], goal: DVec2) -> Option<RoadWay> {
+        let roads = self.solution.drivable();
+        let at_goal = roads.under(goal, |road| road == spots[1].road);
+        let spots = [spots[0], at_goal.unwrap_or(spots[1])];
+        let ends = spots.map(|spot| roads.line(spot.road).spline.point_at(spot.distance_m).xy());
+        let pieces = roads.way(spots[0], spots[1], Line::Rounded)?;
         let road_m = Course::joining(pieces.clone(), Line::Centre, false).map_or(0.0, |course| course.length());
         // Standing beside the road costs nothing, or a straight road would lose to the verge along it.
-        let rough_m = (from.xy().distance(ends[0]) - BESIDE_ROAD_M).max(0.0) + ends[1].distance(goal);
-        Some(RoadWay { pieces, ends, cost_m: road_m + ROUGH_GOING * rough_m })
+        let rough_m = (from.distance(ends[0]) - BESIDE_ROAD_M).max(0.0) + ends[1].distance(goal);
+        Some(RoadWay { pieces, ends, is_direct: at_goal.is_some(), cost_m: road_m + ROUGH_GOING * rough_m })
     }
 
     /// The nearer end of the bridge or tunnel that a spot is in.
@@ -114,5 +147,7 @@ struct RoadWay {
     pieces: Vec<Piece>,
     /// Where it joins the roads and leaves them.
     ends: [DVec2; 2],
+    /// The goal is on its last road.
+    is_direct: bool,
     cost_m: f64,
 }

@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use crate::project::{HeightSource, TerrainSource};
 use crate::task::Task;
-use crate::terrain::{Georeference, Mask, ReadError, Scaling, Terrain, Water, demo_heightmap, read_heightmap};
+use crate::terrain::{Georeference, Mask, ReadError, Scaling, Terrain, Water, demo_heightmap, read_when_whole};
 
 #[derive(Debug)]
 pub struct LoadedTerrain {
@@ -58,7 +58,7 @@ impl LoadedTerrain {
             ),
             (None, HeightSource::Demo) => (Arc::new(demo_heightmap()), None, Vec::new(), Scaling::default()),
             (None, HeightSource::File(file)) => {
-                let reading = read_heightmap(&file.path, &source.read, task)?;
+                let reading = read_when_whole(&file.path, &source.read, task)?;
                 (Arc::new(reading.heightmap), reading.georeference, reading.notes, reading.scaling)
             }
         };

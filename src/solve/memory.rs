@@ -1,6 +1,6 @@
 //! What one solve hands to the next, so that roads stay put. The lock file is this, on disk.
 
-use std::io;
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 

@@ -67,6 +67,10 @@ impl Heightmap {
         &self.heights_m
     }
 
+    pub(super) fn samples_mut(&mut self) -> &mut [f32] {
+        &mut self.heights_m
+    }
+
     /// The lowest and the highest sample; 0 if all are voids.
     pub fn range_m(&self) -> [f64; 2] {
         let extreme = |pick: fn(f32, f32) -> f32| {
@@ -96,6 +100,31 @@ impl Heightmap {
             }
         });
         Self::new(cols, cell_m, heights_m)
+    }
+
+    /// The same extent on another grid. Where that is coarser, each sample is the mean of the ground around it.
+    pub fn resized(&self, [cols, rows]: [usize; 2]) -> Self {
+        let cell_m = self.extent_m() / DVec2::new((cols - 1) as f64, (rows - 1) as f64);
+        let taps = (cell_m * self.cells_per_m - 1e-9).ceil().as_uvec2();
+        if taps.max_element() <= 1 {
+            return self.resampled([cols, rows], cell_m);
+        }
+        let height_m = |index: usize| {
+            let centre = DVec2::new((index % cols) as f64, (index / cols) as f64) * cell_m;
+            // At the edge it narrows on both sides, so that a slope stays straight.
+            let window_m = cell_m.min(2.0 * centre).min(2.0 * (self.extent_m() - centre));
+            let share =
+                |tap: u32| (DVec2::new((tap % taps.x).into(), (tap / taps.x).into()) + 0.5) / taps.as_dvec2() - 0.5;
+            let known = (0..taps.element_product()).map(|tap| self.height_at(centre + share(tap) * window_m));
+            let (total_m, count) =
+                known.filter(|height_m| !height_m.is_nan()).fold((0.0, 0), |sum, next| (sum.0 + next, sum.1 + 1));
+            if 2 * count > taps.element_product() { (total_m / f64::from(count)) as f32 } else { f32::NAN }
+        };
+        Self::new(cols, cell_m, (0..cols * rows).into_par_iter().map(height_m).collect())
+    }
+
+    pub fn void_count(&self) -> usize {
+        self.heights_m.par_iter().filter(|height_m| height_m.is_nan()).count()
     }
 
     pub fn sample(&self, col: usize, row: usize) -> f32 {

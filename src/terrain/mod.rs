@@ -17,6 +17,7 @@ mod roughness;
 mod shading;
 mod terraces;
 mod tolls;
+mod void_filling;
 mod write;
 
 pub use demo::{DEMO_WATER_LEVEL_M, demo_heightmap};
@@ -28,7 +29,8 @@ pub use mask::Mask;
 pub use picture::Picture;
 pub use pyramid::Pyramid;
 pub use read::{
-    CellSize, Channel, Encoding, HeightRange, RawFormat, RawSize, ReadError, ReadOptions, Scaling, read_heightmap,
+    CellSize, Channel, Encoding, HeightRange, RawFormat, RawSize, ReadError, ReadOptions, Reading, Scaling, Stamp,
+    read_heightmap, read_when_whole,
 };
 pub use region::Region;
 pub use shading::{HEIGHT_TINTS, SLOPE_BANDS, SUN, Shader, Shot, Tint};

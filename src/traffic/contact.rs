@@ -4,7 +4,7 @@ use glam::{DVec2, DVec3, I64Vec2, Vec3Swizzles};
 
 use crate::route::HEADROOM_M;
 
-/// Vehicles this far above each other are on different roads, however large they are.
+/// Vehicles this much further above each other than their slope explains are on different roads, however large they are.
 const LEVELS_APART_M: f64 = HEADROOM_M - 1.0;
 /// A cell is this many typical boxes wide, so that most boxes lie in one or two.
 const BOXES_PER_CELL: f64 = 4.0;
@@ -40,12 +40,19 @@ impl Sweep {
         self.ends[0].lerp(self.ends[1], (time_s - self.times_s[0]) / (self.times_s[1] - self.times_s[0]).max(1e-12))
     }
 
+    fn slope(&self) -> f64 {
+        let step = self.ends[1] - self.ends[0];
+        step.z.abs() / step.xy().length().max(1e-9)
+    }
+
     /// The first time at which the two are within reach and on one level.
     pub fn contact_s(&self, other: &Self) -> Option<f64> {
         let times_s = [self.times_s[0].max(other.times_s[0]), self.times_s[1].min(other.times_s[1])];
         let [apart, later] = times_s.map(|time_s| other.point_at(time_s) - self.point_at(time_s));
-        let [near, level] = [(DVec3::ONE, self.radius_m + other.radius_m), (DVec3::Z, LEVELS_APART_M)]
-            .map(|(axes, reach_m)| shares_within(apart * axes, (later - apart) * axes, reach_m));
+        let reach_m = self.radius_m + other.radius_m;
+        let [near, level] =
+            [(DVec3::ONE, reach_m), (DVec3::Z, LEVELS_APART_M + reach_m * self.slope().min(other.slope()))]
+                .map(|(axes, reach_m)| shares_within(apart * axes, (later - apart) * axes, reach_m));
         let (near, level) = near.zip(level).filter(|_| times_s[0] <= times_s[1])?;
         let share = near[0].max(level[0]).max(0.0);
         (share <= near[1].min(level[1]).min(1.0)).then(|| times_s[0] + share * (times_s[1] - times_s[0]))

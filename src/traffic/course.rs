@@ -11,6 +11,8 @@ use crate::route::Centreline;
 
 /// A run this short is no room to turn in, so the turn passes over it.
 const SHORTEST_RUN_M: f64 = 1.5;
+/// A course that ends this near its start can be driven round and round.
+const CLOSING_GAP_M: f64 = 0.5;
 /// Between a vehicle and the centre line, where it has to pull over.
 const PASSING_GAP_M: f64 = 0.1;
 
@@ -41,6 +43,7 @@ pub struct Course {
     pieces: Vec<Piece>,
     /// The distance to the end of each piece.
     ends_m: Vec<f64>,
+    is_closed: bool,
 }
 
 /// Part of a curve, which is driven backwards if `to_m` is the smaller.
@@ -114,6 +117,10 @@ impl Piece {
         Self { from_m: self.along_curve_m(start_m), to_m: self.along_curve_m(end_m), ..self.clone() }
     }
 
+    fn closes_with(&self, last: &Self) -> bool {
+        self.pose_at(0.0).position.distance(last.pose_at(last.length_m()).position) < CLOSING_GAP_M
+    }
+
     fn goes_on_as(&self, next: &Self) -> bool {
         self.road().zip(next.road()).is_some_and(|(own, other)| Arc::ptr_eq(own, other))
             && self.sense() == next.sense()
@@ -167,7 +174,8 @@ impl Course {
             *total_m += piece.length_m();
             Some(*total_m)
         };
-        (!pieces.is_empty()).then(|| Self { ends_m: pieces.iter().scan(0.0, running).collect(), pieces })
+        let is_closed = pieces.first()?.closes_with(pieces.last()?);
+        Some(Self { ends_m: pieces.iter().scan(0.0, running).collect(), pieces, is_closed })
     }
 
     /// This course up to `leave_m`, a turn, and another course from `join_m` on.
@@ -183,6 +191,10 @@ impl Course {
                 [start_m, end_m].map(|at_m| (at_m - own_end_m + piece.length_m()).clamp(0.0, piece.length_m()));
             (to_m - from_m > 1e-9).then(|| piece.between(from_m, to_m))
         })
+    }
+
+    pub(super) fn is_closed(&self) -> bool {
+        self.is_closed
     }
 
     fn locate(&self, distance_m: f64) -> (&Piece, f64) {
@@ -216,7 +228,7 @@ impl Course {
 
 impl From<Piece> for Course {
     fn from(piece: Piece) -> Self {
-        Self { ends_m: vec![piece.length_m()], pieces: vec![piece] }
+        Self { ends_m: vec![piece.length_m()], is_closed: piece.closes_with(&piece), pieces: vec![piece] }
     }
 }
 

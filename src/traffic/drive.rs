@@ -47,11 +47,17 @@ pub struct Ahead {
     room_m: f64,
 }
 
-/// The vehicle has passed the point that a new route starts from. Look further ahead, and search again.
+/// Why a new route was not taken. Look ahead again, and search from there.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("the vehicle has passed the start of its new route")]
 #[non_exhaustive]
-pub struct TooLate;
+pub enum Missed {
+    /// The search took longer than the look-ahead.
+    #[error("the vehicle has passed the start of its new route")]
+    TooLate,
+    /// The look-ahead is from another drive, or from before another change of route.
+    #[error("the start of the new route is not on the vehicle's course")]
+    Stale,
+}
 
 impl Drive {
     /// It is at speed from the start.
@@ -104,16 +110,19 @@ impl Drive {
     /// same whenever this is called, so long as that is in time.
     ///
     /// # Errors
-    /// If `now` is later than `ahead.time`. The drive is then unchanged.
+    /// If `now` is later than `ahead.time`, or `ahead` is not on this course. The drive is then unchanged.
     pub fn take_route(
         &mut self,
         now: f64,
         ahead: &Ahead,
         route: &Course,
         is_open: impl Fn([f64; 3]) -> bool,
-    ) -> Result<(), TooLate> {
+    ) -> Result<(), Missed> {
         if now.min(self.duration()) > ahead.time + 1e-9 {
-            return Err(TooLate);
+            return Err(Missed::TooLate);
+        }
+        if self.course.point_at(ahead.motion.distance).distance(ahead.motion.position.into()) > 1e-6 {
+            return Err(Missed::Stale);
         }
         let leave_m = ahead.motion.distance;
         let (from, start) = (self.course.pose_at(leave_m), route.pose_at(0.0));

@@ -17,11 +17,11 @@ use crate::task::{Cancelled, Task};
 pub struct Vehicle {
     /// Its way and its speed.
     pub drive: Arc<Drive>,
-    /// Two vehicles collide when they come closer than their mean diameter, unless one is 4.5 m above the other.
+    /// Two vehicles collide when they come closer than their mean diameter, unless one passes over the other, 4.5 m or more above it.
     pub diameter: f64,
     /// The time from which it exists.
     pub depart: f64,
-    /// Whether it starts again on arrival, which suits a [`lap`](super::Roads::lap).
+    /// Whether it starts again on arrival. Only a course that ends where it starts can, such as a [`lap`](super::Roads::lap).
     pub loops: bool,
 }
 
@@ -93,9 +93,13 @@ impl Vehicle {
         self.drive.motion_at(self.driven_s(time))
     }
 
+    fn goes_round(&self) -> bool {
+        self.loops && self.drive.course().is_closed()
+    }
+
     fn driven_s(&self, time_s: f64) -> f64 {
         let (driven_s, lap_s) = (time_s - self.depart, self.drive.duration());
-        if self.loops && driven_s > lap_s { driven_s % lap_s } else { driven_s }
+        if driven_s > lap_s && self.goes_round() { driven_s % lap_s } else { driven_s }
     }
 
     pub(super) fn point_at(&self, time_s: f64) -> DVec3 {
@@ -105,7 +109,7 @@ impl Vehicle {
     /// As it ends if nothing is in its way.
     pub(super) fn unhindered(&self, horizon_s: f64) -> Trajectory {
         match self.depart + self.drive.duration() {
-            time if !self.loops && time <= horizon_s => Trajectory { end: End::Arrived, time, points: 0..0 },
+            time if !self.goes_round() && time <= horizon_s => Trajectory { end: End::Arrived, time, points: 0..0 },
             _ => Trajectory { end: End::Horizon, time: horizon_s, points: 0..0 },
         }
     }

@@ -39,11 +39,11 @@ mod turn;
 
 pub(crate) use course::Piece;
 pub use course::{Course, Line};
-pub use drive::{Ahead, Drive, Motion, TooLate};
+pub use drive::{Ahead, Drive, Missed, Motion};
 pub(crate) use forecast::forecast_as_task;
 #[cfg(any(test, feature = "unstable"))]
 #[doc(hidden)]
 pub use forecast::forecast_by_all_pairs;
 pub use forecast::{Collision, End, Forecast, Outlook, Trajectory, Vehicle, forecast};
-pub use roads::Roads;
+pub use roads::{NoCourse, Roads};
 pub use timetable::Speed;

@@ -6,7 +6,7 @@ use glam::{DVec2, DVec3, Vec3Swizzles};
 use rustc_hash::FxHashMap;
 use serde::Deserialize;
 
-use super::{Course, Line, Piece};
+use super::{Ahead, Course, Line, Piece};
 use crate::curve::Spline;
 use crate::network::{Graph, Network, Spot};
 use crate::road::Span;
@@ -22,16 +22,51 @@ pub struct Roads {
     is_railway: Vec<bool>,
 }
 
+/// Why there is no way through some stops, which are counted from 0.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum NoCourse {
+    /// This stop is on no road.
+    #[error("stop {0} is on no road")]
+    OffRoad(usize),
+    /// No roads lead from this stop to the next.
+    #[error("no roads lead on from stop {0}")]
+    Unjoined(usize),
+    /// There are fewer than two different stops.
+    #[error("the course starts where it ends, and passes no other stop")]
+    GoesNowhere,
+}
+
 impl Roads {
-    /// The shortest way through the stops in order, all by road or else all by rail. `None` if a stop is on no road,
-    /// if no roads join two of them, or if all are one point.
-    pub fn course(&self, stops: &[[f64; 2]], line: Line) -> Option<Course> {
-        Course::joining(self.through(stops, line)?, line, false)
+    /// The shortest way through the stops in order, all by road or else all by rail.
+    ///
+    /// # Errors
+    /// If there is none.
+    pub fn course(&self, stops: &[[f64; 2]], line: Line) -> Result<Course, NoCourse> {
+        Course::joining(self.through(stops, line)?, line, false).ok_or(NoCourse::GoesNowhere)
     }
 
     /// A [`course`](Self::course) that returns to its first stop, and can be driven round and round.
-    pub fn lap(&self, stops: &[[f64; 2]], line: Line) -> Option<Course> {
-        Course::joining(self.through(&[stops, stops.get(..1)?].concat(), line)?, line, true)
+    ///
+    /// # Errors
+    /// If there is none.
+    pub fn lap(&self, stops: &[[f64; 2]], line: Line) -> Result<Course, NoCourse> {
+        let round = [stops, &stops[..stops.len().min(1)]].concat();
+        Course::joining(self.through(&round, line)?, line, true).ok_or(NoCourse::GoesNowhere)
+    }
+
+    /// The shortest way on from where a vehicle is going to be, for [`Drive::take_route`](super::Drive::take_route).
+    /// On a bridge, it doesn't start from the road below.
+    ///
+    /// # Errors
+    /// If there is none. The start is stop 0, and the goal is stop 1.
+    pub fn course_from(&self, ahead: &Ahead, goal: [f64; 2], line: Line) -> Result<Course, NoCourse> {
+        let nearest = self.nearest(ahead.motion.position.into(), |_| true);
+        let (start, _) =
+            nearest.filter(|(_, foot)| foot.apart_m <= 2.0 * foot.bed.half_width_m).ok_or(NoCourse::OffRoad(0))?;
+        let end = self.under(goal.into(), |road| self.is_railway[road] == self.is_railway[start.road]);
+        let pieces = self.way(start, end.ok_or(NoCourse::OffRoad(1))?, line).ok_or(NoCourse::Unjoined(0))?;
+        Course::joining(pieces, line, false).ok_or(NoCourse::GoesNowhere)
     }
 
     pub(crate) fn of(network: &Network) -> Self {
@@ -42,14 +77,16 @@ impl Roads {
         }
     }
 
-    fn through(&self, stops: &[[f64; 2]], line: Line) -> Option<Vec<Piece>> {
-        let by = |is_railway: bool| {
-            let spot = |&stop: &[f64; 2]| self.under(stop.into(), |road| self.is_railway[road] == is_railway);
-            let spots: Vec<Spot> = stops.iter().map(spot).collect::<Option<_>>()?;
-            let legs: Option<Vec<_>> = spots.windows(2).map(|pair| self.way(pair[0], pair[1], line)).collect();
-            Some(legs?.concat())
+    fn through(&self, stops: &[[f64; 2]], line: Line) -> Result<Vec<Piece>, NoCourse> {
+        if let Some(stop) = stops.iter().position(|&stop| self.under(stop.into(), |_| true).is_none()) {
+            return Err(NoCourse::OffRoad(stop));
+        }
+        let by = |is_railway: bool| -> Result<Vec<Vec<Piece>>, NoCourse> {
+            let spot = |stop: [f64; 2]| self.under(stop.into(), |road| self.is_railway[road] == is_railway);
+            let leg = |pair: &[[f64; 2]]| self.way(spot(pair[0])?, spot(pair[1])?, line);
+            stops.windows(2).enumerate().map(|(stop, pair)| leg(pair).ok_or(NoCourse::Unjoined(stop))).collect()
         };
-        by(false).or_else(|| by(true))
+        by(false).or_else(|by_road| by(true).or(Err(by_road))).map(|legs| legs.concat())
     }
 
     pub(crate) fn way(&self, from: Spot, to: Spot, line: Line) -> Option<Vec<Piece>> {
@@ -74,6 +111,13 @@ impl Roads {
         let (road, _) = (0..10).find_map(|step| within(8.0 * 4.0_f64.powi(step)))?;
         let foot = self.lines.line(road).exact_foot(point.xy());
         Some((Spot { road, distance_m: foot.distance_m }, foot))
+    }
+
+    /// The nearest point of each road within reach, where that is on the ground, the nearest first.
+    pub(crate) fn around(&self, point: DVec2, reach_m: f64) -> Vec<Spot> {
+        let mut feet: Vec<_> = self.lines.feet(point, reach_m).filter(|(_, foot)| foot.bed.span.is_none()).collect();
+        feet.sort_by(|a, b| a.1.apart_m.total_cmp(&b.1.apart_m));
+        feet.into_iter().map(|(road, foot)| Spot { road, distance_m: foot.distance_m }).collect()
     }
 
     /// A value that is the same for roads that a vehicle may be able to drive between.

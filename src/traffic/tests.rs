@@ -53,10 +53,11 @@ fn the_centre_line_has_its_exact_length_and_no_trip_turns_onto_a_railway() {
     let stops = [[50.0, 0.0], [200.0, 100.0]];
     assert!((tee(json!({})).course(&stops, Line::Centre).unwrap().length() - 250.0).abs() < 1e-3);
     let with_rail = tee(json!({"railway": true}));
-    assert!(with_rail.course(&stops, Line::Centre).is_none());
-    assert!(with_rail.course(&[[200.0, 0.0], [200.0, 100.0]], Line::Centre).is_some());
+    assert_eq!(with_rail.course(&stops, Line::Centre).err(), Some(NoCourse::Unjoined(0)));
+    assert_eq!(with_rail.lap(&[[50.0, 0.0], [50.0, 50.0]], Line::Centre).err(), Some(NoCourse::OffRoad(1)));
+    assert!(with_rail.course(&[[200.0, 0.0], [200.0, 100.0]], Line::Centre).is_ok());
     for stops in [&[][..], &[[50.0, 0.0]], &[[50.0, 0.0]; 2], &[[50.0, 0.0], [50.0, 50.0]], &[[f64::NAN; 2]; 2]] {
-        assert!(with_rail.course(stops, Line::Rounded).is_none() && with_rail.lap(stops, Line::Centre).is_none());
+        assert!(with_rail.course(stops, Line::Rounded).is_err() && with_rail.lap(stops, Line::Centre).is_err());
     }
 }
 
@@ -81,8 +82,10 @@ fn the_look_ahead_follows_size_and_speed_and_stops_short_of_closed_ground() {
     assert!((ahead.motion.position[0] - 54.0).abs() < 0.01);
     assert!((38.0..40.0).contains(&drive.look_ahead(1.0, 4.0, 1.5, |at| at[0] < 40.0).motion.position[0]));
     let back = Course::along(straight(ahead.motion.position, [-100.0, 0.0, 0.0]));
-    assert_eq!(drive.take_route(3.0, &ahead, &back, |_| true), Err(TooLate));
+    assert_eq!(drive.take_route(3.0, &ahead, &back, |_| true), Err(Missed::TooLate));
+    let outdated = drive.look_ahead(5.0, 4.0, 1.5, |_| true);
     drive.take_route(2.0, &ahead, &back, |at| at[0] < 68.0).unwrap();
+    assert_eq!(drive.take_route(2.0, &outdated, &back, |_| true), Err(Missed::Stale));
     assert!((0..200).all(|step| drive.motion_at(f64::from(step) * 0.05).position[0] < 68.0));
     assert!((drive.motion_at(1e9).position[0] + 100.0).abs() < 1e-9);
 }
@@ -134,4 +137,29 @@ fn the_grid_finds_what_testing_every_pair_finds() {
         let found = forecast(&vehicles, &Outlook::until(60.0));
         assert!(found.collisions().len() > 5 && found == forecast_by_all_pairs(&vehicles, &Outlook::until(60.0)));
     }
+}
+
+#[test]
+fn large_vehicles_on_one_slope_meet_at_their_full_size() {
+    let climbing = [car([0.0; 3], [400.0, 0.0, 300.0], 10.0, 20.0), car([400.0, 0.0, 300.0], [0.0; 3], 10.0, 20.0)];
+    assert_eq!(ends(&climbing), [(End::Collision, 24.0); 2]);
+}
+
+#[test]
+fn a_careful_patrol_keeps_its_speed_from_lap_to_lap_and_an_open_course_is_driven_once() {
+    let lap = tee(json!({})).lap(&[[0.0, 0.0], [200.0, 300.0]], Line::Right { diameter: 2.0 }).unwrap();
+    let patrol = Vehicle { loops: true, ..Vehicle::new(Drive::new(lap, Speed::UpTo(25.0)), 2.0) };
+    let speeds: Vec<f64> = (0..20_000).map(|step| patrol.motion_at(f64::from(step) * 0.01).speed).collect();
+    assert!(patrol.drive.duration() < 100.0 && speeds.windows(2).all(|pair| (pair[0] - pair[1]).abs() < 0.03));
+    assert_eq!(ends(&[Vehicle { loops: true, ..car([0.0; 3], [50.0, 0.0, 0.0], 10.0, 2.0) }]), [(End::Arrived, 5.0)]);
+}
+
+#[test]
+fn a_route_from_ahead_starts_there() {
+    let roads = tee(json!({}));
+    let mut drive = Drive::new(roads.course(&[[0.0; 2], [400.0, 0.0]], Line::Rounded).unwrap(), Speed::Constant(10.0));
+    let ahead = drive.look_ahead(5.0, 2.0, 1.0, |_| true);
+    let route = roads.course_from(&ahead, [200.0, 100.0], Line::Centre).unwrap();
+    drive.take_route(5.5, &ahead, &route, |_| true).unwrap();
+    assert!((route.length() - 238.0).abs() < 0.01 && (drive.duration() - 30.0).abs() < 0.01);
 }

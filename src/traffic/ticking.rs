@@ -3,6 +3,7 @@
 use glam::DVec3;
 use petgraph::unionfind::UnionFind;
 use rayon::prelude::*;
+use rustc_hash::FxHashMap;
 
 use super::contact::{Bounds, Pairing, Sweep};
 use super::{Collision, End, Forecast, Outlook, Trajectory, Vehicle};
@@ -71,7 +72,8 @@ impl<'a> Run<'a> {
     }
 
     pub fn finish(mut self, mut pairing: impl Pairing, task: &Task) -> Result<Forecast, Cancelled> {
-        let fastest_m_s = self.vehicles.iter().map(|vehicle| vehicle.drive.speed().top_m_s()).fold(0.0, f64::max);
+        let fastest_m_s =
+            self.waiting.iter().map(|&index| self.vehicles[index].drive.speed().top_m_s()).fold(0.0, f64::max);
         let tick_s = (LONGEST_SWEEP_M / fastest_m_s).clamp(TICKS_S[0], TICKS_S[1]);
         task.expect_steps((self.outlook.horizon / tick_s) as usize);
         let mut ticks = 0;
@@ -102,14 +104,15 @@ impl<'a> Run<'a> {
             mover.sweep.bounds()
         };
         moving.par_iter_mut().with_min_len(VEHICLES_PER_JOB).map(advance).collect_into_vec(boxes);
-        let mut contacts = Vec::new();
+        let mut pile_ups: Option<PileUps> = None;
         pairing.overlapping(boxes, |a, b| {
             let parties = [a.min(b), a.max(b)];
-            let time_s = moving[parties[0]].sweep.contact_s(&moving[parties[1]].sweep);
-            contacts.extend(time_s.map(|time_s| Contact { time_s, parties }));
+            if let Some(time_s) = moving[parties[0]].sweep.contact_s(&moving[parties[1]].sweep) {
+                pile_ups.get_or_insert_with(|| PileUps::among(moving.len())).join(parties, time_s);
+            }
         });
-        if !contacts.is_empty() {
-            self.collide(contacts);
+        if let Some(pile_ups) = pile_ups {
+            self.collide(pile_ups);
         }
         self.moving.retain(|mover| {
             if mover.end_s <= to_s {
@@ -120,23 +123,18 @@ impl<'a> Run<'a> {
         });
     }
 
-    fn collide(&mut self, mut contacts: Vec<Contact>) {
-        contacts.sort_by(|a, b| a.time_s.total_cmp(&b.time_s).then(a.parties.cmp(&b.parties)));
-        let mut pile_ups = UnionFind::new(self.moving.len());
-        for contact in &contacts {
-            pile_ups.union(contact.parties[0], contact.parties[1]);
-        }
-        let (collisions, mut numbers) = (&mut self.forecast.collisions, rustc_hash::FxHashMap::default());
-        for (time, party) in contacts.iter().flat_map(|contact| contact.parties.map(|party| (contact.time_s, party))) {
+    fn collide(&mut self, PileUps { groups: mut pile_ups, first_touches_s }: PileUps) {
+        let mut touches: Vec<(usize, f64)> = first_touches_s.into_iter().collect();
+        touches.sort_by(|a, b| a.1.total_cmp(&b.1).then(a.0.cmp(&b.0)));
+        let (collisions, mut numbers) = (&mut self.forecast.collisions, FxHashMap::default());
+        for (party, time) in touches {
             let number = *numbers.entry(pile_ups.find_mut(party)).or_insert_with(|| {
                 collisions.push(Collision { time, position: [0.0; 3], vehicles: Vec::new() });
                 collisions.len() - 1
             });
             let mover = &mut self.moving[party];
-            if mover.end != End::Collision {
-                (mover.end, mover.end_s) = (End::Collision, collisions[number].time.max(mover.sweep.times_s[0]));
-                collisions[number].vehicles.push(mover.vehicle);
-            }
+            (mover.end, mover.end_s) = (End::Collision, collisions[number].time.max(mover.sweep.times_s[0]));
+            collisions[number].vehicles.push(mover.vehicle);
         }
         for number in numbers.into_values() {
             let Collision { time, position, vehicles } = &mut collisions[number];
@@ -168,8 +166,22 @@ impl<'a> Run<'a> {
     }
 }
 
-struct Contact {
-    time_s: f64,
-    /// By their places among the moving vehicles.
-    parties: [usize; 2],
+/// Who touches whom in one tick, by their places among the moving vehicles. It keeps no pairs, since a crowd has millions.
+struct PileUps {
+    groups: UnionFind<usize>,
+    first_touches_s: FxHashMap<usize, f64>,
+}
+
+impl PileUps {
+    fn among(vehicles: usize) -> Self {
+        Self { groups: UnionFind::new(vehicles), first_touches_s: FxHashMap::default() }
+    }
+
+    fn join(&mut self, parties: [usize; 2], time_s: f64) {
+        self.groups.union(parties[0], parties[1]);
+        for party in parties {
+            let first_s = self.first_touches_s.entry(party).or_insert(time_s);
+            *first_s = first_s.min(time_s);
+        }
+    }
 }

@@ -13,7 +13,10 @@ const HARD_BRAKING: f64 = 8.0;
 const UPHILL_DRAG: f64 = 5.0;
 const DOWNHILL_DRAG: f64 = 2.0;
 const SHORTEST_STEP_M: f64 = 2.0;
-const MOST_STEPS: f64 = 1000.0;
+/// Enough for 100 km at the shortest step.
+const MOST_STEPS: f64 = 50_000.0;
+/// Where the speed changes by less than this share, rows are merged, so that a large fleet stays small.
+const STEADY_SHARE: f64 = 0.01;
 
 /// How fast to drive, in m/s. A value outside 0.001 to 10,000 counts as the nearer of those.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -59,8 +62,14 @@ impl Speed {
             (top_m_s / drag).min((SIDEWAYS * step_m / before.angle_to(&after)).sqrt())
         };
         let mut speeds: Vec<f64> = (0..=steps as usize).map(wanted).collect();
-        for step in (1..speeds.len()).rev() {
-            speeds[step - 1] = speeds[step - 1].min(speed_after(speeds[step], BRAKING, step_m));
+        // A lap brakes at its end for what follows its start.
+        for _ in 0..if course.is_closed() { 2 } else { 1 } {
+            if course.is_closed() {
+                speeds[steps as usize] = speeds[steps as usize].min(speeds[0]);
+            }
+            for step in (1..speeds.len()).rev() {
+                speeds[step - 1] = speeds[step - 1].min(speed_after(speeds[step], BRAKING, step_m));
+            }
         }
         speeds
     }
@@ -80,7 +89,10 @@ impl Row {
 impl Timetable {
     pub fn new(course: &Course, speed: Speed) -> Self {
         let wanted = speed.wanted_m_s(course, 0.0);
-        Self(vec![Row { time_s: 0.0, distance_m: 0.0, speed_m_s: wanted[0] }]).extended(course.length(), &wanted)
+        let from =
+            |speed_m_s| Self(vec![Row { time_s: 0.0, distance_m: 0.0, speed_m_s }]).extended(course.length(), &wanted);
+        let first = from(wanted[0]);
+        if course.is_closed() { from(first.last().speed_m_s) } else { first }
     }
 
     /// For a course that is new from `from_m` on. Nothing before that changes.
@@ -91,11 +103,18 @@ impl Timetable {
     }
 
     fn extended(mut self, length_m: f64, wanted_m_s: &[f64]) -> Self {
-        let start_m = self.last().distance_m;
+        let (start_m, kept) = (self.last().distance_m, self.0.len());
         let step_m = (length_m - start_m) / (wanted_m_s.len() - 1) as f64;
         for (step, wanted) in wanted_m_s.iter().enumerate().skip(1) {
             let [least, most] = [-HARD_BRAKING, SPEEDING_UP].map(|by| speed_after(self.last().speed_m_s, by, step_m));
-            self.0.push(self.last().reaching(start_m + step as f64 * step_m, wanted.max(least).min(most)));
+            let (distance_m, speed_m_s) = (start_m + step as f64 * step_m, wanted.max(least).min(most));
+            if let [.., before, last] = self.0[kept - 1..] {
+                let is_steady = |row: Row| (row.speed_m_s - before.speed_m_s).abs() <= STEADY_SHARE * before.speed_m_s;
+                if is_steady(last) && is_steady(Row { speed_m_s, ..last }) {
+                    self.0.pop();
+                }
+            }
+            self.0.push(self.last().reaching(distance_m, speed_m_s));
         }
         self
     }

@@ -38,8 +38,8 @@ impl Folder {
             Command::new(env!("CARGO_BIN_EXE_switchback")).args(line.split(' ')).current_dir(&self.0).output().unwrap();
         let message = String::from_utf8_lossy(&done.stderr).into_owned();
         assert_eq!(done.status.code(), Some(expected_code), "{line}: {message}");
-        assert!(done.stdout.is_empty());
-        message
+        assert!(done.stdout.is_empty() || line.starts_with("info"));
+        message + &String::from_utf8_lossy(&done.stdout)
     }
 }
 
@@ -220,4 +220,57 @@ fn a_forecast_names_its_collisions_and_a_vehicle_that_cannot_drive() {
     folder.write("level.switchback", project.to_string());
     assert!(folder.run("forecast level.switchback -o f.json", 1).contains("Cart cannot drive: its speed is -3"));
     assert!(folder.read("f.json") == kept);
+}
+
+#[test]
+fn every_format_that_convert_writes_reads_back_and_info_tells_of_it() {
+    let folder = Folder::new();
+    let heights =
+        |name| -> Vec<f32> { folder.read(name).as_chunks().0.iter().copied().map(f32::from_le_bytes).collect() };
+    for (extension, flags) in
+        [("exr", ""), ("tif", ""), ("png", " --height-range 0,40"), ("r16", " --height-range 0,40")]
+    {
+        folder.run(&format!("convert maps/ramp.r32 --output-range 0,40 -o out.{extension}"), 0);
+        folder.run(&format!("convert out.{extension}{flags} -o back.r32"), 0);
+        assert!(heights("back.r32").iter().zip(heights("maps/ramp.r32")).all(|(back, own)| (back - own).abs() < 4e-4));
+    }
+    folder.run("convert maps/ramp.r32 --resample 5x9 -o small.r32", 0);
+    assert_eq!(
+        heights("small.r32").iter().step_by(5).copied().collect::<Vec<_>>(),
+        [32., 28., 24., 20., 16., 12., 8., 4., 0.]
+    );
+    let told = folder.run("info moat.r32", 0);
+    assert!(["65 x 65", "Voids     65", "--cell-size"].iter().all(|fact| told.contains(fact)), "{told}");
+    folder.run("convert moat.r32 -o moat.r32", 1);
+}
+
+#[test]
+fn places_come_in_the_same_from_a_spreadsheet_and_from_geojson() {
+    let folder = Folder::new();
+    let point = |name, at| json!({"type": "Feature", "properties": {"name": name}, "geometry": {"type": "Point", "coordinates": at}});
+    let features = [point("Mühle", [10.5, 20.0]), point("Keep; old", [40.0, 50.25])];
+    let files = [
+        "name,x,y\nMühle,10.5,20\nKeep; old,40,50.25\n".to_owned(),
+        "\u{feff}Places of level 2;;\r\n;;\r\nName;X (m);Y (m)\r\nMühle;10,5;20\r\n;;\r\n\"Keep; old\";40;50,25\r\n"
+            .to_owned(),
+        json!({"type": "FeatureCollection", "features": features}).to_string(),
+    ];
+    for content in files {
+        folder.write("a.switchback", r#"{"version": 1, "terrain": {"heightmap": "maps/ramp.r32"}}"#);
+        folder.write("places", content);
+        folder.run("import a.switchback places", 0);
+        let places = folder.json("a.switchback")["places"].clone();
+        assert_eq!([&places[0]["name"], &places[1]["name"]], ["Mühle", "Keep; old"]);
+        assert_eq!([&places[0]["at"][0], &places[1]["at"][1]], [10.5, 50.25]);
+    }
+}
+
+#[test]
+fn extremes_get_a_road_or_a_reason() {
+    let folder = Folder::new();
+    folder.write("tiny.r32", [0; 16]);
+    folder.run("route tiny.r32 --from 0,0 --to 1,1 -o a.json", 0);
+    folder.run("route tiny.r32 --cell-size 500 --from 50,50 --to 400,300 --class mountain -o a.json", 0);
+    folder.run("route maps/ramp.r32 --from 5,5 --to 60,50 --lambda 1000000 -o a.json", 0);
+    assert!(folder.run("route maps/ramp.r32 --from 5,5 --to 60,50 --spacing 1e-9 -o a.json", 2).contains("spacing"));
 }

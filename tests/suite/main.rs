@@ -3,6 +3,8 @@
 mod command_line;
 mod engineered;
 mod geodesics;
+mod kills;
 mod obstacles;
+mod parsers;
 mod splines;
 mod support;

@@ -4,15 +4,18 @@ use std::path::{Path, PathBuf};
 use std::sync::mpsc::{Receiver, TryRecvError, channel};
 use std::time::{Duration, Instant};
 
+use eframe::egui::text::{CCursor, CCursorRange};
 use eframe::egui::{Button, Context, Id, Key, Modal, TextEdit};
 
 use super::Product;
 use crate::export::Format;
+use crate::import::Wanted;
 use crate::project::{EXTENSION, ZoneId};
 
 /// With no dialog service, rfd answers as if cancelled, but sooner than anyone could have.
 const QUICKEST_CANCEL: Duration = Duration::from_millis(400);
-const HEIGHTMAP_EXTENSIONS: [&str; 7] = ["png", "tif", "tiff", "raw", "r8", "r16", "r32"];
+const HEIGHTMAP_EXTENSIONS: [&str; 16] =
+    ["png", "tif", "tiff", "exr", "raw", "r8", "r16", "r32", "asc", "hgt", "zip", "gz", "jpg", "jpeg", "bmp", "tga"];
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Dialogs {
@@ -24,7 +27,9 @@ pub enum Dialogs {
 pub enum Purpose {
     Open,
     Link(Linked),
-    Import,
+    Import(Wanted),
+    /// A file of a project that is being opened.
+    Locate,
     Save,
     Export(Product),
     ExportFolder,
@@ -70,7 +75,9 @@ impl Purpose {
             Self::Link(Linked::Picture) => "Choose a picture",
             Self::ExportFolder => "Choose a folder for the export",
             Self::Link(_) => "Choose a mask",
-            Self::Import => "Import roads",
+            Self::Import(Wanted::Roads) => "Import roads",
+            Self::Import(Wanted::Places) => "Import places",
+            Self::Locate => "Locate the missing file",
             Self::Save => "Save the project",
             Self::Export(Product::Forecast) => "Export the forecast",
             Self::Export(_) => "Export the roads",
@@ -79,7 +86,7 @@ impl Purpose {
 
     fn extension(self) -> Option<&'static str> {
         match self {
-            Self::Open | Self::Link(_) | Self::Import | Self::ExportFolder => None,
+            Self::Open | Self::Link(_) | Self::Import(_) | Self::Locate | Self::ExportFolder => None,
             Self::Save => Some(EXTENSION),
             Self::Export(Product::Roads(Format::KnotsCsv | Format::SamplesCsv)) => Some("csv"),
             Self::Export(_) => Some("json"),
@@ -138,6 +145,12 @@ impl Chooser {
             let is_entered = field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
             if ui.memory(|memory| memory.focused().is_none()) {
                 field.request_focus();
+                // A pasted path replaces the suggestion.
+                let mut state = TextEdit::load_state(ctx, field.id).unwrap_or_default();
+                state
+                    .cursor
+                    .set_char_range(Some(CCursorRange::two(CCursor::new(0), CCursor::new(self.typed.chars().count()))));
+                state.store(ctx, field.id);
             }
             // File managers copy paths in quotes.
             let typed = self.typed.trim().trim_matches(['"', '\'']);
@@ -146,7 +159,7 @@ impl Chooser {
             let exists = self.purpose.extension().is_some()
                 && self.checked.get_or_insert_with(|| (path.clone(), path.exists())).1;
             let verb = match self.purpose {
-                Purpose::Open | Purpose::Link(_) | Purpose::Import => "Open file",
+                Purpose::Open | Purpose::Link(_) | Purpose::Import(_) | Purpose::Locate => "Open file",
                 Purpose::ExportFolder => "Use folder",
                 _ if exists => "Replace file",
                 _ => "Write file",
@@ -179,9 +192,9 @@ fn show_native(ctx: &Context, purpose: Purpose, suggested: &Path) -> Receiver<Na
         None if purpose == Purpose::ExportFolder => Box::pin(dialog.set_directory(suggested).pick_folder()),
         None => {
             let dialog = match purpose {
-                Purpose::Import => dialog.add_filter("Roads", &["json", "geojson", "csv"]),
+                Purpose::Import(_) => dialog.add_filter("Places and roads", &["json", "geojson", "csv"]),
                 Purpose::Link(Linked::Picture) => dialog.add_filter("Pictures", &["png", "jpg", "jpeg"]),
-                Purpose::Link(_) => dialog.add_filter("Images", &HEIGHTMAP_EXTENSIONS),
+                Purpose::Link(_) | Purpose::Locate => dialog.add_filter("Heightmaps and masks", &HEIGHTMAP_EXTENSIONS),
                 _ => dialog.add_filter("Projects and heightmaps", &[&[EXTENSION][..], &HEIGHTMAP_EXTENSIONS].concat()),
             };
             let dialog = dialog.add_filter("All files", &["*"]);

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::SystemTime;
 
+use super::recovery::{Orphan, Slot};
 use crate::atomic_file::{is_same_file, write_atomically};
 use crate::export::{Export, ExportOptions, write_forecast};
 use crate::import::Imported;
@@ -24,15 +25,23 @@ pub enum OpenRequest {
     },
 }
 
+/// A document on its way to being opened.
+pub struct Opening {
+    pub document: Document,
+    pub path: Option<PathBuf>,
+    pub memory: Memory,
+    pub file_time: Option<SystemTime>,
+    pub warnings: Vec<String>,
+    /// It differs from its file already.
+    pub is_unsaved: bool,
+    /// The autosaved copy that it comes from.
+    pub recovered: Option<Slot>,
+}
+
 pub enum Done {
-    Opened {
-        document: Box<Document>,
-        path: Option<PathBuf>,
-        terrain: Arc<LoadedTerrain>,
-        memory: Memory,
-        file_time: Option<SystemTime>,
-        warnings: Vec<String>,
-    },
+    Opened(Box<Opening>, Arc<LoadedTerrain>),
+    /// It refers to a file that isn't there.
+    Missing(Box<Opening>, PathBuf),
     Reloaded(Arc<LoadedTerrain>),
     Imported(Imported),
     /// The heightmap might open with other options.
@@ -74,23 +83,38 @@ pub fn open(request: OpenRequest, task: &Task) -> JobResult {
             (Document::new(TerrainSource::new(HeightSource::file(&path), read)), None, Vec::new())
         }
     };
-    let memory = path.as_deref().map_or(Ok(Memory::default()), Memory::read_beside);
-    let memory = memory.map_err(|error| warnings.push(error.to_string())).unwrap_or_default();
-    match (LoadedTerrain::load(&document.terrain, None, task), document.terrain.heightmap.path()) {
-        (Ok(terrain), _) => Ok(Done::Opened {
-            document: Box::new(document),
-            file_time: path.as_deref().and_then(time_of),
-            path,
-            terrain,
-            memory,
-            warnings,
-        }),
-        (Err(error), Some(heightmap)) if path.is_none() && error.depends_on_options() => Ok(Done::NeedsOptions {
-            path: heightmap.to_owned(),
-            read: document.terrain.read.clone(),
-            reason: error.to_string(),
-        }),
-        (Err(error), _) => Err(error.into()),
+    let memory = path.as_deref().map(|path| memory_beside(path, &mut warnings)).unwrap_or_default();
+    let file_time = path.as_deref().and_then(time_of);
+    load(Box::new(Opening { document, path, memory, file_time, warnings, is_unsaved: false, recovered: None }), task)
+}
+
+pub fn recover(orphan: Orphan, task: &Task) -> JobResult {
+    let project::Opened { mut document, mut warnings } = project::open(orphan.copy())?;
+    let (memory, Orphan { slot, origin }) = (memory_beside(orphan.copy(), &mut warnings), orphan);
+    origin.restore(&mut document);
+    let (path, file_time) = (origin.project, origin.file_time);
+    load(
+        Box::new(Opening { document, path, memory, file_time, warnings, is_unsaved: true, recovered: Some(slot) }),
+        task,
+    )
+}
+
+fn memory_beside(project: &Path, warnings: &mut Vec<String>) -> Memory {
+    Memory::read_beside(project).map_err(|error| warnings.push(error.to_string())).unwrap_or_default()
+}
+
+pub fn load(opening: Box<Opening>, task: &Task) -> JobResult {
+    let (terrain, is_heightmap_alone) = (&opening.document.terrain, opening.path.is_none() && !opening.is_unsaved);
+    let error = match LoadedTerrain::load(terrain, None, task) {
+        Ok(loaded) => return Ok(Done::Opened(opening, loaded)),
+        Err(error) => error,
+    };
+    match (error.missing(), terrain.heightmap.path()) {
+        (Some(missing), _) if !is_heightmap_alone => Ok(Done::Missing(opening, missing.to_owned())),
+        (_, Some(heightmap)) if is_heightmap_alone && error.depends_on_options() => {
+            Ok(Done::NeedsOptions { path: heightmap.to_owned(), read: terrain.read.clone(), reason: error.to_string() })
+        }
+        _ => Err(error.into()),
     }
 }
 

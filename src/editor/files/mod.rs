@@ -1,8 +1,10 @@
 //! Opening, saving, exporting and quitting, as one step at a time that never blocks the window.
 
 mod chooser;
+mod finishing;
 mod jobs;
 mod questions;
+mod recovery;
 mod watcher;
 
 use std::path::PathBuf;
@@ -12,21 +14,21 @@ use std::sync::mpsc::{Receiver, TryRecvError, channel};
 use eframe::egui::{Context, ViewportCommand};
 
 use super::notices::{Notices, Severity};
-use super::panels::ScaleDialog;
 use super::session::Session;
 use super::settings::{Overlay, RecentFiles, Settings};
 use super::workspace::Workspace;
 use crate::export::{ExportOptions, Format};
+use crate::import::Wanted;
 use crate::project::{Document, Edit, Exports, HeightSource, LinkedFile};
 use crate::solve::LoadedTerrain;
 use crate::task::Task;
 use crate::terrain::ReadOptions;
-use crate::units;
 use chooser::{Choice, Chooser, Purpose};
 pub use chooser::{Dialogs, Linked};
 pub use jobs::OpenRequest;
-use jobs::{Done, JobResult};
+use jobs::{Done, JobResult, Opening};
 use questions::Answer;
+use recovery::{Autosave, Orphan};
 pub use watcher::Watcher;
 
 pub struct Files {
@@ -35,7 +37,12 @@ pub struct Files {
     step: Step,
     /// Where to go once the step in hand is done.
     queued: Option<Departure>,
+    /// Save was asked for during other work.
+    is_save_due: bool,
     watcher: Watcher,
+    pub(super) autosave: Autosave,
+    /// A project that waits while one of its files is looked for.
+    stranded: Option<(Box<Opening>, PathBuf)>,
     pub recent: RecentFiles,
     /// For the first document that is opened.
     pub first_settings: Settings,
@@ -61,6 +68,9 @@ enum Step {
     Choosing(Chooser),
     AskingWhatToExport(Exports),
     AskingToSave(Departure),
+    /// With what to open instead.
+    AskingToRecover(Orphan, OpenRequest),
+    AskingToLocate,
     AskingHowToRead {
         path: PathBuf,
         read: ReadOptions,
@@ -95,10 +105,22 @@ impl Files {
             dialogs,
             step: Step::Idle,
             queued: None,
+            is_save_due: false,
             watcher: Default::default(),
+            autosave: Autosave::new(ctx, None),
+            stranded: None,
             recent,
             first_settings,
         }
+    }
+
+    /// Offers first to recover any work that an editor left in `autosaves`.
+    pub fn begin(&mut self, request: OpenRequest, autosaves: Option<PathBuf>) {
+        match autosaves.as_deref().and_then(Orphan::find) {
+            Some(orphan) => self.step = Step::AskingToRecover(orphan, request),
+            None => self.leave(Departure::Open(request)),
+        }
+        self.autosave = Autosave::new(&self.ctx, autosaves);
     }
 
     /// What is being worked on, and its progress from 0 to 1.
@@ -113,7 +135,12 @@ impl Files {
     pub fn is_asking(&self) -> bool {
         matches!(
             self.step,
-            Step::Choosing(_) | Step::AskingWhatToExport(_) | Step::AskingToSave(_) | Step::AskingHowToRead { .. }
+            Step::Choosing(_)
+                | Step::AskingWhatToExport(_)
+                | Step::AskingToSave(_)
+                | Step::AskingHowToRead { .. }
+                | Step::AskingToRecover(..)
+                | Step::AskingToLocate
         )
     }
 
@@ -170,8 +197,8 @@ impl Files {
         self.choose(Purpose::Link(linked), Some(session));
     }
 
-    pub fn choose_import(&mut self, session: &Session) {
-        self.choose(Purpose::Import, Some(session));
+    pub fn choose_import(&mut self, wanted: Wanted, session: &Session) {
+        self.choose(Purpose::Import(wanted), Some(session));
     }
 
     pub fn reload(&mut self, session: &Session) {
@@ -182,15 +209,16 @@ impl Files {
         });
     }
 
-    fn start_importing(&mut self, workspace: &Workspace, path: PathBuf) {
+    fn start_importing(&mut self, workspace: &Workspace, path: PathBuf, wanted: Wanted) {
         let (document, terrain) =
             (Arc::clone(workspace.session.document()), Arc::clone(&workspace.session.solution.terrain));
         self.start(Activity::Opening, move |_| {
-            Ok(Done::Imported(crate::import::import(&path, &document, &terrain, crate::road::GEODESIC)?))
+            Ok(Done::Imported(crate::import::import(&path, &document, &terrain, Some(wanted), crate::road::GEODESIC)?))
         });
     }
 
     pub fn save(&mut self, session: &Session) {
+        self.is_save_due = !self.is_idle() && !self.is_opening();
         match session.path() {
             Some(path) if self.is_idle() => self.start_saving(session, path.to_owned(), session.file_time),
             _ => self.save_as(session),
@@ -229,6 +257,7 @@ impl Files {
         match departure {
             Departure::Open(request) => self.start(Activity::Opening, move |task| jobs::open(request, task)),
             Departure::Quit => {
+                self.autosave.close();
                 self.step = Step::Quitting;
                 self.ctx.send_viewport_cmd(ViewportCommand::Close);
             }
@@ -262,6 +291,12 @@ impl Files {
     pub fn update(&mut self, workspace: &mut Option<Workspace>, notices: &mut Notices) {
         let session = workspace.as_ref().map(|workspace| &workspace.session);
         if let Some(session) = session {
+            if let Some(error) = self.autosave.update(&self.ctx, session) {
+                notices.post(Severity::Warning, format!("autosave is not working, so save often: {error}"));
+            }
+            if self.is_save_due && self.is_idle() {
+                self.save(session);
+            }
             self.watcher.watch(&self.ctx, session.document().inputs());
             if self.is_idle() && !session.history.is_mid_gesture() && self.watcher.take_change(&self.ctx) {
                 self.reload(session);
@@ -282,6 +317,14 @@ impl Files {
                         }
                     }
                 }
+                (Choice::Chosen(path), Purpose::Locate, _) => {
+                    if let Some((mut opening, missing)) = self.stranded.take() {
+                        opening.document.relink(&missing, &path);
+                        opening.is_unsaved = true;
+                        self.start(Activity::Opening, move |task| jobs::load(opening, task));
+                    }
+                }
+                (_, Purpose::Locate, _) => self.step = Step::AskingToLocate,
                 (choice, Purpose::ExportFolder, _) => {
                     let mut exports = chooser.exports.unwrap_or_default();
                     if let Choice::Chosen(path) = choice {
@@ -289,8 +332,8 @@ impl Files {
                     }
                     self.step = Step::AskingWhatToExport(exports);
                 }
-                (Choice::Chosen(path), Purpose::Import, _) => {
-                    workspace.iter().for_each(|workspace| self.start_importing(workspace, path.clone()))
+                (Choice::Chosen(path), Purpose::Import(wanted), _) => {
+                    workspace.iter().for_each(|workspace| self.start_importing(workspace, path.clone(), wanted))
                 }
                 (Choice::Chosen(path), Purpose::Save, Some(session)) => self.start_saving(session, path, None),
                 (Choice::Chosen(path), Purpose::Export(product), _) => {
@@ -334,6 +377,28 @@ impl Files {
                     _ => self.leave(departure),
                 }
             }
+            Step::AskingToRecover(orphan, request) => match questions::recover_ui(&self.ctx, &orphan.origin.title) {
+                None => self.step = Step::AskingToRecover(orphan, request),
+                Some(Answer::Yes) => self.start(Activity::Opening, move |task| jobs::recover(orphan, task)),
+                Some(answer) => {
+                    if matches!(answer, Answer::No) {
+                        orphan.slot.discard();
+                    }
+                    self.leave(Departure::Open(request));
+                }
+            },
+            Step::AskingToLocate => match self
+                .stranded
+                .as_ref()
+                .map(|(opening, missing)| (questions::locate_ui(&self.ctx, missing), opening))
+            {
+                Some((None, _)) => self.step = Step::AskingToLocate,
+                Some((Some(Answer::Yes), opening)) => {
+                    self.step =
+                        Step::Choosing(Chooser::new(&self.ctx, self.dialogs, Purpose::Locate, opening.path.as_deref()));
+                }
+                _ => self.stranded = None,
+            },
             Step::AskingHowToRead { path, mut read, reason } => {
                 match questions::retry_ui(&self.ctx, &reason, &mut read) {
                     None => self.step = Step::AskingHowToRead { path, read, reason },
@@ -377,74 +442,6 @@ impl Files {
             None => jobs::export(&solution, options, exports.as_ref(), &title, path, task)
                 .map_err(|error| format!("nothing was exported: {error}").into()),
         });
-    }
-
-    fn finish(&mut self, result: JobResult, workspace: &mut Option<Workspace>, notices: &mut Notices) {
-        self.ctx.request_repaint();
-        match result {
-            Err(error) => {
-                self.queued = None;
-                notices.post(Severity::Error, error);
-            }
-            Ok(Done::NeedsOptions { path, read, reason }) => self.step = Step::AskingHowToRead { path, read, reason },
-            Ok(Done::Opened { document, path, terrain, memory, file_time, mut warnings }) => {
-                let asks_scale = path.is_none() && ScaleDialog::is_needed(&terrain);
-                if path.is_none() && !asks_scale {
-                    warnings.extend(terrain.notes.iter().cloned());
-                }
-                path.as_deref()
-                    .or(document.terrain.heightmap.path())
-                    .into_iter()
-                    .for_each(|path| self.recent.add(path));
-                notices.clear();
-                if !warnings.is_empty() {
-                    notices.post(Severity::Warning, warnings[..warnings.len().min(6)].join("\n"));
-                }
-                let ctx = self.ctx.clone();
-                let mut session = Session::new(*document, path, terrain, memory, move || ctx.request_repaint());
-                session.file_time = file_time;
-                let settings = workspace.take().map_or_else(|| self.first_settings.clone(), |old| old.settings);
-                let opened = workspace.insert(Workspace::new(&self.ctx, session, settings));
-                opened.scale_dialog = asks_scale.then(|| ScaleDialog::new(&opened.session.solution.terrain));
-            }
-            Ok(Done::Reloaded(terrain)) => {
-                notices.clear_errors();
-                notices.post(Severity::Confirmation, "Reloaded the heightmap");
-                if let Some(workspace) = workspace {
-                    workspace.session.replace_terrain(terrain);
-                    workspace.scenery.read_picture_again();
-                }
-            }
-            Ok(Done::Imported(imported)) => {
-                notices
-                    .post(Severity::Confirmation, format!("Imported {}", units::count(imported.roads, "locked road")));
-                imported.notes.iter().take(3).for_each(|note| notices.post(Severity::Warning, note));
-                if let Some(workspace) = workspace {
-                    workspace.apply(imported.edit);
-                }
-            }
-            Ok(Done::Saved { path, document, file_time, is_lock_current }) => {
-                notices.post(Severity::Confirmation, format!("Saved {}", path.display()));
-                self.recent.add(&path);
-                if let Some(workspace) = workspace {
-                    let mut terrain = workspace.session.document().terrain.clone();
-                    if terrain.heightmap == HeightSource::Demo {
-                        (terrain.heightmap, terrain.read) =
-                            (document.terrain.heightmap.clone(), document.terrain.read.clone());
-                        workspace.session.history.apply_unrecorded(Edit::set_terrain(terrain));
-                    }
-                    workspace.session.mark_saved(path, document, is_lock_current);
-                    workspace.session.file_time = file_time;
-                }
-            }
-            Ok(Done::Exported { path, contents, warnings }) => {
-                warnings.iter().take(3).for_each(|warning| notices.post(Severity::Warning, warning));
-                notices.post(Severity::Confirmation, format!("Exported {contents} to {}", path.display()));
-            }
-        }
-        if let Some(departure) = self.queued.take() {
-            self.depart(departure, workspace.as_ref().map(|workspace| &workspace.session));
-        }
     }
 }
 

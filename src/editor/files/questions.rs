@@ -26,6 +26,21 @@ pub fn save_changes_ui(ctx: &Context, title: &str) -> Option<Answer> {
     })
 }
 
+pub fn recover_ui(ctx: &Context, title: &str) -> Option<Answer> {
+    ask(ctx, &[("Recover", Answer::Yes), ("Discard", Answer::No)], |ui| {
+        ui.heading(format!("Recover the unsaved changes to {title}?"));
+        ui.label("Switchback closed before they were saved. Cancel keeps them for the next start.");
+    })
+}
+
+pub fn locate_ui(ctx: &Context, missing: &std::path::Path) -> Option<Answer> {
+    ask(ctx, &[("Locate…", Answer::Yes)], |ui| {
+        ui.heading("A file of this project is missing");
+        ui.label(missing.display().to_string());
+        ui.label("Say where it is now, and the project opens with all its roads.");
+    })
+}
+
 pub fn retry_ui(ctx: &Context, reason: &str, read: &mut ReadOptions) -> Option<Answer> {
     ask(ctx, &[("Try again", Answer::Yes)], |ui| {
         ui.heading("How should this heightmap be read?");

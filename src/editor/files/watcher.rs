@@ -2,10 +2,12 @@
 
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
-use std::time::{Duration, Instant, SystemTime};
+use std::time::{Duration, Instant};
 
 use eframe::egui::Context;
 use notify::{EventKind, RecursiveMode, Watcher as _};
+
+use crate::terrain::Stamp;
 
 /// A large file is written in many steps, so it is read only once it has been left alone this long.
 const QUIET: Duration = Duration::from_millis(600);
@@ -16,17 +18,6 @@ pub struct Watcher {
     /// `None` where the system can't watch, and then F5 has to do.
     watching: Option<notify::RecommendedWatcher>,
     last_change: Arc<Mutex<Option<Instant>>>,
-}
-
-/// What changes with a file's content, but not with its permissions.
-#[derive(PartialEq)]
-struct Stamp {
-    bytes: u64,
-    written: Option<SystemTime>,
-}
-
-fn stamp_of(path: &Path) -> Option<Stamp> {
-    path.metadata().ok().map(|facts| Stamp { bytes: facts.len(), written: facts.modified().ok() })
 }
 
 /// A missing file is watched for in its folder.
@@ -44,11 +35,11 @@ impl Watcher {
         *self = Self { paths: paths.into_iter().map(Path::to_owned).collect(), ..Self::default() };
         let real: Vec<PathBuf> = self.paths.iter().filter_map(|path| real_path(path)).collect();
         let (ctx, last_change, files) = (ctx.clone(), Arc::clone(&self.last_change), real.clone());
-        let mut stamps: Vec<Option<Stamp>> = files.iter().map(|file| stamp_of(file)).collect();
+        let mut stamps: Vec<Option<Stamp>> = files.iter().map(|file| Stamp::of(file)).collect();
         let on_event = move |event: notify::Result<notify::Event>| {
             let is_ours = |path: &PathBuf| files.iter().any(|file| file.file_name() == path.file_name());
             if event.is_ok_and(|event| !matches!(event.kind, EventKind::Access(_)) && event.paths.iter().any(is_ours)) {
-                let before = std::mem::replace(&mut stamps, files.iter().map(|file| stamp_of(file)).collect());
+                let before = std::mem::replace(&mut stamps, files.iter().map(|file| Stamp::of(file)).collect());
                 if before != stamps {
                     *last_change.lock().unwrap_or_else(PoisonError::into_inner) = Some(Instant::now());
                     ctx.request_repaint_after(QUIET);

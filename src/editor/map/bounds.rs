@@ -95,7 +95,8 @@ pub fn paint_bounds(painter: &Painter, workspace: &Workspace, pointer: Option<Po
         );
         let lines = [
             Some(figures),
-            (!holds && index == 0).then(|| "The lemma doesn't apply: the straight line is not an allowed road.".into()),
+            (!holds && index == 0)
+                .then(|| "A straight road would break a rule here, so the dashed lemma ellipse is no bound.".into()),
             size_remark("lemma", &lemma, &lemma_runs, camera).filter(|_| holds),
             size_remark("tight", &tight, &tight_runs, camera),
         ];

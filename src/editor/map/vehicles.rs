@@ -45,7 +45,7 @@ pub fn paint_course(painter: &Painter, workspace: &Workspace) {
         && let Some(index) = prediction.index_of(*id)
     {
         let course = prediction.driving[index].drive.course();
-        paint_route(painter, course_on_screen(camera, course, [0.0, course.length()]), theme::ACCENT);
+        paint_route(painter, course_on_screen(camera, course, [0.0, course.length()]), theme::VEHICLE);
     }
     let Some(trip) = &workspace.test_drive.trip else { return };
     let (course, change) = (trip.drive.course(), trip.last_change.as_ref().filter(|_| workspace.settings.shows_bias));

@@ -7,6 +7,7 @@ use super::dock::remark_ui;
 use super::fields::number_ui;
 use crate::editor::commands::Command;
 use crate::editor::selection::Selection;
+use crate::editor::settings::Viewpoint;
 use crate::editor::theme;
 use crate::editor::workspace::Workspace;
 use crate::units;
@@ -74,6 +75,7 @@ pub fn forecast_ui(ui: &mut Ui, workspace: &mut Workspace) {
                 (traffic.time_s, traffic.is_playing) = ((collision.time - LEAD_IN_S).max(0.0), false);
                 *selection = Selection::Vehicle(prediction.listed[collision.vehicles[0]].id);
                 camera.look_at(at, 0.25);
+                settings.viewpoint = Viewpoint::Orbit;
             }
         }
     });

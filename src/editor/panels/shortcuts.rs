@@ -25,7 +25,9 @@ fn heading_of(command: Command) -> &'static str {
         | Command::Cancel
         | Command::SelectAll
         | Command::ToggleLock => "Edit",
-        Command::Open | Command::Save | Command::SaveAs | Command::Import | Command::Reload | Command::Quit => "File",
+        Command::Open | Command::Save | Command::SaveAs | Command::Import(_) | Command::Reload | Command::Quit => {
+            "File"
+        }
         Command::ExportTargets | Command::ExportAgain => "Export",
         _ => "View",
     }

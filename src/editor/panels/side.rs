@@ -30,10 +30,13 @@ pub fn side_ui(ui: &mut Ui, workspace: &mut Workspace, command: &mut Option<Comm
         (SideTab::Traffic, RichText::new("Traffic"), "Vehicles, and travel times between places"),
         (SideTab::Project, RichText::new("Project"), "Terrain, water, your picture and the road classes"),
     ];
-    ui.columns_const(|columns: &mut [Ui; 4]| {
-        for (ui, (tab, name, tooltip)) in columns.iter_mut().zip(tabs) {
-            let button = Button::selectable(workspace.settings.side_tab == tab, name).truncate();
-            if ui.add_sized([ui.available_width(), 22.0], button).on_hover_text(tooltip).clicked() {
+    ui.horizontal(|ui| {
+        ui.spacing_mut().item_spacing.x = 2.0;
+        // Each takes the room that its name needs, since a count makes one longer.
+        for (tab, name, tooltip) in tabs {
+            let button =
+                Button::selectable(workspace.settings.side_tab == tab, name).truncate().min_size([60.0, 22.0].into());
+            if ui.add(button).on_hover_text(tooltip).clicked() {
                 workspace.settings.side_tab = tab;
             }
         }

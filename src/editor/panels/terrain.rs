@@ -158,6 +158,26 @@ fn layout_ui(ui: &mut Ui, read: &mut ReadOptions, current: Option<&Heightmap>) {
                 Encoding::TerrainRgb,
                 choice_ui,
             );
+            optional_row(
+                ui,
+                "No data",
+                "A stored value that means a void (--nodata)",
+                &mut read.nodata,
+                -9999.0,
+                |ui, label, value| {
+                    number_ui(ui, label, value, f64::MIN..=f64::MAX, "");
+                },
+            );
+            optional_row(
+                ui,
+                "Fill voids",
+                "Fill those of up to this many samples (--fill-voids)",
+                &mut read.fill_voids,
+                1000,
+                |ui, label, samples| {
+                    ui.add(DragValue::new(samples).range(1..=100_000).update_while_editing(false)).labelled_by(label);
+                },
+            );
         });
         ui.checkbox(&mut read.flip_rows, "First row is south")
             .on_hover_text("Turn the map over, north to south (--flip-rows)");

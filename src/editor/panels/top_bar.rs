@@ -10,6 +10,7 @@ use crate::editor::selection::Selection;
 use crate::editor::settings::{RecentFiles, Settings, Views};
 use crate::editor::workspace::Workspace;
 use crate::export::Format;
+use crate::import::Wanted;
 use crate::route::Lambda;
 
 const SLIDER_MAX: f64 = 10_000.0;
@@ -29,7 +30,12 @@ pub fn top_bar_ui(ui: &mut Ui, workspace: Option<&mut Workspace>, recent: &Recen
             Command::Save.item_ui(ui, workspace.is_some(), command);
             Command::SaveAs.item_ui(ui, workspace.is_some(), command);
             ui.separator();
-            for choice in [Command::Import, Command::Reload, Command::Choose(Linked::Heightmap)] {
+            for choice in [
+                Command::Import(Wanted::Places),
+                Command::Import(Wanted::Roads),
+                Command::Reload,
+                Command::Choose(Linked::Heightmap),
+            ] {
                 choice.item_ui(ui, workspace.is_some(), command);
             }
             ui.separator();

@@ -69,12 +69,10 @@ fn fleet_ui(ui: &mut Ui, workspace: &mut Workspace) {
         }
     });
     if count > 0 {
-        let mut trips = workspace.session.solution.random_trips(count, fleet.all().len() as u64);
-        match &workspace.session.document().places[..] {
-            // With no roads between places, its own message says what is missing.
-            [from, to, ..] if trips.is_empty() => trips.push(Vehicle::new(&from.name, &to.name)),
-            _ if count == 1 => trips.iter_mut().for_each(|trip| trip.depart = 0.0),
-            _ => {}
+        let mut trips = workspace.session.solution.random_trips(count, &fleet);
+        // With no roads between places, its own message says what is missing.
+        if let ([from, to, ..], []) = (&workspace.session.document().places[..], &trips[..]) {
+            trips.push(Vehicle::new(&from.name, &to.name));
         }
         workspace.add_vehicles(trips);
     }
@@ -171,7 +169,7 @@ fn travel_times_ui(ui: &mut Ui, workspace: &mut Workspace) {
         });
         field_row(ui, "At", "The test drive's speed", |ui, label| {
             number_ui(ui, label, &mut workspace.settings.drive_speed_kmh, 1.0..=2000.0, " km/h");
-            ui.checkbox(&mut workspace.settings.drive_slows, "or less").on_hover_text("Slow for curves and grades");
+            ui.checkbox(&mut workspace.settings.drive_slows, "Slows").on_hover_text("Slow for curves and grades");
         });
     });
     if let Some(place) = document.place_named(&name).filter(|place| place.id != origin.id) {

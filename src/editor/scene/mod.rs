@@ -196,7 +196,8 @@ fn take_input(ui: &Ui, response: &Response, workspace: &mut Workspace) -> View {
         camera.look_at(glam::DVec2::from_slice(&trip.motion().position), 0.3);
         settings.viewpoint = Viewpoint::Orbit;
     }
-    let followed = trip.and_then(|trip| following::view(trip, settings.viewpoint, response.rect));
+    let followed =
+        trip.and_then(|trip| following::view(trip, session.terrain().heights(), settings.viewpoint, response.rect));
     let view = followed.unwrap_or_else(|| orbit.view(camera, terrain, response.rect));
     let pointer = response.interact_pointer_pos().filter(|_| response.clicked());
     if let Some(hit) = pointer.and_then(|pointer| view.ground_hit(terrain, view.ray(pointer), 1e7)) {

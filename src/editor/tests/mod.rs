@@ -1,6 +1,7 @@
 mod habits;
 mod networks;
 mod review;
+mod safety;
 mod screenshots;
 mod tools;
 mod traffic;
@@ -49,8 +50,10 @@ impl Designer {
     }
 
     fn in_window(builder: egui_kittest::HarnessBuilder<Editor>, request: OpenRequest, folder: TempDir) -> Self {
-        let harness =
-            builder.with_step_dt(0.02).build_eframe(|creation| Editor::new(creation, request, Dialogs::Typed));
+        let autosaves = Some(folder.path().join("autosaves"));
+        let harness = builder
+            .with_step_dt(0.02)
+            .build_eframe(|creation| Editor::new(creation, request, Dialogs::Typed, autosaves));
         let mut designer = Self { harness, folder };
         designer.settle();
         designer

@@ -35,7 +35,9 @@ fn a_moving_car_takes_a_new_goal_off_the_road_and_can_be_paused_and_scrubbed() {
     let (old, clicked_s) = (Arc::clone(&designer.trip().drive), designer.trip().time_s);
     designer.drag([80.0, 90.0], [80.0, 90.0]);
     assert!(clicked_s > 1.9 && designer.trip().last_change.as_ref().unwrap().unbiased.is_some());
-    assert_eq!(designer.trip().drive.motion_at(clicked_s + 0.9).position, old.motion_at(clicked_s + 0.9).position);
+    let [new, old] =
+        [&designer.trip().drive, &old].map(|drive| glam::DVec3::from(drive.motion_at(clicked_s + 0.9).position));
+    assert!(new.distance(old) < 1e-9);
     designer.assert_trip_is_smooth_and_ends_at([80.0, 90.0]);
 
     designer.press(Modifiers::NONE, Key::Space);

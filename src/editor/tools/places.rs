@@ -8,7 +8,7 @@ use crate::editor::map::strokes::ring;
 use crate::editor::selection::Selection;
 use crate::editor::theme;
 use crate::editor::workspace::Workspace;
-use crate::project::Edit;
+use crate::project::{Document, Edit};
 
 /// A quick drag is followed in steps of this length, so that it leaves the same places as a slow one.
 const STEP_POINTS: f32 = 3.0;
@@ -35,6 +35,9 @@ pub(super) fn step(workspace: &mut Workspace, gesture: Gesture, event: PointerEv
 
 impl Workspace {
     fn mark_place(&mut self, at: DVec2) {
+        if self.session.document().places.len() >= Document::MOST_PLACES {
+            return;
+        }
         let place = self.session.document().new_place(at);
         self.selection = Selection::Place(place.id);
         self.apply(Edit::add_place(place));

@@ -7,12 +7,10 @@ use glam::DVec2;
 use rayon::prelude::*;
 
 use super::{Folder, NOTE, Scene, Written, number};
-use crate::export::ExportError;
+use crate::export::{ExportError, HeightsFile};
 use crate::project::{TerrainFormat, keyword};
 use crate::surface::Layer;
-use crate::terrain::{
-    Heightmap, Levels, RowOrder, write_exr, write_geotiff, write_grey_png, write_png16, write_r16, write_r32,
-};
+use crate::terrain::{Heightmap, Levels, write_grey_png};
 
 pub(super) const MASKS_NOTE: &str = "\
 The masks are 8-bit, the same size as the heights, with north at the top.
@@ -61,13 +59,8 @@ pub(super) fn write(scene: &Scene, folder: &Folder, format: TerrainFormat) -> Wr
     let Carved { heights, levels } = carve(scene, folder, [own.cols(), own.rows()], own.cell_m())?;
     let (name, georeference) =
         (format!("height.{}", keyword(&format)), scene.export.solution.terrain.georeference.as_ref());
-    folder.write(&name, |out| match format {
-        TerrainFormat::R32 => write_r32(&heights, out),
-        TerrainFormat::R16 => write_r16(&heights, levels, RowOrder::NorthFirst, out),
-        TerrainFormat::Png => write_png16(&heights, levels, out),
-        TerrainFormat::Exr => write_exr(&heights, f32::NAN, out),
-        TerrainFormat::Tif => write_geotiff(&heights, georeference, origin.truncate(), out),
-    })?;
+    let file = HeightsFile { heights: &heights, format, levels, georeference, origin: origin.truncate() };
+    folder.write(&name, |out| file.write(out))?;
     for other in TerrainFormat::value_variants()
         .iter()
         .filter(|&&other| other != format)
@@ -77,13 +70,7 @@ pub(super) fn write(scene: &Scene, folder: &Folder, format: TerrainFormat) -> Wr
             folder.warn(format!("{other} is from an earlier export, and is now out of date; use {name}"));
         }
     }
-    let range = format!("0 is {} m and 65535 is {} m; voids are 0", levels.lowest_m, levels.highest_m);
-    let values = match format {
-        TerrainFormat::R32 => "32-bit little-endian floats, in metres; voids are NaN".into(),
-        TerrainFormat::R16 => format!("16-bit little-endian, unsigned: {range}"),
-        TerrainFormat::Png => format!("16-bit grey: {range}"),
-        TerrainFormat::Exr | TerrainFormat::Tif => "32-bit floats, in metres; voids are NaN".into(),
-    };
+    let values = file.values_in_words();
     let (cell_m, extent_m) = (heights.cell_m().map(number), heights.extent_m().map(number));
     folder.write_text(
         NOTE,

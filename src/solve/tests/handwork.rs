@@ -117,7 +117,7 @@ fn every_export_comes_back_as_the_same_locked_road() {
         Export::new(&solution, options).unwrap().write(&path).unwrap();
         assert_eq!(std::fs::read_to_string(&path).unwrap().contains("\"'=1+1"), format != Format::Json);
         let mut level = Level::new(hills(8), json!({}));
-        level.edit(import(&path, &level.document, &level.solve().terrain, "geodesic").unwrap().edit);
+        level.edit(import(&path, &level.document, &level.solve().terrain, None, "geodesic").unwrap().edit);
         let back = level.solve();
         assert_eq!((&back.roads[0].name, &back.roads[0].class), (&solution.roads[0].name, &solution.roads[0].class));
         assert!(
@@ -138,7 +138,9 @@ fn plan_lines_are_draped_and_bad_ones_are_explained() {
         let (path, mut level) = (folder.path().join("lines"), Level::new(|at| 0.1 * at.x, json!({})));
         std::fs::write(&path, text).unwrap();
         level.edit(
-            import(&path, &level.document, &level.solve().terrain, "geodesic").map_err(|error| error.to_string())?.edit,
+            import(&path, &level.document, &level.solve().terrain, None, "geodesic")
+                .map_err(|error| error.to_string())?
+                .edit,
         );
         Ok::<_, String>(laid(&level.solve(), 0).shape.ends()[1])
     };

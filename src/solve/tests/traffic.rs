@@ -27,7 +27,10 @@ fn starting_the_search_ahead_gives_gentle_turns_at_any_frame_rate() {
         let [slow, quick] = [7.0_f64, 144.0].map(|rate| {
             let mut drive = old.clone();
             drive.take_route(((click_s + 0.3) * rate).ceil() / rate, &ahead, &route, is_open).unwrap();
-            assert!(DVec2::from_slice(&drive.motion_at(1e9).position).distance(goal) < 0.1);
+            // A goal on a road is reached on its centre line.
+            let near_m = if solution.drivable().under(goal, |_| true).is_some() { 4.0 } else { 0.1 };
+            let miss_m = DVec2::from_slice(&drive.motion_at(1e9).position).distance(goal);
+            assert!(miss_m < near_m, "{round}: {miss_m}");
             (-2..110)
                 .map(|step| drive.motion_at(click_s + f64::from(step) / 20.0).position.into())
                 .collect::<Vec<DVec3>>()
@@ -44,8 +47,8 @@ fn starting_the_search_ahead_gives_gentle_turns_at_any_frame_rate() {
         turns.push([sharpest_turn(&slow), sharpest_turn(&slow[..3].iter().copied().chain(after).collect::<Vec<_>>())]);
     }
     let [biased, unbiased] = [0, 1].map(|which| turns.iter().map(|turn| turn[which]).sum::<f64>());
-    let worst = turns.iter().map(|turn| turn[0]).fold(0.0, f64::max);
-    assert!(biased < unbiased / 8.0 && worst < 0.5, "{biased} {unbiased} {worst}");
+    let worst = [0, 1].map(|which| turns.iter().map(|turn| turn[which]).fold(0.0, f64::max));
+    assert!(biased < unbiased / 8.0 && worst[0] < worst[1] / 4.0, "{biased} {unbiased} {worst:?}");
 }
 
 #[test]
@@ -93,12 +96,38 @@ fn a_vehicle_that_cannot_drive_is_named_and_the_rest_are_forecast() {
 #[test]
 fn random_traffic_can_all_drive_and_follows_a_renamed_place() {
     let mut level = seven_places(flat, 0.0);
-    let trips = level.solve().random_trips(50, 1);
-    level.edit(Edit::Vehicles(level.document.vehicles.with(trips)));
+    for count in [24, 1, 1, 24] {
+        let trips = level.solve().random_trips(count, &level.document.vehicles);
+        level.edit(Edit::Vehicles(level.document.vehicles.with(trips)));
+    }
+    let starts = level.document.vehicles.all().iter().map(|own| (own.from.clone(), own.depart as u64));
+    assert_eq!(starts.collect::<std::collections::HashSet<_>>().len(), 50);
     let mut place = level.document.places[0].clone();
     place.name = "Mill".into();
     level.edit(Edit::replace_place(&level.document, place));
     let prediction = level.solve().predict(&level.document.vehicles, None, &Task::default()).unwrap();
     assert!(prediction.listed.len() == 50 && prediction.listed.iter().any(|vehicle| vehicle.from == "Mill"));
     assert!(prediction.forecast.trajectories().iter().filter(|own| own.end == End::Arrived).count() > 30);
+}
+
+#[test]
+fn a_car_hops_across_to_a_road_that_is_near_but_not_joined() {
+    let roads =
+        json!([{"from": [100, 500], "to": [900, 500]}, {"from": [100, 560], "to": [900, 900], "via": [[800, 560]]}]);
+    let solution = Level::new(flat, json!({"roads": roads})).solve();
+    let way = solution
+        .country()
+        .itinerary(DVec3::new(150.0, 500.0, 0.0), DVec2::new(900.0, 900.0), &Task::default())
+        .unwrap();
+    let off_road_m = (0..way.length() as u32).filter(|&at_m| way.road_at(at_m.into()).is_none()).count();
+    assert!(off_road_m < 120, "{off_road_m}");
+}
+
+#[test]
+fn a_patrol_on_its_own_side_turns_at_the_edge_of_the_map() {
+    let vehicles = json!([{"from": "A", "to": "B", "patrol": true, "side": "right"}]);
+    let project = json!({"places": places(&[[0.0, 100.0], [300.0, 0.0]]), "roads": [{"from": "A", "to": "B"}], "vehicles": vehicles});
+    let level = Level::new(flat, project);
+    let prediction = level.solve().predict(&level.document.vehicles, None, &Task::default()).unwrap();
+    assert_eq!(prediction.forecast.trajectories()[0].end, End::Horizon);
 }

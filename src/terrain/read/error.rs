@@ -8,8 +8,6 @@ use super::options::InvalidOption;
 use super::{Channel, RawFormat, RawSize};
 use crate::task::Cancelled;
 
-const READABLE: &str = "16-bit PNG, TIFF or RAW (.raw, .r8, .r16, .r32)";
-
 /// Its message names the file, the cause and the fix.
 #[derive(Debug, thiserror::Error)]
 #[error("cannot read {}: {problem}", path.display())]
@@ -28,12 +26,19 @@ impl ReadError {
         matches!(
             self.problem,
             Problem::InvalidOption(_)
-                | Problem::RawNotSquare { .. }
+                | Problem::RawLayoutUnknown { .. }
+                | Problem::SidecarMismatch { .. }
+                | Problem::UnknownFormat
                 | Problem::RawSizeMismatch { .. }
                 | Problem::MissingChannel(_)
                 | Problem::NotEncodedColour
                 | Problem::AlreadyMetres
         )
+    }
+
+    /// The file, if it is not there.
+    pub fn missing(&self) -> Option<&Path> {
+        matches!(&self.problem, Problem::Io(error) if error.kind() == io::ErrorKind::NotFound).then_some(&self.path)
     }
 
     #[cfg(test)]
@@ -56,9 +61,11 @@ pub(super) enum Problem {
     Empty,
     #[error("the file is damaged or cut short ({0}); export or copy it again")]
     Damaged(String),
-    #[error("{0} is not supported; convert the file to a greyscale {READABLE}")]
+    #[error("{0} is not supported; convert it to a 16-bit PNG or a plain TIFF, as gdal_translate IN OUT.tif does")]
     Unsupported(String),
-    #[error("the format is not recognised; a heightmap is a {READABLE}")]
+    #[error(
+        "the format is not recognised; a heightmap is a PNG, TIFF, EXR, JPEG, BMP, TGA, ASCII grid or SRTM tile, or RAW, for which give --raw-size and --raw-format"
+    )]
     UnknownFormat,
     #[error("it has {0} samples, and a map needs at least 2x2; export a larger area")]
     TooSmall(RawSize),
@@ -68,8 +75,22 @@ pub(super) enum Problem {
     ClaimsTooMuch { size: RawSize, length_bytes: u64 },
     #[error("there is not enough memory for {0} samples; crop it or lower its resolution")]
     OutOfMemory(RawSize),
-    #[error("its {length_bytes} bytes are no square of {format} samples; give --raw-size WxH, or another --raw-format")]
-    RawNotSquare { length_bytes: u64, format: RawFormat },
+    #[error("another program is still writing it; try again when that is done")]
+    StillWritten,
+    #[error("{0}")]
+    Text(String),
+    #[error("it could not be unpacked into the temporary folder ({0}); make room there, or unpack it yourself")]
+    Unpacking(io::Error),
+    #[error("it unpacks to more than any heightmap; name the heightmap itself")]
+    UnpacksTooLarge,
+    #[error(
+        "its {length_bytes} bytes fit no layout that is clearly ground; give --raw-size WxH, and --raw-format if need be"
+    )]
+    RawLayoutUnknown { length_bytes: u64 },
+    #[error(
+        "it has {length_bytes} bytes, but the JSON file beside it says {size} samples; correct that, or give --raw-size"
+    )]
+    SidecarMismatch { length_bytes: u64, size: RawSize },
     #[error("it has {length_bytes} bytes, which is not {size} {format} samples; correct --raw-size or --raw-format")]
     RawSizeMismatch { length_bytes: u64, size: RawSize, format: RawFormat },
     #[error("it has no channel {0}; choose another --channel or leave it out")]
@@ -78,4 +99,10 @@ pub(super) enum Problem {
     NotEncodedColour,
     #[error("its heights are in metres already, not from 0 to 1; leave out --height-range")]
     AlreadyMetres,
+}
+
+impl Problem {
+    pub fn damaged(cause: impl ToString) -> Self {
+        Self::Damaged(cause.to_string())
+    }
 }

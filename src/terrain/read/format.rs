@@ -1,50 +1,124 @@
-//! Telling a file's format from its first bytes and its extension.
+//! Telling a file's format from its content and, only where that can't, from its name.
 
 use std::io::Read;
 
-use super::{Problem, RawFormat, Source};
+use image::ImageFormat;
 
+use super::{Problem, RawFormat, Source, ascii, hgt, sidecar};
+
+#[derive(Clone, Copy, PartialEq)]
 pub(super) enum Format {
     Png,
     Tiff,
+    Exr,
+    Picture(ImageFormat),
+    AsciiGrid,
+    Hgt,
+    Zip,
+    Gzip,
     /// With the sample type, where the extension names one.
     Raw(Option<RawFormat>),
+    /// Binary data under a name that says nothing, which is RAW if it looks like ground.
+    Unnamed,
 }
 
 impl Format {
     pub fn of(source: &Source) -> Result<Self, Problem> {
         let mut start = Vec::new();
-        source.open()?.take(16).read_to_end(&mut start)?;
-        if start.starts_with(b"\x89PNG\r\n\x1a\n") {
-            return Ok(Self::Png);
+        source.open()?.take(4096).read_to_end(&mut start)?;
+        let options = source.options;
+        // RAW samples can spell a short signature by chance, so --raw-format overrules those.
+        let signed = Self::by_long_signature(&start)
+            .or(Self::by_short_signature(&start, source).filter(|_| options.raw_format.is_none()));
+        if let Some(format) = signed {
+            return Ok(format);
         }
-        if [b"II*\0", b"MM\0*", b"II+\0", b"MM\0+"].iter().any(|signature| start.starts_with(*signature)) {
-            return Ok(Self::Tiff);
-        }
-        // RAW samples can spell a signature by chance, so --raw-format overrules this test.
-        if let Some(name) = unsupported_format(&start).filter(|_| source.options.raw_format.is_none()) {
-            return Err(Problem::Unsupported(name.into()));
-        }
-
-        let extension = source.path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
-        match extension.as_str() {
+        let is_described = options.raw_format.is_some() || options.raw_size.is_some();
+        let is_text = start.len() > 16
+            && encoding_rs::UTF_8.decode(&start[..start.len() - 4]).0.chars().rev().skip(1).all(is_textual);
+        match source.path.extension().unwrap_or_default().to_string_lossy().to_lowercase().as_str() {
             "raw" => Ok(Self::Raw(None)),
             "r8" => Ok(Self::Raw(Some(RawFormat::U8))),
             "r16" => Ok(Self::Raw(Some(RawFormat::U16le))),
             "r32" => Ok(Self::Raw(Some(RawFormat::F32le))),
-            "png" | "tif" | "tiff" => Err(Problem::Damaged(format!("it does not start like a .{extension} file"))),
-            "asc" | "hgt" | "exr" | "jpg" | "jpeg" => Err(Problem::Unsupported(format!("the .{extension} format"))),
-            _ => Err(Problem::UnknownFormat),
+            "hgt" if !is_described => Ok(Self::Hgt),
+            "tga" => Ok(Self::Picture(ImageFormat::Tga)),
+            "asc" => Ok(Self::AsciiGrid),
+            name @ ("png" | "tif" | "tiff" | "exr" | "jpg" | "jpeg" | "bmp" | "zip" | "gz") if !is_described => {
+                Err(Problem::Damaged(format!("it does not start like a .{name} file")))
+            }
+            _ if is_described || sidecar::raw_description(source).is_some() => Ok(Self::Raw(None)),
+            _ if is_text => Err(Problem::UnknownFormat),
+            _ if hgt::is_tile(source)? => Ok(Self::Hgt),
+            _ => Ok(Self::Unnamed),
+        }
+    }
+
+    fn by_long_signature(start: &[u8]) -> Option<Self> {
+        match start {
+            [0x89, b'P', b'N', b'G', b'\r', b'\n', 0x1a, b'\n', ..] => Some(Self::Png),
+            _ => ascii::starts_a_grid(start).then_some(Self::AsciiGrid),
+        }
+    }
+
+    fn by_short_signature(start: &[u8], source: &Source) -> Option<Self> {
+        match *start {
+            [b'I', b'I', b'*' | b'+', 0, ..] | [b'M', b'M', 0, b'*' | b'+', ..] => Some(Self::Tiff),
+            [0x76, 0x2f, 0x31, 0x01, ..] => Some(Self::Exr),
+            [0xff, 0xd8, 0xff, 0xc0..=0xfe, ..] => Some(Self::Picture(ImageFormat::Jpeg)),
+            [b'P', b'K', 3, 4, ..] => Some(Self::Zip),
+            [0x1f, 0x8b, 8, 0..32, _, _, _, _, 0 | 2 | 4, ..] => Some(Self::Gzip),
+            [b'B', b'M', _, _, _, _, _, _, _, _, _, _, _, _, 12 | 40 | 52 | 56 | 108 | 124, 0, 0, 0, ..] => {
+                Some(Self::Picture(ImageFormat::Bmp))
+            }
+            // TGA has no signature, but few other files start with a header that fits their length.
+            [
+                0,
+                0,
+                kind @ (2 | 3 | 10 | 11),
+                0,
+                0,
+                0,
+                0,
+                0,
+                0,
+                0,
+                _,
+                _,
+                w0,
+                w1,
+                h0,
+                h1,
+                bits @ (8 | 16 | 24 | 32),
+                0..64,
+                ..,
+            ] => {
+                let [cols, rows] = [[w0, w1], [h0, h1]].map(|side| u64::from(u16::from_le_bytes(side)));
+                let plain_bytes = 18 + cols * rows * u64::from(bits / 8);
+                let fits = kind > 8 || (plain_bytes..plain_bytes + 1024).contains(&source.length_bytes);
+                (fits && cols.min(rows) > 1).then_some(Self::Picture(ImageFormat::Tga))
+            }
+            _ => None,
+        }
+    }
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Png => "PNG",
+            Self::Tiff => "TIFF",
+            Self::Exr => "OpenEXR",
+            Self::Picture(ImageFormat::Jpeg) => "JPEG",
+            Self::Picture(ImageFormat::Bmp) => "BMP",
+            Self::Picture(_) => "TGA",
+            Self::AsciiGrid => "ESRI ASCII grid",
+            Self::Hgt => "SRTM tile",
+            Self::Zip => "ZIP",
+            Self::Gzip => "gzip",
+            Self::Raw(_) | Self::Unnamed => "RAW",
         }
     }
 }
 
-fn unsupported_format(start: &[u8]) -> Option<&'static str> {
-    match start {
-        [0xff, 0xd8, 0xff, 0xdb | 0xe0 | 0xe1, ..] => Some("JPEG"),
-        [0x76, 0x2f, 0x31, 0x01, ..] => Some("OpenEXR"),
-        [b'P', b'K', 3, 4, ..] => Some("a ZIP archive"),
-        _ if start.to_ascii_lowercase().starts_with(b"ncols") => Some("an ASCII grid"),
-        _ => None,
-    }
+fn is_textual(character: char) -> bool {
+    character != char::REPLACEMENT_CHARACTER && (character.is_whitespace() || !character.is_control())
 }

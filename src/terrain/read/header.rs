@@ -3,9 +3,10 @@
 use glam::DVec2;
 
 use super::grid::Grid;
-use super::row::{Pick, PixelLayout, RowConverter, SampleType, Scale};
+use super::placement::Placement;
+use super::row::{ColourTally, Pick, PixelLayout, RowConverter, SampleType, Scale};
 use super::{CellSize, Channel, Encoding, HeightRange, Problem, RawSize, ReadOptions, Scaling};
-use crate::terrain::Heightmap;
+use crate::terrain::{Georeference, Heightmap};
 
 /// Stored fractions overshoot 0 to 1 a little after filtering. Beyond this they are plainly metres.
 const LARGEST_FRACTION: f64 = 2.0;
@@ -21,7 +22,7 @@ pub(super) struct Header {
 #[derive(Default)]
 pub(super) struct Survey {
     pub is_georeferenced: bool,
-    pub cell_size: Option<CellSize>,
+    pub placement: Option<Placement>,
     /// Present where the file names a unit, scale or offset for its heights.
     pub scale: Option<Scale>,
     pub nodata: Option<f64>,
@@ -30,7 +31,10 @@ pub(super) struct Survey {
 /// A header and the options, reconciled.
 pub(super) struct Interpretation {
     pub converter: RowConverter,
-    cols: usize,
+    size: RawSize,
+    placement: Option<Placement>,
+    starts_south: bool,
+    is_channel_guessed: bool,
     cell_m: DVec2,
     is_cell_size_open: bool,
     meaning: Meaning,
@@ -39,6 +43,10 @@ pub(super) struct Interpretation {
 pub(super) struct Scaled {
     pub heightmap: Heightmap,
     pub scaling: Scaling,
+    pub georeference: Option<Georeference>,
+    pub layout: PixelLayout,
+    /// From stored values to metres, unless those are fractions or colours.
+    pub stored: Option<Scale>,
 }
 
 #[derive(Clone, Copy)]
@@ -60,8 +68,9 @@ impl Header {
     }
 
     pub fn interpret(&self, options: &ReadOptions, notes: &mut Vec<String>) -> Result<Interpretation, Problem> {
-        let pick = self.pick(options, notes)?;
-        let cell_m = self.cell_m(options, notes);
+        let (pick, placement) = (self.pick(options)?, self.survey.placement.clone());
+        let own_cell = placement.as_ref().and_then(|placement| placement.cell_size(self.size, notes));
+        let cell_m = cell_m(own_cell, options, notes);
         let meaning = match (options.encoding, self.full_scale(), options.height_range) {
             (Some(encoding), ..) => Meaning::Encoded(encoding),
             (None, Some(full_scale), range) => {
@@ -71,30 +80,27 @@ impl Header {
             (None, None, None) => Meaning::AsStored(self.survey.scale),
         };
         // A nodata value describes one channel, not three packed together.
-        let nodata = self.survey.nodata.filter(|_| pick != Pick::PackedRgb);
-        let nodata = nodata.map(|value| self.layout.sample.rounded(value));
-        let converter = RowConverter { layout: self.layout, pick, scale: meaning.scale(), nodata };
+        let nodata = [self.survey.nodata.filter(|_| pick != Pick::PackedRgb), options.nodata];
+        let nodata = nodata.map(|value| value.map_or(f64::NAN, |value| self.layout.sample.rounded(value)));
+        let converter =
+            RowConverter { layout: self.layout, pick, scale: meaning.scale(), nodata, colours: Default::default() };
         Ok(Interpretation {
             converter,
-            cols: self.size.cols,
+            size: self.size,
+            starts_south: options.flip_rows != placement.as_ref().is_some_and(Placement::is_south_up),
+            placement,
+            is_channel_guessed: self.layout.channels >= 3 && options.channel.is_none() && options.encoding.is_none(),
             cell_m,
-            is_cell_size_open: self.survey.cell_size.is_none(),
+            is_cell_size_open: own_cell.is_none(),
             meaning,
         })
     }
 
-    fn pick(&self, options: &ReadOptions, notes: &mut Vec<String>) -> Result<Pick, Problem> {
+    fn pick(&self, options: &ReadOptions) -> Result<Pick, Problem> {
         let is_colour = self.layout.channels >= 3;
         if options.encoding.is_some() {
             let can_be_packed = is_colour && self.layout.sample == SampleType::U8;
             return can_be_packed.then_some(Pick::PackedRgb).ok_or(Problem::NotEncodedColour);
-        }
-        if is_colour && options.channel.is_none() {
-            notes.push(
-                "This is a colour image, and heights are taken from red. Choose another with --channel, \
-                 or give --encoding for a web map tile."
-                    .into(),
-            );
         }
         let channel = options.channel.unwrap_or(Channel::R);
         let index = match channel {
@@ -107,18 +113,6 @@ impl Header {
         (index < self.layout.channels).then_some(Pick::Channel(index)).ok_or(Problem::MissingChannel(channel))
     }
 
-    fn cell_m(&self, options: &ReadOptions, notes: &mut Vec<String>) -> DVec2 {
-        let Some(cell) = self.survey.cell_size.or(options.cell_size) else {
-            notes.push("The file gives no cell size, so 1 m is assumed. Set it with --cell-size M.".into());
-            return DVec2::ONE;
-        };
-        if options.cell_size.is_some_and(|given| given != cell) {
-            let CellSize { east_m, north_m } = cell;
-            notes.push(format!("The file's cells are {east_m:.3} by {north_m:.3} m, so --cell-size is ignored."));
-        }
-        DVec2::new(cell.east_m, cell.north_m)
-    }
-
     fn default_range(&self, cell_m: DVec2, notes: &mut Vec<String>) -> HeightRange {
         let extent_m = DVec2::new((self.size.cols - 1) as f64, (self.size.rows - 1) as f64) * cell_m;
         let max_m = extent_m.max_element() / 8.0;
@@ -129,6 +123,18 @@ impl Header {
         ));
         HeightRange { min_m: 0.0, max_m }
     }
+}
+
+fn cell_m(own: Option<CellSize>, options: &ReadOptions, notes: &mut Vec<String>) -> DVec2 {
+    let Some(cell) = own.or(options.cell_size) else {
+        notes.push("The file gives no cell size, so 1 m is assumed. Set it with --cell-size M.".into());
+        return DVec2::ONE;
+    };
+    if options.cell_size.is_some_and(|given| given != cell) {
+        let CellSize { east_m, north_m } = cell;
+        notes.push(format!("The file's cells are {east_m:.3} by {north_m:.3} m, so --cell-size is ignored."));
+    }
+    DVec2::new(cell.east_m, cell.north_m)
 }
 
 impl Meaning {
@@ -146,6 +152,10 @@ impl Meaning {
 }
 
 impl Interpretation {
+    pub fn grid(&self) -> Result<Grid, Problem> {
+        Grid::new(self.size, self.starts_south)
+    }
+
     /// Applies the rules that depend on the values read.
     pub fn finish(self, grid: Grid, notes: &mut Vec<String>) -> Result<Scaled, Problem> {
         let heights_m = grid.into_heights_m();
@@ -162,7 +172,15 @@ impl Interpretation {
             Meaning::AsStored(_) | Meaning::Encoded(_) => None,
         };
         let scaling = Scaling { is_cell_size_open: self.is_cell_size_open, open_range, terraces: None };
-        Ok(Scaled { heightmap: Heightmap::new(self.cols, self.cell_m, heights_m), scaling })
+        notes.extend(colour_note(&self.converter.colours).filter(|_| self.is_channel_guessed));
+        let heightmap = Heightmap::new(self.size.cols, self.cell_m, heights_m);
+        Ok(Scaled {
+            georeference: self.placement.and_then(|placement| placement.georeference(&heightmap, self.starts_south)),
+            heightmap,
+            scaling,
+            layout: self.converter.layout,
+            stored: matches!(self.meaning, Meaning::AsStored(_)).then_some(self.converter.scale),
+        })
     }
 
     /// On real ground this stops at the first sample or so.
@@ -170,5 +188,14 @@ impl Interpretation {
         let [low_m, high_m] =
             [-LARGEST_FRACTION, LARGEST_FRACTION].map(|end| self.converter.scale.height_m(end) as f32);
         heights_m.iter().all(|height_m| height_m.is_nan() || (low_m..=high_m).contains(height_m))
+    }
+}
+
+fn colour_note(colours: &ColourTally) -> Option<String> {
+    let advice = "Heights are taken from red. Choose another with --channel, or give --encoding for a web map tile.";
+    match colours.coloured_share() {
+        Some(..0.02) => None,
+        Some(_) => Some(format!("This is a colour picture, so it may be no heightmap at all. {advice}")),
+        None => Some(format!("The file has several channels. {advice}")),
     }
 }

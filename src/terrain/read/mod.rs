@@ -1,27 +1,42 @@
 //! Reading heightmap files. Each format describes its file in a [`header::Header`], which settles what the
 //! stored numbers mean, and then decodes rows straight into the final grid.
 
+mod archive;
+mod ascii;
 mod error;
+mod exr;
 mod format;
 mod geotiff;
 mod grid;
 mod header;
+mod hgt;
 mod options;
+mod patience;
+mod picture;
+mod placement;
 mod png;
 mod raw;
+mod raw_layout;
 mod row;
+mod sidecar;
+mod suspects;
 #[cfg(test)]
 mod tests;
 mod tiff;
+mod tiff_images;
 
 use std::fs::File;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::Path;
 
 pub use error::ReadError;
 pub use options::{CellSize, Channel, Encoding, HeightRange, RawFormat, RawSize, ReadOptions};
+pub use patience::{Stamp, read_when_whole};
 
+use super::void_filling::{Filled, fill_voids};
 use super::{Georeference, Heightmap, Terraces};
 use crate::task::Task;
+use crate::units;
 use error::Problem;
 use format::Format;
 
@@ -29,6 +44,8 @@ use format::Format;
 #[derive(Clone, Debug)]
 pub struct Reading {
     pub heightmap: Heightmap,
+    /// Such as "PNG, 1 channel of 16-bit unsigned integers".
+    pub format: String,
     pub georeference: Option<Georeference>,
     /// Every guess, in plain words, with the flag that overrides it.
     pub notes: Vec<String>,
@@ -48,9 +65,13 @@ pub struct Scaling {
 /// The levels that 8 bits can hold.
 const TERRACED_LEVELS: usize = 256;
 
-/// Reads a PNG, TIFF, GeoTIFF or RAW heightmap. It reports progress to the task and stops if that is cancelled.
+/// Reads a heightmap of any format. It reports progress to the task and stops if that is cancelled.
 pub fn read_heightmap(path: &Path, options: &ReadOptions, task: &Task) -> Result<Reading, ReadError> {
-    read(path, options, task).map_err(|problem| ReadError::new(path, problem))
+    // A decoder may panic on a file that its authors never met.
+    let reading = catch_unwind(AssertUnwindSafe(|| read(path, options, task, Packing::Possible)));
+    reading
+        .unwrap_or_else(|_| Err(Problem::Damaged("its decoder gave up".into())))
+        .map_err(|problem| ReadError::new(path, problem))
 }
 
 /// The file being read, and how.
@@ -66,9 +87,21 @@ impl Source<'_> {
     fn open(&self) -> Result<File, Problem> {
         Ok(File::open(self.path)?)
     }
+
+    fn check_holds(&self, size: RawSize, least_bytes: u64) -> Result<(), Problem> {
+        let length_bytes = self.length_bytes;
+        if least_bytes > length_bytes { Err(Problem::ClaimsTooMuch { size, length_bytes }) } else { Ok(()) }
+    }
 }
 
-fn read(path: &Path, options: &ReadOptions, task: &Task) -> Result<Reading, Problem> {
+/// An archive within an archive could go on for ever.
+#[derive(Clone, Copy, PartialEq)]
+enum Packing {
+    Possible,
+    Unpacked,
+}
+
+fn read(path: &Path, options: &ReadOptions, task: &Task, packing: Packing) -> Result<Reading, Problem> {
     options.validate()?;
     let metadata = path.metadata()?;
     if !metadata.is_file() {
@@ -81,24 +114,59 @@ fn read(path: &Path, options: &ReadOptions, task: &Task) -> Result<Reading, Prob
     let source = Source { path, length_bytes: metadata.len(), options, task };
     let format = Format::of(&source)?;
     let mut notes = Vec::new();
+    let scaled = match format {
+        Format::Png => png::read(&source, &mut notes),
+        Format::Tiff => tiff::read(&source, &mut notes),
+        Format::Exr => exr::read(&source, &mut notes),
+        Format::Picture(kind) => picture::read(&source, kind, &mut notes),
+        Format::AsciiGrid => ascii::read(&source, &mut notes),
+        Format::Hgt => hgt::read(&source, &mut notes),
+        Format::Raw(named) => raw::read(&source, named, &mut notes),
+        Format::Unnamed => raw::read_unnamed(&source, &mut notes),
+        Format::Zip | Format::Gzip if packing == Packing::Unpacked => {
+            Err(Problem::Unsupported("an archive in an archive".into()))
+        }
+        Format::Zip | Format::Gzip => return read_packed(&source, format),
+    }?;
     if !matches!(format, Format::Raw(_)) && (options.raw_size.is_some() || options.raw_format.is_some()) {
         notes.push("The file has a header of its own, so --raw-size and --raw-format are ignored.".into());
     }
-    let header::Scaled { mut heightmap, mut scaling } = match format {
-        Format::Png => png::read(&source, &mut notes),
-        Format::Tiff => tiff::read(&source, &mut notes),
-        Format::Raw(named_format) => raw::read(&source, named_format, &mut notes),
-    }?;
-    let georeference = if matches!(format, Format::Tiff) { tiff::georeference(&source, &heightmap)? } else { None };
-    scaling.terraces = Terraces::find(&heightmap).filter(|found| options.smooth || found.levels <= TERRACED_LEVELS);
+    let header::Scaled { mut heightmap, mut scaling, georeference, layout, stored } = scaled;
+    notes.extend(suspects::notes(&heightmap, stored));
+    settle_terraces(&mut heightmap, &mut scaling, options, &mut notes);
+    if let Some(most_samples) = options.fill_voids {
+        let Filled { small, large } = fill_voids(&mut heightmap, most_samples as usize);
+        notes.push(format!(
+            "Filled {} of up to {most_samples} samples, and left {large} larger.",
+            units::count(small, "void")
+        ));
+    }
+    Ok(Reading { heightmap, format: format!("{}, {layout}", format.name()), georeference, notes, scaling })
+}
+
+fn read_packed(source: &Source, format: Format) -> Result<Reading, Problem> {
+    let (folder, mut notes) = (tempfile::tempdir().map_err(Problem::Unpacking)?, Vec::new());
+    let path = match format {
+        Format::Zip => archive::unzip(source, folder.path(), &mut notes)?,
+        _ => archive::gunzip(source, folder.path())?,
+    };
+    let reading = read(&path, source.options, source.task, Packing::Unpacked)?;
+    Ok(Reading {
+        format: format!("{}, in {}", reading.format, format.name()),
+        notes: [notes, reading.notes].concat(),
+        ..reading
+    })
+}
+
+fn settle_terraces(heightmap: &mut Heightmap, scaling: &mut Scaling, options: &ReadOptions, notes: &mut Vec<String>) {
+    scaling.terraces = Terraces::find(heightmap).filter(|found| options.smooth || found.levels <= TERRACED_LEVELS);
     match scaling.terraces {
-        Some(terraces) if options.smooth => heightmap = terraces.smooth(&heightmap),
+        Some(terraces) if options.smooth => *heightmap = terraces.smooth(heightmap),
         Some(Terraces { step_m, levels }) => notes.push(format!(
             "The heights have only {levels} levels, {} apart, so the ground is terraced. \
              Use a 16-bit file, or --smooth.",
-            crate::units::metres(step_m.into())
+            units::metres(step_m.into())
         )),
         None => notes.extend(options.smooth.then(|| "The ground has no terraces, so --smooth is ignored.".into())),
     }
-    Ok(Reading { heightmap, georeference, notes, scaling })
 }

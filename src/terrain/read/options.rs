@@ -12,6 +12,7 @@ use super::grid::MAX_SIDE;
 
 const MIN_CELL_M: f64 = 0.001;
 const MAX_CELL_M: f64 = 100_000.0;
+const MAX_FILLED_SAMPLES: u32 = 100_000;
 const MAX_HEIGHT_M: f64 = 1_000_000.0;
 
 /// Facts about a heightmap that its file does not state.
@@ -28,7 +29,7 @@ pub struct ReadOptions {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub height_range: Option<HeightRange>,
 
-    /// Columns and rows of a RAW file [default: a square]
+    /// Columns and rows of a RAW file [default: a square, unless another layout is clearly smoother]
     #[arg(long, value_name = "WxH")]
     #[serde(skip_serializing_if = "Option::is_none")]
     pub raw_size: Option<RawSize>,
@@ -53,6 +54,16 @@ pub struct ReadOptions {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub encoding: Option<Encoding>,
 
+    /// A stored value that means no data, besides any that the file names
+    #[arg(long, value_name = "VALUE", allow_hyphen_values = true)]
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub nodata: Option<f64>,
+
+    /// Fill the voids of up to this many samples [default when given: 1000]
+    #[arg(long, value_name = "SAMPLES", num_args = 0..=1, require_equals = true, default_missing_value = "1000")]
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub fill_voids: Option<u32>,
+
     /// Smooth away the terraces of an 8-bit heightmap
     #[arg(long)]
     #[serde(skip_serializing_if = "std::ops::Not::not")]
@@ -65,6 +76,9 @@ impl ReadOptions {
         self.cell_size.map(CellSize::validated).transpose()?;
         self.height_range.map(HeightRange::validated).transpose()?;
         self.raw_size.map(RawSize::validated).transpose()?;
+        if let Some(samples) = self.fill_voids.filter(|&samples| samples > MAX_FILLED_SAMPLES) {
+            return Err(InvalidOption::FillVoids(samples));
+        }
         if self.encoding.is_some() && (self.channel.is_some() || self.height_range.is_some()) {
             return Err(InvalidOption::EncodingConflict);
         }
@@ -78,10 +92,12 @@ pub enum InvalidOption {
     CellSize(String),
     #[error("--height-range is {0}, but must be MIN,MAX with MIN below MAX, within {MAX_HEIGHT_M} metres of zero")]
     HeightRange(String),
-    #[error("--raw-size is {0}, but must be WxH, from 2 to {MAX_SIDE} samples a side")]
+    #[error("the size, as for --raw-size, is {0}, but must be WxH, from 2 to {MAX_SIDE} samples a side")]
     RawSize(String),
     #[error("--encoding takes metres from all three colours; leave out --channel and --height-range")]
     EncodingConflict,
+    #[error("--fill-voids is {0}, but can be at most {MAX_FILLED_SAMPLES} samples")]
+    FillVoids(u32),
 }
 
 /// The distance between neighbouring samples.

@@ -4,7 +4,7 @@ use std::io::BufReader;
 
 use png::{BitDepth, Decoder, DecodingError, Transformations};
 
-use super::grid::{Grid, check_size};
+use super::grid::check_size;
 use super::header::{Header, Scaled, Survey};
 use super::row::{PixelLayout, SampleType};
 use super::{Problem, RawSize, Source};
@@ -44,9 +44,7 @@ pub(super) fn read(source: &Source, notes: &mut Vec<String>) -> Result<Scaled, P
     let size = RawSize { cols: info.width as usize, rows: info.height as usize };
     check_size(size)?;
     let stored_bytes = u64::from(info.width) * u64::from(info.height) * info.bits_per_pixel() as u64 / 8;
-    if stored_bytes / DEFLATE_BEST_RATIO > source.length_bytes {
-        return Err(Problem::ClaimsTooMuch { size, length_bytes: source.length_bytes });
-    }
+    source.check_holds(size, stored_bytes / DEFLATE_BEST_RATIO)?;
     let passes = if info.interlaced { ADAM7_PASSES } else { SINGLE_PASS };
     let passes = passes.iter().filter(|pass| pass.first_col < size.cols);
     let rows_of = |pass: &Pass| (pass.first_row..size.rows).step_by(pass.row_step);
@@ -57,7 +55,7 @@ pub(super) fn read(source: &Source, notes: &mut Vec<String>) -> Result<Scaled, P
     let layout = PixelLayout { sample, big_endian: true, channels: colour.samples() };
     let interpretation = Header { size, layout, survey: Survey::default() }.interpret(source.options, notes)?;
 
-    let mut grid = Grid::new(size, source.options.flip_rows)?;
+    let mut grid = interpretation.grid()?;
     let mut image = grid.whole();
     let mut pass_heights_m = vec![0.0; size.cols];
     source.task.expect_steps(passes.clone().flat_map(rows_of).count());

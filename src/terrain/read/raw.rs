@@ -4,36 +4,69 @@ use std::io::{BufReader, Read, Seek, SeekFrom};
 
 use rayon::prelude::*;
 
-use super::grid::{Band, Grid, check_size};
+use super::grid::{Band, check_size};
 use super::header::{Header, Scaled, Survey};
-use super::row::{PixelLayout, RowConverter, SampleType, mark_voids};
-use super::{Problem, RawFormat, RawSize, Source};
+use super::raw_layout::{self, Layout};
+use super::row::{RowConverter, mark_voids};
+use super::{Problem, RawFormat, RawSize, Source, sidecar};
 
 /// Enough to make opening the file again negligible, and few enough to cancel promptly.
 const SAMPLES_PER_BAND: usize = 1 << 20;
 
-pub(super) fn read(
-    source: &Source,
-    named_format: Option<RawFormat>,
-    notes: &mut Vec<String>,
-) -> Result<Scaled, Problem> {
-    let format = match source.options.raw_format.or(named_format) {
-        Some(format) => format,
-        None => guess_format(source, notes)?,
-    };
-    let length_bytes = source.length_bytes;
-    let size = fitting_size(source, format).ok_or(match source.options.raw_size {
-        Some(size) => Problem::RawSizeMismatch { length_bytes, size, format },
-        None => Problem::RawNotSquare { length_bytes, format },
-    })?;
+pub(super) fn read(source: &Source, named: Option<RawFormat>, notes: &mut Vec<String>) -> Result<Scaled, Problem> {
+    let Layout { format, size, .. } = layout(source, named, notes)?;
     check_size(size)?;
-    if source.options.raw_size.is_none() {
-        notes.push(format!("The file is assumed to be a square of {size} samples. Set it with --raw-size WxH."));
-    }
+    read_samples(source, &Header { size, layout: raw_layout::pixels_of(format), survey: Survey::default() }, notes)
+}
 
-    let header = Header { size, layout: layout_of(format), survey: Survey::default() };
-    let interpretation = header.interpret(source.options, notes)?;
-    let mut grid = Grid::new(size, source.options.flip_rows)?;
+/// Under a name that says nothing, a file counts as RAW only if it plainly is ground.
+pub(super) fn read_unnamed(source: &Source, notes: &mut Vec<String>) -> Result<Scaled, Problem> {
+    match layout(source, None, &mut Vec::new()) {
+        Ok(layout) if layout.is_evident => read(source, None, notes),
+        _ => Err(Problem::UnknownFormat),
+    }
+}
+
+fn layout(source: &Source, named: Option<RawFormat>, notes: &mut Vec<String>) -> Result<Layout, Problem> {
+    use RawFormat::{F32be, F32le, U8, U16be, U16le};
+    let (options, length_bytes) = (source.options, source.length_bytes);
+    let described = sidecar::raw_description(source).filter(|_| options.raw_size.is_none());
+    let size = options.raw_size.or(described.as_ref().map(|own| RawSize { cols: own.width, rows: own.height }));
+    let named_bits = named.map(|format| 8 * raw_layout::pixels_of(format).bytes());
+    let formats = match (&options.raw_format, described.as_ref().and_then(|own| own.bits).or(named_bits)) {
+        (Some(given), _) => std::slice::from_ref(given),
+        (None, Some(8)) => &[U8],
+        (None, Some(16)) => &[U16le, U16be],
+        (None, Some(32)) => &[F32le, F32be],
+        (None, _) => &[U16le, F32le, U8, U16be, F32be],
+    };
+    let layout = raw_layout::choose(source, formats, size)?.ok_or(match size {
+        Some(size) if described.is_some() => Problem::SidecarMismatch { length_bytes, size },
+        Some(size) => Problem::RawSizeMismatch { length_bytes, size, format: formats[0] },
+        None => Problem::RawLayoutUnknown { length_bytes },
+    })?;
+    let Layout { format, size: chosen, .. } = layout;
+    notes.extend(match size {
+        Some(_) => described.map(|_| {
+            format!("The size, {chosen}, comes from the JSON file beside it. Override it with --raw-size WxH.")
+        }),
+        None if chosen.cols == chosen.rows => {
+            Some(format!("The file is assumed to be a square of {chosen} samples. Set it with --raw-size WxH."))
+        }
+        None => Some(format!(
+            "The file is taken as {chosen} samples, which gives the smoothest ground. Set it with --raw-size WxH."
+        )),
+    });
+    if options.raw_format.or(named) != Some(format) {
+        let reason = if layout.is_evident { ", which gives the smoothest ground" } else { "" };
+        notes.push(format!("The samples are assumed to be {format}{reason}. Set their type with --raw-format."));
+    }
+    Ok(layout)
+}
+
+pub(super) fn read_samples(source: &Source, header: &Header, notes: &mut Vec<String>) -> Result<Scaled, Problem> {
+    let (size, interpretation) = (header.size, header.interpret(source.options, notes)?);
+    let mut grid = interpretation.grid()?;
     source.task.expect_steps(size.rows);
     grid.bands(SAMPLES_PER_BAND.div_ceil(size.cols))
         .try_for_each(|band| read_band(source, size.cols, &interpretation.converter, band))?;
@@ -58,42 +91,4 @@ fn read_band(source: &Source, cols: usize, converter: &RowConverter, mut band: B
     }
     source.task.finish_steps(band.rows());
     Ok(())
-}
-
-fn layout_of(format: RawFormat) -> PixelLayout {
-    let sample = match format {
-        RawFormat::U8 => SampleType::U8,
-        RawFormat::U16le | RawFormat::U16be => SampleType::U16,
-        RawFormat::F32le | RawFormat::F32be => SampleType::F32,
-    };
-    PixelLayout { sample, big_endian: matches!(format, RawFormat::U16be | RawFormat::F32be), channels: 1 }
-}
-
-/// The given size or else a square, if that accounts for every byte of the file.
-fn fitting_size(source: &Source, format: RawFormat) -> Option<RawSize> {
-    let sample_bytes = layout_of(format).bytes() as u64;
-    let side = (source.length_bytes / sample_bytes).isqrt() as usize;
-    let size = source.options.raw_size.unwrap_or(RawSize { cols: side, rows: side });
-    (size.cols as u64 * size.rows as u64 * sample_bytes == source.length_bytes).then_some(size)
-}
-
-fn guess_format(source: &Source, notes: &mut Vec<String>) -> Result<RawFormat, Problem> {
-    let fits = |format| fitting_size(source, format).is_some();
-    // Every square of floats is as long as a square of bytes with twice the side.
-    let format = match (fits(RawFormat::U8), fits(RawFormat::F32le)) {
-        (true, true) if starts_with_float_heights(source)? => RawFormat::F32le,
-        (true, _) => RawFormat::U8,
-        (false, true) => RawFormat::F32le,
-        (false, false) => RawFormat::U16le,
-    };
-    notes.push(format!("The samples are assumed to be {format}. Set their type with --raw-format."));
-    Ok(format)
-}
-
-/// Bytes misread as floats have wild exponents.
-fn starts_with_float_heights(source: &Source) -> Result<bool, Problem> {
-    let mut start = Vec::new();
-    source.open()?.take(1 << 20).read_to_end(&mut start)?;
-    let is_plausible = |value: f32| value == 0.0 || !value.is_finite() || (1e-12..1e6).contains(&value.abs());
-    Ok(start.as_chunks().0.iter().all(|&bytes| is_plausible(f32::from_le_bytes(bytes))))
 }

@@ -1,5 +1,8 @@
 //! Turning a row of stored samples into metres.
 
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+
 use half::f16;
 
 /// No ground is this far from zero: it marks a void, as infinities and an undeclared -3.4e38 do.
@@ -54,7 +57,23 @@ pub(super) struct PixelLayout {
     pub channels: usize,
 }
 
+impl std::fmt::Display for PixelLayout {
+    fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
+        let kind = match self.sample {
+            SampleType::F16 | SampleType::F32 | SampleType::F64 => "floats",
+            sample if sample.full_scale().is_some() => "unsigned integers",
+            _ => "signed integers",
+        };
+        write!(out, "{} of {}-bit {kind}", crate::units::count(self.channels, "channel"), 8 * self.sample.bytes())
+    }
+}
+
 impl PixelLayout {
+    /// One channel, in this machine's byte order.
+    pub fn native(sample: SampleType) -> Self {
+        Self { sample, big_endian: cfg!(target_endian = "big"), channels: 1 }
+    }
+
     pub fn bytes(self) -> usize {
         self.sample.bytes() * self.channels
     }
@@ -83,12 +102,33 @@ impl Scale {
     }
 }
 
-#[derive(Clone, Copy, Debug)]
+/// How many of the pixels that were looked at are not grey.
+#[derive(Debug, Default)]
+pub(super) struct ColourTally {
+    seen: AtomicUsize,
+    coloured: AtomicUsize,
+}
+
+impl ColourTally {
+    pub fn add(&self, is_coloured: impl ExactSizeIterator<Item = bool>) {
+        self.seen.fetch_add(is_coloured.len(), Relaxed);
+        self.coloured.fetch_add(is_coloured.filter(|&is_coloured| is_coloured).count(), Relaxed);
+    }
+
+    pub fn coloured_share(&self) -> Option<f64> {
+        let seen = self.seen.load(Relaxed);
+        (seen > 0).then(|| self.coloured.load(Relaxed) as f64 / seen as f64)
+    }
+}
+
+#[derive(Clone, Debug)]
 pub(super) struct RowConverter {
     pub layout: PixelLayout,
     pub pick: Pick,
     pub scale: Scale,
-    pub nodata: Option<f64>,
+    /// The file's and the user's, or NaN.
+    pub nodata: [f64; 2],
+    pub colours: Arc<ColourTally>,
 }
 
 impl RowConverter {
@@ -97,6 +137,9 @@ impl RowConverter {
             return self
                 .convert_pixels(pixels, heights_m, |rgb| u32::from_be_bytes([0, rgb[0], rgb[1], rgb[2]]).into());
         };
+        if self.layout.channels >= 3 {
+            self.colours.add(pixels.chunks_exact(self.layout.bytes()).step_by(7).map(|pixel| self.is_coloured(pixel)));
+        }
         let samples = &pixels[channel * self.layout.sample.bytes()..];
         match self.layout.sample {
             SampleType::U8 => self.convert_samples(samples, heights_m, |le| u8::from_le_bytes(le).into()),
@@ -113,11 +156,21 @@ impl RowConverter {
         }
     }
 
+    /// Lossy compression leaves a little colour in 8-bit greys.
+    fn is_coloured(&self, pixel: &[u8]) -> bool {
+        let [red, green, blue] =
+            [0, 1, 2].map(|channel| &pixel[channel * self.layout.sample.bytes()..][..self.layout.sample.bytes()]);
+        match (red, green, blue) {
+            (&[red], &[green], &[blue]) => red.abs_diff(green).max(red.abs_diff(blue)) > 6,
+            _ => red != green || red != blue,
+        }
+    }
+
     /// Whether a stored row is already a row of heights, once [`mark_voids`] has been over it.
     pub fn changes_nothing(&self) -> bool {
         let PixelLayout { sample, big_endian, channels } = self.layout;
         let is_native_f32 = sample == SampleType::F32 && channels == 1 && big_endian == cfg!(target_endian = "big");
-        is_native_f32 && self.scale == Scale::METRES && self.nodata.is_none()
+        is_native_f32 && self.scale == Scale::METRES && self.nodata.iter().all(|value| value.is_nan())
     }
 
     fn convert_samples<const N: usize>(&self, samples: &[u8], heights_m: &mut [f32], from_le: impl Fn([u8; N]) -> f64) {
@@ -134,7 +187,7 @@ impl RowConverter {
     fn convert_pixels(&self, pixels: &[u8], heights_m: &mut [f32], stored_value: impl Fn(&[u8]) -> f64) {
         for (height_m, pixel) in heights_m.iter_mut().zip(pixels.chunks(self.layout.bytes())) {
             let stored = stored_value(pixel);
-            *height_m = if Some(stored) == self.nodata { f32::NAN } else { self.scale.height_m(stored) as f32 };
+            *height_m = if self.nodata.contains(&stored) { f32::NAN } else { self.scale.height_m(stored) as f32 };
         }
         mark_voids(heights_m);
     }

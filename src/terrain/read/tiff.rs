@@ -1,45 +1,30 @@
 //! TIFF and BigTIFF, decoded in parallel, a strip or a row of tiles at a time.
 
-use std::fs::File;
-use std::io::BufReader;
-
 use rayon::prelude::*;
-use tiff::decoder::{ChunkType, Decoder, Limits};
-use tiff::tags::{CompressionMethod, PhotometricInterpretation, PlanarConfiguration, SampleFormat, Tag};
+use tiff::decoder::{ChunkType, Decoder};
+use tiff::tags::{CompressionMethod, PlanarConfiguration, SampleFormat, Tag};
 use tiff::{ColorType, TiffError};
 
 use super::grid::{Band, Grid, MAX_SIDE, check_size};
-use super::header::Header;
+use super::header::{Header, Scaled};
 use super::png::DEFLATE_BEST_RATIO;
 use super::row::{Pick, PixelLayout, RowConverter, SampleType};
+use super::tiff_images::{Images, PlainGrey};
 use super::{Problem, RawSize, Source, geotiff};
-use crate::terrain::Heightmap;
 
-pub(super) type TiffDecoder = Decoder<BufReader<File>>;
+pub(super) type TiffDecoder = Decoder<PlainGrey>;
 
-pub(super) fn georeference(
-    source: &Source,
-    heights: &Heightmap,
-) -> Result<Option<crate::terrain::Georeference>, Problem> {
-    geotiff::georeference(&mut open(source)?, heights, source.options.flip_rows)
-}
-
-pub(super) fn read(source: &Source, notes: &mut Vec<String>) -> Result<super::header::Scaled, Problem> {
-    let mut decoder = open(source)?;
+pub(super) fn read(source: &Source, notes: &mut Vec<String>) -> Result<Scaled, Problem> {
+    let images = Images::of(source, notes)?;
+    let mut decoder = images.open(images.heights)?;
     let (cols, rows) = decoder.dimensions()?;
     let size = RawSize { cols: cols as usize, rows: rows as usize };
     check_size(size)?;
-    let header = Header { size, layout: layout(&mut decoder)?, survey: geotiff::survey(&mut decoder, size, notes)? };
-    // The decoder inverts such files, which suits a picture but would falsify stored heights.
-    let photometric = decoder.find_tag_unsigned(Tag::PhotometricInterpretation)?;
-    if photometric == Some(PhotometricInterpretation::WhiteIsZero.to_u16()) && header.full_scale().is_none() {
-        return Err(Problem::Unsupported("a TIFF of heights marked as white-is-zero".into()));
-    }
-
+    let header = Header { size, layout: layout(&mut decoder)?, survey: geotiff::survey(source, &mut decoder, notes)? };
     let interpretation = header.interpret(source.options, notes)?;
-    let chunks = Chunks::new(&mut decoder, size, interpretation.converter)?;
+    let chunks = Chunks::new(&mut decoder, size, interpretation.converter.clone())?;
     chunks.check_file_holds_them(&mut decoder, source.length_bytes)?;
-    let mut grid = Grid::new(size, source.options.flip_rows)?;
+    let mut grid = interpretation.grid()?;
     source.task.expect_steps(size.rows);
     grid.bands(chunks.chunk_size.rows).try_for_each_init(
         || None,
@@ -47,19 +32,36 @@ pub(super) fn read(source: &Source, notes: &mut Vec<String>) -> Result<super::he
             source.task.check()?;
             let decoder = match own_decoder {
                 Some(decoder) => decoder,
-                None => own_decoder.insert(open(source)?),
+                None => own_decoder.insert(images.open(images.heights)?),
             };
             chunks.read_band(decoder, &mut band).inspect(|()| source.task.finish_steps(band.rows()))
         },
     )?;
+    images.mask.map(|mask| apply_mask(&mut images.open(mask)?, size, &mut grid)).transpose()?;
     interpretation.finish(grid, notes)
 }
 
-fn open(source: &Source) -> Result<TiffDecoder, Problem> {
-    // One strip may hold the whole map. The other limits only bound tags here, so they stay.
-    let mut limits = Limits::default();
-    limits.intermediate_buffer_size = usize::MAX;
-    Ok(Decoder::new(BufReader::new(source.open()?))?.with_limits(limits))
+/// GDAL's mask has a bit for each sample, which is clear on a void.
+fn apply_mask(mask: &mut TiffDecoder, size: RawSize, grid: &mut Grid) -> Result<(), Problem> {
+    let (chunk_cols, chunk_rows) = mask.chunk_dimensions();
+    if mask.dimensions()? != (size.cols as u32, size.rows as u32)
+        || mask.colortype()? != ColorType::Gray(1)
+        || chunk_cols as usize > MAX_SIDE
+    {
+        return Err(Problem::Unsupported("a TIFF with this kind of mask".into()));
+    }
+    let (across, mut whole) = ((size.cols as u32).div_ceil(chunk_cols), grid.whole());
+    for index in 0..across * (size.rows as u32).div_ceil(chunk_rows) {
+        let (mut bits, (cols, rows)) =
+            (vec![0; mask.image_chunk_buffer_layout(index)?.len], mask.chunk_data_dimensions(index));
+        mask.read_chunk_bytes(index, &mut bits)?;
+        for (row, bits) in (0..rows).zip(bits.chunks_exact(cols.div_ceil(8) as usize)) {
+            let heights_m = &mut whole.row_mut((index / across * chunk_rows + row) as usize)
+                [(index % across * chunk_cols) as usize..];
+            (0..cols as usize).filter(|col| bits[col / 8] << (col % 8) < 128).for_each(|col| heights_m[col] = f32::NAN);
+        }
+    }
+    Ok(())
 }
 
 fn layout(decoder: &mut TiffDecoder) -> Result<PixelLayout, Problem> {
@@ -137,7 +139,7 @@ impl Chunks {
             CompressionMethod::None => 1,
             CompressionMethod::PackBits => 64,
             CompressionMethod::Deflate | CompressionMethod::OldDeflate => DEFLATE_BEST_RATIO,
-            CompressionMethod::LZW => 4096,
+            CompressionMethod::LZW | CompressionMethod::ModernJPEG => 4096,
             CompressionMethod::ZSTD => 32_768,
             other => return Err(Problem::Unsupported(format!("TIFF compression {other:?}"))),
         };

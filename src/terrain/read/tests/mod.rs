@@ -1,4 +1,7 @@
+mod ascii;
+mod doubts;
 mod options;
+mod others;
 mod png;
 mod raw;
 mod tiff;
@@ -44,8 +47,29 @@ impl Reading {
 }
 
 /// A valid 2×2 file of each format.
-fn small_files() -> [(&'static str, Vec<u8>); 3] {
-    [("a.png", png::grey16(2, &[1, 2, 3, 4])), ("a.tif", tiff::floats_in_feet()), ("a.r32", vec![0; 16])]
+fn small_files() -> [(&'static str, Vec<u8>); 7] {
+    [
+        ("a.png", png::grey16(2, &[1, 2, 3, 4])),
+        ("a.tif", tiff::floats_in_feet()),
+        ("a.r32", vec![0; 16]),
+        ("a.asc", b"ncols 2\nnrows 2\nxllcorner 0\nyllcorner 0\ncellsize 1\n1 2\n3 4\n".into()),
+        ("a.exr", others::exr_of(&[("Y", 1.5)])),
+        ("a.bmp", others::picture(2, ::image::ImageFormat::Bmp)),
+        ("a.zip", others::zipped(&[("a.r32", &[0; 16])])),
+    ]
+}
+
+/// Hills with a little roughness, north row first.
+fn hills_m(cols: usize, rows: usize) -> Vec<f32> {
+    let mut random = fastrand::Rng::with_seed(1);
+    let at = |index: usize| {
+        300.0 + 120.0 * ((index % cols) as f32 / 17.0).sin() * ((index / cols) as f32 / 23.0).cos() + 0.3 * random.f32()
+    };
+    (0..cols * rows).map(at).collect()
+}
+
+fn r32(values: &[f32]) -> Vec<u8> {
+    values.iter().flat_map(|value| value.to_le_bytes()).collect()
 }
 
 #[test]
@@ -64,13 +88,14 @@ fn content_outranks_the_extension() {
         reading("a.raw", &png::grey16(2, &[1, 2, 3, 4]), "--height-range 0,65535").north_first(),
         [1., 2., 3., 4.]
     );
-    assert_refused("photo.raw", b"\xff\xd8\xff\xe0 jfif", "", "JPEG is not supported");
+    assert_refused("photo.raw", b"\xff\xd8\xff\xe0 jfif", "", "damaged");
 }
 
 #[test]
-fn other_formats_are_never_read_as_raw() {
-    assert_refused("N42E001.hgt", &[0; 18], "--raw-format u16be", ".hgt format is not supported");
+fn a_file_that_is_not_plainly_ground_is_not_read_as_raw() {
     assert_refused("a.bin", &[0; 18], "", "not recognised");
+    assert_refused("notes", "no heights here. ".repeat(34).as_bytes(), "", "not recognised");
+    assert_refused("a.png", &[0; 18], "", "does not start like");
 }
 
 #[test]

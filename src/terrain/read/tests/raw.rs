@@ -1,10 +1,6 @@
 use super::*;
 use crate::terrain::write_r32;
 
-fn r32(values: &[f32]) -> Vec<u8> {
-    values.iter().flat_map(|value| value.to_le_bytes()).collect()
-}
-
 #[test]
 fn the_first_row_is_north_unless_flipped() {
     let content = r32(&[10.0, 20.0, 30.0, 40.0]);
@@ -49,4 +45,44 @@ fn a_length_that_does_not_fit_asks_for_the_size() {
     assert_refused("a.r16", &[0; 12], "", "--raw-size");
     assert_refused("a.r16", &[0; 12], "--raw-size 3x3", "not 3x3 u16le samples");
     assert_refused("a.r16", &[0; 2], "", "at least 2x2");
+}
+
+#[test]
+fn the_smoothest_of_the_layouts_that_fit_is_taken_and_named() {
+    // The first has the length of a square, and the second of a square of bytes.
+    for (cols, rows) in [(200, 50), (128, 128), (90, 140)] {
+        let heights_m = hills_m(cols, rows);
+        let words = || heights_m.iter().map(|height_m| (height_m * 100.0) as u16);
+        let files: [(&str, Vec<u8>); 5] = [
+            ("u8", heights_m.iter().map(|height_m| (height_m - 175.0) as u8).collect()),
+            ("u16le", words().flat_map(u16::to_le_bytes).collect()),
+            ("u16be", words().flat_map(u16::to_be_bytes).collect()),
+            ("f32le", r32(&heights_m)),
+            ("f32be", heights_m.iter().flat_map(|height_m| height_m.to_be_bytes()).collect()),
+        ];
+        for (format, content) in files {
+            for name in ["a.raw", "no extension"] {
+                let read = reading(name, &content, "");
+                assert!(
+                    read.mentions(format) && read.mentions(&format!("{cols}x{rows}")),
+                    "{format} {cols}: {:?}",
+                    read.notes
+                );
+            }
+        }
+    }
+}
+
+#[test]
+fn noise_settles_nothing_but_a_sidecar_does() {
+    let (folder, mut random) = (tempfile::tempdir().unwrap(), fastrand::Rng::with_seed(2));
+    let noise: Vec<u8> = (0..2 * 60 * 40).map(|_| random.u8(..)).collect();
+    assert_refused("a.r16", &noise, "", "--raw-size");
+    let read = |sidecar: &str| {
+        std::fs::write(folder.path().join("a.r16"), &noise).unwrap();
+        std::fs::write(folder.path().join("a.json"), sidecar).unwrap();
+        read_heightmap(&folder.path().join("a.r16"), &ReadOptions::default(), &Task::default())
+    };
+    assert_eq!(read(r#"{"width": 60, "height": 40, "bbp": 16}"#).unwrap().heightmap.cols(), 60);
+    assert!(read(r#"{"width": 61, "height": 40}"#).unwrap_err().to_string().contains("JSON file beside it"));
 }

@@ -1,0 +1,97 @@
+//! OpenEXR, decoded in parallel, block by block.
+
+use std::io::BufReader;
+
+use exr::block::UncompressedBlock;
+use exr::block::reader::ChunksReader;
+use exr::meta::attribute::{ChannelList, SampleType as ExrSample};
+use exr::prelude::{Compression, Error};
+use rayon::prelude::*;
+
+use super::grid::check_size;
+use super::header::{Header, Scaled, Survey};
+use super::row::{PixelLayout, SampleType};
+use super::{Channel, Problem, RawSize, ReadOptions, Source};
+
+/// In order of preference.
+const HEIGHT_CHANNELS: [&str; 5] = ["height", "elevation", "r", "y", "z"];
+const BLOCKS_AT_ONCE: usize = 32;
+
+pub(super) fn read(source: &Source, notes: &mut Vec<String>) -> Result<Scaled, Problem> {
+    let reader = exr::block::read(BufReader::new(source.open()?), false)?;
+    let layer = reader.headers().iter().position(|own| !own.deep).ok_or(Problem::Unsupported("a deep EXR".into()))?;
+    let (meta, own) = (reader.meta_data().clone(), reader.headers()[layer].clone());
+    let size = RawSize { cols: own.layer_size.width(), rows: own.layer_size.height() };
+    check_size(size)?;
+    let plain_bytes = size.cols * size.rows * own.channels.bytes_per_pixel;
+    source.check_holds(
+        size,
+        if own.compression == Compression::Uncompressed { plain_bytes } else { 16 * own.chunk_count } as u64,
+    )?;
+
+    let channel = pick(&own.channels, source.options.channel)?;
+    let sample = match own.channels.list[channel].sample_type {
+        ExrSample::F16 => SampleType::F16,
+        ExrSample::F32 => SampleType::F32,
+        ExrSample::U32 => SampleType::U32,
+    };
+    let options = ReadOptions { channel: None, ..source.options.clone() };
+    let interpretation =
+        Header { size, layout: PixelLayout::native(sample), survey: Survey::default() }.interpret(&options, notes)?;
+    let (mut grid, mut samples_read, mut has_rivals) = (interpretation.grid()?, 0, false);
+    let (mut whole, alpha) = (grid.whole(), named(&own.channels, "a"));
+    let mut chunks = reader.filter_chunks(false, |_, _, block| block.layer == layer && block.level == (0, 0).into())?;
+    source.task.expect_steps(chunks.expected_chunk_count());
+    while chunks.len() > 0 {
+        source.task.check()?;
+        let batch: Vec<_> = chunks.by_ref().take(BLOCKS_AT_ONCE).collect::<Result<_, _>>()?;
+        let blocks = batch.into_par_iter().map(|chunk| UncompressedBlock::decompress_chunk(chunk, &meta, false));
+        for block in blocks.collect::<Result<Vec<_>, _>>()?.iter().filter(|block| block.index.layer == layer) {
+            let lines: Vec<_> = block.lines(&own.channels).collect();
+            for row in lines.chunks_exact(own.channels.list.len()) {
+                let (line, at) = (&row[channel], row[channel].location.position);
+                let fits = at.y() < size.rows && at.x() + line.location.sample_count <= size.cols;
+                fits.then_some(()).ok_or(Problem::Damaged("a block lies outside the image".into()))?;
+                interpretation
+                    .converter
+                    .convert(line.value, &mut whole.row_mut(at.y())[at.x()..][..line.location.sample_count]);
+                samples_read += line.location.sample_count;
+                has_rivals |=
+                    row.iter().any(|other| Some(other.location.channel) != alpha && other.value != line.value);
+            }
+            source.task.finish_steps(1);
+        }
+    }
+    if samples_read != size.cols * size.rows {
+        return Err(Problem::Damaged("some of its rows are missing".into()));
+    }
+    if (has_rivals && source.options.channel.is_none()) || meta.headers.len() > 1 {
+        let name = &own.channels.list[channel].name;
+        notes.push(format!("The file's channels or parts differ, so it may be a colour picture. Heights are taken from the first {name}. Choose another with --channel."));
+    }
+    interpretation.finish(grid, notes)
+}
+
+/// A channel's name may follow its layer's, after a dot.
+fn named(channels: &ChannelList, wanted: &str) -> Option<usize> {
+    let names = || channels.list.iter().map(|channel| channel.name.to_string().to_lowercase());
+    names().position(|name| name == wanted).or_else(|| names().position(|name| name.rsplit('.').next() == Some(wanted)))
+}
+
+fn pick(channels: &ChannelList, chosen: Option<Channel>) -> Result<usize, Problem> {
+    let likeliest = HEIGHT_CHANNELS.iter().find_map(|name| named(channels, name));
+    let any = (0..channels.list.len()).find(|&index| Some(index) != named(channels, "a")).unwrap_or(0);
+    match chosen {
+        None => Ok(likeliest.unwrap_or(any)),
+        Some(channel) => named(channels, &channel.to_string()).ok_or(Problem::MissingChannel(channel)),
+    }
+}
+
+impl From<Error> for Problem {
+    fn from(error: Error) -> Self {
+        match error {
+            Error::NotSupported(feature) => Self::Unsupported(format!("this kind of EXR ({feature})")),
+            other => Self::damaged(other),
+        }
+    }
+}

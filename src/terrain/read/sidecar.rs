@@ -1,0 +1,77 @@
+//! Small files beside a heightmap that say what it doesn't.
+
+use std::io::Read;
+use std::path::Path;
+
+use glam::{DAffine2, DVec2};
+use serde::Deserialize;
+
+use super::Source;
+use super::placement::GeoKeys;
+
+const MAX_BYTES: u64 = 1 << 20;
+/// No map in metres has cells this small at coordinates that are a longitude and a latitude.
+const LARGEST_CELL_DEGREES: f64 = 0.02;
+
+/// Unreal's description of a RAW file.
+#[derive(Deserialize)]
+pub(super) struct RawDescription {
+    #[serde(alias = "Width")]
+    pub width: usize,
+    #[serde(alias = "Height")]
+    pub height: usize,
+    /// Unreal's own spelling comes first.
+    #[serde(rename = "bbp", alias = "bpp", alias = "BBP", alias = "BPP")]
+    pub bits: Option<usize>,
+}
+
+pub(super) fn text(path: &Path) -> Option<String> {
+    let mut bytes = Vec::new();
+    std::fs::File::open(Some(path).filter(|path| path.is_file())?)
+        .ok()?
+        .take(MAX_BYTES)
+        .read_to_end(&mut bytes)
+        .ok()?;
+    Some(encoding_rs::UTF_8.decode(&bytes).0.into_owned())
+}
+
+fn beside(source: &Source, extension: &str) -> Option<String> {
+    [extension.to_owned(), extension.to_uppercase()].iter().find_map(|cased| text(&source.path.with_extension(cased)))
+}
+
+/// A JSON file of another shape, such as an export of the same name, is not one.
+pub(super) fn raw_description(source: &Source) -> Option<RawDescription> {
+    serde_json::from_str(&beside(source, "json")?).ok()
+}
+
+/// From a pixel's corner, as in GeoTIFF, though the file gives its centre.
+pub(super) fn world_file(source: &Source) -> Option<DAffine2> {
+    let text = ["tfw", "tifw", "wld"].into_iter().find_map(|extension| beside(source, extension))?;
+    let numbers: Vec<f64> = text.split_whitespace().map_while(|word| word.replace(',', ".").parse().ok()).collect();
+    Some(DAffine2::from_cols_array(numbers.first_chunk()?) * DAffine2::from_translation(DVec2::splat(-0.5)))
+}
+
+/// The unit of a file's coordinates, from its `.prj` file or else from their size.
+pub(super) fn system(source: &Source, model_from_pixel: DAffine2, notes: &mut Vec<String>) -> GeoKeys {
+    let described = beside(source, "prj").unwrap_or_default().to_uppercase();
+    if described.trim_start().starts_with("GEOG") || described.split_whitespace().any(|word| word == "GEOGRAPHIC") {
+        return GeoKeys::degrees();
+    }
+    // A vertical system has a unit of its own, and comes last.
+    let plan = described.split("VERT").next().unwrap_or_default();
+    let unit_m = plan.rsplit_once("UNIT[").and_then(|(_, unit)| unit.split([',', ']']).nth(1)?.trim().parse().ok());
+    if let Some(unit_m) = unit_m {
+        return GeoKeys::projected(unit_m);
+    }
+    let is_tiny = model_from_pixel.matrix2.x_axis.length() < LARGEST_CELL_DEGREES;
+    if is_tiny
+        && model_from_pixel.translation.abs().cmple([360.0, 90.5].into()).all()
+        && source.options.cell_size.is_none()
+    {
+        notes.push(
+            "The file's positions look like degrees, and are taken so. If they are not, give --cell-size M.".into(),
+        );
+        return GeoKeys::degrees();
+    }
+    GeoKeys::default()
+}

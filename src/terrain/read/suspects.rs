@@ -1,0 +1,106 @@
+//! Samples that are more likely faults of the file than ground. They are reported, and never changed.
+
+use rayon::prelude::*;
+use wide::f32x8;
+
+use super::row::Scale;
+use crate::terrain::Heightmap;
+use crate::units;
+
+/// What tools write for "no data", often without saying so.
+const FILL_VALUES: [f64; 10] =
+    [-999_999.0, -99_999.0, -32_768.0, -32_767.0, -9999.0, -999.0, 0.0, 9999.0, 32_767.0, 65_535.0];
+/// A fill value is at least this far from all real ground.
+const LEAST_GAP_M: f32 = 150.0;
+/// A spike is this many cells beyond its eight neighbours, and this many times what they differ by.
+const SPIKE_CELLS: f64 = 4.0;
+const SPIKE_SPREADS: f32 = 8.0;
+
+#[derive(Clone, Copy)]
+struct Scan {
+    range_m: [f32; 2],
+    spikes: usize,
+    worst: Option<Spike>,
+}
+
+#[derive(Clone, Copy)]
+struct Spike {
+    col: usize,
+    row: usize,
+    by_m: f32,
+}
+
+/// `stored` is how stored values became metres, unless they were fractions or colours.
+pub(super) fn notes(heights: &Heightmap, stored: Option<Scale>) -> Vec<String> {
+    let scans = (0..heights.rows()).into_par_iter().with_min_len(64).map(|row| Scan::of_row(heights, row));
+    let Some(scan) = scans.reduce_with(Scan::merged) else { return Vec::new() };
+    if scan.range_m[0] > scan.range_m[1] {
+        return vec!["Every sample is a void, so no road can be laid. Check the file's nodata value.".into()];
+    }
+    let fills = stored.into_iter().flat_map(|scale| FILL_VALUES.map(|value| (value, scale.height_m(value) as f32)));
+    let fills = fills.filter(|(_, fill_m)| scan.range_m.contains(fill_m));
+    let mut notes: Vec<String> = fills.filter_map(|(value, fill_m)| fill_note(heights, value, fill_m)).collect();
+    if let Some(Spike { col, row, by_m }) = scan.worst.filter(|_| notes.is_empty()) {
+        let at = units::point((glam::DVec2::new(col as f64, row as f64) * heights.cell_m()).round());
+        let (spikes, by) = (units::count(scan.spikes, "lone spike"), units::metres(by_m.abs().into()));
+        let side = if by_m > 0.0 { "above" } else { "below" };
+        notes.push(format!(
+            "The ground has {spikes}; the one at {at} is {by} {side} all around it. If that is a fault, mend the file."
+        ));
+    }
+    notes
+}
+
+fn fill_note(heights: &Heightmap, value: f64, fill_m: f32) -> Option<String> {
+    let samples = || heights.samples().par_iter();
+    let is_near = |&height_m: &f32| height_m != fill_m && (height_m - fill_m).abs() < LEAST_GAP_M;
+    let is_apart = !samples().any(is_near) && samples().any(|height_m| (height_m - fill_m).abs() >= LEAST_GAP_M);
+    is_apart.then(|| {
+        let count = units::count(samples().filter(|&&height_m| height_m == fill_m).count(), "sample");
+        format!("The value {value}, in {count}, is far from all other heights, and is taken as ground. If it means no data, give --nodata {value}.")
+    })
+}
+
+impl Scan {
+    /// One quick pass finds the range, and whether the row needs a closer look.
+    fn of_row(heights: &Heightmap, row: usize) -> Self {
+        let (samples, least_m) = (heights.row(row), (SPIKE_CELLS * heights.cell_m().max_element()) as f32);
+        let (mut lowest, mut highest, mut steepest) = (f32x8::splat(f32::MAX), f32x8::splat(f32::MIN), f32x8::ZERO);
+        let (before, after) = (samples[..samples.len() - 1].as_chunks::<8>(), samples[1..].as_chunks::<8>());
+        for (before, after) in before.0.iter().zip(after.0) {
+            let (before, after) = (f32x8::from_array(*before), f32x8::from_array(*after));
+            (lowest, highest, steepest) = (lowest.min(after), highest.max(after), steepest.max((after - before).abs()));
+        }
+        let rest = || after.1.iter().chain(&samples[..1]).copied();
+        let range_m = [
+            rest().chain(lowest.to_array()).fold(f32::MAX, f32::min),
+            rest().chain(highest.to_array()).fold(f32::MIN, f32::max),
+        ];
+        let is_steep = steepest.to_array().iter().any(|&step_m| step_m > least_m);
+        let cols = if is_steep { 0 } else { 8 * before.0.len() }..samples.len();
+        let spikes = cols.filter_map(|col| spike_at(heights, col, row, least_m));
+        spikes
+            .map(|spike| Self { range_m, spikes: 1, worst: Some(spike) })
+            .fold(Self { range_m, spikes: 0, worst: None }, Self::merged)
+    }
+
+    fn merged(self, other: Self) -> Self {
+        Self {
+            range_m: [self.range_m[0].min(other.range_m[0]), self.range_m[1].max(other.range_m[1])],
+            spikes: self.spikes + other.spikes,
+            worst: self.worst.into_iter().chain(other.worst).max_by(|a, b| a.by_m.abs().total_cmp(&b.by_m.abs())),
+        }
+    }
+}
+
+fn spike_at(heights: &Heightmap, col: usize, row: usize, least_m: f32) -> Option<Spike> {
+    let own_m = heights.sample(col, row);
+    ((own_m - heights.sample(col.abs_diff(1), row)).abs() > least_m).then_some(())?;
+    let around = |at: usize, count: usize| at.saturating_sub(1)..(at + 2).min(count);
+    let cells = around(row, heights.rows()).flat_map(|y| around(col, heights.cols()).map(move |x| (x, y)));
+    let neighbours = cells.filter(|&cell| cell != (col, row)).map(|(x, y)| heights.sample(x, y));
+    let [lowest_m, highest_m] =
+        neighbours.fold([f32::MAX, f32::MIN], |[low, high], next| [low.min(next), high.max(next)]);
+    let by_m = own_m - own_m.max(lowest_m).min(highest_m);
+    (by_m.abs() > least_m.max(SPIKE_SPREADS * (highest_m - lowest_m))).then_some(Spike { col, row, by_m })
+}
