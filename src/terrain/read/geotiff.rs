@@ -22,8 +22,9 @@ fn geo_keys(decoder: &mut TiffDecoder) -> Result<GeoKeys, Problem> {
 pub(super) fn survey(source: &Source, decoder: &mut TiffDecoder, notes: &mut Vec<String>) -> Result<Survey, Problem> {
     let mut keys = geo_keys(decoder)?;
     let mut model_from_pixel = model_from_pixel(decoder)?;
-    if let Some(world) = sidecar::world_file(source).filter(|_| model_from_pixel.is_none()) {
-        notes.push("The cell size and position come from the world file beside it.".into());
+    let beside = || sidecar::auxiliary_transform(source).or_else(|| sidecar::world_file(source));
+if let Some(world) = model_from_pixel.is_none().then(beside).flatten() {
+        notes.push("The cell size and position come from a file beside it.".into());
         if keys.directory.is_empty() {
             keys = sidecar::system(source, world, notes);
         }

@@ -87,7 +87,7 @@ impl Header {
         Ok(Interpretation {
             converter,
             size: self.size,
-            starts_south: options.flip_rows != placement.as_ref().is_some_and(Placement::is_south_up),
+            starts_south: options.flip_rows,
             placement,
             is_channel_guessed: self.layout.channels >= 3 && options.channel.is_none() && options.encoding.is_none(),
             cell_m,

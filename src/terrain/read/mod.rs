@@ -132,7 +132,10 @@ fn read(path: &Path, options: &ReadOptions, task: &Task, packing: Packing) -> Re
         notes.push("The file has a header of its own, so --raw-size and --raw-format are ignored.".into());
     }
     let header::Scaled { mut heightmap, mut scaling, georeference, layout, stored } = scaled;
-    notes.extend(suspects::notes(&heightmap, stored));
+    if format == Format::Tiff {
+apply_mask_beside(&source, &mut heightmap)?;
+}
+notes.extend(suspects::notes(&heightmap, stored));
     settle_terraces(&mut heightmap, &mut scaling, options, &mut notes);
     if let Some(most_samples) = options.fill_voids {
         let Filled { small, large } = fill_voids(&mut heightmap, most_samples as usize);
@@ -142,6 +145,21 @@ fn read(path: &Path, options: &ReadOptions, task: &Task, packing: Packing) -> Re
         ));
     }
     Ok(Reading { heightmap, format: format!("{}, {layout}", format.name()), georeference, notes, scaling })
+}
+
+/// GDAL may keep a TIFF's mask in a second TIFF, which is black on voids.
+fn apply_mask_beside(source: &Source, heightmap: &mut Heightmap) -> Result<(), Problem> {
+let path = source.path.with_added_extension("msk");
+let Ok(metadata) = path.metadata() else { return Ok(()) };
+let options = ReadOptions { flip_rows: source.options.flip_rows, ..ReadOptions::default() };
+let beside = Source { path: &path, length_bytes: metadata.len(), options: &options, task: &source.task.subtask() };
+let mask = tiff::read(&beside, &mut Vec::new()).map(|scaled| scaled.heightmap);
+source.task.check()?;
+let fits = |mask: &Heightmap| [mask.cols(), mask.rows()] == [heightmap.cols(), heightmap.rows()];
+let mask = mask.ok().filter(fits).ok_or(Problem::Damaged("the .msk file beside it is no mask of its size".into()))?;
+let masked = heightmap.samples_mut().iter_mut().zip(mask.samples()).filter(|(_, shade)| **shade == 0.0);
+masked.for_each(|(height_m, _)| *height_m = f32::NAN);
+Ok(())
 }
 
 fn read_packed(source: &Source, format: Format) -> Result<Reading, Problem> {

@@ -26,7 +26,7 @@ pub(super) struct Placement {
 }
 
 impl Placement {
-    pub fn is_south_up(&self) -> bool {
+    fn is_south_up(&self) -> bool {
         !self.is_turned() && self.model_from_pixel.matrix2.y_axis.y > 0.0
     }
 
@@ -48,7 +48,7 @@ impl Placement {
             notes.push("The file is turned or mirrored from north. Its columns are taken to run east.".into());
         } else if self.is_south_up() {
             notes.push(
-                "The file says that its first row is the south edge, and is read so. --flip-rows undoes that.".into(),
+                "The file says that its first row is the south edge, so the map is mirrored. Correct it with --flip-rows.".into(),
             );
         }
         if keys.code(Key::ProjectedSystem) == Some(WEB_MERCATOR) {

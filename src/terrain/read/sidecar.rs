@@ -51,9 +51,22 @@ pub(super) fn world_file(source: &Source) -> Option<DAffine2> {
     Some(DAffine2::from_cols_array(numbers.first_chunk()?) * DAffine2::from_translation(DVec2::splat(-0.5)))
 }
 
-/// The unit of a file's coordinates, from its `.prj` file or else from their size.
+/// An element of the file in which GDAL keeps what a format has no room for.
+fn auxiliary(source: &Source, element: &str) -> Option<String> {
+let xml = text(&source.path.with_added_extension("aux.xml"))?;
+let document = roxmltree::Document::parse(&xml).ok()?;
+document.root_element().children().find(|node| node.has_tag_name(element))?.text().map(String::from)
+}
+
+pub(super) fn auxiliary_transform(source: &Source) -> Option<DAffine2> {
+let numbers: Vec<f64> = auxiliary(source, "GeoTransform")?.split(',').map_while(|word| word.trim().parse().ok()).collect();
+let &[x, x_per_col, x_per_row, y, y_per_col, y_per_row] = numbers.first_chunk()?;
+Some(DAffine2::from_cols_array(&[x_per_col, y_per_col, x_per_row, y_per_row, x, y]))
+}
+
+/// The unit of a file's coordinates, from its `.prj` or `.aux.xml` file or else from their size.
 pub(super) fn system(source: &Source, model_from_pixel: DAffine2, notes: &mut Vec<String>) -> GeoKeys {
-    let described = beside(source, "prj").unwrap_or_default().to_uppercase();
+    let described = beside(source, "prj").or_else(|| auxiliary(source, "SRS")).unwrap_or_default().to_uppercase();
     if described.trim_start().starts_with("GEOG") || described.split_whitespace().any(|word| word == "GEOGRAPHIC") {
         return GeoKeys::degrees();
     }
