@@ -37,16 +37,17 @@ pub use cli::main as __main;
 #[cfg(feature = "unstable")]
 #[doc(hidden)]
 pub mod unstable {
+    pub use crate::curve::hermite::Cubic;
     pub use crate::curve::polyline::Polyline;
     #[cfg(feature = "editor")]
     pub use crate::editor::rig;
     pub mod fuzzing {
         pub use crate::fuzzing::{heightmap, import, project};
     }
-    pub use crate::project::from_json;
+    pub use crate::project::{Document, from_json};
     pub use crate::road::*;
     pub use crate::route::*;
-    pub use crate::solve::{Land, LoadedTerrain, Memory, Solution, solve};
+    pub use crate::solve::{Land, LoadedTerrain, Memory, Solution, Works, solve};
     pub use crate::task::*;
     pub use crate::terrain::*;
 }

@@ -1,12 +1,9 @@
 //! Whole networks, and what it costs to move one place in them.
 
-use std::sync::Arc;
-
-use glam::DVec2;
 use serde_json::json;
-use switchback::unstable::{Effort, Land, LoadedTerrain, Memory, Task, from_json, solve};
+use switchback::unstable::{Memory, from_json};
 
-use crate::{median_of, mountains};
+use crate::{land_of, median_of, mountains, scattered, solved};
 
 const MOVED_PLACES: usize = 10;
 
@@ -14,17 +11,14 @@ pub fn run() {
     let heights = mountains(4097, 4.0, 300.0);
     println!("\nNetworks of mountain roads on 4097² at 4 m");
     for count in [100, 1000] {
-        // The R2 sequence scatters points evenly, with no grid and no seed.
-        let at = |index: usize| (DVec2::new(0.754_877_666_2, 0.569_840_291) * index as f64).fract() * 16_000.0 + 192.0;
+        let at = |index: usize| scattered(index) * 16_000.0 + 192.0;
         let places: Vec<_> =
             (0..count).map(|index| json!({"name": index.to_string(), "at": at(index).round()})).collect();
         let document = from_json(
             &json!({"version": 1, "terrain": {"heightmap": ""}, "places": places, "connect": {"class": "mountain"}}),
         );
-        let land = Arc::new(Land::bare(LoadedTerrain::of(&document.terrain, Arc::clone(&heights))));
-        let solved = |document, memory: &Memory| {
-            solve(document, &land, memory, Effort::Full, &Task::default()).expect("nothing cancels it")
-        };
+        let land = land_of(&document, &heights);
+        let solved = |document, memory: &Memory| solved(document, &land, memory);
         let full = median_of(1, || solved(&document, &Memory::default()));
         let length_km =
             full.result.roads.iter().filter_map(|road| Some(road.laid()?.shape.spline.length())).sum::<f64>() / 1000.0;

@@ -1,5 +1,6 @@
 //! Knots, and the cubic between two of them.
 
+use fearless_simd::{Level, dispatch};
 use glam::DVec3;
 use serde::{Deserialize, Serialize};
 
@@ -79,6 +80,22 @@ impl Cubic {
         c0 + t * (c1 + t * (c2 + t * c3))
     }
 
+    /// Fills a row of coordinates for each axis, bit for bit as [`position`](Self::position) gives them.
+    pub fn positions(&self, parameters: &[f64], axes: [&mut [f64]; 3]) {
+        dispatch!(Level::new(), _simd => self.fill_axes(parameters, axes));
+    }
+
+    /// One axis at a time is a loop that the compiler vectorises.
+    #[inline(always)]
+    fn fill_axes(&self, parameters: &[f64], axes: [&mut [f64]; 3]) {
+        for (axis, coordinates) in axes.into_iter().enumerate() {
+            let [c0, c1, c2, c3] = self.0.map(|coefficient| coefficient[axis]);
+            for (coordinate, t) in coordinates.iter_mut().zip(parameters) {
+                *coordinate = c0 + t * (c1 + t * (c2 + t * c3));
+            }
+        }
+    }
+
     #[inline]
     pub fn velocity(&self, t: f64) -> DVec3 {
         let [_, c1, c2, c3] = self.0;
@@ -93,5 +110,18 @@ impl Cubic {
     pub fn direction(&self, t: f64) -> DVec3 {
         let beside = if t < 0.5 { self.acceleration(t) } else { -self.acceleration(t) };
         [self.velocity(t), beside, self.0[3]].into_iter().find_map(DVec3::try_normalize).unwrap_or(DVec3::X)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_batch_of_positions_is_the_same_as_one_at_a_time() {
+        let cubic = Cubic::new(DVec3::splat(0.1), DVec3::new(9.0, 1.0, 3.0), DVec3::new(7.0, 6.0, 5.0), DVec3::Y);
+        let (parameters, mut axes): ([f64; 37], _) = (std::array::from_fn(|index| index as f64 / 36.0), [[0.0; 37]; 3]);
+        cubic.positions(&parameters, axes.each_mut().map(|axis| &mut axis[..]));
+        assert!((0..37).all(|index| cubic.position(parameters[index]).to_array() == axes.map(|axis| axis[index])));
     }
 }

@@ -3,6 +3,7 @@
 use std::io::{self, Write};
 
 use glam::DVec3;
+use rayon::prelude::*;
 use serde::Serialize;
 
 use super::{Export, ExportOptions, NamedRoad, sampled};
@@ -95,7 +96,7 @@ pub(super) fn write(out: &mut dyn Write, export: &Export) -> io::Result<()> {
     let file = RoadsFile {
         format: "switchback-roads",
         version: 1,
-        roads: roads.iter().map(|road| road_record(road, options)).collect(),
+        roads: roads.par_iter().map(|road| road_record(road, options)).collect(),
         junctions: solution.junctions().into_iter().map(junction).collect(),
         places: places.collect(),
     };

@@ -42,13 +42,18 @@ pub(super) fn read(text: &str, wanted: Option<Wanted>) -> Result<(Wanted, Vec<Fo
     });
     let (header, records, separator) =
         table.ok_or("it has no header row with the columns x and y; add one, or name a roads.json or GeoJSON file")?;
-    let mut rows = Vec::new();
+    let (mut rows, has_odd_quotes) = (Vec::new(), text.matches('"').count() % 2 == 1);
     for cells in records {
         let row = Row {
             notation: Notation::Point,
             header: &header,
             cells: cells.map_err(|error| format!("{error}; save it again as CSV"))?,
         };
+        // The reader takes an open quote to the end of the file.
+        let is_row = |line: &str| line.matches(char::from(separator)).count() + 1 >= header.len();
+        if has_odd_quotes && row.cells.iter().any(|cell| cell.lines().skip(1).any(is_row)) {
+            return Err(format!("a quote on line {} is never closed; close it, or take it out", row.line()));
+        }
         if row.cells.iter().skip(header.len()).any(|cell| !cell.is_empty()) {
             return Err(format!(
                 "line {} has more cells than the header; with decimal commas, separate cells by semicolons",
@@ -62,10 +67,7 @@ pub(super) fn read(text: &str, wanted: Option<Wanted>) -> Result<(Wanted, Vec<Fo
     let numbers = rows.iter().flat_map(|row| NUMBER_COLUMNS.iter().filter_map(|name| row.figures(name)));
     let notation = Notation::of(numbers, separator == b';').map_err(|doubt| doubt.to_string())?;
     rows.iter_mut().for_each(|row| row.notation = notation);
-    let is_named_apart = |pair: &[Row]| pair[1].text("name").is_some() && pair[0].text("name") != pair[1].text("name");
-    let lists_places =
-        rows.windows(2).all(is_named_apart) && column(&header, "name").is_some() && column(&header, "road").is_none();
-    if wanted.map_or(lists_places, |wanted| wanted == Wanted::Places) {
+    if wanted.map_or_else(|| guess(&header, &rows), Ok)? == Wanted::Places {
         return Ok((Wanted::Places, rows.iter().map(place_of).collect::<Result<_, _>>()?));
     }
     // An `id` that changes on every row numbers points rather than roads.
@@ -73,6 +75,20 @@ pub(super) fn read(text: &str, wanted: Option<Wanted>) -> Result<(Wanted, Vec<Fo
     let keys = &["road", "name", "id"][..2 + usize::from(numbers_roads)];
     let roads = rows.chunk_by(|a, b| keys.iter().all(|key| b.text(key).is_none() || a.text(key) == b.text(key)));
     Ok((Wanted::Roads, roads.map(road_of).collect::<Result<_, _>>()?))
+}
+
+/// A road takes several rows, and a place one.
+fn guess(header: &StringRecord, rows: &[Row]) -> Result<Wanted, String> {
+    let has = |name| column(header, name).is_some();
+    if has("name") && !has("road") {
+        let named = rows.chunk_by(|a, b| b.text("name").is_none_or(|name| Some(name) == a.text("name"))).count();
+        return Ok(if 2 * named > rows.len() { Wanted::Places } else { Wanted::Roads });
+    }
+    let has_words = |row: &Row| row.cells.iter().any(|cell| cell.starts_with(char::is_alphabetic));
+    if has("road") || has("id") || has("class") || !rows.iter().all(has_words) {
+        return Ok(Wanted::Roads);
+    }
+    Err("it has no name column to tell places from a road by; give --as places or --as roads".into())
 }
 
 /// In lower case, and without a unit such as that of "X (m)".
@@ -94,6 +110,7 @@ fn place_of(row: &Row) -> Result<Found, String> {
         class: row.text("class").map(String::from),
         pad: row.text("pad").map(|_| row.number("pad")).transpose()?.and_then(|pad_m| pad_m.try_into().ok()),
         line: Line::Plan(vec![DVec2::new(row.number("x")?, row.number("y")?)]),
+        is_in_degrees: row.is_in_degrees(),
         ..Found::default()
     })
 }
@@ -118,12 +135,24 @@ fn road_of(rows: &[Row]) -> Result<Found, String> {
     // Bends are wider than the class.
     let width =
         widths_m.into_iter().reduce(f64::min).and_then(|width_m| crate::units::rounded(width_m, 1).try_into().ok());
-    Ok(Found { name: first.name(), pad: None, class: first.text("class").map(String::from), width, spans: None, line })
+    Ok(Found {
+        name: first.name(),
+        pad: None,
+        class: first.text("class").map(String::from),
+        width,
+        spans: None,
+        line,
+        is_in_degrees: first.is_in_degrees(),
+    })
 }
 
 impl Row<'_> {
     fn line(&self) -> u64 {
         self.cells.position().map_or(0, csv::Position::line)
+    }
+
+    fn is_in_degrees(&self) -> bool {
+        column(self.header, "y").is_some_and(|index| self.header[index].starts_with("lat"))
     }
 
     fn text(&self, name: &str) -> Option<&str> {

@@ -50,6 +50,7 @@ fn gather(object: Object, properties: &Map<String, Value>, found: &mut Vec<Found
         let points: Option<Vec<DVec3>> =
             positions.iter().map(|position| Some(position.plan.extend(position.height_m?))).collect();
         Found {
+            is_in_degrees: false,
             name: property("name")
                 .and_then(Value::as_str)
                 .map(str::trim)

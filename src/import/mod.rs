@@ -35,6 +35,8 @@ struct Found {
     pad: Option<Metres>,
     spans: Option<Vec<Span>>,
     line: Line,
+    /// Its columns were headed as longitude and latitude.
+    is_in_degrees: bool,
 }
 
 enum Line {
@@ -155,10 +157,16 @@ fn from_world(all: &mut [Found], terrain: &LoadedTerrain, origin: DVec3) -> Resu
     let is_degrees = |point: &DVec2| point.abs().cmple([180.0, 90.0].into()).all() && point.distance(points[0]) < 1.5;
     let is_in_world =
         |point: &DVec2| terrain.georeference.as_ref().is_some_and(|world| heights.contains(world.to_map(*point)));
+    let in_world = points.iter().filter(|point| is_in_world(point)).count();
+    // No map in metres has a unit of its own that is over a kilometre long.
+    let is_world_in_degrees =
+        terrain.georeference.as_ref().is_some_and(|world| world.world_from_map.matrix2.x_axis.length() < 1e-3);
     // One point alone has no spread to tell by.
-    let looks_like_degrees = points.iter().all(is_degrees) && (points.len() > 1 || points.iter().any(is_in_world));
-    let is_on_map = !looks_like_degrees && points.iter().any(|&point| heights.contains(point - origin.xy()));
-    let Some(world) = terrain.georeference.as_ref().filter(|_| !is_on_map && points.iter().any(is_in_world)) else {
+    let looks_like_degrees = all.iter().any(|found| found.is_in_degrees)
+        || (is_world_in_degrees && in_world > 0)
+        || (points.len() > 1 && points.iter().all(is_degrees));
+    let on_map = points.iter().filter(|&&point| !looks_like_degrees && heights.contains(point - origin.xy())).count();
+    let Some(world) = terrain.georeference.as_ref().filter(|_| in_world > on_map) else {
         return if looks_like_degrees { Err(Problem::Degrees) } else { Ok(()) };
     };
     for found in all {

@@ -34,6 +34,7 @@ struct Place {
 
 pub(super) fn read(text: &str, wanted: Wanted) -> serde_json::Result<Vec<Found>> {
     let road = |Road { name, class, width, spans, knots }| Found {
+        is_in_degrees: false,
         name,
         class,
         width,

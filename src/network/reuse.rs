@@ -201,16 +201,14 @@ impl Job<'_> {
         lay_road(self.setting, self.request, self.earlier)
     }
 
+    fn brancher<'b>(&'b self, may_use: &'b (dyn Fn(&LaidRoad) -> bool + Sync), shunned: &'b [DVec2]) -> Brancher<'b> {
+        Brancher { network: self.network, setting: self.setting, request: self.request, may_use, shunned }
+    }
+
     /// The request with each loose end moved to its best junction.
     fn slid(&self, is_end_loose: [bool; 2], shunned: &[DVec2]) -> Result<RoadRequest, RoadError> {
         let may_use = |trunk: &LaidRoad| self.may_use(trunk);
-        let brancher = Brancher {
-            network: self.network,
-            setting: self.setting,
-            request: self.request,
-            may_use: &may_use,
-            shunned,
-        };
+        let brancher = self.brancher(&may_use, shunned);
         let (mut slid, ends) = (self.request.clone(), self.ends());
         let last = slid.stops.len() - 1;
         let mut is_loose = [0, 1].map(|end| is_end_loose[end] && !ends[end].is_fixed());
@@ -247,13 +245,7 @@ impl Job<'_> {
         let longest = self.runs_beside(road, beside_m).into_iter().max_by(|a, b| a.length_m().total_cmp(&b.length_m()));
         let Some(beside) = longest.filter(|run| run.length_m() > LEAST_SHARED * beside_m) else { return Ok(None) };
         let may_use = |trunk: &LaidRoad| self.may_use(trunk);
-        let brancher = Brancher {
-            network: self.network,
-            setting: self.setting,
-            request: self.request,
-            may_use: &may_use,
-            shunned: &[],
-        };
+        let brancher = self.brancher(&may_use, &[]);
         let (middle_m, margin_m) = (beside.from_m.midpoint(beside.to_m), (beside.to_m - beside.from_m) / 4.0);
         let trunk_m = self.network.road(beside.road).shape.spline.length();
         let mut halves = Route::new();

@@ -199,7 +199,11 @@ pub fn for_each_near_pair(
         let mut next_m = along_m[first] + 1.5 * limits.min_radius_m;
         let mut second = first;
         loop {
-            second += 1 + along_m[second + 1..].partition_point(|&at_m| at_m < next_m);
+            // The next is usually close by, so the range to search is found by doubling.
+            let rest = &along_m[second + 1..];
+            let within =
+                (2..).map(|power| 1 << power).find(|&count| rest.get(count).is_none_or(|&at_m| at_m >= next_m));
+            second += 1 + rest[..within.unwrap_or(0).min(rest.len())].partition_point(|&at_m| at_m < next_m);
             let Some(end) = points.get(second) else { break };
             let apart_m = start.xy().distance(end.xy());
             next_m = along_m[second] + apart_m - widest_gap_m - margin_m;

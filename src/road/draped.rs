@@ -16,7 +16,7 @@ use crate::terrain::{CLEARANCE_CELLS, Terrain};
 /// The tolerance in height, as a share of that in plan.
 const HEIGHT_SHARE: f64 = 0.4;
 /// A draft is fitted and sampled this many times more loosely.
-const DRAFT_LOOSENESS: f64 = 3.0;
+const DRAFT_LOOSENESS: f64 = 5.0;
 
 pub fn lay(setting: &Setting, request: &RoadRequest, earlier: Option<&LaidRoad>) -> Result<LaidRoad, RoadError> {
     let (Setting { terrain, effort, task, .. }, lambda) = (*setting, request.lambda);
@@ -100,7 +100,7 @@ impl Ground<'_> {
 }
 
 impl Surface for Ground<'_> {
-    #[inline]
+    #[inline(always)]
     fn height_at(&self, point: DVec2) -> f64 {
         self.terrain.heights().height_at(point)
     }

@@ -6,7 +6,7 @@ use rayon::prelude::*;
 use super::corridors::find_corridors;
 use super::grid::GridGraph;
 use super::relax::{Relaxed, Relaxer};
-use super::splice::splice;
+use super::splice::{Priced, splice};
 use super::{Effort, Ellipse, Lambda};
 use crate::task::{Cancelled, Task};
 use crate::terrain::Terrain;
@@ -18,12 +18,23 @@ struct Round {
     max_nodes_if_fine: usize,
     corridors: usize,
     finest_spacing_cells: f64,
+    straightens: bool,
 }
 
 /// Finds some road quickly, so that its tight ellipse can prune the real search.
-const SCOUT: Round = Round { max_nodes: 5_000, max_nodes_if_fine: 5_000, corridors: 1, finest_spacing_cells: 4.0 };
-const DRAFT: Round = Round { max_nodes: 20_000, max_nodes_if_fine: 20_000, corridors: 4, finest_spacing_cells: 1.0 };
-const FULL: Round = Round { max_nodes: 100_000, max_nodes_if_fine: 300_000, corridors: 20, finest_spacing_cells: 0.5 };
+const SCOUT: Round =
+    Round { max_nodes: 1_500, max_nodes_if_fine: 1_500, corridors: 1, finest_spacing_cells: 16.0, straightens: false };
+const SKETCH: Round =
+    Round { max_nodes: 5_000, max_nodes_if_fine: 5_000, corridors: 1, finest_spacing_cells: 4.0, straightens: true };
+const DRAFT: Round =
+    Round { max_nodes: 20_000, max_nodes_if_fine: 20_000, corridors: 3, finest_spacing_cells: 1.0, straightens: false };
+const FULL: Round = Round {
+    max_nodes: 100_000,
+    max_nodes_if_fine: 300_000,
+    corridors: 20,
+    finest_spacing_cells: 0.5,
+    straightens: true,
+};
 
 /// Costs at a coarse spacing rank rivals badly, so all of them get this many spacings before any is dropped.
 const STAGES_BEFORE_ELIMINATION: usize = 3;
@@ -44,7 +55,7 @@ pub fn find_geodesic(
     let mut best = Relaxed { path: ends.to_vec(), cost: lambda.open_line_cost(terrain, ends[0], ends[1]) };
     let least_cost = lambda.step_cost(ends[1] - ends[0], heights.height_at(ends[1]) - heights.height_at(ends[0]));
     let rounds: &[Round] = match effort {
-        Effort::Sketch => &[SCOUT],
+        Effort::Sketch => &[SKETCH],
         Effort::Draft => &[SCOUT, DRAFT],
         Effort::Full => &[SCOUT, FULL],
     };
@@ -64,7 +75,12 @@ pub fn find_geodesic(
             break;
         }
         let finest_spacing_m = round.finest_spacing_cells * heights.detail_m();
-        let found = relaxer.straighten(&tournament(&relaxer, corridors, graph.step_m(), finest_spacing_m, task)?);
+        let path = tournament(&relaxer, corridors, graph.step_m(), finest_spacing_m, task)?;
+        let found = if round.straightens {
+            relaxer.straighten(&path)
+        } else {
+            Relaxed { cost: relaxer.step_costs(&path).iter().sum(), path }
+        };
         if found.cost < best.cost {
             best = found;
         }
@@ -92,9 +108,9 @@ fn tournament(
         }
         let is_next_to_last = spacing_m < 3.0 * finest_spacing_m;
         if rivals.len() > 1 && (stage >= STAGES_BEFORE_ELIMINATION || is_next_to_last) {
-            let splice_in = |best: Relaxed, rival: &Relaxed| splice(relaxer, [&best.path, &rival.path], spacing_m);
-            let spliced = rivals[1..].iter().fold(rivals[0].clone(), splice_in);
-            rivals.insert(0, spliced);
+            let priced: Vec<Priced> = rivals.par_iter().map(|rival| Priced::new(relaxer, &rival.path)).collect();
+            let spliced = priced.into_iter().reduce(|best, rival| splice(relaxer, [&best, &rival], spacing_m));
+            rivals.splice(..0, spliced.map(|best| Relaxed { path: best.path(), cost: f64::INFINITY }));
             rivals.truncate(if is_next_to_last { 1 } else { (rivals.len() / 3).max(1) });
         }
         spacing_m /= 2.0;

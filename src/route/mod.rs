@@ -2,6 +2,7 @@
 
 mod bound;
 mod centreline;
+mod chains;
 mod corridors;
 mod drivable;
 mod geodesic;
@@ -10,9 +11,13 @@ mod limits;
 mod meeting;
 mod metric;
 mod neighbours;
+mod queue;
 mod relax;
 pub mod search;
 mod splice;
+
+#[cfg(feature = "unstable")]
+pub use grid::stencil;
 
 pub use bound::{DetourBound, Ellipse};
 pub use centreline::{Bed, Centreline, Foot};

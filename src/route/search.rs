@@ -1,11 +1,9 @@
 //! A* on the grid graph, carried on past the goal so that near misses are known too.
 
-use std::cmp::Reverse;
-use std::collections::BinaryHeap;
-
 use glam::{DVec3, Vec3Swizzles};
 
-use super::grid::{EdgeVisitor, GridGraph, Link, Node, NodeMap};
+use super::grid::{Ceilings, EdgeVisitor, GridGraph, Link, Node, NodeMap};
+use super::queue::Queue;
 use crate::task::{Cancelled, Task, Visits};
 
 const NODES_PER_CANCEL_CHECK: usize = 1024;
@@ -39,8 +37,7 @@ pub fn distance_estimate<'a>(graph: &'a GridGraph, goal: DVec3) -> impl Fn(Node)
 struct Frontier<E> {
     costs: NodeMap<f32>,
     parents: NodeMap<Option<Node>>,
-    /// The bits of a positive float sort as it does, so one integer holds both the priority and the node.
-    queue: BinaryHeap<Reverse<u64>>,
+    queue: Queue,
     estimate: E,
     current: Option<Node>,
     current_cost: f32,
@@ -48,8 +45,8 @@ struct Frontier<E> {
 
 impl<E: Fn(Node) -> f32> EdgeVisitor for Frontier<E> {
     #[inline]
-    fn budget(&self, target: Node) -> f32 {
-        self.costs.get(target) - self.current_cost
+    fn ceilings(&self) -> Option<Ceilings<'_>> {
+        Some(Ceilings { known: &self.costs, spent: self.current_cost })
     }
 
     #[inline]
@@ -59,7 +56,7 @@ impl<E: Fn(Node) -> f32> EdgeVisitor for Frontier<E> {
         if priority.is_finite() {
             self.costs.set(target, cost);
             self.parents.set(target, self.current);
-            self.queue.push(Reverse(u64::from(priority.to_bits()) << 32 | u64::from(target.0)));
+            self.queue.push(priority, target.0);
         }
     }
 }
@@ -75,7 +72,7 @@ impl Tree {
         let mut frontier = Frontier {
             costs: graph.node_map(f32::INFINITY),
             parents: graph.node_map(None),
-            queue: BinaryHeap::new(),
+            queue: Queue::default(),
             estimate,
             current: None,
             current_cost: 0.0,
@@ -86,8 +83,8 @@ impl Tree {
         let mut costs = graph.node_map(f32::INFINITY);
         let mut settled = Vec::new();
         let mut arrival: Option<Link> = None;
-        while let Some(Reverse(entry)) = frontier.queue.pop() {
-            let (priority, node) = (f32::from_bits((entry >> 32) as u32), Node(entry as u32));
+        while let Some((priority, node)) = frontier.queue.pop(|node| frontier.costs.get(Node(node)) < 0.0) {
+            let node = Node(node);
             if arrival.is_some_and(|best| priority > best.cost * (1.0 + ends.slack)) {
                 break;
             }

@@ -65,9 +65,10 @@ impl Level {
         let size = (self.size + 1) / 2;
         let mut flags = vec![false; size.x as usize * size.y as usize];
         for (row, children) in self.flags.chunks(self.size.x as usize).enumerate() {
-            for (parent, pair) in flags[row / 2 * size.x as usize..].iter_mut().zip(children.chunks(2)) {
-                *parent |= pair[0] | pair[pair.len() - 1];
-            }
+            let (parents, (pairs, rest)) =
+                (&mut flags[row / 2 * size.x as usize..][..size.x as usize], children.as_chunks::<2>());
+            parents.iter_mut().zip(pairs).for_each(|(parent, [left, right])| *parent |= left | right);
+            parents[size.x as usize - 1] |= rest.contains(&true);
         }
         Some(Self { size, flags })
     }

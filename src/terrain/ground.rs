@@ -49,14 +49,7 @@ impl Terrain {
     pub fn new(heights: Arc<Heightmap>, water: Water) -> Self {
         let water = Water { mask: water.mask.map(|mask| mask.resampled(&heights)), ..water };
         let lowest_dry_m = water.level_m.map_or(f32::MIN, |level_m| level_m as f32);
-        let roughness = Roughness::new(&heights, |row, is_blocked| {
-            for (is_blocked, &height_m) in is_blocked.iter_mut().zip(heights.row(row)) {
-                *is_blocked |= !is_dry(height_m, lowest_dry_m);
-            }
-            if let Some(mask) = &water.mask {
-                is_blocked.iter_mut().enumerate().for_each(|(col, is_blocked)| *is_blocked |= mask.has(col, row));
-            }
-        });
+        let roughness = Roughness::new(&heights, lowest_dry_m, water.mask.as_ref());
         Self {
             heights,
             water: Arc::new(water),

@@ -1,8 +1,9 @@
 //! A grid of heights in the map frame: metres, x east, y north, origin at the south-west sample.
 
+use fearless_simd::prelude::*;
+use fearless_simd::{f32x8, i32x8};
 use glam::DVec2;
 use rayon::prelude::*;
-use wide::{f32x8, i32x8};
 
 /// At least 2×2 height samples, with bilinear ground between them. A void is NaN.
 #[derive(Clone, Debug)]
@@ -28,7 +29,9 @@ impl Heightmap {
     #[cfg(any(test, feature = "unstable"))]
     pub fn from_fn(cols: usize, rows: usize, cell_m: DVec2, height_m: impl Fn(DVec2) -> f64) -> Self {
         let position = |index: usize| DVec2::new((index % cols) as f64, (index / cols) as f64) * cell_m;
-        Self::new(cols, cell_m, (0..cols * rows).map(|index| height_m(position(index)) as f32).collect())
+        let mut heights_m = super::pages::zeroed_samples(cols * rows).expect("there is enough memory");
+        heights_m.iter_mut().enumerate().for_each(|(index, own)| *own = height_m(position(index)) as f32);
+        Self::new(cols, cell_m, heights_m)
     }
 
     pub fn cols(&self) -> usize {
@@ -147,23 +150,19 @@ impl Heightmap {
     /// The heights at eight offsets from a point. Like the offsets they are relative, here to `datum_m`,
     /// which keeps f32 precise on a large or high map.
     #[inline(always)]
-    pub fn heights_around(&self, point: DVec2, [east_m, north_m]: [f32x8; 2], datum_m: f32) -> f32x8 {
-        let cells = self.cells_from_map(point);
-        let locate = |axis: usize, offsets_m: f32x8, samples: usize| {
-            // Far enough below the point that truncating the offset from there rounds it down.
-            let first = (cells[axis] + f64::from(offsets_m.reduce_min()) * self.cells_per_m[axis]) as i32;
-            let from_first = offsets_m * self.cells_per_m[axis] as f32 + (cells[axis] - f64::from(first)) as f32;
-            let cell = (from_first.fast_trunc_int() + first).max(i32x8::ZERO).min(i32x8::splat(samples as i32 - 2));
-            (cell.to_array(), from_first - (cell - first).round_float())
-        };
-        let ((cols, within_x), (rows, within_y)) = (locate(0, east_m, self.cols), locate(1, north_m, self.rows));
-        let [mut sw, mut se, mut nw, mut ne] = [[0.0; 8]; 4];
-        for lane in 0..8 {
-            let rows = &self.heights_m[rows[lane] as usize * self.cols + cols[lane] as usize..][..self.cols + 2];
-            (sw[lane], se[lane], nw[lane], ne[lane]) = (rows[0], rows[1], rows[self.cols], rows[self.cols + 1]);
+    pub fn heights_around<S: Simd>(&self, point: DVec2, [east_m, north_m]: [f32x8<S>; 2], datum_m: f32) -> f32x8<S> {
+        let (simd, cells) = (east_m.simd, self.cells_from_map(point));
+        let (cols, within_x) = locate(cells.x, east_m * self.cells_per_m.x as f32, self.cols);
+        let (rows, within_y) = locate(cells.y, north_m * self.cells_per_m.y as f32, self.rows);
+        let firsts = (rows * self.cols as i32 + cols).to_array();
+        let [mut south, mut north] = [[0.0; 16]; 2];
+        for (lane, &first) in firsts.iter().enumerate() {
+            let rows = &self.heights_m[first as u32 as usize..][..self.cols + 2];
+            south[2 * lane..][..2].copy_from_slice(&rows[..2]);
+            north[2 * lane..][..2].copy_from_slice(&rows[self.cols..]);
         }
-        let (sw, se, nw, ne) =
-            (f32x8::from_array(sw), f32x8::from_array(se), f32x8::from_array(nw), f32x8::from_array(ne));
+        let (sw, se) = f32x8::from_slice(simd, &south[..8]).deinterleave(f32x8::from_slice(simd, &south[8..]));
+        let (nw, ne) = f32x8::from_slice(simd, &north[..8]).deinterleave(f32x8::from_slice(simd, &north[8..]));
         let (south, north) = ((sw - datum_m) + (se - sw) * within_x, (nw - datum_m) + (ne - nw) * within_x);
         south + (north - south) * within_y
     }
@@ -185,4 +184,13 @@ impl Heightmap {
         let rows = &self.heights_m[row as usize * self.cols + col as usize..][..self.cols + 2];
         ([rows[0].into(), rows[1].into(), rows[self.cols].into(), rows[self.cols + 1].into()], within)
     }
+}
+
+/// Along one axis, the cell of each offset from a position, and the place within it.
+#[inline(always)]
+fn locate<S: Simd>(position_cells: f64, offsets_cells: f32x8<S>, samples: usize) -> (i32x8<S>, f32x8<S>) {
+    let first = position_cells as i32;
+    let from_first = offsets_cells + (position_cells - f64::from(first)) as f32;
+    let cells = (i32x8::truncate_from(from_first.floor()) + first).max(0).min(samples as i32 - 2);
+    (cells, from_first - f32x8::float_from(cells - first))
 }

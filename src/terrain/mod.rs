@@ -9,6 +9,7 @@ mod ground;
 mod heightmap;
 mod lane;
 mod mask;
+mod pages;
 mod picture;
 mod pyramid;
 mod read;

@@ -1,9 +1,10 @@
 //! Where coarse sampling can't be trusted: at obstacles, thin walls and cliffs.
 
+use fearless_simd::{Level, dispatch};
 use rayon::prelude::*;
 
-use super::Heightmap;
 use super::flag_pyramid::{BASE_CELLS, FlagPyramid};
+use super::{Heightmap, Mask};
 
 /// A sharp block changes slope by at least this much from one cell to the next…
 const MIN_SHARP_SLOPE_CHANGE: f32 = 1.5;
@@ -25,12 +26,12 @@ pub struct Roughness {
 }
 
 impl Roughness {
-    /// `mark_blocked` sets the flags of the samples in a row that a road can't stand on.
-    pub fn new(heights: &Heightmap, mark_blocked: impl Fn(usize, &mut [bool]) + Sync) -> Self {
+    /// A road can't stand on a void, below `lowest_dry_m`, or on the mask.
+    pub fn new(heights: &Heightmap, lowest_dry_m: f32, mask: Option<&Mask>) -> Self {
         let [cols, rows] = [heights.cols(), heights.rows()].map(|samples| (samples - 1).div_ceil(BASE_CELLS));
         let mut sharpness = vec![0.0; cols * rows];
         sharpness.par_chunks_mut(cols).enumerate().for_each(|(block_row, blocks)| {
-            measure_row(heights, &mark_blocked, block_row, blocks);
+            dispatch!(Level::new(), _simd => measure_row(heights, lowest_dry_m, mask, block_row, blocks));
         });
         let above =
             |threshold: f32| FlagPyramid::new(cols, sharpness.iter().map(|&sharpness| sharpness > threshold).collect());
@@ -40,15 +41,22 @@ impl Roughness {
 }
 
 /// Each block's largest change of slope between neighbouring cells; infinite if it holds a blocked sample.
-fn measure_row(heights: &Heightmap, mark_blocked: impl Fn(usize, &mut [bool]), block_row: usize, blocks: &mut [f32]) {
+#[inline(always)]
+fn measure_row(heights: &Heightmap, lowest_dry_m: f32, mask: Option<&Mask>, block_row: usize, blocks: &mut [f32]) {
     let (cols, last_row) = (heights.cols(), heights.rows() - 1);
     let first_row = block_row * BASE_CELLS;
     let per_m = heights.cell_m().recip().as_vec2();
-    let mut is_blocked = vec![false; cols];
+    // Infinite in each column that is blocked.
+    let mut walls = vec![0.0_f32; cols + BASE_CELLS + 2];
     for row in first_row..=(first_row + BASE_CELLS + 1).min(last_row) {
-        mark_blocked(row, &mut is_blocked);
+        for (wall, &height_m) in walls.iter_mut().zip(heights.row(row)) {
+            *wall = if height_m >= lowest_dry_m { *wall } else { f32::INFINITY };
+        }
+        if let Some(mask) = mask {
+            (0..cols).filter(|&col| mask.has(col, row)).for_each(|col| walls[col] = f32::INFINITY);
+        }
     }
-    let mut changes = vec![0.0_f32; cols];
+    let mut changes = vec![0.0_f32; walls.len()];
     for row in first_row + 1..=(first_row + BASE_CELLS).min(last_row - 1) {
         let [south, here, north] = [row - 1, row, row + 1].map(|row| heights.row(row));
         let across = here.iter().zip(&here[1..]).zip(&here[2..]);
@@ -59,14 +67,11 @@ fn measure_row(heights: &Heightmap, mark_blocked: impl Fn(usize, &mut [bool]), b
             *change = larger(sharpest, *change);
         }
     }
-    for (block_col, block) in blocks.iter_mut().enumerate() {
-        let first = block_col * BASE_CELLS;
-        let samples = first..(first + BASE_CELLS + 2).min(cols);
-        *block = if is_blocked[samples.clone()].iter().fold(false, |any, &blocked| any | blocked) {
-            f32::INFINITY
-        } else {
-            changes[first + 1..samples.end - 1].iter().fold(0.0, |most, &change| larger(change, most))
-        };
+    for (change, walls) in changes[1..].iter_mut().zip(walls.windows(3)) {
+        *change = larger(larger(*change, walls[0]), larger(walls[1], walls[2]));
+    }
+    for (block, &[a, b, c, d]) in blocks.iter_mut().zip(changes[1..].as_chunks::<BASE_CELLS>().0) {
+        *block = larger(larger(a, b), larger(c, d));
     }
 }
 

@@ -274,3 +274,20 @@ fn extremes_get_a_road_or_a_reason() {
     folder.run("route maps/ramp.r32 --from 5,5 --to 60,50 --lambda 1000000 -o a.json", 0);
     assert!(folder.run("route maps/ramp.r32 --from 5,5 --to 60,50 --spacing 1e-9 -o a.json", 2).contains("spacing"));
 }
+
+#[test]
+fn a_table_that_could_be_misread_is_refused_or_read_by_its_majority() {
+    let folder = Folder::new();
+    folder.write("a.switchback", r#"{"version": 1, "terrain": {"heightmap": "maps/ramp.r32"}}"#);
+    let cases = [
+        ("name,lat,lon\nA,45.9,10.1\n", 1, "degrees"),
+        ("name,x,y,note\nA,9,9,\"big\nB,20,20,y\n", 1, "line 2 is never closed"),
+        ("Ort;X;Y\nA;9;9\nB;20;20\n", 1, "--as places"),
+        ("name,x,y\nA,9,9\nB,20,20\n,30,30\nC,40,9\n", 0, "4 places"),
+    ];
+    for (content, code, words) in cases {
+        folder.write("a.csv", content);
+        let told = folder.run("import a.switchback a.csv", code);
+        assert!(told.contains(words), "{told}");
+    }
+}

@@ -20,6 +20,9 @@ pub struct Fitter<'a, S> {
     tolerance: Tolerance,
     /// The samples of the segments being fitted, kept between calls for their memory.
     samples: Vec<Sample>,
+    parameters: Vec<f64>,
+    /// The spline at each sample, by axis.
+    curve: [Vec<f64>; 3],
 }
 
 #[derive(Clone, Copy)]
@@ -39,7 +42,7 @@ struct Rows {
 
 impl<'a, S: Surface> Fitter<'a, S> {
     pub fn new(path: &'a Polyline<'a>, surface: &'a S, tolerance: Tolerance) -> Self {
-        Self { path, surface, tolerance, samples: Vec::new() }
+        Self { path, surface, tolerance, samples: Vec::new(), parameters: Vec::new(), curve: Default::default() }
     }
 
     /// A new knot, which has yet to be fitted.
@@ -56,20 +59,32 @@ impl<'a, S: Surface> Fitter<'a, S> {
         let rows = self.normal_matrix(knots, &ranges);
 
         // The plan comes first, because the heights to fit are those under the spline, not under the path.
+        self.evaluate(knots, &ranges);
         let residuals = self.weighted_residuals(knots, &ranges);
         for axis in 0..2 {
             correct(knots, &free, &rows, &residuals, axis);
         }
-        for (pair, range) in knots.windows(2).zip(&ranges) {
-            let cubic = cubic_between(pair);
-            for sample in &mut self.samples[range.clone()] {
-                let height_m = self.surface.height_at(cubic.position(sample.t).xy());
-                sample.target.z = if height_m.is_nan() { self.surface.height_at(sample.target.xy()) } else { height_m };
-            }
+        self.evaluate(knots, &ranges);
+        for ((sample, &x), &y) in self.samples.iter_mut().zip(&self.curve[0]).zip(&self.curve[1]) {
+            let height_m = self.surface.height_at(DVec2::new(x, y));
+            sample.target.z = if height_m.is_nan() { self.surface.height_at(sample.target.xy()) } else { height_m };
         }
         correct(knots, &free, &rows, &self.weighted_residuals(knots, &ranges), 2);
+        self.evaluate(knots, &ranges);
+        knots.windows(2).zip(ranges).map(|(pair, range)| self.split_point(pair, range)).collect()
+    }
 
-        knots.windows(2).zip(ranges).map(|(pair, range)| self.split_point(pair, &self.samples[range])).collect()
+    fn evaluate(&mut self, knots: &[FitKnot], ranges: &[Range<usize>]) {
+        for (pair, range) in knots.windows(2).zip(ranges) {
+            let axes = self.curve.each_mut().map(|axis| &mut axis[range.clone()]);
+            cubic_between(pair).positions(&self.parameters[range.clone()], axes);
+        }
+    }
+
+    /// The samples of a range, each with the spline's point.
+    fn evaluated(&self, range: Range<usize>) -> impl Iterator<Item = (&Sample, DVec3)> + Clone {
+        let [x, y, z] = self.curve.each_ref().map(|axis| &axis[range.clone()]);
+        self.samples[range].iter().zip(x.iter().zip(y).zip(z).map(|((&x, &y), &z)| DVec3::new(x, y, z)))
     }
 
     /// Returns each segment's range of samples.
@@ -86,7 +101,11 @@ impl<'a, S: Surface> Fitter<'a, S> {
             }));
             self.samples.len() - count - 1..self.samples.len()
         };
-        knots.windows(2).map(sample_segment).collect()
+        let ranges = knots.windows(2).map(sample_segment).collect();
+        self.parameters.clear();
+        self.parameters.extend(self.samples.iter().map(|sample| sample.t));
+        self.curve.iter_mut().for_each(|axis| axis.resize(self.samples.len(), 0.0));
+        ranges
     }
 
     fn normal_matrix(&self, knots: &[FitKnot], ranges: &[Range<usize>]) -> Vec<Rows> {
@@ -112,10 +131,10 @@ impl<'a, S: Surface> Fitter<'a, S> {
     fn weighted_residuals(&self, knots: &[FitKnot], ranges: &[Range<usize>]) -> Vec<[DVec3; 2]> {
         let mut pulls = vec![[DVec3::ZERO; 2]; knots.len()];
         for (segment, range) in ranges.iter().enumerate() {
-            let (cubic, span_m) = (cubic_between(&knots[segment..]), span_m(&knots[segment..]));
+            let span_m = span_m(&knots[segment..]);
             let mut sums = [pulls[segment], [DVec3::ZERO; 2]];
-            for sample in &self.samples[range.clone()] {
-                let residual = sample.target - cubic.position(sample.t);
+            for (sample, position) in self.evaluated(range.clone()) {
+                let residual = sample.target - position;
                 for (sum, weight) in sums.iter_mut().zip(weights(sample.t, span_m)) {
                     sum[0] += residual * weight.x;
                     sum[1] += residual * weight.y;
@@ -126,7 +145,7 @@ impl<'a, S: Surface> Fitter<'a, S> {
         pulls
     }
 
-    fn split_point(&self, pair: &[FitKnot], samples: &[Sample]) -> Option<f64> {
+    fn split_point(&self, pair: &[FitKnot], range: Range<usize>) -> Option<f64> {
         let (cubic, span_m) = (cubic_between(pair), span_m(pair));
         if span_m < self.tolerance.height_m.min(self.surface.sample_step_m()) / 64.0 {
             return None;
@@ -135,8 +154,8 @@ impl<'a, S: Surface> Fitter<'a, S> {
         let per_height_m = (SAMPLED_SHARE * self.tolerance.height_m).recip();
         let (mut min, mut max) = (DVec2::INFINITY, DVec2::NEG_INFINITY);
         let (mut worst_t, mut worst_miss_sq) = (None, 1.0);
-        for sample in samples {
-            let position = cubic.position(sample.t);
+        let samples = self.evaluated(range);
+        for (sample, position) in samples.clone() {
             (min, max) = (min.min(position.xy()), max.max(position.xy()));
             let error = position - sample.target;
             let miss_sq = (error.xy() * per_plan_m).length_squared().max((error.z * per_height_m).powi(2));
@@ -147,18 +166,18 @@ impl<'a, S: Surface> Fitter<'a, S> {
         }
         if worst_t.is_none() {
             let is_all_clear = self.surface.is_all_clear(min, max);
-            let misses_between = |step: &&[Sample]| {
-                let (from, to) = (cubic.position(step[0].t).xy(), cubic.position(step[1].t).xy());
+            let misses_between = |&((start, from), (end, to)): &((&Sample, DVec3), (&Sample, DVec3))| {
+                let (from, to) = (from.xy(), to.xy());
                 let misses_crease = |crease: DVec2| {
                     let share = from.distance(crease) / from.distance(to);
-                    let position = cubic.position(step[0].t + share * (step[1].t - step[0].t));
+                    let position = cubic.position(start.t + share * (end.t - start.t));
                     // The curve meets the crease a little way from where its chord does, so both count.
                     let misses = |point: DVec2| (position.z - self.surface.height_at(point)).abs() * per_height_m > 1.0;
                     misses(crease) || misses(position.xy())
                 };
                 !(is_all_clear || self.surface.is_clear(from, to)) || self.surface.creases(from, to).any(misses_crease)
             };
-            worst_t = samples.windows(2).find(misses_between).map(|step| step[0].t);
+            worst_t = samples.clone().zip(samples.skip(1)).find(misses_between).map(|((start, _), _)| start.t);
         }
         worst_t.map(|t| pair[0].distance_m + span_m * t.clamp(0.35, 0.65))
     }
@@ -185,7 +204,7 @@ fn correct(knots: &mut [FitKnot], free: &Range<usize>, rows: &[Rows], pulls: &[[
     // Ones on the diagonal for what may change: the position, then the slope.
     let freedom = |index: usize| {
         DMat2::from_diagonal(match knots.get(index).filter(|_| free.contains(&index)).map(|knot| knot.pin) {
-            None => DVec2::ZERO,
+            None | Some(Pin::Seam) => DVec2::ZERO,
             Some(Pin::Free) => DVec2::ONE,
             Some(Pin::Via) if axis < 2 => DVec2::ZERO,
             Some(Pin::End | Pin::Via) => DVec2::Y,

@@ -5,14 +5,19 @@
 mod least_squares;
 
 use glam::{DVec2, DVec3};
+use rayon::prelude::*;
 
 use super::hermite::Knot;
 use super::polyline::Polyline;
 use crate::task::{Cancelled, Task};
 use least_squares::Fitter;
 
+/// A long path is fitted in pieces of at least this many samples, side by side.
+const PIECE_SAMPLES: f64 = 2000.0;
+const MOST_PIECES: f64 = 4.0;
+
 /// What the spline lies on.
-pub trait Surface {
+pub trait Surface: Sync {
     /// NaN where there is none.
     fn height_at(&self, point: DVec2) -> f64;
     /// Whether the spline may enter the box with these corners everywhere. It only saves calls to `is_clear`.
@@ -50,6 +55,8 @@ enum Pin {
     End,
     /// The position and the heading are given: left free, the tangent would vanish where the path doubles back.
     Via,
+    /// All is given while the pieces on either side are fitted apart.
+    Seam,
 }
 
 /// Fits one spline through consecutive legs, each starting where the last ended, with a knot at each leg's ends.
@@ -79,10 +86,38 @@ pub fn fit(
             }
         })
         .collect();
-    let mut fitter = Fitter::new(&path, surface, tolerance);
-    add_knots(&mut knots, &mut fitter, task)?;
-    remove_knots(&mut knots, &mut fitter, task)?;
+    let pieces = (path.length_m() / surface.sample_step_m() / PIECE_SAMPLES).floor().clamp(1.0, MOST_PIECES);
+    for distance_m in (1..pieces as u32).map(|piece| path.length_m() * f64::from(piece) / pieces) {
+        let next = knots.partition_point(|knot| knot.distance_m < distance_m);
+        let has_room =
+            knots[next - 1..=next].iter().all(|knot| (knot.distance_m - distance_m).abs() > 40.0 * tolerance.plan_m);
+        knots.splice(next..next, seam(&path, surface, distance_m, tolerance.plan_m).filter(|_| has_room));
+    }
+    let is_boundary = |index: &usize| matches!(knots[*index].pin, Pin::End | Pin::Seam);
+    let boundaries: Vec<usize> = (0..knots.len()).filter(is_boundary).collect();
+    let fit_piece = |ends: &[usize]| {
+        let (mut piece, mut fitter) = (knots[ends[0]..=ends[1]].to_vec(), Fitter::new(&path, surface, tolerance));
+        add_knots(&mut piece, &mut fitter, task)?;
+        remove_knots(&mut piece, &mut fitter, Pin::Free, task)?;
+        Ok(piece.split_off(usize::from(ends[0] > 0)))
+    };
+    let mut knots = boundaries.par_windows(2).map(fit_piece).collect::<Result<Vec<_>, Cancelled>>()?.concat();
+    remove_knots(&mut knots, &mut Fitter::new(&path, surface, tolerance), Pin::Seam, task)?;
     Ok(hermite_knots(&knots))
+}
+
+/// `None` at a corner, or beside a void.
+fn seam(path: &Polyline, surface: &impl Surface, distance_m: f64, reach_m: f64) -> Option<FitKnot> {
+    let on_surface = |point: DVec2| point.extend(surface.height_at(point));
+    let [before, position, after] =
+        [-reach_m, 0.0, reach_m].map(|offset_m| on_surface(path.point_at(distance_m + offset_m)));
+    let slope = (after - before) / (2.0 * reach_m);
+    (slope.is_finite() && slope.truncate().length() > 0.7).then_some(FitKnot {
+        distance_m,
+        position,
+        slope,
+        pin: Pin::Seam,
+    })
 }
 
 /// Halfway between the directions in and out; square to them where the path doubles back.
@@ -121,7 +156,13 @@ fn add_knots(knots: &mut Vec<FitKnot>, fitter: &mut Fitter<impl Surface>, task: 
     Ok(())
 }
 
-fn remove_knots(knots: &mut Vec<FitKnot>, fitter: &mut Fitter<impl Surface>, task: &Task) -> Result<(), Cancelled> {
+/// Tries each knot that has this pin.
+fn remove_knots(
+    knots: &mut Vec<FitKnot>,
+    fitter: &mut Fitter<impl Surface>,
+    pin: Pin,
+    task: &Task,
+) -> Result<(), Cancelled> {
     // Knots move one by one from `ahead`, which is reversed, to `knots`, so that a removal shifts nothing.
     let mut ahead: Vec<FitKnot> = knots.drain(1..).rev().collect();
     while let Some(knot) = ahead.pop() {
@@ -134,7 +175,7 @@ fn remove_knots(knots: &mut Vec<FitKnot>, fitter: &mut Fitter<impl Surface>, tas
         };
         let mut next: Vec<FitKnot> = ahead.iter().rev().take(2).copied().collect();
         let without = match next.first() {
-            Some(&following) if knot.pin == Pin::Free => holds(&next, 1).or_else(|| {
+            Some(&following) if knot.pin == pin => holds(&next, 1).or_else(|| {
                 // Failing that, one knot halfway may do the work of this one and the next.
                 (following.pin == Pin::Free).then_some(())?;
                 next[0].distance_m = knot.distance_m.midpoint(following.distance_m);

@@ -17,8 +17,8 @@ impl Files {
                 notices.post(Severity::Error, error);
             }
             Ok(Done::NeedsOptions { path, read, reason }) => self.step = Step::AskingHowToRead { path, read, reason },
-            Ok(Done::Missing(opening, missing)) => {
-                (self.stranded, self.step) = (Some((opening, missing)), Step::AskingToLocate)
+            Ok(Done::Stranded(opening, error)) => {
+                (self.stranded, self.step) = (Some((opening, error)), Step::AskingToLocate)
             }
             Ok(Done::Opened(opening, terrain)) => {
                 let Opening { document, path, memory, file_time, mut warnings, is_unsaved, recovered } = *opening;
@@ -60,7 +60,8 @@ impl Files {
                     workspace.apply(imported.edit);
                 }
             }
-            Ok(Done::Saved { path, document, file_time, is_lock_current }) => {
+            Ok(Done::Saved { path, document, file_time, is_lock_current, warning }) => {
+                warning.into_iter().for_each(|warning| notices.post(Severity::Warning, warning));
                 notices.post(Severity::Confirmation, format!("Saved {}", path.display()));
                 self.recent.add(&path);
                 if let Some(workspace) = workspace {

@@ -12,7 +12,7 @@ use crate::import::Imported;
 use crate::project::{self, Document, Exports, HeightSource, TerrainSource, is_project};
 use crate::solve::{LoadedTerrain, Memory, Solution};
 use crate::task::Task;
-use crate::terrain::{CellSize, Heightmap, RawSize, ReadOptions, write_r32};
+use crate::terrain::{CellSize, Heightmap, RawSize, ReadError, ReadOptions, write_r32};
 use crate::units;
 
 #[derive(Clone)]
@@ -40,8 +40,8 @@ pub struct Opening {
 
 pub enum Done {
     Opened(Box<Opening>, Arc<LoadedTerrain>),
-    /// It refers to a file that isn't there.
-    Missing(Box<Opening>, PathBuf),
+    /// It refers to a file that is missing or can't be read.
+    Stranded(Box<Opening>, ReadError),
     Reloaded(Arc<LoadedTerrain>),
     Imported(Imported),
     /// The heightmap might open with other options.
@@ -55,6 +55,8 @@ pub enum Done {
         document: Arc<Document>,
         file_time: Option<SystemTime>,
         is_lock_current: bool,
+        /// Why the lock file was not written, though the project was.
+        warning: Option<String>,
     },
     Exported {
         path: PathBuf,
@@ -109,9 +111,9 @@ pub fn load(opening: Box<Opening>, task: &Task) -> JobResult {
         Ok(loaded) => return Ok(Done::Opened(opening, loaded)),
         Err(error) => error,
     };
-    match (error.missing(), terrain.heightmap.path()) {
-        (Some(missing), _) if !is_heightmap_alone => Ok(Done::Missing(opening, missing.to_owned())),
-        (_, Some(heightmap)) if is_heightmap_alone && error.depends_on_options() => {
+    match terrain.heightmap.path() {
+        _ if !is_heightmap_alone && !error.is_cancelled() => Ok(Done::Stranded(opening, error)),
+        Some(heightmap) if error.depends_on_options() => {
             Ok(Done::NeedsOptions { path: heightmap.to_owned(), read: terrain.read.clone(), reason: error.to_string() })
         }
         _ => Err(error.into()),
@@ -147,8 +149,15 @@ pub fn save(
         None => write_heights_beside(&path, &heights, &mut Arc::make_mut(&mut document).terrain)?,
     }
     project::save(&document, &path)?;
-    memory.write_beside(&path)?;
-    Ok(Done::Saved { file_time: time_of(&path), path, document, is_lock_current })
+    let warning =
+        memory.write_beside(&path).err().map(|error| format!("{error}. Until then, roads may move on opening"));
+    Ok(Done::Saved {
+        file_time: time_of(&path),
+        path,
+        document,
+        is_lock_current: is_lock_current && warning.is_none(),
+        warning,
+    })
 }
 
 /// Gives the demo landscape a file of its own, under a name that is not taken.

@@ -22,7 +22,7 @@ use crate::import::Wanted;
 use crate::project::{Document, Edit, Exports, HeightSource, LinkedFile};
 use crate::solve::LoadedTerrain;
 use crate::task::Task;
-use crate::terrain::ReadOptions;
+use crate::terrain::{ReadError, ReadOptions};
 use chooser::{Choice, Chooser, Purpose};
 pub use chooser::{Dialogs, Linked};
 pub use jobs::OpenRequest;
@@ -42,7 +42,7 @@ pub struct Files {
     watcher: Watcher,
     pub(super) autosave: Autosave,
     /// A project that waits while one of its files is looked for.
-    stranded: Option<(Box<Opening>, PathBuf)>,
+    stranded: Option<(Box<Opening>, ReadError)>,
     pub recent: RecentFiles,
     /// For the first document that is opened.
     pub first_settings: Settings,
@@ -318,8 +318,8 @@ impl Files {
                     }
                 }
                 (Choice::Chosen(path), Purpose::Locate, _) => {
-                    if let Some((mut opening, missing)) = self.stranded.take() {
-                        opening.document.relink(&missing, &path);
+                    if let Some((mut opening, error)) = self.stranded.take() {
+                        opening.document.relink(error.path(), &path);
                         opening.is_unsaved = true;
                         self.start(Activity::Opening, move |task| jobs::load(opening, task));
                     }
@@ -390,7 +390,7 @@ impl Files {
             Step::AskingToLocate => match self
                 .stranded
                 .as_ref()
-                .map(|(opening, missing)| (questions::locate_ui(&self.ctx, missing), opening))
+                .map(|(opening, error)| (questions::locate_ui(&self.ctx, &error.to_string()), opening))
             {
                 Some((None, _)) => self.step = Step::AskingToLocate,
                 Some((Some(Answer::Yes), opening)) => {

@@ -33,11 +33,11 @@ pub fn recover_ui(ctx: &Context, title: &str) -> Option<Answer> {
     })
 }
 
-pub fn locate_ui(ctx: &Context, missing: &std::path::Path) -> Option<Answer> {
+pub fn locate_ui(ctx: &Context, reason: &str) -> Option<Answer> {
     ask(ctx, &[("Locate…", Answer::Yes)], |ui| {
-        ui.heading("A file of this project is missing");
-        ui.label(missing.display().to_string());
-        ui.label("Say where it is now, and the project opens with all its roads.");
+        ui.heading("A file of this project can't be read");
+        ui.label(sentence(reason));
+        ui.label("Locate it or a good copy, and the project opens with all its roads.");
     })
 }
 

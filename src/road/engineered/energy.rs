@@ -2,14 +2,16 @@
 //!
 //! Everything is counted in typical metres of road.
 
+use fearless_simd::{Level, dispatch};
 use glam::{DVec2, DVec3, Vec3Swizzles};
+use rayon::prelude::*;
 
 use super::Site;
 use super::alignment::Alignment;
 use super::peaks::{Peak, Stretch};
 use super::probes::Probe;
-use super::quadratic::{Penalty, Quadratic, Sensitivity};
-use crate::curve::bspline::blend;
+use super::quadratic::{JetQuadratic, Penalty, Quadratic, Sensitivity};
+use crate::curve::bspline::{BSpline, blend};
 use crate::curve::hermite::Jet;
 use crate::route::SpanKind;
 
@@ -22,6 +24,9 @@ const STRAIGHT_SHARE: f64 = 0.03;
 const CREST_WEIGHT: f64 = 1.0;
 const ABRUPT_CREST_WEIGHT: f64 = 6.0;
 const BUNCHING_WEIGHT: f64 = 2.0;
+/// In metres for each unit of the parameter, which is 1 when nothing bunches.
+const LEAST_SPEED: f64 = 0.7;
+const STALLING_WEIGHT: f64 = 1000.0;
 /// A barrier acts on the last part of what a limit allows.
 const BARRIER_SHARE: f64 = 0.3;
 const BARRIER_WEIGHT: f64 = 0.02;
@@ -31,6 +36,8 @@ const PIN_WEIGHT: f64 = 1e5;
 const PAD_WEIGHT: f64 = 2.0;
 /// Curvature need only nearly match at a joint, so that the bank doesn't jump.
 const JOINT_CURVATURE_WEIGHT: f64 = 300.0;
+
+const SEGMENTS_PER_JOB: usize = 16;
 
 pub struct Energy<'a> {
     pub site: &'a Site<'a>,
@@ -47,17 +54,25 @@ impl Energy<'_> {
         let spline = &alignment.spline;
         into.clear();
         into.resize(spline.segments(), Quadratic::default());
-        for probe in self.probes {
-            let jet = probe.weights.apply(&spline.controls[probe.segment..]);
-            let quadratic = &mut into[probe.segment];
-            let mut add =
-                |by: Sensitivity, penalty: Penalty| quadratic.add_at(&probe.weights, by, penalty.times(probe.length_m));
-            self.bends(probe, &jet, &mut add);
-            self.profile(&jet, &mut add);
-            self.ground(probe, &jet, &mut add);
-            self.room(probe, &jet, &mut add);
+        into.par_chunks_mut(SEGMENTS_PER_JOB).enumerate().for_each(|(job, into)| {
+            dispatch!(Level::new(), _simd => self.measure_run(spline, job * SEGMENTS_PER_JOB, into));
+        });
+        self.pins(alignment, into);
+    }
+
+    #[inline(always)]
+    fn measure_run(&self, spline: &BSpline, first: usize, into: &mut [Quadratic]) {
+        let [start, end] =
+            [first, first + into.len()].map(|segment| self.probes.partition_point(|probe| probe.segment < segment));
+        for probe in &self.probes[start..end] {
+            let (jet, mut local) = (probe.weights.apply(&spline.controls[probe.segment..]), JetQuadratic::default());
+            self.bends(probe, &jet, &mut local);
+            self.profile(&jet, &mut local);
+            self.ground(probe, &jet, &mut local);
+            self.room(probe, &jet, &mut local);
+            into[probe.segment - first].absorb(&probe.weights, &local, probe.length_m);
         }
-        for (segment, quadratic) in into.iter_mut().enumerate() {
+        for (segment, quadratic) in (first..).zip(into) {
             // The third derivative across the road is the rate at which the driver turns the wheel.
             let weights = spline.jerk_weights(segment);
             let jerk = blend(weights, &spline.controls[segment..]);
@@ -65,7 +80,6 @@ impl Energy<'_> {
             let weight = STEERING_WEIGHT * self.site.limits.min_radius_m.powi(4) * spline.span(segment);
             quadratic.add(weights.map(|weight| weight * left), Penalty::square(jerk.dot(left), weight));
         }
-        self.pins(alignment, into);
     }
 
     /// Zero well inside the limit, where `quantity` is at most `limit - BARRIER_SHARE * scale`.
@@ -95,8 +109,8 @@ impl Energy<'_> {
         if quantity > 0.0 { self.barrier(quantity, limit, limit) } else { self.floor_barrier(quantity, -limit, limit) }
     }
 
-    #[inline]
-    fn bends(&self, probe: &Probe, jet: &Jet, add: &mut impl FnMut(Sensitivity, Penalty)) {
+    #[inline(always)]
+    fn bends(&self, probe: &Probe, jet: &Jet, into: &mut JetQuadratic) {
         let (velocity, acceleration) = (jet.velocity.xy(), jet.acceleration.xy());
         let (speed_sq, curvature, radius_m) =
             (velocity.length_squared(), jet.curvature_per_m(), self.site.limits.min_radius_m);
@@ -112,7 +126,10 @@ impl Energy<'_> {
         let turning = Penalty { value: rounded, slope: curvature / rounded, bend: rounded.recip() }.times(per_radian);
         let tightness = Penalty::square(curvature, TIGHTNESS_WEIGHT * radius_m * radius_m);
         let on_span = if probe.span.is_some() { 4.0 } else { 1.0 };
-        add(by, (turning + tightness).times(on_span) + self.within(curvature, self.site.limits.min_radius_m.recip()));
+        into.add(
+            by,
+            (turning + tightness).times(on_span) + self.within(curvature, self.site.limits.min_radius_m.recip()),
+        );
 
         // Nothing else stops controls from bunching along the road.
         let by = Sensitivity {
@@ -120,16 +137,22 @@ impl Energy<'_> {
             acceleration: velocity.extend(0.0),
             ..Sensitivity::default()
         };
-        add(by, Penalty::square(velocity.dot(acceleration), BUNCHING_WEIGHT * radius_m * radius_m));
+        into.add(by, Penalty::square(velocity.dot(acceleration), BUNCHING_WEIGHT * radius_m * radius_m));
+        // That cost vanishes where the spline stalls, which a pad would otherwise reward.
+        let speed = speed_sq.sqrt();
+        if speed < LEAST_SPEED {
+            let by = Sensitivity { velocity: (velocity / speed).extend(0.0), ..Sensitivity::default() };
+            into.add(by, Penalty::square(speed - LEAST_SPEED, STALLING_WEIGHT));
+        }
     }
 
-    #[inline]
-    fn profile(&self, jet: &Jet, add: &mut impl FnMut(Sensitivity, Penalty)) {
+    #[inline(always)]
+    fn profile(&self, jet: &Jet, into: &mut JetQuadratic) {
         let (max_grade, grade, velocity) = (self.site.limits.max_grade, jet.grade(), jet.velocity.xy());
         let penalty = self.within(grade, max_grade);
         if penalty.bend > 0.0 {
             let by = (-grade / velocity.length_squared() * velocity).extend(velocity.length_recip());
-            add(Sensitivity { velocity: by, ..Sensitivity::default() }, penalty);
+            into.add(Sensitivity { velocity: by, ..Sensitivity::default() }, penalty);
         }
         // Going from level to the steepest grade should take about two radii, and less soon costs far more.
         let (change, gentle) = (jet.acceleration.z, max_grade / (2.0 * self.site.limits.min_radius_m));
@@ -138,12 +161,12 @@ impl Energy<'_> {
             if change.abs() > gentle { ABRUPT_CREST_WEIGHT } else { 0.0 },
         );
         let penalty = (Penalty::square(change, CREST_WEIGHT) + abrupt).times(gentle.powi(-2));
-        add(Sensitivity { acceleration: DVec3::Z, ..Sensitivity::default() }, penalty);
+        into.add(Sensitivity { acceleration: DVec3::Z, ..Sensitivity::default() }, penalty);
     }
 
     /// The metric and the earthwork. Slopes are taken across a probe's stretch, since finer ones are noise to it.
-    #[inline]
-    fn ground(&self, probe: &Probe, jet: &Jet, add: &mut impl FnMut(Sensitivity, Penalty)) {
+    #[inline(always)]
+    fn ground(&self, probe: &Probe, jet: &Jet, into: &mut JetQuadratic) {
         let Site { terrain, limits, prices, .. } = self.site;
         let (at, velocity, half_m) = (jet.position.xy(), jet.velocity.xy(), probe.length_m / 2.0);
         let forward = velocity.normalize_or(DVec2::X);
@@ -173,20 +196,20 @@ impl Energy<'_> {
         let cost = prices.lambda.step_cost(velocity, rise);
         let weight = (2.0 * cost * prices.metre).recip();
         let by_axis = |axis: DVec2| Sensitivity { velocity: axis.extend(0.0), ..Sensitivity::default() };
-        add(
+        into.add(
             by_axis(forward),
             Penalty::square(velocity.length(), weight) + Penalty { value: cost * cost * weight, ..Penalty::default() },
         );
-        add(by_axis(forward.perp()), Penalty::square(0.0, weight));
-        add(by_rise, Penalty::square(rise, weight * prices.lambda.climb_weight()));
+        into.add(by_axis(forward.perp()), Penalty::square(0.0, weight));
+        into.add(by_rise, Penalty::square(rise, weight * prices.lambda.climb_weight()));
 
         if let Some(tolls) = terrain.tolls() {
             let metres = cost / prices.metre;
             let by = Sensitivity { position: tolls.gradient_at(at).extend(0.0), ..Sensitivity::default() };
-            add(by, Penalty { value: (tolls.at(at) - 1.0) * metres, slope: metres, bend: metres });
+            into.add(by, Penalty { value: (tolls.at(at) - 1.0) * metres, slope: metres, bend: metres });
         }
         if let Some(level_m) = probe.pad_level_m {
-            add(
+            into.add(
                 Sensitivity { position: DVec3::Z, ..Sensitivity::default() },
                 Penalty::square(jet.position.z - level_m, PAD_WEIGHT / self.softness),
             );
@@ -202,21 +225,21 @@ impl Energy<'_> {
                 above_m + (fill_over_cut - 1.0) / (fill_over_cut + 1.0) * cross_slope.abs() * limits.width_m / 2.0;
             let lean = if benched_m > 0.0 { fill_over_cut.sqrt() } else { fill_over_cut.sqrt().recip() };
             let weight = lean * prices.full_earthwork / prices.metre / (limit_m * limit_m);
-            add(
+            into.add(
                 Sensitivity { position: (-gradient).extend(1.0), ..Sensitivity::default() },
                 Penalty::square(benched_m, weight),
             );
         }
         if above_m.abs() + 1.5 * probe.unevenness_m > (1.0 - BARRIER_SHARE) * limit_m {
-            self.earthwork_limit(probe, jet, add);
+            self.earthwork_limit(probe, jet, into);
         }
         let above_water = self.floor_barrier(jet.position.z, probe.floor_m, limit_m / 2.0);
         if above_water.bend > 0.0 {
-            add(Sensitivity { position: DVec3::Z, ..Sensitivity::default() }, above_water);
+            into.add(Sensitivity { position: DVec3::Z, ..Sensitivity::default() }, above_water);
         }
     }
 
-    fn earthwork_limit(&self, probe: &Probe, jet: &Jet, add: &mut impl FnMut(Sensitivity, Penalty)) {
+    fn earthwork_limit(&self, probe: &Probe, jet: &Jet, into: &mut JetQuadratic) {
         let (heights, limit_m) = (self.site.terrain.heights(), self.site.limits.max_earthwork_m);
         let stretch = Stretch { heights, jet: *jet, offsets: probe.offsets };
         let peaks = stretch.peaks(DVec2::ZERO);
@@ -233,7 +256,7 @@ impl Energy<'_> {
                     ((stretch.peaks(axis * nudge_m)[side].above_ground_m - above_ground_m) / nudge_m).clamp(-10.0, 10.0)
                 };
                 let by = DVec3::new(rate(DVec2::X), rate(DVec2::Y), 1.0);
-                add(
+                into.add(
                     Sensitivity { position: by, velocity: by * offset, acceleration: by * offset * offset / 2.0 },
                     penalty,
                 );
@@ -241,14 +264,14 @@ impl Energy<'_> {
         }
     }
 
-    #[inline]
-    fn room(&self, probe: &Probe, jet: &Jet, add: &mut impl FnMut(Sensitivity, Penalty)) {
+    #[inline(always)]
+    fn room(&self, probe: &Probe, jet: &Jet, into: &mut JetQuadratic) {
         let weight = 3.0 / self.softness / self.site.limits.width_m.powi(2);
         let mut confine = |direction: DVec2, [back_m, ahead_m]: [f64; 2]| {
             let moved_m = (jet.position.xy() - probe.anchor).dot(direction);
             for beyond_m in [(moved_m + back_m).min(0.0), (moved_m - ahead_m).max(0.0)] {
                 if beyond_m != 0.0 {
-                    add(
+                    into.add(
                         Sensitivity { position: direction.extend(0.0), ..Sensitivity::default() },
                         Penalty::square(beyond_m, weight),
                     );

@@ -1,6 +1,7 @@
 //! The points at which a road is judged during one round of smoothing, and the room it has at each.
 
 use glam::{DVec2, DVec3, Vec3Swizzles};
+use rayon::prelude::*;
 
 use super::Site;
 use super::alignment::Alignment;
@@ -37,17 +38,15 @@ pub fn place_probes(alignment: &Alignment, site: &Site, spacing_m: f64, per_segm
     let spline = &alignment.spline;
     let counts: Vec<f64> =
         (0..spline.segments()).map(|segment| (spline.span(segment) / spacing_m).ceil().max(per_segment)).collect();
-    let mut probes = Vec::new();
-    let mut positions: Vec<DVec3> = Vec::new();
-    for (segment, &count) in counts.iter().enumerate() {
-        // Curvature peaks at knots, so a probe sits on each.
-        for index in 0..count as u32 + u32::from(segment + 1 == counts.len()) {
-            let t = f64::from(index) / count;
-            let probe = probe_at(alignment, site, segment, t, spline.span(segment) / count);
-            positions.push(spline.jet(segment, t).position);
-            probes.push(probe);
-        }
-    }
+    // Curvature peaks at knots, so a probe sits on each.
+    let places = counts.iter().enumerate().flat_map(|(segment, &count)| {
+        (0..count as u32 + u32::from(segment + 1 == counts.len())).map(move |index| (segment, f64::from(index) / count))
+    });
+    let place = |(segment, t): (usize, f64)| {
+        (probe_at(alignment, site, segment, t, spline.span(segment) / counts[segment]), spline.jet(segment, t).position)
+    };
+    let (mut probes, positions): (Vec<Probe>, Vec<DVec3>) =
+        places.collect::<Vec<_>>().into_par_iter().with_min_len(64).map(place).unzip();
     let limits = &site.limits;
     for_each_near_pair(&positions, limits, 2.0 * site.roaming_m(), limits.min_radius_m / 5.0, |pair| {
         let gap_m = limits.leg_gap_m(limits.widest_m(), pair.along_m, pair.rise_m);

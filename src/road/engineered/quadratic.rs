@@ -31,6 +31,29 @@ pub struct Quadratic {
     pub hessian: [[f64; UNKNOWNS]; UNKNOWNS],
 }
 
+/// The same at one point, in its position, velocity and acceleration. Most terms touch few of those, so they are
+/// summed here and carried over to the controls once.
+#[derive(Default)]
+pub struct JetQuadratic {
+    value: f64,
+    gradient: [f64; 9],
+    hessian: [[f64; 9]; 9],
+}
+
+impl JetQuadratic {
+    #[inline(always)]
+    pub fn add(&mut self, Sensitivity { position: p, velocity: v, acceleration: a }: Sensitivity, penalty: Penalty) {
+        let rates = [p.x, p.y, p.z, v.x, v.y, v.z, a.x, a.y, a.z];
+        self.value += penalty.value;
+        for (row, &rate) in rates.iter().enumerate().filter(|&(_, &rate)| rate != 0.0) {
+            self.gradient[row] += penalty.slope * rate;
+            for (entry, other) in self.hessian[row].iter_mut().zip(rates) {
+                *entry += penalty.bend * rate * other;
+            }
+        }
+    }
+}
+
 impl Penalty {
     #[inline]
     pub fn square(quantity: f64, weight: f64) -> Self {
@@ -53,6 +76,35 @@ impl std::ops::Add for Penalty {
 }
 
 impl Quadratic {
+    /// Adds what holds at a point that stands for `length_m` of the road.
+    #[inline(always)]
+    pub fn absorb(&mut self, weights: &Weights, local: &JetQuadratic, length_m: f64) {
+        let orders = [weights.position, weights.velocity, weights.acceleration];
+        let spread = |by_jet: &[f64; 9]| -> [f64; UNKNOWNS] {
+            let mut by_controls = [0.0; UNKNOWNS];
+            for (unknown, rate) in by_controls.iter_mut().enumerate() {
+                let (control, axis) = (unknown / 3, unknown % 3);
+                *rate = length_m
+                    * (orders[0][control] * by_jet[axis]
+                        + orders[1][control] * by_jet[3 + axis]
+                        + orders[2][control] * by_jet[6 + axis]);
+            }
+            by_controls
+        };
+        let mut halfway = [[0.0; UNKNOWNS]; 9];
+        halfway.iter_mut().zip(&local.hessian).for_each(|(row, by_jet)| *row = spread(by_jet));
+        self.value += length_m * local.value;
+        self.gradient.iter_mut().zip(spread(&local.gradient)).for_each(|(entry, rate)| *entry += rate);
+        for (unknown, row) in self.hessian.iter_mut().enumerate() {
+            let (control, axis) = (unknown / 3, unknown % 3);
+            for (col, entry) in row.iter_mut().enumerate() {
+                *entry += orders[0][control] * halfway[axis][col]
+                    + orders[1][control] * halfway[3 + axis][col]
+                    + orders[2][control] * halfway[6 + axis][col];
+            }
+        }
+    }
+
     #[inline]
     pub fn add_at(&mut self, weights: &Weights, by: Sensitivity, penalty: Penalty) {
         let mut per_control = [DVec3::ZERO; 4];

@@ -3,9 +3,6 @@
 //! It is a search of the lattice outwards from the stop, with heights but with no turning circle. Where the
 //! ground outruns the grade it pays for the length that is lacking, as if switchbacks were fitted in there.
 
-use std::cmp::Reverse;
-use std::collections::BinaryHeap;
-
 use glam::{DVec2, IVec2};
 use rustc_hash::FxHashSet;
 
@@ -13,6 +10,7 @@ use super::lattice::{Footing, Lattice};
 use super::reach::Reach;
 use super::rules::Rules;
 use crate::route::SpanKind;
+use crate::route::queue::Queue;
 use crate::task::{Cancelled, Task, Visits};
 
 /// Anticlockwise, so that neighbours in the list are neighbours in direction.
@@ -70,7 +68,7 @@ struct Builder<'a> {
     rules: &'a Rules<'a>,
     lattice: &'a Lattice,
     labels: Vec<Label>,
-    queue: BinaryHeap<Reverse<u64>>,
+    queue: Queue,
     /// The corners of the box around the far ends.
     far_box: [DVec2; 2],
     grade: f32,
@@ -95,7 +93,7 @@ impl<'a> Guide<'a> {
             rules,
             lattice,
             labels: vec![unreached; lattice.nodes.len()],
-            queue: BinaryHeap::new(),
+            queue: Queue::default(),
             far_box: [DVec2::min, DVec2::max].map(|extreme| far_ends.iter().copied().fold(far_ends[0], extreme)),
             grade: limits.max_grade as f32,
             hairpin_slope: (limits.max_earthwork_m / limits.min_radius_m + 1.5 * limits.max_grade) as f32,
@@ -160,8 +158,8 @@ impl Builder<'_> {
         let turning_room =
             (self.rules.prices.metre * 12.0 * self.rules.limits.min_radius_m.max(lattice.step_m.max_element())) as f32;
         let (mut limit, mut settled) = (f32::INFINITY, 0);
-        while let Some(Reverse(entry)) = self.queue.pop() {
-            let (priority, index) = (f32::from_bits((entry >> 32) as u32), entry as u32 as usize);
+        while let Some((priority, index)) = self.queue.pop(|index| self.labels[index as usize].is_settled) {
+            let index = index as usize;
             if priority > limit {
                 break;
             }
@@ -288,7 +286,7 @@ impl Builder<'_> {
             let at = self.lattice.position(index);
             let to_go_m = at.distance(at.clamp(self.far_box[0], self.far_box[1]));
             let priority = label.cost + (to_go_m * self.rules.terrain.least_toll()) as f32;
-            self.queue.push(Reverse(u64::from(priority.to_bits()) << 32 | index as u64));
+            self.queue.push(priority, index as u32);
         }
     }
 }

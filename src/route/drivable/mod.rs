@@ -4,6 +4,7 @@
 //! one way into it.
 
 mod arc;
+mod fan;
 mod guide;
 mod lattice;
 mod moves;

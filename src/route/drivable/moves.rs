@@ -2,10 +2,12 @@
 
 use std::f64::consts::FRAC_PI_4;
 
+use fearless_simd::{Level, dispatch};
 use glam::DVec2;
 
 use super::Blockage;
 use super::arc::{Arc, biarc_joint, can_join};
+use super::fan::{Fan, Passage};
 use super::reach::Reach;
 use super::rules::Rules;
 use super::tree::State;
@@ -24,6 +26,8 @@ pub struct Moves<'a> {
     pub step_m: f64,
     /// The straight one first.
     pub arcs: Vec<Arc>,
+    /// The same arcs: those of the usual length, and any tight ones.
+    fans: Vec<Fan>,
     pub sharpest_turn: f64,
     sample_step_m: f64,
     /// If a stop is near the edge, the road may run along it just as near.
@@ -76,7 +80,8 @@ impl<'a> Moves<'a> {
         let insets_m = stops.iter().map(|stop| stop.at.min(rules.terrain.heights().extent_m() - stop.at).min_element());
         let edge_berth_m =
             insets_m.filter(|&inset_m| inset_m >= rules.limits.width_m / 2.0).fold(f64::INFINITY, f64::min);
-        Self { rules, stops, step_m, arcs, sharpest_turn, sample_step_m, edge_berth_m }
+        let fans = arcs.chunks(TURN_SHARES.len()).map(Fan::new).collect();
+        Self { rules, stops, step_m, arcs, fans, sharpest_turn, sample_step_m, edge_berth_m }
     }
 
     /// About how many heights are read in growing one state.
@@ -122,13 +127,32 @@ impl<'a> Moves<'a> {
         if self.rules.terrain.is_dry_by(from, to, berth_m) { Ok(()) } else { Err(Blockage::Obstacle) }
     }
 
+    /// Reports the end of each arc that can be driven, and returns what blocks the straight one.
+    pub fn drive_all(&self, from: &State, vicinity: &Vicinity, mut report: impl FnMut(State)) -> Option<Blockage> {
+        if vicinity.is_cramped || vicinity.is_built_up() {
+            let straight = self.drive(from, &self.arcs[0], vicinity).map(&mut report).err();
+            self.arcs[1..].iter().flat_map(|arc| self.drive(from, arc, vicinity)).for_each(report);
+            return straight;
+        }
+        let mut is_blocked = None;
+        for (fan, arcs) in self.fans.iter().zip(self.arcs.chunks(TURN_SHARES.len())) {
+            let passages = dispatch!(Level::new(), simd => fan.drive(simd, self.rules, from));
+            is_blocked.get_or_insert(passages[0].is_none());
+            arcs.iter()
+                .zip(passages)
+                .filter_map(|(arc, passage)| Some(self.end_of(from, arc, passage?)))
+                .for_each(&mut report);
+        }
+        is_blocked?.then(|| self.drive(from, &self.arcs[0], vicinity).err()).flatten()
+    }
+
     #[inline]
     pub fn drive(&self, from: &State, arc: &Arc, vicinity: &Vicinity) -> Result<State, Blockage> {
         let Rules { terrain, limits, prices, .. } = self.rules;
         let (start, heading) = (from.at.as_dvec2(), from.heading.as_dvec2());
         let part_m = (arc.length_m / arc.points.len() as f64) as f32;
         let (climb_m, earthwork_m) = (limits.max_grade as f32 * part_m, limits.max_earthwork_m as f32);
-        let mut state = State { span: None, cost: 0.0, along_m: from.along_m + arc.length_m as f32, ..*from };
+        let mut state = Passage { reach: from.reach, ground_m: from.ground_m, cost: 0.0 };
         let mut previous = start;
         for &offset in &arc.points {
             let point = start + heading.rotate(offset);
@@ -151,18 +175,33 @@ impl<'a> Moves<'a> {
             state.cost += self.rules.step_cost(part_m, ground_m - state.ground_m);
             (state.ground_m, previous) = (ground_m, point);
         }
+        Ok(self.end_of(from, arc, state))
+    }
+
+    #[inline]
+    fn end_of(&self, from: &State, arc: &Arc, Passage { reach, ground_m, cost }: Passage) -> State {
+        let Rules { terrain, limits, prices, .. } = self.rules;
+        let (start, heading) = (from.at.as_dvec2(), from.heading.as_dvec2());
+        let end = start + heading.rotate(arc.points[arc.points.len() - 1]);
         // Tight bends cost more for each degree than easy ones.
         let tightness = arc.turn.abs() * limits.min_radius_m / arc.length_m;
-        state.cost += (prices.per_radian * arc.turn.abs() * (0.6 + 0.6 * tightness)) as f32
-            + self.rules.earthwork_cost(arc.length_m as f32, state.reach, state.ground_m);
-        state.cost = from.cost + state.cost * terrain.toll_along(start, previous) as f32;
-        (state.at, state.heading) = (previous.as_vec2(), heading.rotate(arc.end_heading).normalize().as_vec2());
-        Ok(state)
+        let turning = (prices.per_radian * arc.turn.abs() * (0.6 + 0.6 * tightness)) as f32;
+        let cost = cost + turning + self.rules.earthwork_cost(arc.length_m as f32, reach, ground_m);
+        State {
+            at: end.as_vec2(),
+            heading: heading.rotate(arc.end_heading).normalize().as_vec2(),
+            reach,
+            ground_m,
+            along_m: from.along_m + arc.length_m as f32,
+            cost: from.cost + cost * terrain.toll_along(start, end) as f32,
+            span: None,
+            ..*from
+        }
     }
 
     /// Carries a span on to `to`. `None` if it can't go there, or has grown too long.
-    #[inline]
-    fn extend(&self, crossing: &mut Crossing, to: DVec2, leg: u16, vicinity: &Vicinity) -> Option<()> {
+    #[inline(always)]
+    fn extend(&self, crossing: &mut Crossing, to: DVec2, part_m: f64, leg: u16, vicinity: &Vicinity) -> Option<()> {
         let Rules { terrain, limits, .. } = self.rules;
         let is_near_obstacle = match if vicinity.is_cramped { self.keep_berth(crossing.at, to, leg) } else { Ok(()) } {
             Ok(()) => false,
@@ -171,7 +210,7 @@ impl<'a> Moves<'a> {
             Err(_) => return None,
         };
         let is_over_obstacle = is_near_obstacle && !terrain.is_open(terrain.cell_at(to));
-        let (part_m, ground_m) = (crossing.at.distance(to), terrain.heights().height_at(to) as f32);
+        let ground_m = terrain.heights().height_at(to) as f32;
         let band = match is_over_obstacle {
             true => self.rules.band_over_obstacle(ground_m, self.to_nearest_stop_m(to, leg)),
             false => self.rules.band(ground_m, limits.max_earthwork_m as f32),
@@ -209,11 +248,11 @@ impl<'a> Moves<'a> {
     pub fn span(&self, from: &State, kind: SpanKind, mut report: impl FnMut(State)) {
         let Some(rule) = self.rules.limits.span_rule(kind) else { return };
         let (reach_m, part) = (self.span_reach_m(rule.longest_m), from.heading.as_dvec2() * self.span_part_m());
-        let vicinity = self.vicinity(from, reach_m);
+        let (vicinity, part_m) = (self.vicinity(from, reach_m), part.length());
         let (mut crossing, mut last_landing_m) = (Crossing::new(kind, from), None);
         while crossing.length_m < if last_landing_m.is_some() { rule.longest_m } else { reach_m } {
             let next = crossing.at + part;
-            if self.extend(&mut crossing, next, from.leg, &vicinity).is_none() {
+            if self.extend(&mut crossing, next, part_m, from.leg, &vicinity).is_none() {
                 return;
             }
             let is_still_approaching = vicinity.calls_for_span() && crossing.built_m == 0.0;
@@ -255,7 +294,13 @@ impl<'a> Moves<'a> {
                 let rule = self.rules.limits.span_rule(crossing.kind)?;
                 (from.span.is_none() && arc.length_m <= self.span_reach_m(rule.longest_m)).then_some(())?;
                 arc.points.iter().try_for_each(|&offset| {
-                    self.extend(&mut crossing, at + heading.rotate(offset), from.leg, &vicinity)
+                    self.extend(
+                        &mut crossing,
+                        at + heading.rotate(offset),
+                        arc.length_m / arc.points.len() as f64,
+                        from.leg,
+                        &vicinity,
+                    )
                 })?;
                 let landed = self.land(from, &crossing)?;
                 let cost = landed.cost + (self.rules.prices.per_radian * arc.turn.abs()) as f32;

@@ -18,18 +18,22 @@ impl Reach {
         Self { low_m: self.low_m - by_m, high_m: self.high_m + by_m }
     }
 
-    /// The part that is in both. It may be empty.
+    /// The part that is in both. It may be empty. A NaN in `other` sets no limit.
     #[inline]
     pub fn within(self, other: Self) -> Self {
-        Self { low_m: self.low_m.max(other.low_m), high_m: self.high_m.min(other.high_m) }
+        // Each is one instruction, unlike `f32::max`.
+        Self {
+            low_m: if other.low_m > self.low_m { other.low_m } else { self.low_m },
+            high_m: if other.high_m < self.high_m { other.high_m } else { self.high_m },
+        }
     }
 
     /// On a bridge only the bottom of `band` binds, and in a tunnel only its top.
     #[inline]
     pub fn within_span(self, kind: SpanKind, band: Self) -> Self {
         match kind {
-            SpanKind::Bridge => Self { low_m: self.low_m.max(band.low_m), ..self },
-            SpanKind::Tunnel => Self { high_m: self.high_m.min(band.high_m), ..self },
+            SpanKind::Bridge => self.within(Self { high_m: f32::INFINITY, ..band }),
+            SpanKind::Tunnel => self.within(Self { low_m: f32::NEG_INFINITY, ..band }),
         }
     }
 

@@ -20,13 +20,13 @@ pub struct Scope {
 
 impl Scope {
     pub const QUICK: Self = Self {
-        guide_nodes: 10_000,
+        guide_nodes: 16_000,
         slack: 1.25,
         margin: 0.45,
-        max_steps: 300.0,
-        states_per_step: 10.0,
+        max_steps: 240.0,
+        states_per_step: 5.0,
         max_states: 40_000,
-        first_greed: 1.5,
+        first_greed: 1.7,
         reserve: 1.0,
     };
     pub const THOROUGH: Self = Self {
@@ -53,8 +53,14 @@ impl Scope {
     pub const CAUTIOUS: Self = Self { reserve: 2.0, states_per_step: 50.0, ..Self::THOROUGH };
 
     /// For choosing where to branch off, which need not be quite the best place.
-    pub const BRANCHING: Self =
-        Self { guide_nodes: 20_000, slack: 1.6, states_per_step: 60.0, first_greed: 1.1, ..Self::QUICK };
+    pub const BRANCHING: Self = Self {
+        guide_nodes: 20_000,
+        slack: 1.6,
+        max_steps: 300.0,
+        states_per_step: 60.0,
+        first_greed: 1.1,
+        ..Self::QUICK
+    };
 
     pub fn is_cautious(&self) -> bool {
         self.reserve > 1.0

@@ -42,6 +42,8 @@ pub struct Search<'a> {
     first_estimate: f32,
     /// The grown state with the lowest estimate.
     furthest: Option<u32>,
+    /// The successors of one state, kept for its memory.
+    reached: Vec<State>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -88,6 +90,7 @@ impl<'a> Search<'a> {
             greed,
             first_estimate: cost_from_leg(0),
             furthest: None,
+            reached: Vec::new(),
             moves,
         };
         for departure in departures {
@@ -192,20 +195,15 @@ impl<'a> Search<'a> {
 
     fn grow(&mut self, id: u32, state: &State) {
         let vicinity = self.moves.vicinity(state, 1.5 * self.moves.step_m);
+        let mut reached = std::mem::take(&mut self.reached);
+        let blockage = self.moves.drive_all(state, &vicinity, |next| reached.push(next));
         // A bridge over a road has to start climbing well before anything is in the way.
-        let mut span = vicinity.calls_for_span().then_some(SpanKind::Bridge);
-        for index in 0..self.moves.arcs.len() {
-            match self.moves.drive(state, &self.moves.arcs[index], &vicinity) {
-                Ok(next) => self.offer(next, Some(id)),
-                Err(blockage) if index == 0 => span = blockage.span().or(span),
-                Err(_) => {}
-            }
-        }
+        let span = blockage.and_then(Blockage::span).or(vicinity.calls_for_span().then_some(SpanKind::Bridge));
         if let Some(kind) = span.filter(|_| state.span.is_none()) {
-            let mut landings = Vec::new();
-            self.moves.span(state, kind, |landing| landings.push(landing));
-            landings.into_iter().for_each(|landing| self.offer(landing, Some(id)));
+            self.moves.span(state, kind, |landing| reached.push(landing));
         }
+        reached.drain(..).for_each(|next| self.offer(next, Some(id)));
+        self.reached = reached;
         if let Some((joint, arrived)) = self.moves.link(state) {
             let parent = joint.map_or(id, |joint| self.tree.add(joint, Some(id)));
             if parent != id && self.tree.crowds_itself(parent, &self.rules.limits) {

@@ -104,7 +104,9 @@ impl Tree {
                 far.along_m + 0.9 * end.at.distance(closure).min(start.at.distance(closure))
             });
             let gap_m = limits.leg_gap_m(width_m, (start.along_m - near.along_m).min(round_m).into(), rise_m.into());
-            if distance_between([far.at, near.at], [start.at, end.at]) < 1.1 * gap_m as f32 {
+            let (gap_m, lengths_m) = (1.1 * gap_m as f32, near.along_m - far.along_m + end.along_m - start.along_m);
+            let may_be_near = far.at.distance(end.at) - lengths_m < gap_m;
+            if may_be_near && distance_between([far.at, near.at], [start.at, end.at]) < gap_m {
                 return true;
             }
             earlier = self.links(earlier).parent;

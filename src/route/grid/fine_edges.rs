@@ -23,7 +23,7 @@ impl GridGraph<'_> {
                 }
                 let target_cell = cell + (direction << level);
                 let Some(target) = self.node_at(target_cell) else { continue };
-                let budget = visitor.budget(target);
+                let budget = visitor.ceilings().map_or(f32::INFINITY, |own| own.known.get(target) - own.spent);
                 let corners = [IVec2::new(cell.x, target_cell.y), IVec2::new(target_cell.x, cell.y)];
                 if budget <= 0.0 || (level == 0 && !corners.iter().all(|&corner| self.terrain.is_open(corner))) {
                     continue;

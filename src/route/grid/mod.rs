@@ -6,16 +6,18 @@
 
 mod fine_edges;
 mod node_map;
-mod stencil;
+pub mod stencil;
 mod visit;
 
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, dispatch, f32x8};
 use glam::{DVec2, DVec3, IVec2};
 use rayon::prelude::*;
 
 use super::{Ellipse, Lambda};
 use crate::terrain::{Terrain, Tolls};
 pub use node_map::NodeMap;
-use stencil::{Move, REACH};
+use stencil::{EDGES, REACH, Stencil};
 
 /// A coarse node's index in the padded window, or, after all of those, a cell's index in the map.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -42,7 +44,7 @@ pub struct GridGraph<'a> {
     tolls: Vec<f32>,
     /// A summed-area table of rough coarse blocks, one row and column larger than `size`.
     rough_sums: Vec<u32>,
-    moves: Vec<Move>,
+    stencil: Stencil,
 }
 
 /// Coarse steps kept around the ellipse, so that every block it touches has all its corners.
@@ -94,8 +96,8 @@ impl<'a> GridGraph<'a> {
             let nodes = (0..size.y).flat_map(|y| (0..size.x).map(move |x| origin + IVec2::new(x, y)));
             nodes.map(|node| tolls.at(terrain.cell_centre(node << level)) as f32).collect()
         };
-        let (tolls, moves) = (terrain.tolls().map_or_else(Vec::new, tolls_in_window), stencil::moves(step_m, size.x));
-        Self { terrain, lambda, level, origin, size, heights_m, tolls, rough_sums, moves }
+        let (tolls, stencil) = (terrain.tolls().map_or_else(Vec::new, tolls_in_window), Stencil::new(step_m, size.x));
+        Self { terrain, lambda, level, origin, size, heights_m, tolls, rough_sums, stencil }
     }
 
     /// The distance between neighbouring coarse nodes.
@@ -146,35 +148,50 @@ impl<'a> GridGraph<'a> {
     /// Offers every edge from `node` to `visitor`.
     #[inline]
     pub fn visit_edges(&self, node: Node, visitor: &mut impl EdgeVisitor) {
-        let index = node.0 as usize;
-        let Some(&height_m) = self.heights_m.get(index) else {
+        if node.0 as usize >= self.heights_m.len() {
             return self.visit_fine_edges(self.cell_of(node), visitor);
-        };
+        }
         let at = IVec2::new(node.0 as i32 % self.size.x, node.0 as i32 / self.size.x);
         let is_near_rough = self.has_rough_block(at - REACH, at + REACH);
-        let (climb_weight, least_toll_sq) = (self.lambda.climb_weight() as f32, self.least_toll().powi(2) as f32);
-        for step in &self.moves {
-            let target = index.wrapping_add_signed(step.index_offset);
-            let budget = visitor.budget(Node(target as u32));
-            let rise_m = self.heights_m[target] - height_m;
-            // The chord is a lower bound that spares most edges the sum. A NaN height fails this test too.
-            let is_promising =
-                budget > 0.0 && (step.length_sq_m + climb_weight * rise_m * rise_m) * least_toll_sq < budget * budget;
-            if !is_promising {
-                continue;
-            }
-            let corner = at.min(at + step.offset);
-            if is_near_rough && self.has_rough_block(corner, corner + step.offset.abs().max(IVec2::ONE)) {
-                continue;
-            }
-            let toll = if self.tolls.is_empty() { 1.0 } else { step.mean(&self.tolls, index) };
-            let cost = step.cost(&self.heights_m, index, climb_weight) * toll;
-            if cost < budget {
-                visitor.visit(Node(target as u32), cost);
+        let is_blocked = |offset: IVec2| {
+            let corner = at.min(at + offset);
+            self.has_rough_block(corner, corner + offset.abs().max(IVec2::ONE))
+        };
+        let mut wanted = [0; EDGES.len()];
+        let mut costs = [[0.0; 8]; EDGES.len()];
+        dispatch!(Level::new(), simd => self.measure_edges(simd, node.0 as usize, visitor.ceilings(), &mut costs, &mut wanted));
+        for (edge, mut lanes) in wanted.into_iter().enumerate() {
+            while lanes != 0 {
+                let lane = lanes.trailing_zeros() as usize;
+                lanes &= lanes - 1;
+                if !(is_near_rough && is_blocked(stencil::image(EDGES[edge], lane))) {
+                    visitor.visit(Node(self.stencil.target(node.0 as usize, edge, lane) as u32), costs[edge][lane]);
+                }
             }
         }
         if is_near_rough && self.has_rough_block(at - 1, at + 1) {
             self.visit_fine_edges((self.origin + at) << self.level, visitor);
+        }
+    }
+
+    /// Sets a bit in `wanted` for each distinct edge that is within its budget.
+    #[inline(always)]
+    fn measure_edges<S: Simd>(
+        &self,
+        simd: S,
+        node: usize,
+        ceilings: Option<Ceilings>,
+        costs: &mut stencil::PerEdge<f32>,
+        wanted: &mut [u64; EDGES.len()],
+    ) {
+        let measured = self.stencil.costs(simd, &self.heights_m, &self.tolls, node, self.lambda.climb_weight() as f32);
+        for (edge, cost) in measured.into_iter().enumerate() {
+            let budget = match ceilings {
+                Some(Ceilings { known, spent }) => self.stencil.at_targets(simd, known.coarse(), node, edge) - spent,
+                None => f32x8::splat(simd, f32::INFINITY),
+            };
+            costs[edge] = cost.to_array();
+            wanted[edge] = cost.simd_lt(budget).to_bitmask() & if edge < 2 { 0x0f } else { 0xff };
         }
     }
 
@@ -211,9 +228,16 @@ impl<'a> GridGraph<'a> {
 
 /// Receives the edges of one node.
 pub trait EdgeVisitor {
-    /// Edges to `target` that cost this or more are of no interest, and are skipped without being measured.
-    fn budget(&self, target: Node) -> f32;
+    /// `None` asks for every edge.
+    fn ceilings(&self) -> Option<Ceilings<'_>>;
     fn visit(&mut self, target: Node, cost: f32);
+}
+
+/// An edge is of no interest unless `spent` plus its cost is below the `known` cost of its target.
+#[derive(Clone, Copy)]
+pub struct Ceilings<'a> {
+    pub known: &'a NodeMap<f32>,
+    pub spent: f32,
 }
 
 /// The first and last cell of the box around the ellipse, or of the map.

@@ -15,6 +15,10 @@ impl<T: Copy> NodeMap<T> {
         Self { coarse: vec![default; coarse_nodes], fine: FxHashMap::default(), default }
     }
 
+    pub(super) fn coarse(&self) -> &[T] {
+        &self.coarse
+    }
+
     #[inline]
     pub fn get(&self, node: Node) -> T {
         *self.coarse.get(node.0 as usize).unwrap_or_else(|| self.fine.get(&node).unwrap_or(&self.default))

@@ -21,8 +21,8 @@ struct Collector {
 }
 
 impl EdgeVisitor for Collector {
-    fn budget(&self, _: Node) -> f32 {
-        f32::INFINITY
+    fn ceilings(&self) -> Option<super::Ceilings<'_>> {
+        None
     }
 
     fn visit(&mut self, target: Node, cost: f32) {

@@ -146,8 +146,8 @@ fn the_parts_of_roads_never_share_an_id() {
 
 #[test]
 fn roads_are_level_on_a_pad() {
-    for class in ["mountain", "geodesic"] {
-        let mut all = places(&[[500.0, 500.0], [300.0, 100.0], [700.0, 900.0]]);
+    for (class, east_m) in [("geodesic", 700.0), ("mountain", 650.0), ("mountain", 700.0), ("mountain", 710.0)] {
+        let mut all = places(&[[500.0, 500.0], [300.0, 100.0], [east_m, 900.0]]);
         all[0]["pad"] = 25.into();
         let roads = json!([{"from": "B", "to": "A", "class": class}, {"from": "A", "to": "C", "class": class}]);
         let solution = Level::new(|at| 0.07 * at.y, json!({"places": all, "roads": roads})).solve();

@@ -12,8 +12,8 @@ use super::{Problem, Source};
 /// The largest map in doubles.
 const MAX_BYTES: u64 = 8 * (MAX_SIDE as u64).pow(2);
 const STEP_BYTES: u64 = 8 << 20;
-const MAX_SIDECAR_BYTES: u64 = 1 << 20;
-const SIDECARS: [&str; 6] = ["prj", "tfw", "tifw", "wld", "xml", "json"];
+const MAX_SIDECAR_BYTES: u64 = 1 << 28;
+const SIDECARS: [&str; 7] = ["msk", "prj", "tfw", "tifw", "wld", "xml", "json"];
 
 /// Returns the heightmap's path in `folder`.
 pub(super) fn unzip(source: &Source, folder: &Path, notes: &mut Vec<String>) -> Result<PathBuf, Problem> {

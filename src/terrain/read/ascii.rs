@@ -6,6 +6,7 @@ use encoding_rs_io::DecodeReaderBytesBuilder;
 use glam::{DAffine2, DVec2};
 use rayon::prelude::*;
 
+use super::band::BandMetadata;
 use super::grid::check_size;
 use super::header::{Header, Scaled, Survey};
 use super::placement::Placement;
@@ -70,8 +71,8 @@ impl<'a> GridHeader<'a> {
 
     fn number(&self, keys: &[&str], notation: Notation) -> Result<Option<f64>, Problem> {
         let Some((key, text)) = self.0.iter().find(|(key, _)| keys.contains(key)) else { return Ok(None) };
-        // A header often has decimal points above heights with commas.
-        let number = value(text, notation).or_else(|| text.replace(',', ".").parse().ok());
+        // A header often has decimal points above heights with commas, and no tool groups its thousands.
+        let number = text.replace(',', ".").parse().ok().or_else(|| value(text, notation));
         number.map(Some).ok_or_else(|| Problem::Text(format!("its {key} is {text:?}; write a number there")))
     }
 
@@ -106,7 +107,9 @@ impl<'a> GridHeader<'a> {
         let model_from_pixel =
             DAffine2::from_translation(north_west) * DAffine2::from_scale(step * DVec2::new(1.0, -1.0));
         let keys = sidecar::system(source, model_from_pixel, notes);
-        if keys.plan_unit_m().is_some_and(|unit_m| unit_m != 1.0) {
+        let band = BandMetadata::beside(source);
+        let scale = band.scale(sidecar::height_unit_m(source), notes);
+        if scale.is_none() && keys.plan_unit_m().is_some_and(|unit_m| unit_m != 1.0) {
             notes.push("The file's positions are not in metres, but its heights are taken as metres.".into());
         }
         // Tools write one nodata value with more digits in the header than among the heights, so both are rounded.
@@ -114,8 +117,9 @@ impl<'a> GridHeader<'a> {
         Ok(Survey {
             is_georeferenced: true,
             placement: Some(Placement { model_from_pixel, keys }),
-            scale: None,
+            scale,
             nodata,
+            has_alpha: false,
         })
     }
 }

@@ -36,12 +36,10 @@ impl ReadError {
         )
     }
 
-    /// The file, if it is not there.
-    pub fn missing(&self) -> Option<&Path> {
-        matches!(&self.problem, Problem::Io(error) if error.kind() == io::ErrorKind::NotFound).then_some(&self.path)
+    pub fn path(&self) -> &Path {
+        &self.path
     }
 
-    #[cfg(test)]
     pub fn is_cancelled(&self) -> bool {
         matches!(self.problem, Problem::Cancelled(_))
     }

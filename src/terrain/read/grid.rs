@@ -33,8 +33,8 @@ pub(super) struct Band<'a> {
 
 impl Grid {
     pub fn new(size: RawSize, flip_rows: bool) -> Result<Self, Problem> {
-        // Zeroed pages are mapped on first use, so this makes no pass over the memory.
-        let heights_m = bytemuck::try_zeroed_vec(size.cols * size.rows).map_err(|()| Problem::OutOfMemory(size))?;
+        let heights_m =
+            crate::terrain::pages::zeroed_samples(size.cols * size.rows).ok_or(Problem::OutOfMemory(size))?;
         Ok(Self { size, file_starts_north: !flip_rows, heights_m })
     }
 

@@ -26,6 +26,8 @@ pub(super) struct Survey {
     /// Present where the file names a unit, scale or offset for its heights.
     pub scale: Option<Scale>,
     pub nodata: Option<f64>,
+    /// Its last channel is zero on voids.
+    pub has_alpha: bool,
 }
 
 /// A header and the options, reconciled.
@@ -45,7 +47,7 @@ pub(super) struct Scaled {
     pub scaling: Scaling,
     pub georeference: Option<Georeference>,
     pub layout: PixelLayout,
-    /// From stored values to metres, unless those are fractions or colours.
+    /// From stored values to metres, unless those are fractions.
     pub stored: Option<Scale>,
 }
 
@@ -82,8 +84,14 @@ impl Header {
         // A nodata value describes one channel, not three packed together.
         let nodata = [self.survey.nodata.filter(|_| pick != Pick::PackedRgb), options.nodata];
         let nodata = nodata.map(|value| value.map_or(f64::NAN, |value| self.layout.sample.rounded(value)));
-        let converter =
-            RowConverter { layout: self.layout, pick, scale: meaning.scale(), nodata, colours: Default::default() };
+        let converter = RowConverter {
+            layout: self.layout,
+            pick,
+            scale: meaning.scale(),
+            nodata,
+            has_alpha: self.survey.has_alpha,
+            colours: Default::default(),
+        };
         Ok(Interpretation {
             converter,
             size: self.size,
@@ -179,7 +187,7 @@ impl Interpretation {
             heightmap,
             scaling,
             layout: self.converter.layout,
-            stored: matches!(self.meaning, Meaning::AsStored(_)).then_some(self.converter.scale),
+            stored: matches!(self.meaning, Meaning::AsStored(_) | Meaning::Encoded(_)).then_some(self.converter.scale),
         })
     }
 

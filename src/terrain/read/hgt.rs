@@ -38,7 +38,7 @@ pub(super) fn read(source: &Source, notes: &mut Vec<String>) -> Result<Scaled, P
         Placement { model_from_pixel, keys: GeoKeys::degrees() }
     });
     let layout = PixelLayout { sample: SampleType::I16, big_endian: true, channels: 1 };
-    let survey = Survey { is_georeferenced: true, placement, scale: None, nodata: Some(VOID) };
+    let survey = Survey { is_georeferenced: true, placement, nodata: Some(VOID), ..Survey::default() };
     raw::read_samples(source, &Header { size, layout, survey }, notes)
 }
 

@@ -3,6 +3,7 @@
 
 mod archive;
 mod ascii;
+mod band;
 mod error;
 mod exr;
 mod format;
@@ -133,9 +134,9 @@ fn read(path: &Path, options: &ReadOptions, task: &Task, packing: Packing) -> Re
     }
     let header::Scaled { mut heightmap, mut scaling, georeference, layout, stored } = scaled;
     if format == Format::Tiff {
-apply_mask_beside(&source, &mut heightmap)?;
-}
-notes.extend(suspects::notes(&heightmap, stored));
+        apply_mask_beside(&source, &mut heightmap)?;
+    }
+    notes.extend(suspects::notes(&heightmap, stored));
     settle_terraces(&mut heightmap, &mut scaling, options, &mut notes);
     if let Some(most_samples) = options.fill_voids {
         let Filled { small, large } = fill_voids(&mut heightmap, most_samples as usize);
@@ -149,17 +150,18 @@ notes.extend(suspects::notes(&heightmap, stored));
 
 /// GDAL may keep a TIFF's mask in a second TIFF, which is black on voids.
 fn apply_mask_beside(source: &Source, heightmap: &mut Heightmap) -> Result<(), Problem> {
-let path = source.path.with_added_extension("msk");
-let Ok(metadata) = path.metadata() else { return Ok(()) };
-let options = ReadOptions { flip_rows: source.options.flip_rows, ..ReadOptions::default() };
-let beside = Source { path: &path, length_bytes: metadata.len(), options: &options, task: &source.task.subtask() };
-let mask = tiff::read(&beside, &mut Vec::new()).map(|scaled| scaled.heightmap);
-source.task.check()?;
-let fits = |mask: &Heightmap| [mask.cols(), mask.rows()] == [heightmap.cols(), heightmap.rows()];
-let mask = mask.ok().filter(fits).ok_or(Problem::Damaged("the .msk file beside it is no mask of its size".into()))?;
-let masked = heightmap.samples_mut().iter_mut().zip(mask.samples()).filter(|(_, shade)| **shade == 0.0);
-masked.for_each(|(height_m, _)| *height_m = f32::NAN);
-Ok(())
+    let path = source.path.with_added_extension("msk");
+    let Ok(metadata) = path.metadata() else { return Ok(()) };
+    let options = ReadOptions { flip_rows: source.options.flip_rows, ..ReadOptions::default() };
+    let beside = Source { path: &path, length_bytes: metadata.len(), options: &options, task: &source.task.subtask() };
+    let mask = tiff::read(&beside, &mut Vec::new()).map(|scaled| scaled.heightmap);
+    source.task.check()?;
+    let fits = |mask: &Heightmap| [mask.cols(), mask.rows()] == [heightmap.cols(), heightmap.rows()];
+    let mask =
+        mask.ok().filter(fits).ok_or(Problem::Damaged("the .msk file beside it is no mask of its size".into()))?;
+    let masked = heightmap.samples_mut().iter_mut().zip(mask.samples()).filter(|(_, shade)| **shade == 0.0);
+    masked.for_each(|(height_m, _)| *height_m = f32::NAN);
+    Ok(())
 }
 
 fn read_packed(source: &Source, format: Format) -> Result<Reading, Problem> {

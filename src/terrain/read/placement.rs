@@ -51,6 +51,9 @@ impl Placement {
                 "The file says that its first row is the south edge, so the map is mirrored. Correct it with --flip-rows.".into(),
             );
         }
+        if let Some(code) = keys.code(Key::LinearUnit).filter(|_| keys.plan_unit_m().is_none()) {
+            notes.push(format!("The file's unit of length, EPSG:{code}, is not known, and is taken as metres."));
+        }
         if keys.code(Key::ProjectedSystem) == Some(WEB_MERCATOR) {
             let stretch = libm::cosh(centre.y / WGS84_RADIUS_M);
             notes.push(format!(
@@ -179,6 +182,7 @@ fn length_unit_m(epsg_code: u16) -> Option<f64> {
         9001 => Some(1.0),
         9002 => Some(FOOT_M),
         9003 => Some(US_SURVEY_FOOT_M),
+        9005 => Some(0.304_797_265_4),
         9036 => Some(1000.0),
         1033 => Some(0.01),
         1025 => Some(0.001),

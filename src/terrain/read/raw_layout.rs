@@ -116,6 +116,7 @@ impl Trial {
             pick: Pick::Channel(0),
             scale: Scale::METRES,
             nodata: [f64::NAN; 2],
+            has_alpha: false,
             colours: Default::default(),
         };
         let (samples, cols) = (length_bytes / layout.bytes() as u64, size.cols as u64);

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
+use fearless_simd::{Level, dispatch};
 use half::f16;
 
 /// No ground is this far from zero: it marks a void, as infinities and an undeclared -3.4e38 do.
@@ -128,11 +129,23 @@ pub(super) struct RowConverter {
     pub scale: Scale,
     /// The file's and the user's, or NaN.
     pub nodata: [f64; 2],
+    /// The last channel is zero on voids.
+    pub has_alpha: bool,
     pub colours: Arc<ColourTally>,
 }
 
 impl RowConverter {
     pub fn convert(&self, pixels: &[u8], heights_m: &mut [f32]) {
+        self.convert_values(pixels, heights_m);
+        if self.has_alpha && self.layout.channels > 1 {
+            let is_clear =
+                |pixel: &[u8]| pixel[pixel.len() - self.layout.sample.bytes()..].iter().all(|&byte| byte == 0);
+            let pairs = heights_m.iter_mut().zip(pixels.chunks_exact(self.layout.bytes()));
+            pairs.filter(|(_, pixel)| is_clear(pixel)).for_each(|(height_m, _)| *height_m = f32::NAN);
+        }
+    }
+
+    fn convert_values(&self, pixels: &[u8], heights_m: &mut [f32]) {
         let Pick::Channel(channel) = self.pick else {
             return self
                 .convert_pixels(pixels, heights_m, |rgb| u32::from_be_bytes([0, rgb[0], rgb[1], rgb[2]]).into());
@@ -194,7 +207,6 @@ impl RowConverter {
 }
 
 pub(super) fn mark_voids(heights_m: &mut [f32]) {
-    for height_m in heights_m {
-        *height_m = if height_m.abs() < VOID_MAGNITUDE { *height_m } else { f32::NAN };
-    }
+    let mark = |height_m: &mut f32| *height_m = if height_m.abs() < VOID_MAGNITUDE { *height_m } else { f32::NAN };
+    dispatch!(Level::new(), _simd => heights_m.iter_mut().for_each(mark));
 }

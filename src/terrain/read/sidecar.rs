@@ -53,15 +53,16 @@ pub(super) fn world_file(source: &Source) -> Option<DAffine2> {
 
 /// An element of the file in which GDAL keeps what a format has no room for.
 fn auxiliary(source: &Source, element: &str) -> Option<String> {
-let xml = text(&source.path.with_added_extension("aux.xml"))?;
-let document = roxmltree::Document::parse(&xml).ok()?;
-document.root_element().children().find(|node| node.has_tag_name(element))?.text().map(String::from)
+    let xml = text(&source.path.with_added_extension("aux.xml"))?;
+    let document = roxmltree::Document::parse(&xml).ok()?;
+    document.root_element().children().find(|node| node.has_tag_name(element))?.text().map(String::from)
 }
 
 pub(super) fn auxiliary_transform(source: &Source) -> Option<DAffine2> {
-let numbers: Vec<f64> = auxiliary(source, "GeoTransform")?.split(',').map_while(|word| word.trim().parse().ok()).collect();
-let &[x, x_per_col, x_per_row, y, y_per_col, y_per_row] = numbers.first_chunk()?;
-Some(DAffine2::from_cols_array(&[x_per_col, y_per_col, x_per_row, y_per_row, x, y]))
+    let numbers: Vec<f64> =
+        auxiliary(source, "GeoTransform")?.split(',').map_while(|word| word.trim().parse().ok()).collect();
+    let &[x, x_per_col, x_per_row, y, y_per_col, y_per_row] = numbers.first_chunk()?;
+    Some(DAffine2::from_cols_array(&[x_per_col, y_per_col, x_per_row, y_per_row, x, y]))
 }
 
 /// The unit of a file's coordinates, from its `.prj` or `.aux.xml` file or else from their size.
@@ -72,7 +73,7 @@ pub(super) fn system(source: &Source, model_from_pixel: DAffine2, notes: &mut Ve
     }
     // A vertical system has a unit of its own, and comes last.
     let plan = described.split("VERT").next().unwrap_or_default();
-    let unit_m = plan.rsplit_once("UNIT[").and_then(|(_, unit)| unit.split([',', ']']).nth(1)?.trim().parse().ok());
+    let unit_m = last_unit_m(plan).or_else(|| unit_named_m(plan, "UNITS"));
     if let Some(unit_m) = unit_m {
         return GeoKeys::projected(unit_m);
     }
@@ -87,4 +88,22 @@ pub(super) fn system(source: &Source, model_from_pixel: DAffine2, notes: &mut Ve
         return GeoKeys::degrees();
     }
     GeoKeys::default()
+}
+
+pub(super) fn height_unit_m(source: &Source) -> Option<f64> {
+    let described = beside(source, "prj")?.to_uppercase();
+    described
+        .split_once("VERT")
+        .and_then(|(_, vertical)| last_unit_m(vertical))
+        .or_else(|| unit_named_m(&described, "ZUNITS"))
+}
+
+/// In well-known text.
+fn last_unit_m(described: &str) -> Option<f64> {
+    described.rsplit_once("UNIT[")?.1.split([',', ']']).nth(1)?.trim().parse().ok()
+}
+
+/// In ArcInfo's older form.
+fn unit_named_m(described: &str, key: &str) -> Option<f64> {
+    super::band::named_unit_m(described.split_whitespace().skip_while(|&word| word != key).nth(1)?)
 }

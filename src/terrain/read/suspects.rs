@@ -1,7 +1,8 @@
 //! Samples that are more likely faults of the file than ground. They are reported, and never changed.
 
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, dispatch, f32x8};
 use rayon::prelude::*;
-use wide::f32x8;
 
 use super::row::Scale;
 use crate::terrain::Heightmap;
@@ -19,6 +20,7 @@ const SPIKE_SPREADS: f32 = 8.0;
 #[derive(Clone, Copy)]
 struct Scan {
     range_m: [f32; 2],
+    has_cliff: bool,
     spikes: usize,
     worst: Option<Spike>,
 }
@@ -30,15 +32,21 @@ struct Spike {
     by_m: f32,
 }
 
-/// `stored` is how stored values became metres, unless they were fractions or colours.
+/// `stored` is how stored values became metres, unless they were fractions.
 pub(super) fn notes(heights: &Heightmap, stored: Option<Scale>) -> Vec<String> {
-    let scans = (0..heights.rows()).into_par_iter().with_min_len(64).map(|row| Scan::of_row(heights, row));
+    let scans = (0..heights.rows())
+        .into_par_iter()
+        .with_min_len(64)
+        .map(|row| dispatch!(Level::new(), simd => Scan::of_row(simd, heights, row)));
     let Some(scan) = scans.reduce_with(Scan::merged) else { return Vec::new() };
     if scan.range_m[0] > scan.range_m[1] {
         return vec!["Every sample is a void, so no road can be laid. Check the file's nodata value.".into()];
     }
-    let fills = stored.into_iter().flat_map(|scale| FILL_VALUES.map(|value| (value, scale.height_m(value) as f32)));
-    let fills = fills.filter(|(_, fill_m)| scan.range_m.contains(fill_m));
+    let extremes = stored.into_iter().flat_map(|scale| {
+        scan.range_m.map(|fill_m| (units::rounded((f64::from(fill_m) - scale.zero_m) / scale.step_m, 3), fill_m))
+    });
+    // A closer look reads the whole map, so it needs a usual value or a cliff to prompt it.
+    let fills = extremes.filter(|(value, _)| scan.has_cliff || FILL_VALUES.contains(value));
     let mut notes: Vec<String> = fills.filter_map(|(value, fill_m)| fill_note(heights, value, fill_m)).collect();
     if let Some(Spike { col, row, by_m }) = scan.worst.filter(|_| notes.is_empty()) {
         let at = units::point((glam::DVec2::new(col as f64, row as f64) * heights.cell_m()).round());
@@ -55,21 +63,26 @@ fn fill_note(heights: &Heightmap, value: f64, fill_m: f32) -> Option<String> {
     let samples = || heights.samples().par_iter();
     let is_near = |&height_m: &f32| height_m != fill_m && (height_m - fill_m).abs() < LEAST_GAP_M;
     let is_apart = !samples().any(is_near) && samples().any(|height_m| (height_m - fill_m).abs() >= LEAST_GAP_M);
-    is_apart.then(|| {
-        let count = units::count(samples().filter(|&&height_m| height_m == fill_m).count(), "sample");
+    let count = is_apart.then(|| samples().filter(|&&height_m| height_m == fill_m).count())?;
+    // One sample of an unusual value is a spike.
+    (count > 1 || FILL_VALUES.contains(&value)).then(|| {
+let count = units::count(count, "sample");
         format!("The value {value}, in {count}, is far from all other heights, and is taken as ground. If it means no data, give --nodata {value}.")
     })
 }
 
 impl Scan {
     /// One quick pass finds the range, and whether the row needs a closer look.
-    fn of_row(heights: &Heightmap, row: usize) -> Self {
+    #[inline(always)]
+    fn of_row<S: Simd>(simd: S, heights: &Heightmap, row: usize) -> Self {
         let (samples, least_m) = (heights.row(row), (SPIKE_CELLS * heights.cell_m().max_element()) as f32);
-        let (mut lowest, mut highest, mut steepest) = (f32x8::splat(f32::MAX), f32x8::splat(f32::MIN), f32x8::ZERO);
+        let (mut lowest, mut highest, mut steepest) =
+            (f32x8::splat(simd, f32::MAX), f32x8::splat(simd, f32::MIN), f32x8::splat(simd, 0.0));
         let (before, after) = (samples[..samples.len() - 1].as_chunks::<8>(), samples[1..].as_chunks::<8>());
         for (before, after) in before.0.iter().zip(after.0) {
-            let (before, after) = (f32x8::from_array(*before), f32x8::from_array(*after));
-            (lowest, highest, steepest) = (lowest.min(after), highest.max(after), steepest.max((after - before).abs()));
+            let (before, after) = (f32x8::from_slice(simd, before), f32x8::from_slice(simd, after));
+            (lowest, highest, steepest) =
+                (lowest.min_precise(after), highest.max_precise(after), steepest.max_precise((after - before).abs()));
         }
         let rest = || after.1.iter().chain(&samples[..1]).copied();
         let range_m = [
@@ -77,16 +90,18 @@ impl Scan {
             rest().chain(highest.to_array()).fold(f32::MIN, f32::max),
         ];
         let is_steep = steepest.to_array().iter().any(|&step_m| step_m > least_m);
+        let has_cliff = steepest.to_array().iter().any(|&step_m| step_m > LEAST_GAP_M);
         let cols = if is_steep { 0 } else { 8 * before.0.len() }..samples.len();
         let spikes = cols.filter_map(|col| spike_at(heights, col, row, least_m));
         spikes
-            .map(|spike| Self { range_m, spikes: 1, worst: Some(spike) })
-            .fold(Self { range_m, spikes: 0, worst: None }, Self::merged)
+            .map(|spike| Self { range_m, has_cliff, spikes: 1, worst: Some(spike) })
+            .fold(Self { range_m, has_cliff, spikes: 0, worst: None }, Self::merged)
     }
 
     fn merged(self, other: Self) -> Self {
         Self {
             range_m: [self.range_m[0].min(other.range_m[0]), self.range_m[1].max(other.range_m[1])],
+            has_cliff: self.has_cliff || other.has_cliff,
             spikes: self.spikes + other.spikes,
             worst: self.worst.into_iter().chain(other.worst).max_by(|a, b| a.by_m.abs().total_cmp(&b.by_m.abs())),
         }

@@ -35,3 +35,21 @@ fn a_grid_that_does_not_add_up_says_where() {
     refused("ncols 3", "ncols 3000000", "the limit");
     refused("nrows 2\n", "", "nrows");
 }
+
+#[test]
+fn a_header_keeps_its_own_decimal_mark_and_a_prj_file_gives_the_units() {
+    let folder = tempfile::tempdir().unwrap();
+    let (header, body) = CLEAN.split_once("1.5").unwrap();
+    std::fs::write(folder.path().join("a.asc"), header.replace("2.5", "5.000") + "100" + &body.replace('.', ","))
+        .unwrap();
+    let systems = [
+        ("", 1.0),
+        ("Projection UTM\nUnits FEET\nZunits FEET\n", 0.3048),
+        (r#"PROJCS["A",UNIT["Foot",0.3048]],VERTCS["B",UNIT["Foot",0.3048]]"#, 0.3048),
+    ];
+    for (system, unit_m) in systems {
+        std::fs::write(folder.path().join("a.prj"), system).unwrap();
+        let read = read_heightmap(&folder.path().join("a.asc"), &ReadOptions::default(), &Task::default()).unwrap();
+        assert_eq!((read.heightmap.cell_m().x, read.north_first()[0]), (5.0 * unit_m, (100.0 * unit_m) as f32));
+    }
+}

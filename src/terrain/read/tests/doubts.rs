@@ -12,6 +12,7 @@ fn with(changes: impl Iterator<Item = usize>, value: f32, flags: &str) -> Readin
 fn a_fill_value_and_a_spike_are_reported_and_plain_ground_is_not() {
     assert_eq!(with(0..0, 0.0, "").notes, [""; 0]);
     assert!(with(0..200, -9999.0, "").mentions("--nodata -9999"));
+    assert!(with(0..200, -8888.0, "").mentions("--nodata -8888"));
     let declared = with(0..200, -9999.0, "--nodata -9999");
     assert!(declared.heightmap.void_count() == 200 && !declared.mentions("--nodata"));
     assert!(with(1000..1001, 2500.0, "").mentions("spike"));

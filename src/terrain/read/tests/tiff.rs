@@ -93,14 +93,14 @@ fn nodata_is_matched_before_the_bands_scale_and_unit() {
 
 #[test]
 fn what_gdal_keeps_beside_a_tiff_is_honoured() {
-use ::tiff::encoder::{TiffEncoder, colortype::Gray8};
-let folder = tempfile::tempdir().unwrap();
-for (name, shades) in [("a.tif", [5, 6, 7, 8]), ("a.tif.msk", [255, 0, 255, 255])] {
-let file = std::fs::File::create(folder.path().join(name)).unwrap();
-TiffEncoder::new(file).unwrap().write_image::<Gray8>(2, 2, &shades).unwrap();
-}
-let auxiliary = "<PAMDataset><GeoTransform>5e5, 2, 0, 4e6, 0, -3</GeoTransform></PAMDataset>";
-std::fs::write(folder.path().join("a.tif.aux.xml"), auxiliary).unwrap();
-let read = read_heightmap(&folder.path().join("a.tif"), &ReadOptions::default(), &Task::default()).unwrap();
-assert_eq!(format!("{:?} {}", read.north_first(), read.heightmap.cell_m()), "[5.0, NaN, 7.0, 8.0] [2, 3]");
+    use ::tiff::encoder::{TiffEncoder, colortype::Gray8};
+    let folder = tempfile::tempdir().unwrap();
+    for (name, shades) in [("a.tif", [5, 6, 7, 8]), ("a.tif.msk", [255, 0, 255, 255])] {
+        let file = std::fs::File::create(folder.path().join(name)).unwrap();
+        TiffEncoder::new(file).unwrap().write_image::<Gray8>(2, 2, &shades).unwrap();
+    }
+    let auxiliary = "<PAMDataset><GeoTransform>5e5, 2, 0, 4e6, 0, -3</GeoTransform></PAMDataset>";
+    std::fs::write(folder.path().join("a.tif.aux.xml"), auxiliary).unwrap();
+    let read = read_heightmap(&folder.path().join("a.tif"), &ReadOptions::default(), &Task::default()).unwrap();
+    assert_eq!(format!("{:?} {}", read.north_first(), read.heightmap.cell_m()), "[5.0, NaN, 7.0, 8.0] [2, 3]");
 }

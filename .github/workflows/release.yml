@@ -1,0 +1,59 @@
+# A tag such as v0.1.0 builds a binary for each system and attaches them to a draft release.
+name: Release
+
+on:
+  push:
+    tags: ["v*"]
+
+permissions:
+  contents: read
+
+jobs:
+  build:
+    strategy:
+      matrix:
+        include:
+          # An old glibc, so that the binary runs on older systems too.
+          - { runner: ubuntu-22.04, target: x86_64-unknown-linux-gnu }
+          - { runner: windows-latest, target: x86_64-pc-windows-msvc }
+          - { runner: macos-latest, target: aarch64-apple-darwin }
+          - { runner: macos-latest, target: x86_64-apple-darwin }
+    runs-on: ${{ matrix.runner }}
+    defaults:
+      run:
+        shell: bash
+    env:
+      TARGET: ${{ matrix.target }}
+    steps:
+      - uses: actions/checkout@v4
+      - name: Build
+        run: |
+          rustup toolchain install stable --profile minimal --target "$TARGET"
+          cargo +stable install --locked --path . --target "$TARGET" --root installed
+      - name: Pack
+        run: |
+          name="switchback-$GITHUB_REF_NAME-$TARGET"
+          mkdir "$name" packed
+          cp -r installed/bin/* README.md LICENSE-* docs screenshots "$name"
+          if [[ $RUNNER_OS == Windows ]]; then
+            7z a "packed/$name.zip" "$name"
+          else
+            tar -czf "packed/$name.tar.gz" "$name"
+          fi
+      - uses: actions/upload-artifact@v4
+        with:
+          name: ${{ matrix.target }}
+          path: packed/*
+
+  publish:
+    needs: build
+    runs-on: ubuntu-latest
+    permissions:
+      contents: write
+    steps:
+      - uses: actions/download-artifact@v4
+        with:
+          merge-multiple: true
+      - run: gh release create "$GITHUB_REF_NAME" --draft --generate-notes --repo "$GITHUB_REPOSITORY" switchback-*
+        env:
+          GH_TOKEN: ${{ github.token }}
