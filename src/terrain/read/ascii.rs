@@ -207,7 +207,7 @@ pub(super) fn read(source: &Source, notes: &mut Vec<String>) -> Result<Scaled, P
         let mut batch = body.to_owned();
         while !batch.is_empty() {
             for (values, bad) in dialect.parse(&batch) {
-                interpretation.converter.convert(bytemuck::cast_slice(&values), &mut heights_m[count.min(wanted)..]);
+                interpretation.converter.convert(bytemuck::cast_slice(&values), &mut heights_m[count.min(wanted)..(count + values.len()).min(wanted)]);
                 count += values.len();
                 source.task.finish_steps(values.len());
                 if let Some(word) = bad {
