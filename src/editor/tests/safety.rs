@@ -40,16 +40,36 @@ fn unsaved_work_is_offered_after_a_crash_until_it_is_saved() {
 }
 
 #[test]
-fn a_heightmap_that_has_moved_is_located_and_the_roads_are_the_same() {
+fn a_heightmap_that_has_moved_or_is_damaged_is_located_and_the_roads_are_the_same() {
+    for leaves_a_stub in [false, true] {
+        let mut designer = Designer::on_a_hill();
+        designer.lay_road();
+        designer.save_as_level();
+        let road = designer.road();
+        fs::rename(designer.path("hill.r32"), designer.path("moved.r32")).unwrap();
+        if leaves_a_stub {
+            fs::write(designer.path("hill.r32"), [0; 7]).unwrap();
+        }
+        let mut designer = Designer::opening(OpenRequest::file(designer.path("level.switchback")), designer.folder);
+        designer.click("Locate…");
+        designer.type_path("moved.r32");
+        assert!(designer.road().shape == road.shape && designer.workspace().session.has_unsaved_changes());
+    }
+}
+
+#[test]
+fn a_lock_file_that_cannot_be_written_does_not_stop_later_saves() {
     let mut designer = Designer::on_a_hill();
-    designer.lay_road();
     designer.save_as_level();
-    let road = designer.road();
-    fs::rename(designer.path("hill.r32"), designer.path("moved.r32")).unwrap();
-    let mut designer = Designer::opening(OpenRequest::file(designer.path("level.switchback")), designer.folder);
-    designer.click("Locate…");
-    designer.type_path("moved.r32");
-    assert!(designer.road().shape == road.shape && designer.workspace().session.has_unsaved_changes());
+    let lock = designer.path("level.switchback.lock");
+    fs::remove_file(&lock).unwrap();
+    fs::create_dir(&lock).unwrap();
+    designer.lay_road();
+    designer.press(Modifiers::COMMAND, Key::S);
+    assert!(designer.shows("roads may move"));
+    fs::remove_dir(&lock).unwrap();
+    designer.press(Modifiers::COMMAND, Key::S);
+    assert!(lock.is_file() && !designer.workspace().session.has_unsaved_changes());
 }
 
 #[test]

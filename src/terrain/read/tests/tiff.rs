@@ -104,3 +104,20 @@ fn what_gdal_keeps_beside_a_tiff_is_honoured() {
     let read = read_heightmap(&folder.path().join("a.tif"), &ReadOptions::default(), &Task::default()).unwrap();
     assert_eq!(format!("{:?} {}", read.north_first(), read.heightmap.cell_m()), "[5.0, NaN, 7.0, 8.0] [2, 3]");
 }
+
+#[test]
+fn a_clear_pixel_is_a_void_in_a_geotiff_but_not_in_a_picture() {
+    use ::tiff::encoder::{TiffEncoder, colortype::RGBA8};
+    use ::tiff::tags::Tag;
+    for is_georeferenced in [false, true] {
+        let mut content = std::io::Cursor::new(Vec::new());
+        let mut encoder = TiffEncoder::new(&mut content).unwrap();
+        let mut image = encoder.new_image::<RGBA8>(2, 2).unwrap();
+        image.encoder().write_tag(Tag::ExtraSamples, 2_u16).unwrap();
+        if is_georeferenced {
+            image.encoder().write_tag(Tag::ModelPixelScaleTag, &[2.0, 2.0, 0.0][..]).unwrap();
+        }
+        image.write_data(&[[9; 4], [0; 4], [9; 4], [9; 4]].concat()).unwrap();
+        assert_eq!(reading("a.tif", content.get_ref(), "").heightmap.void_count(), usize::from(is_georeferenced));
+    }
+}
