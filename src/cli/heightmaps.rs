@@ -6,7 +6,7 @@ use glam::DVec2;
 
 use super::Outcome;
 use super::args::{ConvertArgs, HeightmapArgs};
-use super::report::tell;
+use super::report::{note, tell, warn};
 use crate::atomic_file::{is_same_file, write_atomically};
 use crate::export::{ExportError, HeightsFile};
 use crate::project::TerrainFormat;
@@ -48,7 +48,7 @@ pub fn convert(args: &ConvertArgs) -> Outcome {
         return Err(ExportError::OntoInput(output.clone()).into());
     }
     let Reading { heightmap, georeference, notes, .. } = read_heightmap(input, &args.input.read, &Task::default())?;
-    notes.iter().for_each(|note| tell(&format!("note: {note}\n")));
+    notes.iter().for_each(note);
     let heights = match args.resample {
         Some(size) => heightmap.resized([size.cols, size.rows]),
         None => heightmap,
@@ -57,25 +57,22 @@ pub fn convert(args: &ConvertArgs) -> Outcome {
     let given = args.output_range.map(|range| Levels { lowest_m: range.min_m, highest_m: range.max_m });
     let levels = given.unwrap_or_else(|| Levels::around([lowest_m, highest_m]));
     let has_levels = matches!(format, TerrainFormat::R16 | TerrainFormat::Png);
-    let doubts = [
-        (
-            has_levels && (lowest_m < levels.lowest_m || highest_m > levels.highest_m),
-            "heights beyond --output-range are clipped",
-        ),
-        (
-            has_levels && heights.void_count() > 0,
-            "this format has no voids, so they become the lowest ground; --fill-voids fills small ones",
-        ),
-        (!has_levels && given.is_some(), "this format holds metres, so --output-range is ignored"),
-    ];
-    doubts.iter().filter(|(applies, _)| *applies).for_each(|(_, doubt)| tell(&format!("warning: {doubt}\n")));
+    if has_levels && (lowest_m < levels.lowest_m || highest_m > levels.highest_m) {
+        warn("heights beyond --output-range are clipped");
+    }
+    if has_levels && heights.void_count() > 0 {
+        warn("this format has no voids, so they become the lowest ground; --fill-voids fills small ones");
+    }
+    if !has_levels && given.is_some() {
+        warn("this format holds metres, so --output-range is ignored");
+    }
     let file =
         HeightsFile { heights: &heights, format, levels, georeference: georeference.as_ref(), origin: DVec2::ZERO };
     write_atomically(output, |out| file.write(out))?;
     let cell_m = heights.cell_m().map(|side_m| units::rounded(side_m, 6));
     let (cols, rows, values) = (heights.cols(), heights.rows(), file.values_in_words());
-    tell(&format!(
-        "Wrote {}: {cols} x {rows} samples, {} x {} m apart, north row first; {values}\n",
+    tell(format!(
+        "Wrote {}: {cols} x {rows} samples, {} x {} m apart, north row first; {values}",
         output.display(),
         cell_m.x,
         cell_m.y

@@ -1,5 +1,6 @@
 //! What the commands say about their results.
 
+use std::fmt::Display;
 use std::io::Write;
 use std::path::Path;
 
@@ -14,19 +15,19 @@ const MAX_COLLISIONS_SHOWN: usize = 20;
 pub fn summarise(solution: &Solution, path: &Path) {
     for road in &solution.roads {
         match &road.state {
-            State::Laid(laid) => tell(&format!("{}: {}\n", road.name, figures(laid))),
-            State::Shared => tell(&format!(
-                "{}: other roads already make this trip, so none is added; \"reuse\": false lays it anyway\n",
+            State::Laid(laid) => tell(format!("{}: {}", road.name, figures(laid))),
+            State::Shared => tell(format!(
+                "{}: other roads already make this trip, so none is added; \"reuse\": false lays it anyway",
                 road.name
             )),
             State::Failed(_) => {}
         }
-        road.flaws.iter().take(MAX_FLAWS_SHOWN).for_each(|flaw| tell(&format!("  warning: {flaw}\n")));
+        road.flaws.iter().take(MAX_FLAWS_SHOWN).for_each(|flaw| tell(format!("  warning: {flaw}")));
         if road.flaws.len() > MAX_FLAWS_SHOWN {
-            tell(&format!("  warning: and {} more\n", road.flaws.len() - MAX_FLAWS_SHOWN));
+            tell(format!("  warning: and {} more", road.flaws.len() - MAX_FLAWS_SHOWN));
         }
     }
-    solution.moves.iter().for_each(|moved| tell(&format!("moved: {moved}\n")));
+    solution.moves.iter().for_each(|moved| tell(format!("moved: {moved}")));
     let lengths_m: Vec<f64> =
         solution.roads.iter().filter_map(|road| Some(road.laid()?.shape.spline.length())).collect();
     let (roads, junctions) =
@@ -36,16 +37,16 @@ pub fn summarise(solution: &Solution, path: &Path) {
     } else {
         format!(": {roads}, {}, {junctions}", units::metres(lengths_m.iter().sum()))
     };
-    tell(&format!("Wrote {}{totals}\n", path.display()));
+    tell(format!("Wrote {}{totals}", path.display()));
 }
 
 pub fn summarise_forecast(prediction: &Prediction, path: &Path) {
     for collision in prediction.forecast.collisions().iter().take(MAX_COLLISIONS_SHOWN) {
         let (time, at) =
             (units::clock(collision.time), units::point(glam::DVec2::from_slice(&collision.position).round()));
-        tell(&format!("{time}: {} collide at {at}\n", prediction.names_of(&collision.vehicles)));
+        tell(format!("{time}: {} collide at {at}", prediction.names_of(&collision.vehicles)));
     }
-    tell(&format!("Wrote {}: {prediction}\n", path.display()));
+    tell(format!("Wrote {}: {prediction}", path.display()));
 }
 
 fn figures(laid: &LaidRoad) -> String {
@@ -70,7 +71,15 @@ fn figures(laid: &LaidRoad) -> String {
     text
 }
 
-/// Unlike `eprint!`, it doesn't panic when standard error is a closed pipe.
-pub fn tell(text: &str) {
-    let _ = std::io::stderr().write_all(text.as_bytes());
+/// Unlike `eprintln!`, it doesn't panic when standard error is a closed pipe.
+pub fn tell(line: impl Display) {
+    let _ = std::io::stderr().write_all(format!("{line}\n").as_bytes());
+}
+
+pub fn note(text: impl Display) {
+    tell(format!("note: {text}"));
+}
+
+pub fn warn(text: impl Display) {
+    tell(format!("warning: {text}"));
 }
