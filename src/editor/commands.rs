@@ -2,9 +2,9 @@
 
 use eframe::egui::{Button, Context, Key, KeyboardShortcut, Modifiers, Ui};
 
-use super::files::Linked;
+use super::gesture::Tool;
+use super::linked::Linked;
 use super::settings::Views;
-use super::tools::Tool;
 use crate::export::Format;
 use crate::import::Wanted;
 

@@ -1,27 +1,44 @@
 //! The desktop editor. Nothing outside this module knows egui.
 
-mod app;
+// Each group of modules uses only the groups above it.
 mod background;
-mod commands;
-mod drive;
-mod explorer;
-mod files;
-mod map;
-mod notices;
-mod panels;
-#[cfg(feature = "unstable")]
-pub mod rig;
-mod scene;
-mod scenery;
+mod camera;
+mod linked;
 mod selection;
 mod session;
+mod theme;
+mod watcher;
+mod widgets;
+
+mod colouring;
+mod gesture;
+mod notices;
+mod orbit;
+mod paint;
+
+mod scale;
 mod settings;
+
+mod commands;
+mod scenery;
+
+mod layers;
+
+mod workspace;
+
+mod files;
+mod tools;
+
+mod map;
+mod panels;
+mod scene;
+
+mod app;
+
+#[cfg(feature = "unstable")]
+pub mod rig;
 #[cfg(test)]
 mod tests;
-mod theme;
-mod tools;
-mod traffic;
-mod workspace;
 
 use std::path::PathBuf;
 

@@ -5,10 +5,9 @@ use eframe::egui::{Align2, Area, Context, Frame, Id, Label, Order, Rect, RichTex
 use super::theme;
 use crate::solve::{Cause, Move};
 
-const MOVES_HEADING: &str = "Roads moved.";
 const MAX_MOVES_SHOWN: usize = 3;
-const CONFIRMATION_SECONDS: f64 = 5.0;
-const WARNING_SECONDS: f64 = 20.0;
+const CONFIRMATION_S: f64 = 5.0;
+const WARNING_S: f64 = 20.0;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Severity {
@@ -21,6 +20,8 @@ pub enum Severity {
 struct Notice {
     severity: Severity,
     text: String,
+    /// It may no longer be true once the document has changed.
+    is_perishable: bool,
     first_shown_s: Option<f64>,
 }
 
@@ -29,9 +30,12 @@ pub struct Notices(Vec<Notice>);
 
 impl Notices {
     pub fn post(&mut self, severity: Severity, text: impl ToString) {
-        let text = text.to_string();
+        self.push(severity, text.to_string(), severity == Severity::Error);
+    }
+
+    fn push(&mut self, severity: Severity, text: String, is_perishable: bool) {
         self.0.retain(|notice| notice.text != text);
-        self.0.push(Notice { severity, text, first_shown_s: None });
+        self.0.push(Notice { severity, text, is_perishable, first_shown_s: None });
     }
 
     pub fn tell_of(&mut self, moves: &[Move]) {
@@ -45,15 +49,13 @@ impl Notices {
         );
         // What follows from the designer's own edit is no surprise.
         let is_surprise = moves.iter().any(|moved| moved.cause == Cause::Ground);
-        self.post(
-            if is_surprise { Severity::Warning } else { Severity::Confirmation },
-            format!("{MOVES_HEADING}\n{}", lines.join("\n")),
-        );
+        let severity = if is_surprise { Severity::Warning } else { Severity::Confirmation };
+        self.push(severity, format!("Roads moved.\n{}", lines.join("\n")), true);
     }
 
-    /// An error, or news of roads that moved, may no longer be true once the document has changed.
-    pub fn clear_errors(&mut self) {
-        self.0.retain(|notice| notice.severity != Severity::Error && !notice.text.starts_with(MOVES_HEADING));
+    /// For when the document or its ground has changed.
+    pub fn clear_outdated(&mut self) {
+        self.0.retain(|notice| !notice.is_perishable);
     }
 
     pub fn clear(&mut self) {
@@ -83,8 +85,8 @@ impl Notices {
                         && ui.button("Dismiss").on_hover_text("Close this message").clicked()
                 });
                 let lifetime_s = match notice.severity {
-                    Severity::Confirmation => CONFIRMATION_SECONDS,
-                    Severity::Warning => WARNING_SECONDS,
+                    Severity::Confirmation => CONFIRMATION_S,
+                    Severity::Warning => WARNING_S,
                     Severity::Error => f64::INFINITY,
                 };
                 if lifetime_s.is_finite() {
@@ -118,7 +120,10 @@ const CONTROLS: [(&str, &str); 14] = [
 pub fn sentence(text: &str) -> String {
     let text =
         CONTROLS.iter().fold(text.to_owned(), |text, (flag, control)| text.replace(flag, &format!("“{control}”")));
+    capitalised(&text) + if text.ends_with('.') { "" } else { "." }
+}
+
+pub fn capitalised(text: &str) -> String {
     let mut characters = text.chars();
-    let first = characters.next().into_iter().flat_map(char::to_uppercase);
-    first.chain(characters).chain((!text.ends_with('.')).then_some('.')).collect()
+    characters.next().into_iter().flat_map(char::to_uppercase).chain(characters).collect()
 }

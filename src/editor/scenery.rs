@@ -6,15 +6,15 @@ use std::sync::Arc;
 use eframe::egui::Context;
 
 use super::background::{Background, Pace, Same};
-use super::files::Watcher;
 use super::session::Session;
 use super::settings::{Overlay, Settings};
+use super::watcher::Watcher;
 use crate::solve::LoadedTerrain;
 use crate::terrain::{Picture, Shader, Tint};
 
 pub struct Scenery {
-    shaders: Background<Same<LoadedTerrain>, (Same<LoadedTerrain>, Same<Shader>)>,
-    shaded: Option<(Same<LoadedTerrain>, Same<Shader>)>,
+    shaders: Background<Same<LoadedTerrain>, Look>,
+    plain: Option<Look>,
     pictures: Background<PathBuf, Result<Same<Picture>, String>>,
     picture: Option<Same<Picture>>,
     picture_watcher: Watcher,
@@ -32,10 +32,8 @@ pub struct Look {
 }
 
 impl Look {
-    #[cfg(test)]
-    pub fn plain(terrain: &Arc<LoadedTerrain>) -> Self {
-        let shader = Same(Arc::new(Shader::new(terrain.ground.heights())));
-        Self { terrain: Same::of(terrain), shader, shows_slope: false, picture: None }
+    pub fn plain(terrain: Same<LoadedTerrain>, shader: Same<Shader>) -> Self {
+        Self { terrain, shader, shows_slope: false, picture: None }
     }
 
     pub fn tint(&self) -> Tint<'_> {
@@ -53,13 +51,13 @@ impl Scenery {
         let shaders = Background::start(ctx, Pace::Quick, move |terrain: Same<LoadedTerrain>, _, deliver| {
             let heights = terrain.ground.heights();
             last.take_if(|shader| !shader.is_for(heights));
-            deliver((terrain.clone(), Same::of(last.get_or_insert_with(|| Arc::new(Shader::new(heights))))));
+            deliver(Look::plain(terrain.clone(), Same::of(last.get_or_insert_with(|| Arc::new(Shader::new(heights))))));
         });
         let pictures = Background::start(ctx, Pace::Patient, |path: PathBuf, _, deliver| deliver(read_picture(&path)));
         let steepest = Background::start(ctx, Pace::Patient, |terrain: Same<LoadedTerrain>, _, deliver| {
             deliver(terrain.ground.steepest_gradient())
         });
-        Self { shaders, shaded: None, pictures, picture: None, picture_watcher: Watcher::default(), steepest }
+        Self { shaders, plain: None, pictures, picture: None, picture_watcher: Watcher::default(), steepest }
     }
 
     /// Returns why the picture could not be read, once.
@@ -67,7 +65,7 @@ impl Scenery {
         self.steepest.want(settings.uses_map_wide_gradient.then(|| Same::of(&session.solution.terrain)));
         self.steepest.take();
         self.shaders.want(Some(Same::of(&session.solution.terrain)));
-        self.shaded = self.shaders.take().or(self.shaded.take());
+        self.plain = self.shaders.take().or(self.plain.take());
         let path = session.document().picture.as_ref().map(|file| file.path.clone());
         self.picture.take_if(|_| path.is_none());
         self.picture_watcher.watch(ctx, path.as_deref().into_iter());
@@ -86,13 +84,11 @@ impl Scenery {
 
     /// `None` until the terrain has been prepared.
     pub fn look(&self, settings: &Settings) -> Option<Look> {
-        let (terrain, shader) = self.shaded.clone()?;
         let picture = self.picture.clone().filter(|_| settings.overlay == Overlay::Picture);
         Some(Look {
-            terrain,
-            shader,
             shows_slope: settings.overlay == Overlay::Slope,
             picture: picture.zip(Some(settings.picture_opacity)),
+            ..self.plain.clone()?
         })
     }
 

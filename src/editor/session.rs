@@ -6,7 +6,7 @@ use std::sync::Arc;
 use std::time::{Duration, SystemTime};
 
 use crate::project::{Document, History};
-use crate::solve::{Job, Land, LoadedTerrain, Memory, Move, Solution, Worker};
+use crate::solve::{Job, Land, LoadedTerrain, Memory, Move, Solution, SolvedRoad, Source, Worker};
 use crate::terrain::Terrain;
 
 /// Undo gives back the very same roads for this many steps, and roads that are as good beyond that.
@@ -37,8 +37,9 @@ pub struct Session {
     /// The roads after each finished step, the latest first. A gesture always starts from the latest, so what it
     /// brushes past on its way leaves no trace.
     steps: VecDeque<Step>,
-    /// Roads have moved by themselves since the last save, and the designer has yet to be told of these.
+    /// Roads have moved by themselves since the last save.
     has_moved_roads: bool,
+    /// The moves that the designer has yet to be told of.
     news: Vec<Move>,
 }
 
@@ -82,6 +83,11 @@ impl Session {
 
     pub fn terrain(&self) -> &Terrain {
         &self.solution.terrain.ground
+    }
+
+    /// False for a road that has just left the document, which the solution may still hold.
+    pub fn is_current(&self, road: &SolvedRoad) -> bool {
+        !matches!(road.source, Source::Drawn(id) if self.document().road(id).is_none())
     }
 
     /// Hands the solver any change, and takes whatever it has finished. It never waits.

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use super::map::Colouring;
+use super::colouring::Colouring;
 use crate::export::DEFAULT_SPACING_M;
 use crate::project::ZoneKind;
 use crate::route::Lambda;
@@ -15,6 +15,7 @@ use crate::units::KMH_PER_M_S;
 pub const DEFAULT_CLASS: &str = "mountain";
 /// Brushes are sized on screen, so that zooming in gives a finer one.
 pub const BRUSH_POINTS: RangeInclusive<f32> = 2.0..=300.0;
+pub const DRIVE_SPEEDS_KMH: RangeInclusive<f64> = 1.0..=2000.0;
 const MAX_RECENT_FILES: usize = 10;
 
 #[derive(Clone, Serialize, Deserialize)]

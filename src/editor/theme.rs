@@ -41,8 +41,13 @@ pub fn lambda(lambda: Lambda) -> Color32 {
         Color32::from_rgb(30, 110, 236),
         Color32::from_rgb(0, 160, 150),
     ];
-    let place = (((1.0 + lambda.get()).log10() / 4.0) as f32).min(0.999) * (RAMP.len() - 1) as f32;
-    RAMP[place as usize].lerp_to_gamma(RAMP[place as usize + 1], place.fract())
+    along_ramp(&RAMP, (1.0 + lambda.get()).log10() / 4.0)
+}
+
+/// The first colour at 0, and the last at 1.
+pub fn along_ramp(colours: &[Color32], share: f64) -> Color32 {
+    let place = (share as f32).clamp(0.0, 0.9999) * (colours.len() - 1) as f32;
+    colours[place as usize].lerp_to_gamma(colours[place as usize + 1], place.fract())
 }
 
 /// A colour of the map, adjusted to read as text or a line on a panel.

@@ -7,10 +7,10 @@ use std::time::{Duration, Instant};
 use eframe::egui::text::{CCursor, CCursorRange};
 use eframe::egui::{Button, Context, Id, Key, Modal, TextEdit};
 
-use super::Product;
+use crate::editor::linked::Linked;
 use crate::export::Format;
 use crate::import::Wanted;
-use crate::project::{EXTENSION, ZoneId};
+use crate::project::EXTENSION;
 
 /// With no dialog service, rfd answers as if cancelled, but sooner than anyone could have.
 const QUICKEST_CANCEL: Duration = Duration::from_millis(400);
@@ -31,23 +31,13 @@ pub enum Purpose {
     /// A file of a project that is being opened.
     Locate,
     Save,
-    Export(Product),
+    Export(Format),
+    ExportForecast,
     ExportFolder,
-}
-
-/// A file that the document refers to.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Linked {
-    Heightmap,
-    WaterMask,
-    Picture,
-    ZoneMask(ZoneId),
 }
 
 pub struct Chooser {
     pub purpose: Purpose,
-    /// The choices to go back to, once their folder is chosen.
-    pub exports: Option<crate::project::Exports>,
     typed: String,
     /// The last path looked for on disk, and whether it was there.
     checked: Option<(PathBuf, bool)>,
@@ -79,7 +69,7 @@ impl Purpose {
             Self::Import(Wanted::Places) => "Import places",
             Self::Locate => "Locate the missing file",
             Self::Save => "Save the project",
-            Self::Export(Product::Forecast) => "Export the forecast",
+            Self::ExportForecast => "Export the forecast",
             Self::Export(_) => "Export the roads",
         }
     }
@@ -88,8 +78,8 @@ impl Purpose {
         match self {
             Self::Open | Self::Link(_) | Self::Import(_) | Self::Locate | Self::ExportFolder => None,
             Self::Save => Some(EXTENSION),
-            Self::Export(Product::Roads(Format::KnotsCsv | Format::SamplesCsv)) => Some("csv"),
-            Self::Export(_) => Some("json"),
+            Self::Export(Format::KnotsCsv | Format::SamplesCsv) => Some("csv"),
+            Self::Export(Format::Json) | Self::ExportForecast => Some("json"),
         }
     }
 
@@ -107,11 +97,11 @@ impl Purpose {
 impl Chooser {
     /// `beside` is a file whose folder and name are offered first.
     pub fn new(ctx: &Context, dialogs: Dialogs, purpose: Purpose, beside: Option<&Path>) -> Self {
-        let beside = std::path::absolute(beside.unwrap_or(Path::new("demo"))).unwrap_or_default();
+        let beside = absolute_or_demo(beside);
         let suggested =
             purpose.extension().map_or_else(|| beside.with_file_name(""), |extension| beside.with_extension(extension));
         let native = (dialogs == Dialogs::Native).then(|| show_native(ctx, purpose, &suggested));
-        Self { purpose, exports: None, typed: suggested.display().to_string(), checked: None, native }
+        Self { purpose, typed: suggested.display().to_string(), checked: None, native }
     }
 
     pub fn poll(&mut self, ctx: &Context, dialogs: &mut Dialogs) -> Choice {
@@ -183,6 +173,11 @@ impl Chooser {
         });
         if modal.should_close() { Choice::Cancelled } else { modal.inner }
     }
+}
+
+/// The demo has no file, so it stands in the working folder.
+pub fn absolute_or_demo(file: Option<&Path>) -> PathBuf {
+    std::path::absolute(file.unwrap_or(Path::new("demo"))).unwrap_or_default()
 }
 
 /// macOS needs the dialog made on the UI thread; only the waiting happens elsewhere.

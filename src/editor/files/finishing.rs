@@ -1,87 +1,103 @@
 //! What the result of each piece of file work does to the editor.
 
-use super::jobs::{Done, JobResult, Opening};
-use super::{Files, Step};
+use std::sync::Arc;
+
+use super::Files;
+use super::asking::Question;
+use super::jobs::{Done, JobResult, Opening, Saved};
 use crate::editor::notices::{Notices, Severity};
-use crate::editor::panels::ScaleDialog;
+use crate::editor::scale::ScaleDialog;
 use crate::editor::session::Session;
 use crate::editor::workspace::Workspace;
 use crate::project::{Edit, HeightSource};
+use crate::solve::LoadedTerrain;
+
+/// Of those that get a notice each.
+const MAX_WARNINGS: usize = 3;
+/// Of those that share one.
+const MAX_WARNING_LINES: usize = 6;
 
 impl Files {
     pub(super) fn finish(&mut self, result: JobResult, workspace: &mut Option<Workspace>, notices: &mut Notices) {
         self.ctx.request_repaint();
-        match result {
-            Err(error) => {
-                self.queued = None;
+        match (result, workspace) {
+            (Err(error), _) => {
+                self.departure = None;
                 notices.post(Severity::Error, error);
             }
-            Ok(Done::NeedsOptions { path, read, reason }) => self.step = Step::AskingHowToRead { path, read, reason },
-            Ok(Done::Stranded(opening, error)) => {
-                (self.stranded, self.step) = (Some((opening, error)), Step::AskingToLocate)
+            (Ok(Done::FoundOrphan(orphan, request)), _) => self.ask(Question::WhetherToRecover(orphan, request)),
+            (Ok(Done::Unread(unread)), _) => self.ask(Question::HowToRead(unread)),
+            (Ok(Done::Stranded(stranded)), _) => self.ask(Question::WhetherToLocate(stranded)),
+            (Ok(Done::Opened(opening, terrain)), workspace) => {
+                self.finish_opening(*opening, terrain, workspace, notices)
             }
-            Ok(Done::Opened(opening, terrain)) => {
-                let Opening { document, path, memory, file_time, mut warnings, is_unsaved, recovered } = *opening;
-                recovered.into_iter().for_each(|slot| self.autosave.adopt(slot));
-                let asks_scale = path.is_none() && ScaleDialog::is_needed(&terrain);
-                if path.is_none() && !asks_scale {
-                    warnings.extend(terrain.notes.iter().cloned());
-                }
-                path.as_deref()
-                    .or(document.terrain.heightmap.path())
-                    .into_iter()
-                    .for_each(|path| self.recent.add(path));
-                notices.clear();
-                if !warnings.is_empty() {
-                    notices.post(Severity::Warning, warnings[..warnings.len().min(6)].join("\n"));
-                }
-                let ctx = self.ctx.clone();
-                let mut session = Session::new(document, path, terrain, memory, move || ctx.request_repaint());
-                (session.file_time, session.began_unsaved) = (file_time, is_unsaved);
-                let settings = workspace.take().map_or_else(|| self.first_settings.clone(), |old| old.settings);
-                let opened = workspace.insert(Workspace::new(&self.ctx, session, settings));
-                opened.scale_dialog = asks_scale.then(|| ScaleDialog::new(&opened.session.solution.terrain));
-            }
-            Ok(Done::Reloaded(terrain)) => {
-                notices.clear_errors();
+            (Ok(_), None) => {}
+            (Ok(Done::Reloaded(terrain)), Some(workspace)) => {
+                notices.clear_outdated();
                 notices.post(Severity::Confirmation, "Reloaded the heightmap");
-                if let Some(workspace) = workspace {
-                    let news =
-                        terrain.notes.iter().filter(|note| !workspace.session.solution.terrain.notes.contains(note));
-                    news.for_each(|note| notices.post(Severity::Warning, note));
-                    workspace.session.replace_terrain(terrain);
-                    workspace.scenery.read_picture_again();
-                }
+                let news = terrain.notes.iter().filter(|note| !workspace.session.solution.terrain.notes.contains(note));
+                news.for_each(|note| notices.post(Severity::Warning, note));
+                workspace.session.replace_terrain(terrain);
+                workspace.scenery.read_picture_again();
             }
-            Ok(Done::Imported(imported)) => {
+            (Ok(Done::Imported(imported)), Some(workspace)) => {
                 notices.post(Severity::Confirmation, format!("Imported {}", imported.contents));
-                imported.notes.iter().take(3).for_each(|note| notices.post(Severity::Warning, note));
-                if let Some(workspace) = workspace {
-                    workspace.apply(imported.edit);
-                }
+                imported.notes.iter().take(MAX_WARNINGS).for_each(|note| notices.post(Severity::Warning, note));
+                workspace.apply(imported.edit);
             }
-            Ok(Done::Saved { path, document, file_time, is_lock_current, warning }) => {
-                warning.into_iter().for_each(|warning| notices.post(Severity::Warning, warning));
-                notices.post(Severity::Confirmation, format!("Saved {}", path.display()));
-                self.recent.add(&path);
-                if let Some(workspace) = workspace {
-                    let mut terrain = workspace.session.document().terrain.clone();
-                    if terrain.heightmap == HeightSource::Demo {
-                        (terrain.heightmap, terrain.read) =
-                            (document.terrain.heightmap.clone(), document.terrain.read.clone());
-                        workspace.session.history.apply_unrecorded(Edit::set_terrain(terrain));
-                    }
-                    workspace.session.mark_saved(path, document, is_lock_current);
-                    workspace.session.file_time = file_time;
-                }
-            }
-            Ok(Done::Exported { path, contents, warnings }) => {
-                warnings.iter().take(3).for_each(|warning| notices.post(Severity::Warning, warning));
+            (Ok(Done::Saved(saved)), Some(workspace)) => self.finish_saving(saved, &mut workspace.session, notices),
+            (Ok(Done::Exported { path, contents, warnings }), _) => {
+                warnings.iter().take(MAX_WARNINGS).for_each(|warning| notices.post(Severity::Warning, warning));
                 notices.post(Severity::Confirmation, format!("Exported {contents} to {}", path.display()));
             }
         }
-        if let Some(departure) = self.queued.take() {
-            self.depart(departure, workspace.as_ref().map(|workspace| &workspace.session));
+    }
+
+    fn finish_opening(
+        &mut self,
+        opening: Opening,
+        terrain: Arc<LoadedTerrain>,
+        workspace: &mut Option<Workspace>,
+        notices: &mut Notices,
+    ) {
+        let Opening { document, path, memory, file_time, mut warnings, is_unsaved, recovered } = opening;
+        if let Some(slot) = recovered {
+            self.autosave.adopt(slot);
         }
+        if let Some(file) = path.as_deref().or(document.terrain.heightmap.path()) {
+            self.recent.add(file);
+        }
+        let asks_scale = path.is_none() && ScaleDialog::is_needed(&terrain);
+        if path.is_none() && !asks_scale {
+            warnings.extend(terrain.notes.iter().cloned());
+        }
+        notices.clear();
+        if !warnings.is_empty() {
+            warnings.truncate(MAX_WARNING_LINES);
+            notices.post(Severity::Warning, warnings.join("\n"));
+        }
+        let ctx = self.ctx.clone();
+        let mut session = Session::new(document, path, terrain, memory, move || ctx.request_repaint());
+        (session.file_time, session.began_unsaved) = (file_time, is_unsaved);
+        let settings = workspace.take().map_or_else(|| self.first_settings.clone(), |old| old.settings);
+        let opened = workspace.insert(Workspace::new(&self.ctx, session, settings));
+        opened.scale_dialog = asks_scale.then(|| ScaleDialog::new(&opened.session.solution.terrain));
+    }
+
+    fn finish_saving(&mut self, saved: Saved, session: &mut Session, notices: &mut Notices) {
+        let Saved { path, document, file_time, is_lock_current, warning } = saved;
+        if let Some(warning) = warning {
+            notices.post(Severity::Warning, warning);
+        }
+        notices.post(Severity::Confirmation, format!("Saved {}", path.display()));
+        self.recent.add(&path);
+        let mut terrain = session.document().terrain.clone();
+        // Saving has given the demo's landscape a file.
+        if terrain.heightmap == HeightSource::Demo {
+            (terrain.heightmap, terrain.read) = (document.terrain.heightmap.clone(), document.terrain.read.clone());
+            session.history.apply_unrecorded(Edit::set_terrain(terrain));
+        }
+        session.mark_saved(path, document, is_lock_current);
+        session.file_time = file_time;
     }
 }

@@ -6,8 +6,8 @@ use std::sync::Arc;
 use std::time::SystemTime;
 
 use super::recovery::{Orphan, Slot};
-use crate::atomic_file::{is_same_file, write_atomically};
-use crate::export::{Export, ExportOptions, write_forecast};
+use crate::atomic_file::{WriteError, is_same_file, write_atomically};
+use crate::export::{Export, ExportOptions, Format, write_forecast};
 use crate::import::Imported;
 use crate::project::{self, Document, Exports, HeightSource, TerrainSource, is_project};
 use crate::solve::{LoadedTerrain, Memory, Solution};
@@ -38,26 +38,37 @@ pub struct Opening {
     pub recovered: Option<Slot>,
 }
 
+/// A project that refers to a file that is missing or can't be read.
+pub struct Stranded {
+    pub opening: Box<Opening>,
+    pub error: ReadError,
+}
+
+/// A heightmap that might open with other options.
+pub struct Unread {
+    pub path: PathBuf,
+    pub read: ReadOptions,
+    pub reason: String,
+}
+
+pub struct Saved {
+    pub path: PathBuf,
+    pub document: Arc<Document>,
+    pub file_time: Option<SystemTime>,
+    pub is_lock_current: bool,
+    /// Why the lock file was not written, though the project was.
+    pub warning: Option<String>,
+}
+
 pub enum Done {
+    /// With what was to be opened.
+    FoundOrphan(Orphan, OpenRequest),
     Opened(Box<Opening>, Arc<LoadedTerrain>),
-    /// It refers to a file that is missing or can't be read.
-    Stranded(Box<Opening>, ReadError),
+    Stranded(Stranded),
+    Unread(Unread),
     Reloaded(Arc<LoadedTerrain>),
     Imported(Imported),
-    /// The heightmap might open with other options.
-    NeedsOptions {
-        path: PathBuf,
-        read: ReadOptions,
-        reason: String,
-    },
-    Saved {
-        path: PathBuf,
-        document: Arc<Document>,
-        file_time: Option<SystemTime>,
-        is_lock_current: bool,
-        /// Why the lock file was not written, though the project was.
-        warning: Option<String>,
-    },
+    Saved(Saved),
     Exported {
         path: PathBuf,
         /// Such as "3 roads".
@@ -105,17 +116,26 @@ fn memory_beside(project: &Path, warnings: &mut Vec<String>) -> Memory {
     Memory::read_beside(project).map_err(|error| warnings.push(error.to_string())).unwrap_or_default()
 }
 
-pub fn load(opening: Box<Opening>, task: &Task) -> JobResult {
+/// Tries again, with this file in place of the one that could not be read.
+pub fn relink(Stranded { mut opening, error }: Stranded, path: &Path, task: &Task) -> JobResult {
+    opening.document.relink(error.path(), path);
+    opening.is_unsaved = true;
+    load(opening, task)
+}
+
+fn load(opening: Box<Opening>, task: &Task) -> JobResult {
     let (terrain, is_heightmap_alone) = (&opening.document.terrain, opening.path.is_none() && !opening.is_unsaved);
     let error = match LoadedTerrain::load(terrain, None, task) {
         Ok(loaded) => return Ok(Done::Opened(opening, loaded)),
         Err(error) => error,
     };
     match terrain.heightmap.path() {
-        _ if !is_heightmap_alone && !error.is_cancelled() => Ok(Done::Stranded(opening, error)),
-        Some(heightmap) if error.depends_on_options() => {
-            Ok(Done::NeedsOptions { path: heightmap.to_owned(), read: terrain.read.clone(), reason: error.to_string() })
-        }
+        _ if !is_heightmap_alone && !error.is_cancelled() => Ok(Done::Stranded(Stranded { opening, error })),
+        Some(heightmap) if error.depends_on_options() => Ok(Done::Unread(Unread {
+            path: heightmap.to_owned(),
+            read: terrain.read.clone(),
+            reason: error.to_string(),
+        })),
         _ => Err(error.into()),
     }
 }
@@ -151,21 +171,12 @@ pub fn save(
     project::save(&document, &path)?;
     let warning =
         memory.write_beside(&path).err().map(|error| format!("{error}. Until then, roads may move on opening"));
-    Ok(Done::Saved {
-        file_time: time_of(&path),
-        path,
-        document,
-        is_lock_current: is_lock_current && warning.is_none(),
-        warning,
-    })
+    let (file_time, is_lock_current) = (time_of(&path), is_lock_current && warning.is_none());
+    Ok(Done::Saved(Saved { path, document, file_time, is_lock_current, warning }))
 }
 
 /// Gives the demo landscape a file of its own, under a name that is not taken.
-fn write_heights_beside(
-    project: &Path,
-    heights: &Heightmap,
-    terrain: &mut TerrainSource,
-) -> Result<(), crate::atomic_file::WriteError> {
+fn write_heights_beside(project: &Path, heights: &Heightmap, terrain: &mut TerrainSource) -> Result<(), WriteError> {
     let mut path = project.with_extension("r32");
     for number in 2.. {
         if !path.exists() {
@@ -183,25 +194,35 @@ fn write_heights_beside(
     Ok(())
 }
 
-/// With `exports`, the path is a folder for them.
-pub fn export(
-    solution: &Solution,
-    options: ExportOptions,
-    exports: Option<&Exports>,
-    project: &str,
-    path: PathBuf,
-    task: &Task,
-) -> JobResult {
-    let export = Export::new(solution, options)?;
-    let warnings = match exports {
-        Some(exports) => export.write_folder(&path, project, exports, task)?,
-        None => export.write(&path).map(|()| Vec::new())?,
-    };
-    Ok(Done::Exported { path, contents: units::count(solution.network_ids.len(), "road"), warnings })
+/// What an export writes.
+pub enum Product {
+    Roads(Format),
+    /// Into a folder.
+    Targets(Exports),
+    Forecast,
 }
 
-pub fn export_forecast(solution: &Solution, document: &Document, path: PathBuf, task: &Task) -> JobResult {
-    write_forecast(solution, &solution.predict(&document.vehicles, document.horizon, task)?, &path)?;
-    let contents = format!("the forecast of {}", units::count(document.vehicles.all().len(), "vehicle"));
-    Ok(Done::Exported { path, contents, warnings: Vec::new() })
+pub struct Exporting {
+    pub product: Product,
+    pub document: Arc<Document>,
+    pub solution: Arc<Solution>,
+    pub title: String,
+    pub spacing_m: f64,
+    pub has_details: bool,
+}
+
+pub fn export(exporting: Exporting, path: PathBuf, task: &Task) -> JobResult {
+    let Exporting { product, document, solution, title, spacing_m, has_details } = exporting;
+    let export =
+        |format| Export::new(&solution, ExportOptions { format, spacing_m, has_details, skips_failures: false });
+    let (mut contents, mut warnings) = (units::count(solution.network_ids.len(), "road"), Vec::new());
+    match product {
+        Product::Roads(format) => export(format)?.write(&path)?,
+        Product::Targets(exports) => warnings = export(Format::Json)?.write_folder(&path, &title, &exports, task)?,
+        Product::Forecast => {
+            write_forecast(&solution, &solution.predict(&document.vehicles, document.horizon, task)?, &path)?;
+            contents = format!("the forecast of {}", units::count(document.vehicles.all().len(), "vehicle"));
+        }
+    }
+    Ok(Done::Exported { path, contents, warnings })
 }

@@ -1,12 +1,11 @@
-//! The questions that opening and closing can raise.
+//! The dialogs that opening, closing and exporting can raise.
 
 use clap::ValueEnum;
 use eframe::egui::{Button, Context, Grid, Id, Modal, TextEdit, Ui};
 
 use crate::editor::commands::Command;
 use crate::editor::notices::sentence;
-use crate::editor::panels::choice_ui;
-use crate::editor::panels::read_options_ui;
+use crate::editor::widgets::{choice_ui, read_options_ui};
 use crate::project::{Exports, LinkedFile, Target, keyword};
 use crate::terrain::ReadOptions;
 
@@ -45,7 +44,12 @@ pub fn retry_ui(ctx: &Context, reason: &str, read: &mut ReadOptions) -> Option<A
     ask(ctx, &[("Try again", Answer::Yes)], |ui| {
         ui.heading("How should this heightmap be read?");
         ui.colored_label(ui.visuals().warn_fg_color, sentence(reason));
-        read_options_ui(ui, read);
+        if read.height_range.is_some()
+            && ui.button("Forget the height range").on_hover_text("Take the heights as the file has them").clicked()
+        {
+            read.height_range = None;
+        }
+        read_options_ui(ui, read, None);
     })
 }
 

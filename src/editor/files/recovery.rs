@@ -174,13 +174,8 @@ impl Autosave {
 
     /// Recovered work stays in its copy until it is saved.
     pub fn adopt(&mut self, slot: Slot) {
-        self.keeper
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner)
-            .slot
-            .replace(slot)
-            .into_iter()
-            .for_each(Slot::discard);
+        let old = self.keeper.lock().unwrap_or_else(PoisonError::into_inner).slot.replace(slot);
+        old.into_iter().for_each(Slot::discard);
     }
 
     /// The designer has saved the work, or let it go.

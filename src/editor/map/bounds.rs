@@ -5,12 +5,12 @@ use std::f64::consts::TAU;
 use eframe::egui::{Align2, Color32, Painter, Pos2, Shape, Stroke, vec2};
 use glam::DVec2;
 
-use super::Camera;
-use super::strokes::{halo_text, visible_runs};
+use crate::editor::camera::Camera;
+use crate::editor::paint::{halo_text, visible_runs};
 use crate::editor::selection::Selection;
 use crate::editor::theme;
 use crate::editor::workspace::Workspace;
-use crate::road::{LaidRoad, Leg};
+use crate::road::LaidRoad;
 use crate::route::Ellipse;
 use crate::solve::Source;
 use crate::units;
@@ -34,21 +34,6 @@ pub struct Remarks {
     pub captions: Vec<String>,
     /// For the ellipse under the pointer.
     pub tooltip: Option<String>,
-}
-
-impl Workspace {
-    /// The G that the lemma is shown with: the leg's own or the whole map's.
-    pub fn shown_gradient(&self, leg: &Leg) -> f64 {
-        let map_wide =
-            self.session.terrain().steepest_gradient_if_known().filter(|_| self.settings.uses_map_wide_gradient);
-        map_wide.unwrap_or(leg.bound.gradient)
-    }
-
-    pub fn shown_lemma(&self, road: &LaidRoad, leg: &Leg) -> Ellipse {
-        // It needs no search, so it keeps up with the slider.
-        let lambda = self.selected_road().map_or(road.request.lambda, |own| own.lambda);
-        Ellipse::lemma(leg.bound.lemma.foci, self.shown_gradient(leg), lambda)
-    }
 }
 
 /// For the roads that the λ slider acts on. With several, only the geodesics' tight ellipses are drawn, faintly.

@@ -4,7 +4,7 @@ use eframe::egui::{Align2, Color32, Painter, Pos2, Stroke};
 use glam::Vec3Swizzles;
 
 use super::roads::outlines;
-use super::strokes::halo_text;
+use crate::editor::paint::halo_text;
 use crate::editor::theme;
 use crate::editor::workspace::Workspace;
 use crate::solve::Alternative;

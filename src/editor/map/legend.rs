@@ -3,8 +3,9 @@
 use eframe::egui::{Align2, Color32, FontId, Painter, Pos2, Rect, Shape, Stroke, pos2, vec2};
 use glam::Vec3;
 
-use super::strokes::{plate_colour, text_colour};
-use super::{earthwork, searched};
+use crate::editor::colouring::Ramp;
+use crate::editor::layers::{earthwork, searched};
+use crate::editor::paint::{plate_colour, text_colour};
 use crate::editor::settings::Overlay;
 use crate::editor::theme;
 use crate::editor::workspace::Workspace;
@@ -14,13 +15,6 @@ use crate::units;
 
 const WIDTH_POINTS: f32 = 214.0;
 const FONT: FontId = FontId::proportional(12.0);
-
-/// Bands of colour, with labels spread evenly from one end to the other.
-pub struct Ramp {
-    pub title: &'static str,
-    pub colours: Vec<Color32>,
-    pub labels: Vec<String>,
-}
 
 pub fn paint_legend(painter: &Painter, workspace: &Workspace) {
     let Workspace { settings, session, .. } = workspace;
@@ -46,7 +40,7 @@ pub fn paint_legend(painter: &Painter, workspace: &Workspace) {
             zones.into_iter().filter(|&(kind, _)| session.document().zones.iter().any(|zone| zone.kind == kind));
         keys.extend(painted.map(|(kind, name)| (theme::zone(kind).gamma_multiply(0.6), name)));
     }
-    if workspace.layers.searched.shot().is_some() {
+    if workspace.layers.shows_searched_ground() {
         keys.extend([
             (searched::SURVEYED, "Ground that the search surveyed"),
             (searched::TRIED, "Where it tried bends and grades"),

@@ -3,10 +3,11 @@
 use eframe::egui::{Align2, Color32, FontId, Painter, Pos2, Rect, Shape, Stroke, vec2};
 use glam::Vec3Swizzles;
 
-use super::strokes::halo_text;
+use crate::editor::gesture::Handle;
+use crate::editor::paint::halo_text;
 use crate::editor::selection::Selection;
 use crate::editor::theme;
-use crate::editor::tools::{Handle, Pick};
+use crate::editor::tools::Pick;
 use crate::editor::workspace::Workspace;
 use crate::project::Place;
 use crate::road::RoadError;
@@ -44,7 +45,7 @@ pub fn paint_sketch(painter: &Painter, workspace: &Workspace) {
     let Some(sketch) = road.and_then(|road| road.sketch.as_ref()) else { return };
     let (camera, reach) = (&workspace.camera, workspace.camera.screen().expand(1e4));
     let line = sketch.points.iter().map(|&point| reach.clamp(camera.screen_from_map(point)));
-    for run in super::strokes::visible_runs(line, camera.screen()) {
+    for run in crate::editor::paint::visible_runs(line, camera.screen()) {
         painter.line(run.clone(), Stroke::new(7.0, theme::SKETCH.gamma_multiply(0.22)));
         painter.extend(Shape::dotted_line(&run, theme::SKETCH, 7.0, 1.5));
     }
@@ -97,7 +98,7 @@ pub fn paint_flaws(painter: &Painter, workspace: &Workspace) {
 }
 
 pub fn paint_handles(painter: &Painter, workspace: &Workspace, hovered: Pick) {
-    let (selection, is_in_crowd) = (&workspace.selection, workspace.layers.crowd.shot().is_some());
+    let (selection, is_in_crowd) = (&workspace.selection, workspace.layers.shows_crowd());
     for (handle, at) in workspace.handles() {
         let (is_selected, is_alone) = match handle {
             Handle::Place(id) => (selection.has_place(id), *selection == Selection::Place(id)),
@@ -148,7 +149,7 @@ fn paint_names(painter: &Painter, workspace: &Workspace, hovered: Pick, is_in_cr
 
 /// The point that the profile is hovered at.
 pub fn paint_cursor(painter: &Painter, workspace: &Workspace) {
-    let Some(laid) = workspace.selection.road_id().and_then(|id| workspace.session.solution.laid(id)) else { return };
+    let Some(laid) = workspace.selected_laid() else { return };
     if let Some(distance_m) = workspace.profile_hover_m.or(workspace.map_hover_m) {
         let centre = workspace.camera.screen_from_map(laid.shape.spline.point_at(distance_m).xy());
         painter.circle_stroke(centre, 7.0, Stroke::new(4.0, theme::INK));

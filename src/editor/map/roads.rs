@@ -5,18 +5,18 @@ use std::ops::RangeInclusive;
 use eframe::egui::{Color32, Painter, Pos2, Shape, Stroke};
 use glam::Vec3Swizzles;
 
-use super::Colouring;
-use super::strokes::visible_runs;
+use crate::editor::colouring::Colouring;
+use crate::editor::gesture::Gesture;
+use crate::editor::layers::symbol_points;
+use crate::editor::paint::visible_runs;
 use crate::editor::theme;
-use crate::editor::tools::{Gesture, Pick};
+use crate::editor::tools::Pick;
 use crate::editor::workspace::Workspace;
 use crate::project::RoadId;
 use crate::road::LaidRoad;
 use crate::route::SpanKind;
-use crate::solve::{SolvedRoad, Source, State};
+use crate::solve::{SolvedRoad, State};
 
-/// Zoomed out, a road of 6 m is drawn this wide, and others in proportion to the root of their width.
-const SYMBOL_POINTS: f32 = 3.0;
 /// Curves are drawn as straight pieces about this long.
 const PIECE_POINTS: f64 = 2.5;
 const MAX_REQUESTS_SHOWN: usize = 50;
@@ -33,7 +33,7 @@ struct Vertex {
 pub fn paint_roads(painter: &Painter, workspace: &Workspace, hovered: Pick) {
     let (document, solution) = (workspace.session.document(), &workspace.session.solution);
     let (selection, in_view) = (&workspace.selection, workspace.camera.bounds(20.0));
-    let is_in_crowd = workspace.layers.crowd.shot().is_some();
+    let is_in_crowd = workspace.layers.shows_crowd();
     let is_outlined = |road: &&SolvedRoad| {
         if is_in_crowd {
             (selection.road_id().is_some() && selection.has_solved(road))
@@ -42,8 +42,7 @@ pub fn paint_roads(painter: &Painter, workspace: &Workspace, hovered: Pick) {
             road.laid().is_some_and(|laid| laid.centreline().comes_into(in_view))
         }
     };
-    // The solution may still hold a road that has just left the document.
-    let is_current = |road: &&SolvedRoad| !matches!(road.source, Source::Drawn(id) if document.road(id).is_none());
+    let is_current = |road: &&SolvedRoad| workspace.session.is_current(road);
     let mut roads: Vec<&SolvedRoad> = solution.roads.iter().filter(is_outlined).filter(is_current).collect();
     roads.sort_by_key(|road| selection.has_solved(road));
     let mut runs = Vec::new();
@@ -75,10 +74,6 @@ pub fn paint_roads(painter: &Painter, workspace: &Workspace, hovered: Pick) {
     // The solution has the document's roads in order, so only those at the end can be missing from it.
     let unsolved = document.roads.iter().rev().take_while(|road| solution.road(road.id).is_none());
     unsolved.take(MAX_REQUESTS_SHOWN).for_each(|road| paint_request(painter, workspace, road.id));
-}
-
-pub fn symbol_points(width_m: f64) -> f32 {
-    (SYMBOL_POINTS * (width_m as f32 / 6.0).sqrt()).clamp(1.6, 5.0)
 }
 
 /// The stretches of its centre line that are on screen.

@@ -1,21 +1,20 @@
 //! Draws what moves: the test car with its route, and the forecast's vehicles and collisions.
 
 use eframe::egui::{Align2, Color32, Painter, Pos2, Shape, Stroke, Vec2, vec2};
-use glam::{DVec2, DVec3, Vec3Swizzles};
+use glam::{DVec2, Vec3Swizzles};
 
-use super::Camera;
-use super::strokes::{halo_text, ring, visible_runs};
-use crate::editor::drive::CAR_DIAMETER_M;
+use crate::editor::camera::Camera;
+use crate::editor::paint::{halo_text, ring, visible_runs};
 use crate::editor::selection::Selection;
 use crate::editor::theme;
-use crate::editor::workspace::Workspace;
+use crate::editor::workspace::{Body, Workspace};
 use crate::traffic::Course;
 use crate::units;
 
 /// More would hide the map, and slow it.
-const MOST_VEHICLES: usize = 2000;
-const MOST_COLLISIONS: usize = 300;
-const MOST_LABELS: usize = 10;
+const MAX_VEHICLES: usize = 2000;
+const MAX_COLLISIONS: usize = 300;
+const MAX_LABELS: usize = 10;
 /// A course is looked at in this many stretches, of which only those near the view are followed closely.
 const STRETCHES: u32 = 200;
 
@@ -68,11 +67,13 @@ pub fn paint_course(painter: &Painter, workspace: &Workspace) {
 }
 
 /// An arrowhead, inside a circle of the true size once that is large enough to see.
-fn paint_vehicle(painter: &Painter, centre: Pos2, forward: DVec3, [least, radius]: [f32; 2], colour: Color32) {
-    if radius > least {
+fn paint_vehicle(painter: &Painter, camera: &Camera, body: &Body, least_points: f32) {
+    let &Body { at, forward, diameter_m, colour } = body;
+    let (centre, radius) = (camera.screen_from_map(at.xy()), (diameter_m / 2.0 / camera.metres_per_point()) as f32);
+    if radius > least_points {
         painter.circle(centre, radius, colour.gamma_multiply(0.25), Stroke::new(1.0, colour));
     }
-    let ahead = vec2(forward.x as f32, -forward.y as f32).normalized() * radius.clamp(least, 2.0 * least);
+    let ahead = vec2(forward.x as f32, -forward.y as f32).normalized() * radius.clamp(least_points, 2.0 * least_points);
     let corners = vec![
         centre + ahead,
         centre - 0.7 * (ahead + 0.9 * ahead.rot90()),
@@ -81,15 +82,9 @@ fn paint_vehicle(painter: &Painter, centre: Pos2, forward: DVec3, [least, radius
     painter.add(Shape::convex_polygon(corners, colour, Stroke::new(1.2, Color32::WHITE)));
 }
 
-fn radius_points(camera: &Camera, diameter_m: f64) -> f32 {
-    (diameter_m / 2.0 / camera.metres_per_point()) as f32
-}
-
 pub fn paint_car(painter: &Painter, workspace: &Workspace) {
-    if let Some([at, forward]) = workspace.test_drive.car() {
-        let (centre, radius) =
-            (workspace.camera.screen_from_map(at.xy()), radius_points(&workspace.camera, CAR_DIAMETER_M));
-        paint_vehicle(painter, centre, forward, [11.0, radius], theme::CAR);
+    if let Some(car) = workspace.test_drive.car() {
+        paint_vehicle(painter, &workspace.camera, &car, 11.0);
     }
 }
 
@@ -99,7 +94,7 @@ pub fn paint_traffic(painter: &Painter, workspace: &Workspace) {
         |at: [f64; 3]| Some(camera.screen_from_map(DVec2::from_slice(&at))).filter(|&at| camera.screen().contains(at));
     let collisions = prediction.forecast.collisions().iter().filter_map(|own| Some((in_view(own.position)?, own.time)));
     let mut marked: Vec<Pos2> = Vec::new();
-    for (centre, time_s) in collisions.take(MOST_COLLISIONS) {
+    for (centre, time_s) in collisions.take(MAX_COLLISIONS) {
         let corner = |index: u8| {
             centre
                 + Vec2::angled(f32::from(index) * std::f32::consts::FRAC_PI_8)
@@ -107,7 +102,7 @@ pub fn paint_traffic(painter: &Painter, workspace: &Workspace) {
         };
         painter.circle_filled(centre, 11.5, Color32::from_white_alpha(210));
         painter.add(Shape::closed_line((0..16).map(corner).collect(), Stroke::new(1.6, theme::COLLISION)));
-        if marked.len() < MOST_LABELS && marked.iter().all(|other| other.distance(centre) > 36.0) {
+        if marked.len() < MAX_LABELS && marked.iter().all(|other| other.distance(centre) > 36.0) {
             halo_text(
                 painter,
                 centre + vec2(0.0, 13.0),
@@ -120,19 +115,11 @@ pub fn paint_traffic(painter: &Painter, workspace: &Workspace) {
         }
     }
     for (centre, seen) in
-        workspace.sightings().filter_map(|seen| Some((in_view(seen.motion.position)?, seen))).take(MOST_VEHICLES)
+        workspace.sightings().filter_map(|seen| Some((in_view(seen.body.at.into())?, seen))).take(MAX_VEHICLES)
     {
         let listed = &prediction.listed[seen.index];
-        let is_selected = workspace.selection == Selection::Vehicle(listed.id);
-        let colour = workspace.colour_of(&seen);
-        paint_vehicle(
-            painter,
-            centre,
-            seen.motion.forward.into(),
-            [8.0, radius_points(camera, seen.diameter_m)],
-            colour,
-        );
-        if is_selected || (prediction.listed.len() <= MOST_LABELS && !seen.is_wrecked) {
+        paint_vehicle(painter, camera, &seen.body, 8.0);
+        if seen.is_selected || (prediction.listed.len() <= MAX_LABELS && !seen.is_wrecked) {
             halo_text(
                 painter,
                 centre + vec2(10.0, 4.0),

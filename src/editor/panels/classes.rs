@@ -2,7 +2,7 @@
 
 use eframe::egui::{Button, ComboBox, Id, TextEdit, Ui};
 
-use super::fields::{choice_ui, field_row, optional_row, quantity_row, table_ui};
+use crate::editor::widgets::{choice_ui, field_row, optional_row, quantity_row, table_ui};
 use crate::editor::workspace::Workspace;
 use crate::project::{ClassDefinition, Document, Edit};
 use crate::road::{BUILT_IN_CLASSES, Class, ClassValues, Structures};

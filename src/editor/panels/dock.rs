@@ -5,6 +5,7 @@ use eframe::egui::{Button, Panel, Ui};
 use super::{drive, explorer, forecast, profile};
 use crate::editor::commands::Command;
 use crate::editor::settings::Dock;
+use crate::editor::widgets::remark_ui;
 use crate::editor::workspace::Workspace;
 
 pub fn dock_ui(ui: &mut Ui, workspace: &mut Workspace) {
@@ -20,7 +21,7 @@ pub fn dock_ui(ui: &mut Ui, workspace: &mut Workspace) {
     panel.size_range(130.0..=(0.65 * room).max(130.0)).show(ui, |ui| {
         ui.set_min_height(ui.available_height());
         ui.add_space(2.0);
-        let laid = workspace.selection.road_id().and_then(|id| workspace.session.solution.laid(id)).cloned();
+        let laid = workspace.selected_laid().cloned();
         ui.horizontal(|ui| {
             tabs_ui(ui, workspace);
             ui.separator();
@@ -44,10 +45,6 @@ pub fn dock_ui(ui: &mut Ui, workspace: &mut Workspace) {
             }
         }
     });
-}
-
-pub fn remark_ui(ui: &mut Ui, text: &str) {
-    ui.centered_and_justified(|ui| ui.weak(text));
 }
 
 /// A click on the open tab folds the panel away.

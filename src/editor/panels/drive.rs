@@ -1,26 +1,25 @@
 //! The test drive's controls, over a plot of the trip's height and speed.
 
-use eframe::egui::{Button, Slider, Ui};
+use eframe::egui::{Button, Response, Slider, Ui};
 use egui_plot::{Line, Points, VLine};
 
-use super::dock::remark_ui;
-use super::fields::number_ui;
-use super::plots::plot_of_distance;
+use super::plots::{X_AXIS_POINTS, still_plot_of_distance};
 use crate::editor::commands::Command;
-use crate::editor::drive::Trip;
-use crate::editor::settings::{Viewpoint, Views};
+use crate::editor::settings::{DRIVE_SPEEDS_KMH, Viewpoint, Views};
 use crate::editor::theme;
-use crate::editor::workspace::Workspace;
+use crate::editor::widgets::{number_ui, remark_ui};
+use crate::editor::workspace::{Trip, Workspace};
 use crate::traffic::Motion;
 use crate::units::{self, KMH_PER_M_S};
 
-const X_AXIS_POINTS: f32 = 18.0;
+pub fn play_button_ui(ui: &mut Ui, is_playing: bool, is_enabled: bool) -> Response {
+    let button = Button::new(if is_playing { "Pause" } else { "Play" }).min_size([52.0, 0.0].into());
+    ui.add_enabled(is_enabled, button).on_hover_text(Command::Play.tooltip_with_key(ui.ctx()))
+}
 
 pub fn play_ui(ui: &mut Ui, workspace: &mut Workspace) {
     let can_play = workspace.test_drive.trip.is_some() || workspace.selection.road_id().is_some();
-    let button =
-        Button::new(if workspace.test_drive.is_playing { "Pause" } else { "Play" }).min_size([52.0, 0.0].into());
-    if ui.add_enabled(can_play, button).on_hover_text(Command::Play.tooltip_with_key(ui.ctx())).clicked() {
+    if play_button_ui(ui, workspace.test_drive.is_playing, can_play).clicked() {
         workspace.toggle_play();
     }
 }
@@ -28,7 +27,7 @@ pub fn play_ui(ui: &mut Ui, workspace: &mut Workspace) {
 pub fn heading_ui(ui: &mut Ui, workspace: &mut Workspace) {
     let settings = &mut workspace.settings;
     let label = ui.weak("Speed");
-    number_ui(ui, label.id, &mut settings.drive_speed_kmh, 1.0..=2000.0, " km/h");
+    number_ui(ui, label.id, &mut settings.drive_speed_kmh, DRIVE_SPEEDS_KMH, " km/h");
     ui.checkbox(&mut settings.drive_slows, "Slow down")
         .on_hover_text("Slow for curves and grades, as a careful driver would");
     ui.checkbox(&mut settings.shows_bias, "Show bias").on_hover_text(
@@ -82,14 +81,10 @@ fn plots_ui(ui: &mut Ui, trip: &mut Trip, plots_speed: bool) {
         let (is_speed, is_last) = (index == 1, index + 1 == count);
         let dot =
             |motion: &Motion| [motion.distance, if is_speed { motion.speed * KMH_PER_M_S } else { motion.position[2] }];
-        let plot = plot_of_distance(ui, ("trip", index), f64::from(height / 26.0).max(2.0))
+        let plot = still_plot_of_distance(ui, ("trip", index), f64::from(height / 26.0).max(2.0))
             .height(height + if is_last { X_AXIS_POINTS } else { 0.0 })
             .show_axes([is_last, true])
-            .set_margin_fraction([0.0, 0.12].into())
-            .allow_zoom(false)
-            .allow_drag(false)
-            .allow_scroll(false)
-            .allow_axis_zoom_drag(false);
+            .set_margin_fraction([0.0, 0.12].into());
         let plot = if is_speed {
             plot.include_y(0.0).y_axis_formatter(|mark, _| format!("{:.0} km/h", mark.value))
         } else {

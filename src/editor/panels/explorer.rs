@@ -3,9 +3,9 @@
 use eframe::egui::{Align, Align2, Button, CursorIcon, Label, Layout, RichText, ScrollArea, Ui, vec2};
 use egui_plot::{Line, Points};
 
-use super::dock::remark_ui;
-use super::plots::plot_of_distance;
+use super::plots::still_plot_of_distance;
 use crate::editor::theme;
+use crate::editor::widgets::remark_ui;
 use crate::editor::workspace::Workspace;
 use crate::solve::{Alternative, SWEPT_LAMBDAS};
 use crate::units;
@@ -101,16 +101,12 @@ fn plot_ui(ui: &mut Ui, workspace: &Workspace, hovered: Option<usize>) -> (Optio
     let colours: Vec<_> = routes.iter().map(|route| theme::on_panel(ui, theme::lambda(route.lambdas[0]))).collect();
     // Routes that differ by a hair must not be spread over the whole plot.
     let [length_m, climb_m] = figures[0];
-    let plot = plot_of_distance(ui, "explorer", f64::from(ui.available_height() / 36.0).max(2.0))
+    let plot = still_plot_of_distance(ui, "explorer", f64::from(ui.available_height() / 36.0).max(2.0))
         .set_margin_fraction([0.1, 0.3].into())
         .include_x(0.99 * length_m)
         .include_x(1.01 * length_m)
         .include_y(climb_m - 2.0)
-        .include_y(climb_m + 2.0)
-        .allow_zoom(false)
-        .allow_drag(false)
-        .allow_scroll(false)
-        .allow_axis_zoom_drag(false);
+        .include_y(climb_m + 2.0);
     let shown = plot.show(ui, |plot| {
         // Earthworks and spans count in a road's cost too, so the routes need not lie on one curve.
         if figures.is_sorted_by(|a, b| a[0] <= b[0]) {

@@ -1,19 +1,17 @@
 //! The forecast's clock, and its list of collisions.
 
-use eframe::egui::{Button, Label, RichText, ScrollArea, Slider, Stroke, Ui};
+use eframe::egui::{Label, RichText, Slider, Stroke, Ui};
 use glam::DVec2;
 
-use super::dock::remark_ui;
-use super::fields::number_ui;
-use crate::editor::commands::Command;
+use super::drive::play_button_ui;
 use crate::editor::selection::Selection;
 use crate::editor::settings::Viewpoint;
 use crate::editor::theme;
+use crate::editor::widgets::{number_ui, remark_ui, row_ui, tall_list_ui};
 use crate::editor::workspace::Workspace;
 use crate::units;
 
-const ROW_POINTS: f32 = 21.0;
-const MOST_TICKS: usize = 500;
+const MAX_TICKS: usize = 500;
 /// A click on a collision goes to this long before it, so that Play shows it happen.
 const LEAD_IN_S: f64 = 2.0;
 
@@ -41,16 +39,16 @@ pub fn forecast_ui(ui: &mut Ui, workspace: &mut Workspace) {
     let (collisions, Workspace { traffic, settings, camera, selection, .. }) =
         (prediction.forecast.collisions(), workspace);
     ui.horizontal(|ui| {
-        let play = ui.add(Button::new(if traffic.is_playing { "Pause" } else { "Play" }).min_size([52.0, 0.0].into()));
+        let play = play_button_ui(ui, traffic.is_playing, true);
         number_ui(ui, play.id, &mut settings.playback_rate, 0.1..=1000.0, "×").on_hover_text("How fast the clock runs");
-        if play.on_hover_text(Command::Play.tooltip_with_key(ui.ctx())).clicked() {
+        if play.clicked() {
             traffic.toggle_play();
         }
         ui.spacing_mut().slider_width = (ui.available_width() - 130.0).max(60.0);
         let slider =
             ui.add(Slider::new(&mut traffic.time_s, 0.0..=prediction.horizon_s).show_value(false).smart_aim(false));
         let rail = slider.rect.shrink2([slider.rect.height() / 2.5, 0.0].into());
-        for collision in collisions.iter().step_by(collisions.len() / MOST_TICKS + 1) {
+        for collision in collisions.iter().step_by(collisions.len() / MAX_TICKS + 1) {
             let x = rail.left() + rail.width() * (collision.time / prediction.horizon_s) as f32;
             ui.painter().vline(x, rail.y_range(), Stroke::new(1.5, theme::COLLISION));
         }
@@ -60,23 +58,15 @@ pub fn forecast_ui(ui: &mut Ui, workspace: &mut Workspace) {
     if collisions.is_empty() {
         return remark_ui(ui, "No collisions.");
     }
-    ui.spacing_mut().item_spacing.y = 0.0;
-    ScrollArea::vertical().auto_shrink(false).show_rows(ui, ROW_POINTS, collisions.len(), |ui, rows| {
-        for collision in &collisions[rows] {
-            let (at, names) = (DVec2::from_slice(&collision.position), prediction.names_of(&collision.vehicles));
-            let title = format!("{}   {names} collide", units::clock(collision.time));
-            let is_near = (collision.time - traffic.time_s).abs() <= LEAD_IN_S + 0.01;
-            let row = Button::selectable(is_near, title).right_text(RichText::new(units::point(at.round())).small());
-            if ui
-                .add_sized([ui.available_width(), ROW_POINTS], row.truncate())
-                .on_hover_text("Go to just before it")
-                .clicked()
-            {
-                (traffic.time_s, traffic.is_playing) = ((collision.time - LEAD_IN_S).max(0.0), false);
-                *selection = Selection::Vehicle(prediction.listed[collision.vehicles[0]].id);
-                camera.look_at(at, 0.25);
-                settings.viewpoint = Viewpoint::Orbit;
-            }
+    tall_list_ui(ui, collisions, |ui, collision| {
+        let (at, names) = (DVec2::from_slice(&collision.position), prediction.names_of(&collision.vehicles));
+        let title = format!("{}   {names} collide", units::clock(collision.time));
+        let is_near = (collision.time - traffic.time_s).abs() <= LEAD_IN_S + 0.01;
+        if row_ui(ui, is_near, &title, RichText::new(units::point(at.round())).small(), "Go to just before it") {
+            (traffic.time_s, traffic.is_playing) = ((collision.time - LEAD_IN_S).max(0.0), false);
+            *selection = Selection::Vehicle(prediction.listed[collision.vehicles[0]].id);
+            camera.look_at(at, 0.25);
+            settings.viewpoint = Viewpoint::Orbit;
         }
     });
 }

@@ -1,11 +1,13 @@
 //! The panels around the map.
 
+mod bound;
 mod classes;
 mod dock;
 mod drive;
 mod explorer;
-mod fields;
 mod forecast;
+mod knot;
+mod lambda;
 mod network;
 mod outline;
 mod place;
@@ -13,7 +15,6 @@ mod plots;
 mod profile;
 mod review;
 mod road;
-mod scale;
 mod shortcuts;
 mod side;
 mod status;
@@ -25,12 +26,9 @@ mod view_bar;
 mod zones;
 
 pub use dock::dock_ui;
-pub use fields::choice_ui;
-pub use scale::{ScaleDialog, scale_ui};
 pub use shortcuts::shortcuts_ui;
 pub use side::side_ui;
 pub use status::{status_ui, welcome_ui};
-pub use terrain::read_options_ui;
 pub use tools::tools_ui;
 pub use top_bar::top_bar_ui;
 pub use view_bar::view_bar_ui;

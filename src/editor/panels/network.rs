@@ -3,7 +3,7 @@
 use eframe::egui::{Slider, Ui};
 
 use super::classes::{class_choice_ui, class_values_ui};
-use super::fields::{field_row, number_ui, table_ui};
+use crate::editor::widgets::{field_row, number_ui, table_ui};
 use crate::editor::workspace::Workspace;
 use crate::project::{Connect, Document, Edit};
 use crate::route::Lambda;

@@ -1,16 +1,16 @@
 //! The lists of roads, places and zones.
 
-use eframe::egui::{Button, RichText, ScrollArea, Ui};
+use eframe::egui::{RichText, Ui};
 
 use super::zones::zones_ui;
 use crate::editor::selection::Selection;
+use crate::editor::widgets::{LIST_HEIGHT_POINTS, list_ui, row_ui};
 use crate::editor::workspace::Workspace;
 use crate::road::ClassValues;
 use crate::solve::{Source, State};
 use crate::units;
 
-const LIST_HEIGHT_POINTS: f32 = 6.5 * ROW_POINTS;
-const ROW_POINTS: f32 = 21.0;
+const ROW_TOOLTIP: &str = "Select it. Shift adds it to the selection, and Shift+F goes there";
 
 #[derive(Clone, Copy, Default, PartialEq)]
 enum List {
@@ -87,7 +87,7 @@ fn roads_ui(ui: &mut Ui, workspace: &mut Workspace) {
             _ => RichText::new("searching…").small(),
         };
         let title = own.map(|own| own.title()).or(solved.map(|solved| solved.name.clone())).unwrap_or_default();
-        if row_ui(ui, selection.has_road(id), &title, detail) {
+        if row_ui(ui, selection.has_road(id), &title, detail, ROW_TOOLTIP) {
             pick(ui, selection, Selection::road(id));
         }
     });
@@ -99,32 +99,8 @@ fn places_ui(ui: &mut Ui, workspace: &mut Workspace) {
         ui.weak("None yet. The Place tool marks them.");
     }
     list_ui(ui, "places", &session.document().places, |ui, place| {
-        if row_ui(ui, selection.has_place(place.id), &place.name, RichText::new("")) {
+        if row_ui(ui, selection.has_place(place.id), &place.name, RichText::default(), ROW_TOOLTIP) {
             pick(ui, selection, Selection::Place(place.id));
         }
     });
-}
-
-pub fn list_ui<T>(ui: &mut Ui, name: &str, items: &[T], mut item_ui: impl FnMut(&mut Ui, &T)) {
-    ui.scope(|ui| {
-        ui.spacing_mut().item_spacing.y = 0.0;
-        ScrollArea::vertical().id_salt(name).max_height(LIST_HEIGHT_POINTS).show_rows(
-            ui,
-            ROW_POINTS,
-            items.len(),
-            |ui, rows| {
-                for item in &items[rows] {
-                    item_ui(ui, item);
-                }
-            },
-        );
-    });
-}
-
-/// Returns whether it was clicked.
-pub fn row_ui(ui: &mut Ui, is_selected: bool, title: &str, detail: RichText) -> bool {
-    let row = Button::selectable(is_selected, title).right_text(detail).truncate();
-    ui.add_sized([ui.available_width(), ROW_POINTS], row)
-        .on_hover_text("Select it. Shift adds it to the selection, and Shift+F goes there")
-        .clicked()
 }

@@ -3,8 +3,8 @@
 use eframe::egui::{TextEdit, Ui};
 
 use super::classes::class_choice_ui;
-use super::fields::{field_row, number_ui, optional_row, quantity_row, table_ui};
 use crate::editor::commands::Command;
+use crate::editor::widgets::{field_row, number_ui, optional_row, quantity_row, table_ui};
 use crate::editor::workspace::Workspace;
 use crate::project::{Edit, PlaceId};
 

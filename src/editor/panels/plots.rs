@@ -7,6 +7,7 @@ use egui_plot::{GridMark, Plot};
 
 use crate::units;
 
+pub const X_AXIS_POINTS: f32 = 18.0;
 /// Wide enough for any label, so that plots above each other line up.
 const Y_AXIS_POINTS: f32 = 78.0;
 
@@ -24,6 +25,15 @@ pub fn plot_of_distance<'a>(ui: &Ui, name: impl AsIdSalt, y_lines: f64) -> Plot<
         .y_grid_spacer(move |input| grid_marks(input.bounds, y_lines))
         .x_axis_formatter(|mark, range| distance_label(mark.value, range))
         .y_axis_formatter(|mark, _| format!("{} m", units::rounded(mark.value, 2)))
+}
+
+/// One that can't be panned or zoomed.
+pub fn still_plot_of_distance<'a>(ui: &Ui, name: impl AsIdSalt, y_lines: f64) -> Plot<'a> {
+    plot_of_distance(ui, name, y_lines)
+        .allow_zoom(false)
+        .allow_drag(false)
+        .allow_scroll(false)
+        .allow_axis_zoom_drag(false)
 }
 
 /// Labels at either end would be clipped, so there are none.

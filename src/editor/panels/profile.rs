@@ -3,14 +3,13 @@
 use eframe::egui::{Align, Color32, Label, Layout, Stroke, Ui};
 use egui_plot::{FilledArea, GridMark, HLine, Line, LineStyle, PlotUi, Points, Span, VLine};
 
-use super::plots::plot_of_distance;
+use super::plots::{X_AXIS_POINTS, plot_of_distance};
 use crate::editor::theme;
 use crate::editor::workspace::Workspace;
 use crate::road::{LaidRoad, Station};
 use crate::route::SpanKind;
 use crate::units;
 
-const X_AXIS_POINTS: f32 = 18.0;
 const GAP_POINTS: f32 = 3.0;
 /// Of the panel's height, for each of the two small plots.
 const STRIP_SHARE: f32 = 0.24;

@@ -3,8 +3,8 @@
 use eframe::egui::{Button, RichText, Ui};
 use glam::DVec2;
 
-use super::fields::{fact_row, section_ui, table_ui};
 use crate::editor::selection::Selection;
+use crate::editor::widgets::{fact_row, section_ui, table_ui};
 use crate::editor::workspace::Workspace;
 use crate::project::RoadId;
 use crate::road::{LaidRoad, RoadError};

@@ -1,19 +1,18 @@
-//! The selected road's settings, figures and bounds.
+//! The selected road's settings and figures.
 
-use eframe::egui::{Button, RichText, TextEdit, Ui};
+use eframe::egui::{Button, Ui};
 
+use super::bound::bound_ui;
 use super::classes::class_values_ui;
-use super::fields::{fact_row, field_row, number_ui, quantity_row, section_ui, table_ui};
+use super::knot::knot_ui;
 use crate::editor::commands::Command;
-use crate::editor::map::{LEMMA_IN_WORDS, TIGHT_IN_WORDS};
-use crate::editor::notices::sentence;
+use crate::editor::notices::{capitalised, sentence};
 use crate::editor::selection::Selection;
-use crate::editor::theme;
+use crate::editor::widgets::{fact_row, name_row, quantity_row, section_ui, table_ui};
 use crate::editor::workspace::Workspace;
 use crate::network::Run;
 use crate::project::{Anchor, Fixed, Road, RoadId};
 use crate::road::{Class, LaidRoad, RoadError, WaypointRole};
-use crate::route::Ellipse;
 use crate::solve::{RoadProblem, Source, State};
 use crate::units;
 
@@ -29,17 +28,10 @@ pub fn road_ui(ui: &mut Ui, workspace: &mut Workspace, command: &mut Option<Comm
     let class = workspace.session.document().class(road.class_name());
     section_ui(ui, "Selected road", true, |ui| {
         table_ui(ui, "road", |ui| {
-            field_row(ui, "Name", "The road's name in exports", |ui, label| {
-                let mut name = road.name.clone().unwrap_or_default();
-                if ui
-                    .add(TextEdit::singleline(&mut name).desired_width(150.0).hint_text(road.title()))
-                    .labelled_by(label)
-                    .changed()
-                {
-                    road.name = Some(name).filter(|name| !name.is_empty());
-                }
-            });
-            laid.into_iter().for_each(|laid| figure_rows(ui, laid));
+            name_row(ui, "The road's name in exports", &mut road.name, stored.title());
+            if let Some(laid) = laid {
+                figure_rows(ui, laid);
+            }
         });
         if let Some(problem) = solution.problem(id) {
             problem_ui(ui, problem, &mut road);
@@ -123,32 +115,6 @@ fn standing_ui(ui: &mut Ui, workspace: &Workspace, id: RoadId, road: &mut Road) 
     }
 }
 
-fn knot_ui(ui: &mut Ui, workspace: &mut Workspace, id: RoadId, index: usize) {
-    let Some(&stored) = workspace.session.solution.laid(id).and_then(|laid| laid.shape.spline.knots().get(index))
-    else {
-        return;
-    };
-    let (mut knot, run_m) = (stored, |tangent: [f64; 3]| tangent[0].hypot(tangent[1]).max(1e-9));
-    table_ui(ui, "knot", |ui| {
-        field_row(ui, "Height", "The road's height at this knot", |ui, label| {
-            drop(number_ui(ui, label, &mut knot.position[2], -1e6..=1e6, " m"))
-        });
-        field_row(ui, "Grade", "Its grade here, in the direction of travel", |ui, label| {
-            let mut percent = 100.0 * knot.leave[2] / run_m(knot.leave);
-            if number_ui(ui, label, &mut percent, -1000.0..=1000.0, "%").changed() {
-                (knot.arrive[2], knot.leave[2]) =
-                    (percent / 100.0 * run_m(knot.arrive), percent / 100.0 * run_m(knot.leave));
-            }
-        });
-    });
-    if knot != stored
-        && let Some(mut handwork) = workspace.handwork(id)
-    {
-        handwork.set_knot(index, knot);
-        workspace.apply_handwork(&handwork);
-    }
-}
-
 fn figure_rows(ui: &mut Ui, laid: &LaidRoad) {
     let summary = &laid.summary;
     let length = format!("{}, {} knots", units::metres(laid.shape.spline.length()), laid.shape.spline.knots().len());
@@ -221,11 +187,11 @@ fn waypoints_ui(ui: &mut Ui, road: &mut Road, laid: Option<&LaidRoad>, radius_m:
     let count = road.waypoints().filter(|waypoint| !waypoint.is_locked()).count();
     let distances_m: Vec<f64> = laid.iter().flat_map(|laid| laid.waypoint_distances_m()).collect();
     for (index, waypoint) in road.waypoints_mut().filter(|waypoint| !waypoint.is_locked()).enumerate() {
-        let role = sentence(&WaypointRole::of(index, count).to_string());
+        let role = capitalised(&WaypointRole::of(index, count).to_string());
         ui.label(match &waypoint.anchor {
-            Anchor::Place(name) => format!("{}: {name}", role.trim_end_matches('.')),
-            Anchor::Point(point) => format!("{} {}", role.trim_end_matches('.'), units::point(*point)),
-            Anchor::OnRoad { .. } | Anchor::Locked(_) => format!("{}, on another road", role.trim_end_matches('.')),
+            Anchor::Place(name) => format!("{role}: {name}"),
+            Anchor::Point(point) => format!("{role} {}", units::point(*point)),
+            Anchor::OnRoad { .. } | Anchor::Locked(_) => format!("{role}, on another road"),
         });
         let frame = laid.zip(distances_m.get(index)).map(|(laid, &distance_m)| laid.shape.spline.frame_at(distance_m));
         let heading =
@@ -251,40 +217,4 @@ fn waypoints_ui(ui: &mut Ui, road: &mut Road, laid: Option<&LaidRoad>, radius_m:
             quantity_row(ui, "Tangent", tooltip, &mut fixed.tangent_length, 2.0 * radius_m);
         });
     }
-}
-
-fn bound_ui(ui: &mut Ui, workspace: &mut Workspace, laid: &LaidRoad) {
-    let size = |ellipse: Ellipse| {
-        format!("{} × {}", units::metres(2.0 * ellipse.semi_major_m), units::metres(2.0 * ellipse.semi_minor_m))
-    };
-    for (index, leg) in laid.legs.iter().enumerate() {
-        if laid.legs.len() > 1 {
-            ui.label(format!("Leg {}", index + 1));
-        }
-        table_ui(ui, &format!("leg {index}"), |ui| {
-            fact_row(
-                ui,
-                "Distance D",
-                "The straight distance between the ends, in plan",
-                units::metres(leg.bound.chord_m()),
-            );
-            let gradient = format!("{:.0}%", 100.0 * workspace.shown_gradient(leg));
-            fact_row(ui, "Slope G", "The steepest slope met on the straight line, or on the whole map", gradient);
-            fact_row(ui, "Detour ratio", "The road's length in plan, over D", format!("×{:.2}", leg.detour_ratio()));
-            let lemma =
-                if leg.bound.lemma_holds { size(workspace.shown_lemma(laid, leg)) } else { "doesn't apply".into() };
-            let tooltip = LEMMA_IN_WORDS;
-            fact_row(ui, "Lemma ellipse", tooltip, RichText::new(lemma).color(theme::on_panel(ui, theme::LEMMA)));
-            let tooltip = TIGHT_IN_WORDS;
-            fact_row(
-                ui,
-                "Tight ellipse",
-                tooltip,
-                RichText::new(size(leg.bound.tight)).color(theme::on_panel(ui, theme::TIGHT)),
-            );
-        });
-    }
-    super::view_bar::searched_ground_ui(ui, &mut workspace.settings);
-    ui.checkbox(&mut workspace.settings.uses_map_wide_gradient, "Take G from the whole map")
-        .on_hover_text("The lemma as published. On real mountains its ellipse is far larger than the map");
 }

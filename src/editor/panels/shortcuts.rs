@@ -16,20 +16,29 @@ const MOUSE: [(&str, &str); 8] = [
     ("Ctrl with + or -", "Resize the interface"),
 ];
 
-fn heading_of(command: Command) -> &'static str {
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Heading {
+    Tools,
+    Edit,
+    View,
+    File,
+    Export,
+}
+
+fn heading_of(command: Command) -> Heading {
     match command {
-        Command::Use(_) | Command::ResizeBrush(_) => "Tools",
+        Command::Use(_) | Command::ResizeBrush(_) => Heading::Tools,
         Command::Undo
         | Command::Redo
         | Command::Delete
         | Command::Cancel
         | Command::SelectAll
-        | Command::ToggleLock => "Edit",
+        | Command::ToggleLock => Heading::Edit,
         Command::Open | Command::Save | Command::SaveAs | Command::Import(_) | Command::Reload | Command::Quit => {
-            "File"
+            Heading::File
         }
-        Command::ExportTargets | Command::ExportAgain => "Export",
-        _ => "View",
+        Command::ExportTargets | Command::ExportAgain => Heading::Export,
+        _ => Heading::View,
     }
 }
 
@@ -38,18 +47,18 @@ pub fn shortcuts_ui(ctx: &Context, is_open: &mut bool) {
     window.pivot(Align2::CENTER_CENTER).default_pos(ctx.content_rect().center()).show(ctx, |ui| {
         ScrollArea::vertical().max_height(ctx.content_rect().height() - 120.0).show(ui, |ui| {
             ui.horizontal_top(|ui| {
-                ui.vertical(|ui| ["Tools", "Edit"].into_iter().for_each(|heading| keys_ui(ui, heading)));
-                ui.vertical(|ui| ["View", "File"].into_iter().for_each(|heading| keys_ui(ui, heading)));
+                ui.vertical(|ui| [Heading::Tools, Heading::Edit].into_iter().for_each(|heading| keys_ui(ui, heading)));
+                ui.vertical(|ui| [Heading::View, Heading::File].into_iter().for_each(|heading| keys_ui(ui, heading)));
                 ui.vertical(|ui| {
                     rows_ui(ui, "Mouse", MOUSE.into_iter().map(|(gesture, effect)| (gesture.into(), effect)));
-                    keys_ui(ui, "Export");
+                    keys_ui(ui, Heading::Export);
                 });
             });
         });
     });
 }
 
-fn keys_ui(ui: &mut Ui, heading: &str) {
+fn keys_ui(ui: &mut Ui, heading: Heading) {
     let mut commands: Vec<Command> = Vec::new();
     for &(.., command) in SHORTCUTS.iter().filter(|&&(.., command)| heading_of(command) == heading) {
         commands.extend((!commands.contains(&command)).then_some(command));
@@ -59,7 +68,11 @@ fn keys_ui(ui: &mut Ui, heading: &str) {
         _ => command.label().trim_end_matches('…'),
     };
     let ctx = ui.ctx().clone();
-    rows_ui(ui, heading, commands.into_iter().map(|command| (command.shortcut_text(&ctx), name(command))));
+    rows_ui(
+        ui,
+        &format!("{heading:?}"),
+        commands.into_iter().map(|command| (command.shortcut_text(&ctx), name(command))),
+    );
 }
 
 fn rows_ui<'a>(ui: &mut Ui, heading: &str, rows: impl Iterator<Item = (String, &'a str)>) {

@@ -3,18 +3,17 @@
 use eframe::egui::{Button, RichText, ScrollArea, Ui};
 
 use super::classes::classes_ui;
-use super::fields::section_ui;
 use super::network::network_ui;
 use super::outline::outline_ui;
 use super::place::place_ui;
 use super::review::{problem_count, review_ui, totals_ui};
 use super::road::road_ui;
 use super::terrain::{picture_ui, terrain_ui};
-use super::top_bar::export_settings_ui;
 use super::zones::zone_ui;
 use crate::editor::commands::Command;
 use crate::editor::selection::{Group, Selection};
-use crate::editor::settings::SideTab;
+use crate::editor::settings::{Settings, SideTab};
+use crate::editor::widgets::{field_row, number_ui, section_ui, table_ui};
 use crate::editor::workspace::Workspace;
 use crate::units;
 
@@ -83,4 +82,19 @@ fn group_ui(ui: &mut Ui, workspace: &Workspace, group: &Group, command: &mut Opt
         }
         Command::Delete.button_ui(ui, command);
     });
+}
+
+fn export_settings_ui(ui: &mut Ui, settings: &mut Settings) {
+    table_ui(ui, "export", |ui| {
+        field_row(
+            ui,
+            "Sample spacing",
+            "The longest step between the evenly spaced points of an export",
+            |ui, label| {
+                number_ui(ui, label, &mut settings.export_spacing_m, 0.01..=1000.0, " m");
+            },
+        );
+    });
+    ui.checkbox(&mut settings.exports_details, "Include paths and ellipses")
+        .on_hover_text("Add each leg's searched path, cost and ellipses to the JSON");
 }

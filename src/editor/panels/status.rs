@@ -4,22 +4,23 @@ use eframe::egui::{Align, Label, Layout, ProgressBar, RichText, Ui};
 
 use crate::editor::commands::Command;
 use crate::editor::files::{Activity, Files};
-use crate::editor::workspace::Workspace;
+use crate::editor::workspace::{SideWork, Workspace};
 
 pub fn status_ui(ui: &mut Ui, mut workspace: Option<&mut Workspace>, files: &mut Files) {
     ui.horizontal(|ui| {
         ui.set_min_height(20.0);
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             match (files.activity(), &mut workspace) {
-                (Some((activity, progress)), _) => {
+                (Some(activity), _) => {
                     let text = match activity {
                         Activity::Opening => "Opening",
+                        Activity::Importing => "Importing",
                         Activity::Reloading => "Reloading the heightmap",
                         Activity::Saving => "Saving",
                         Activity::AwaitingRoads => "Finishing the roads to export",
                         Activity::Exporting => "Exporting",
                     };
-                    if progress_ui(ui, text, progress, activity != Activity::Saving) {
+                    if progress_ui(ui, text, files.progress(), activity != Activity::Saving) {
                         files.stop();
                     }
                 }
@@ -50,8 +51,8 @@ fn work_ui(ui: &mut Ui, workspace: &mut Workspace) {
         if progress_ui(ui, "Laying roads", session.progress(), true) {
             session.stop();
         }
-    } else if let Some((text, task)) = workspace.side_work()
-        && progress_ui(ui, text, task.progress(), true)
+    } else if let Some(SideWork { name, task }) = workspace.side_work()
+        && progress_ui(ui, name, task.progress(), true)
     {
         task.cancel();
     }

@@ -4,7 +4,7 @@ use eframe::egui::epaint::CubicBezierShape;
 use eframe::egui::{Align2, Button, Color32, FontId, Painter, Pos2, Rect, Shape, Stroke, Ui, vec2};
 
 use crate::editor::commands::Command;
-use crate::editor::tools::Tool;
+use crate::editor::gesture::Tool;
 
 pub fn tools_ui(ui: &mut Ui, current: Tool, chosen: &mut Option<Command>) {
     ui.add_space(6.0);

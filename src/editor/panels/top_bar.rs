@@ -1,21 +1,16 @@
-//! The menus, and the λ slider, which is always in view.
+//! The menus, and beside them the class and λ, which are always in view.
 
-use eframe::egui::{Label, MenuBar, RichText, Slider, SliderClamping, ThemePreference, Ui};
+use eframe::egui::{MenuBar, RichText, ThemePreference, Ui};
 
 use super::classes::class_choice_ui;
-use super::fields::{field_row, number_ui, table_ui};
+use super::lambda::lambda_ui;
 use crate::editor::commands::Command;
-use crate::editor::files::Linked;
+use crate::editor::linked::Linked;
 use crate::editor::selection::Selection;
-use crate::editor::settings::{RecentFiles, Settings, Views};
+use crate::editor::settings::{RecentFiles, Views};
 use crate::editor::workspace::Workspace;
 use crate::export::Format;
 use crate::import::Wanted;
-use crate::route::Lambda;
-
-const SLIDER_MAX: f64 = 10_000.0;
-const LAMBDA_TOOLTIP: &str = "λ, the penalty on climbing. At 0 a road takes the shortest way over the ground. \
-    The higher it is, the further the road goes round to stay level.";
 
 pub fn top_bar_ui(ui: &mut Ui, workspace: Option<&mut Workspace>, recent: &RecentFiles, command: &mut Option<Command>) {
     ui.add_space(3.0);
@@ -105,55 +100,4 @@ fn theme_ui(ui: &mut Ui) {
             ui.ctx().set_theme(preference);
         }
     }
-}
-
-pub fn export_settings_ui(ui: &mut Ui, settings: &mut Settings) {
-    table_ui(ui, "export", |ui| {
-        field_row(
-            ui,
-            "Sample spacing",
-            "The longest step between the evenly spaced points of an export",
-            |ui, label| {
-                number_ui(ui, label, &mut settings.export_spacing_m, 0.01..=1000.0, " m");
-            },
-        );
-    });
-    ui.checkbox(&mut settings.exports_details, "Include paths and ellipses")
-        .on_hover_text("Add each leg's searched path, cost and ellipses to the JSON");
-}
-
-fn lambda_ui(ui: &mut Ui, workspace: &mut Workspace) {
-    let lambdas = workspace.tuned_lambdas();
-    let mut value = lambdas.first().unwrap_or(&workspace.settings.lambda).get();
-    let scope = match workspace.selected_road() {
-        Some(road) => format!("for {}", road.title()),
-        None if lambdas.is_empty() => "for new roads".into(),
-        None => {
-            let which = if workspace.selection == Selection::Nothing { "all roads" } else { "the selected roads" };
-            let differ = lambdas.iter().any(|lambda| lambda.get() != value);
-            format!("for {which}{}", if differ { ", which differ now" } else { "" })
-        }
-    };
-    let label = ui.label(RichText::new("Climb penalty λ").strong()).on_hover_text(LAMBDA_TOOLTIP);
-    ui.label(RichText::new("direct").small().weak());
-    ui.spacing_mut().slider_width = (ui.available_width() - 330.0).clamp(120.0, 380.0);
-    let slider = Slider::new(&mut value, 0.0..=SLIDER_MAX).logarithmic(true).smallest_positive(0.1).show_value(false);
-    let mut response =
-        ui.add(slider.clamping(SliderClamping::Edits)).labelled_by(label.id).on_hover_text(LAMBDA_TOOLTIP);
-    ui.label(RichText::new("level").small().weak());
-    response |= number_ui(ui, label.id, &mut value, f64::MIN..=f64::MAX, "").on_hover_text("Click to type a value");
-    // Dragging the number just stops at the ends, but a typed one that is refused deserves a reason.
-    let refusal_id = label.id.with("refusal");
-    if response.changed() {
-        match Lambda::new(if response.dragged() { value.clamp(0.0, Lambda::MAX) } else { value }) {
-            Ok(lambda) => workspace.set_lambda(lambda),
-            Err(error) => drop(ui.data_mut(|data| data.insert_temp(refusal_id, error.to_string()))),
-        }
-    } else if ui.input(|input| input.pointer.any_pressed()) {
-        ui.data_mut(|data| data.remove::<String>(refusal_id));
-    }
-    let remark = ui.data(|data| data.get_temp::<String>(refusal_id));
-    let remark =
-        remark.map_or(RichText::new(scope).weak(), |refusal| RichText::new(refusal).color(ui.visuals().error_fg_color));
-    ui.add(Label::new(remark).truncate()).on_hover_text("With nothing selected (Esc), λ is set on every road");
 }

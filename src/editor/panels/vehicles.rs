@@ -1,15 +1,13 @@
 //! The Traffic tab: the project's vehicles, and travel times between places.
 
-use eframe::egui::{Button, ComboBox, DragValue, Id, RichText, TextEdit, Ui};
+use eframe::egui::{Button, ComboBox, DragValue, Id, RichText, Ui};
 
-use super::fields::{field_row, number_ui, quantity_row, section_ui, table_ui};
-use super::outline::{list_ui, row_ui};
 use crate::editor::commands::Command;
-use crate::editor::drive::Goal;
 use crate::editor::notices::sentence;
 use crate::editor::selection::Selection;
-use crate::editor::settings::Dock;
-use crate::editor::workspace::Workspace;
+use crate::editor::settings::{DRIVE_SPEEDS_KMH, Dock};
+use crate::editor::widgets::{field_row, list_ui, name_row, number_ui, quantity_row, row_ui, section_ui, table_ui};
+use crate::editor::workspace::{Goal, Workspace};
 use crate::project::{Document, Edit, Fleet, Side, Vehicle, VehicleId};
 use crate::solve::Prediction;
 use crate::traffic::End;
@@ -42,12 +40,8 @@ fn fleet_ui(ui: &mut Ui, workspace: &mut Workspace) {
     let (fleet, mut horizon) = (workspace.session.document().vehicles.clone(), workspace.session.document().horizon);
     list_ui(ui, "vehicles", fleet.all(), |ui, vehicle| {
         let detail = workspace.traffic.prediction.as_ref().map(|prediction| outcome(ui, prediction, vehicle.id));
-        if row_ui(
-            ui,
-            workspace.selection == Selection::Vehicle(vehicle.id),
-            &vehicle.title(),
-            detail.unwrap_or_default().small(),
-        ) {
+        let is_selected = workspace.selection == Selection::Vehicle(vehicle.id);
+        if row_ui(ui, is_selected, &vehicle.title(), detail.unwrap_or_default().small(), "Select it") {
             workspace.selection = Selection::Vehicle(vehicle.id);
         }
     });
@@ -117,12 +111,7 @@ fn vehicle_ui(ui: &mut Ui, workspace: &mut Workspace, id: VehicleId, command: &m
     let Some(stored) = document.vehicles.get(id) else { return };
     let mut vehicle = stored.clone();
     table_ui(ui, "vehicle", |ui| {
-        field_row(ui, "Name", "What the forecast calls it", |ui, label| {
-            let mut name = vehicle.name.clone().unwrap_or_default();
-            if ui.add(TextEdit::singleline(&mut name).hint_text(stored.title())).labelled_by(label).changed() {
-                vehicle.name = Some(name).filter(|name| !name.is_empty());
-            }
-        });
+        name_row(ui, "What the forecast calls it", &mut vehicle.name, stored.title());
         stops_ui(ui, document, &mut vehicle);
         field_row(ui, "Speed", "The project file holds it in metres a second", |ui, label| {
             let mut speed_kmh = vehicle.speed * KMH_PER_M_S;
@@ -168,7 +157,7 @@ fn travel_times_ui(ui: &mut Ui, workspace: &mut Workspace) {
             place_choice_ui(ui, label, document, &mut name)
         });
         field_row(ui, "At", "The test drive's speed", |ui, label| {
-            number_ui(ui, label, &mut workspace.settings.drive_speed_kmh, 1.0..=2000.0, " km/h");
+            number_ui(ui, label, &mut workspace.settings.drive_speed_kmh, DRIVE_SPEEDS_KMH, " km/h");
             ui.checkbox(&mut workspace.settings.drive_slows, "Slows").on_hover_text("Slow for curves and grades");
         });
     });
@@ -181,13 +170,12 @@ fn travel_times_ui(ui: &mut Ui, workspace: &mut Workspace) {
     }
     list_ui(ui, "times", &workspace.traffic.travel_times, |ui, to| {
         let figures = RichText::new(format!("{}   {}", units::metres(to.length_m), units::clock(to.time_s))).small();
-        let row = Button::selectable(false, &to.name).right_text(figures).truncate();
-        if ui.add_sized([ui.available_width(), 21.0], row).on_hover_text("Drive there").clicked() {
+        if row_ui(ui, false, &to.name, figures, "Drive there") {
             goal = Some(Goal::Place(to.place));
         }
     });
     if let Some(goal) = goal {
-        workspace.test_drive.park(start.extend(workspace.session.solution.surface_m(start)));
+        workspace.park_car(start);
         workspace.drive_to(goal);
         workspace.settings.dock = Some(Dock::Drive);
     }

@@ -2,11 +2,11 @@
 
 use eframe::egui::{Align, Button, ComboBox, Layout, Popup, PopupCloseBehavior, Slider, Ui};
 
+use crate::editor::colouring::Colouring;
 use crate::editor::commands::Command;
-use crate::editor::files::Linked;
-use crate::editor::map::Colouring;
+use crate::editor::gesture::Tool;
+use crate::editor::linked::Linked;
 use crate::editor::settings::{BRUSH_POINTS, Overlay, Settings, Views};
-use crate::editor::tools::Tool;
 use crate::editor::workspace::Workspace;
 use crate::project::{Edit, ZoneKind};
 use crate::units;

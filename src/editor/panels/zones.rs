@@ -1,14 +1,15 @@
 //! The list of zones, and the selected zone.
 
-use eframe::egui::{Label, RichText, TextEdit, Ui};
+use eframe::egui::{RichText, Ui};
 
-use super::fields::{choice_ui, field_row, quantity_row, table_ui};
-use super::outline::{list_ui, row_ui};
 use crate::editor::commands::Command;
-use crate::editor::files::Linked;
+use crate::editor::gesture::Tool;
+use crate::editor::linked::Linked;
 use crate::editor::selection::Selection;
 use crate::editor::theme;
-use crate::editor::tools::Tool;
+use crate::editor::widgets::{
+    choice_ui, field_row, list_ui, name_row, quantity_row, removable_file_ui, row_ui, table_ui,
+};
 use crate::editor::workspace::Workspace;
 use crate::project::{DEFAULT_STRENGTH, Edit, ZoneId, ZoneKind};
 
@@ -17,7 +18,7 @@ pub fn zones_ui(ui: &mut Ui, workspace: &mut Workspace) {
     list_ui(ui, "zones", &document.zones, |ui, zone| {
         let classes = if zone.classes.is_empty() { "all classes".into() } else { zone.classes.join(", ") };
         let detail = RichText::new(classes).small().color(theme::on_panel(ui, theme::zone(zone.kind)));
-        if row_ui(ui, workspace.selection == Selection::Zone(zone.id), &zone.title(), detail) {
+        if row_ui(ui, workspace.selection == Selection::Zone(zone.id), &zone.title(), detail, "Select it") {
             (workspace.selection, workspace.settings.zone_kind) = (Selection::Zone(zone.id), zone.kind);
         }
     });
@@ -33,16 +34,7 @@ pub fn zone_ui(ui: &mut Ui, workspace: &mut Workspace, id: ZoneId, command: &mut
     let Some(stored) = document.zone(id) else { return };
     let (mut zone, choose_mask) = (stored.clone(), Command::Choose(Linked::ZoneMask(id)));
     table_ui(ui, "zone", |ui| {
-        field_row(ui, "Name", "For your own use", |ui, label| {
-            let mut name = zone.name.clone().unwrap_or_default();
-            if ui
-                .add(TextEdit::singleline(&mut name).desired_width(150.0).hint_text(zone.title()))
-                .labelled_by(label)
-                .changed()
-            {
-                zone.name = Some(name).filter(|name| !name.is_empty());
-            }
-        });
+        name_row(ui, "For your own use", &mut zone.name, stored.title());
         field_row(ui, "Kind", "What it means to a road", |ui, label| choice_ui(ui, label, &mut zone.kind));
         if zone.kind != ZoneKind::Forbid {
             quantity_row(
@@ -55,11 +47,8 @@ pub fn zone_ui(ui: &mut Ui, workspace: &mut Workspace, id: ZoneId, command: &mut
         }
         field_row(ui, "Mask", choose_mask.tooltip(), |ui, _| match &stored.mask {
             None if ui.button(choose_mask.label()).clicked() => *command = Some(choose_mask),
-            None => {}
-            Some(file) => {
-                zone.mask.take_if(|_| ui.button("Remove").on_hover_text("Keep only what was painted").clicked());
-                ui.add(Label::new(file.path.file_name().unwrap_or_default().to_string_lossy()).truncate());
-            }
+            Some(file) if removable_file_ui(ui, &file.path, "Keep only what was painted") => zone.mask = None,
+            _ => {}
         });
     });
     ui.weak(if zone.classes.is_empty() {

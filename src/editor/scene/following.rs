@@ -2,9 +2,9 @@
 
 use eframe::egui::Rect;
 
-use super::View;
-use crate::editor::drive::Trip;
+use crate::editor::orbit::View;
 use crate::editor::settings::Viewpoint;
+use crate::editor::workspace::Trip;
 use crate::terrain::Heightmap;
 
 /// How far along the course from the car, and how far above it.

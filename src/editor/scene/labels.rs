@@ -3,9 +3,8 @@
 use eframe::egui::{Align2, Color32, FontId, Painter, Rect, Stroke, vec2};
 use glam::{DVec3, Vec3Swizzles};
 
-use super::View;
-use super::view::surface_m;
-use crate::editor::map::strokes::{halo_text, plate_colour, ring, text_colour};
+use crate::editor::orbit::{View, ground_or_water_m};
+use crate::editor::paint::{halo_text, plate_colour, ring, text_colour};
 use crate::editor::theme;
 use crate::editor::workspace::Workspace;
 
@@ -15,7 +14,7 @@ const PIN_POINTS: f32 = 22.0;
 pub fn paint_labels(painter: &Painter, workspace: &Workspace, view: &View) {
     let (terrain, mut taken) = (workspace.session.terrain(), Vec::<Rect>::new());
     let mut places: Vec<_> = (workspace.session.document().places.iter())
-        .map(|place| (place, place.at.extend(surface_m(terrain, place.at))))
+        .map(|place| (place, place.at.extend(ground_or_water_m(terrain, place.at))))
         .filter(|&(_, point)| view.sees(point, 0.0))
         .collect();
     places.sort_by(|a, b| a.1.distance_squared(view.eye).total_cmp(&b.1.distance_squared(view.eye)));
@@ -32,7 +31,7 @@ pub fn paint_labels(painter: &Painter, workspace: &Workspace, view: &View) {
             taken.push(room);
         }
     }
-    let laid = workspace.selection.road_id().and_then(|id| workspace.session.solution.laid(id));
+    let laid = workspace.selected_laid();
     if let Some((laid, distance_m)) = laid.zip(workspace.profile_hover_m.or(workspace.map_hover_m))
         && let Some(at) = view.screen_from_map(laid.shape.spline.point_at(distance_m))
     {

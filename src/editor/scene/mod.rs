@@ -1,6 +1,7 @@
 //! The 3D view. It looks at the middle of the map's own camera, so moving either view moves both.
 
 mod following;
+mod input;
 mod labels;
 mod pipelines;
 mod props;
@@ -10,27 +11,20 @@ mod renderer;
 mod tests;
 mod tile;
 mod tiler;
-mod view;
 
-use eframe::egui::{Color32, Context, CursorIcon, PointerButton, Rect, Response, Sense, Ui, pos2};
+use eframe::egui::{Context, Sense, Ui};
 use eframe::egui_wgpu::RenderState;
 use glam::Vec3Swizzles;
 
 use super::background::{Background, Pace, Same};
-use super::drive::CAR_DIAMETER_M;
-use super::map::scroll_zoom;
-use super::selection::Selection;
-use super::settings::{Viewpoint, Views};
-use super::theme;
+use super::orbit::{View, ground_or_water_m};
+use super::paint::picture;
+use super::settings::Viewpoint;
 use super::workspace::Workspace;
 use renderer::{Frame, GpuTile, Renderer};
 use tiler::{Order, Placed, Tiler};
-pub use view::{Orbit, View};
 
-pub const HINT: &str =
-    "Drag to orbit  ·  Right-drag pans  ·  Scroll zooms  ·  Click selects a road  ·  Double-click goes there";
-
-const MOST_VEHICLES: usize = 200;
+const MAX_VEHICLES: usize = 200;
 
 pub enum Scene {
     /// Nothing is asked of the GPU until the view is first shown.
@@ -98,7 +92,7 @@ impl Stage {
         if !response.rect.is_positive() {
             return Ok(());
         }
-        let view = take_input(ui, &response, workspace);
+        let view = input::take_input(ui, &response, workspace);
         let (terrain, solution) = (workspace.session.terrain(), Same::of(&workspace.session.solution));
         let look =
             workspace.scenery.look(&workspace.settings).filter(|look| look.terrain == Same::of(&solution.terrain));
@@ -120,18 +114,16 @@ impl Stage {
         let (mut props, mut water) = (Vec::new(), Vec::new());
         if !self.tiles.is_empty() {
             props::add_water(&mut water, terrain);
-            let selected = workspace.selection.road_id().and_then(|id| workspace.session.solution.laid(id));
-            selected
-                .filter(|_| !is_following(workspace))
-                .into_iter()
-                .for_each(|road| props::add_edging(&mut props, road, &view));
+            if let Some(road) = workspace.selected_laid().filter(|_| !is_following(workspace)) {
+                props::add_edging(&mut props, road, &view);
+            }
             add_vehicles(&mut props, workspace, &view);
         }
         let size_pixels =
             <[f32; 2]>::from(response.rect.size() * ui.pixels_per_point()).map(|side| side.round() as u32);
         let wanted = Drawn { view, size_pixels, props: bytemuck::cast_slice(&props).to_vec() };
         if self.drawn.as_ref() != Some(&wanted) {
-            let above_m = view.eye.z - view::surface_m(terrain, view.eye.xy());
+            let above_m = view.eye.z - ground_or_water_m(terrain, view.eye.xy());
             self.renderer.draw(&Frame {
                 view,
                 size_pixels,
@@ -144,7 +136,7 @@ impl Stage {
             self.drawn = Some(wanted);
         }
         if let Some(image) = self.renderer.image() {
-            painter.image(image, response.rect, Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0)), Color32::WHITE);
+            picture(&painter, image, response.rect);
         }
         labels::paint_labels(&painter, workspace, &view);
         Ok(())
@@ -157,62 +149,9 @@ fn is_following(workspace: &Workspace) -> bool {
 
 fn add_vehicles(props: &mut Vec<tile::Vertex>, workspace: &Workspace, view: &View) {
     let is_inside = is_following(workspace) && workspace.settings.viewpoint == Viewpoint::Driver;
-    if let Some(pose) = workspace.test_drive.car().filter(|_| !is_inside) {
-        props::add_vehicle(props, pose, CAR_DIAMETER_M, theme::CAR, view);
+    let car = workspace.test_drive.car().filter(|_| !is_inside);
+    let in_view = workspace.sightings().map(|seen| seen.body).filter(|body| view.sees(body.at, body.diameter_m));
+    for body in car.into_iter().chain(in_view.take(MAX_VEHICLES)) {
+        props::add_vehicle(props, body, view);
     }
-    let in_view = workspace.sightings().filter(|seen| view.sees(seen.motion.position.into(), seen.diameter_m));
-    for seen in in_view.take(MOST_VEHICLES) {
-        let pose = [seen.motion.position.into(), seen.motion.forward.into()];
-        props::add_vehicle(props, pose, seen.diameter_m, workspace.colour_of(&seen), view);
-    }
-}
-
-fn take_input(ui: &Ui, response: &Response, workspace: &mut Workspace) -> View {
-    let Workspace { camera, orbit, session, settings, selection, .. } = workspace;
-    let terrain = session.terrain();
-    if settings.views == Views::Scene {
-        camera.frame(response.rect, terrain.heights().extent_m());
-        (workspace.pointer, workspace.map_hover_m) = (None, None);
-    }
-    workspace.is_over_scene = response.hovered();
-    if response.hovered() && scroll_zoom(ui) != 1.0 {
-        camera.zoom(scroll_zoom(ui), camera.screen().center(), terrain.heights());
-    }
-    if response.dragged_by(PointerButton::Primary) && !ui.input(|input| input.modifiers.shift) {
-        orbit.turn(response.drag_delta());
-    } else if response.dragged() {
-        orbit.pan(camera, response.drag_delta());
-    }
-    response.clone().on_hover_and_drag_cursor(if response.dragged() { CursorIcon::Grabbing } else { CursorIcon::Grab });
-    // The map was drawn earlier in this frame, so it is one behind.
-    if orbit.settle(camera, terrain, ui.input(|input| input.stable_dt).into())
-        || response.drag_delta().length_sq() > 0.0
-    {
-        ui.ctx().request_repaint();
-    }
-    let trip = workspace.test_drive.trip.as_ref();
-    // Taking hold of the view lets go of the car, where it is.
-    if let Some(trip) = trip.filter(|_| response.drag_started() && settings.viewpoint != Viewpoint::Orbit) {
-        camera.look_at(glam::DVec2::from_slice(&trip.motion().position), 0.3);
-        settings.viewpoint = Viewpoint::Orbit;
-    }
-    let followed =
-        trip.and_then(|trip| following::view(trip, session.terrain().heights(), settings.viewpoint, response.rect));
-    let view = followed.unwrap_or_else(|| orbit.view(camera, terrain, response.rect));
-    let pointer = response.interact_pointer_pos().filter(|_| response.clicked());
-    if let Some(hit) = pointer.and_then(|pointer| view.ground_hit(terrain, view.ray(pointer), 1e7)) {
-        let reach_m = 0.02 * hit.distance(view.eye);
-        let near = session
-            .solution
-            .network
-            .neighbours()
-            .feet(hit.xy(), reach_m)
-            .min_by(|a, b| a.1.apart_m.total_cmp(&b.1.apart_m));
-        *selection = near.map_or(Selection::Nothing, |(road, _)| Selection::road(session.solution.network_ids[road]));
-        if response.double_clicked() {
-            camera.look_at(hit.xy(), (camera.metres_per_point() / 2.0).max(0.05));
-        }
-        ui.ctx().request_repaint();
-    }
-    view
 }

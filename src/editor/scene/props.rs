@@ -3,9 +3,10 @@
 use eframe::egui::Color32;
 use glam::{DMat3, DVec2, DVec3, Vec3Swizzles};
 
-use super::View;
 use super::tile::Vertex;
+use crate::editor::orbit::View;
 use crate::editor::theme;
+use crate::editor::workspace::Body;
 use crate::road::{LaidRoad, Station};
 use crate::terrain::{SUN, Terrain};
 
@@ -67,13 +68,7 @@ pub fn add_edging(vertices: &mut Vec<Vertex>, road: &LaidRoad, view: &View) {
 }
 
 /// A body and a cabin. From afar it is enlarged, so that it stays in sight.
-pub fn add_vehicle(
-    vertices: &mut Vec<Vertex>,
-    [at, forward]: [DVec3; 2],
-    diameter_m: f64,
-    colour: Color32,
-    view: &View,
-) {
+pub fn add_vehicle(vertices: &mut Vec<Vertex>, Body { at, forward, diameter_m, colour }: Body, view: &View) {
     let size_m = diameter_m.max(SMALLEST_VEHICLE_POINTS * at.distance(view.eye) / view.focal_points());
     let left = DVec3::Z.cross(forward).normalize_or(DVec3::X);
     let axes = DMat3::from_cols(forward, left, forward.cross(left));

@@ -2,10 +2,10 @@
 
 use glam::{DVec2, IVec2};
 
-use super::View;
+use crate::editor::orbit::View;
 use crate::terrain::{Heightmap, Pyramid};
 
-pub const TILE_CELLS: i32 = 64;
+const TILE_CELLS: i32 = 64;
 /// A tile is split while its nearest cell looks larger than this.
 const LARGEST_CELL_POINTS: f64 = 8.0;
 /// Ground out of view is kept coarse, so that a quick turn finds something there.

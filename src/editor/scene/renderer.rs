@@ -6,10 +6,10 @@ use eframe::wgpu::util::{BufferInitDescriptor, DeviceExt, TextureDataOrder};
 use eframe::wgpu::{self, TextureFormat, TextureUsages};
 use glam::{Mat4, Vec4};
 
-use super::View;
 use super::pipelines::{COLOUR, DEPTH, Pipelines};
 use super::tile::{Parts, TileData, Vertex};
 use super::tiler::Placed;
+use crate::editor::orbit::View;
 use crate::terrain::SUN;
 
 pub struct GpuTile {

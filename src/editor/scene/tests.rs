@@ -12,7 +12,7 @@ use crate::editor::scenery::Look;
 use crate::route::Effort;
 use crate::solve::{Land, LoadedTerrain, Memory, solve};
 use crate::task::Task;
-use crate::terrain::{Heightmap, Pyramid};
+use crate::terrain::{Heightmap, Pyramid, Shader};
 
 fn view(eye: DVec3, target: DVec3) -> View {
     View::towards(eye, target, Rect::from_min_size(pos2(50.0, 20.0), vec2(900.0, 600.0)))
@@ -59,7 +59,8 @@ fn moving_a_road_rebuilds_only_its_tiles_and_roads_stand_above_their_ground() {
     let counter = Arc::clone(&built);
     let count = move |data| Ok((data, counter.fetch_add(1, Relaxed)));
     let view = view(DVec3::new(500.0, 0.0, 150.0), DVec3::new(500.0, 500.0, 50.0));
-    let (mut tiler, order) = (Tiler::new(), Order { solution: first.clone(), look: Look::plain(&land.terrain), view });
+    let look = Look::plain(Same::of(&land.terrain), Same(Arc::new(Shader::new(land.terrain.ground.heights()))));
+    let (mut tiler, order) = (Tiler::new(), Order { solution: first.clone(), look, view });
     let tiles = tiler.tiles(&order, &count).unwrap();
 
     // The highest triangle of a kind over a point.

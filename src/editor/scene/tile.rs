@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 use tiny_skia::Pixmap;
 
 use super::quadtree::Key;
-use crate::editor::map::stroke_road;
+use crate::editor::layers::stroke_road;
 use crate::editor::scenery::Look;
 use crate::road::{Class, LaidRoad};
 use crate::route::SpanKind;

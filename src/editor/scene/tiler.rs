@@ -6,10 +6,10 @@ use glam::DVec3;
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::View;
 use super::quadtree::{Key, choose};
 use super::tile::{self, Roads, SIDES, TileData};
 use crate::editor::background::Same;
+use crate::editor::orbit::View;
 use crate::editor::scenery::Look;
 use crate::road::LaidRoad;
 use crate::solve::{Solution, Works};

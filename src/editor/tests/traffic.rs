@@ -1,5 +1,5 @@
 use super::*;
-use crate::editor::drive::Trip;
+use crate::editor::workspace::Trip;
 use crate::traffic::End;
 
 impl Designer {

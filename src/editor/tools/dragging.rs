@@ -2,7 +2,8 @@
 
 use eframe::egui::Pos2;
 
-use super::{Gesture, Handle, Pick};
+use super::Pick;
+use crate::editor::gesture::{Gesture, Handle};
 use crate::editor::workspace::Workspace;
 use crate::project::{Anchor, Edit, RoadId, Waypoint};
 
@@ -25,7 +26,9 @@ impl Workspace {
     fn insert_via(&mut self, id: RoadId, distance_m: f64, screen: Pos2) -> Option<Handle> {
         let (mut road, laid) = (self.intent_of(id)?, self.session.solution.laid(id)?);
         let segment = laid.shape.spline.knot_distances().partition_point(|&at_m| at_m <= distance_m).saturating_sub(1);
-        (laid.locked_segments().get(segment) != Some(&true)).then_some(())?;
+        if laid.locked_segments().get(segment) == Some(&true) {
+            return None;
+        }
         let at_m = |via: &Waypoint| {
             self.session.document().locate(&via.anchor).map_or(0.0, |at| laid.centreline().foot(at).distance_m)
         };

@@ -2,10 +2,11 @@
 
 use eframe::egui::Pos2;
 
-use super::{Gesture, Handle, Pick, PointerEvent};
-use crate::editor::drive::Goal;
+use super::{Pick, PointerEvent};
+
+use crate::editor::gesture::{Gesture, Handle};
 use crate::editor::selection::Selection;
-use crate::editor::workspace::Workspace;
+use crate::editor::workspace::{Goal, Workspace};
 
 pub(super) fn step(workspace: &mut Workspace, gesture: Gesture, event: PointerEvent, screen: Pos2) -> Gesture {
     match (gesture, event) {
@@ -29,7 +30,7 @@ fn click(workspace: &mut Workspace, screen: Pos2, starts_afresh: bool) {
         _ => Goal::Point(workspace.point_on(road).unwrap_or(workspace.ground_point(screen))),
     };
     match goal.locate(&workspace.session.solution) {
-        Some(at) if starts_afresh => workspace.test_drive.park(at.extend(workspace.session.solution.surface_m(at))),
+        Some(at) if starts_afresh => workspace.park_car(at),
         _ => workspace.drive_to(goal),
     }
 }

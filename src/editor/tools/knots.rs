@@ -3,31 +3,16 @@
 use eframe::egui::{Color32, Painter, Pos2, Rect, Stroke, StrokeKind, Vec2};
 use glam::{DVec2, DVec3, Vec3Swizzles};
 
+use super::PointerEvent;
 use super::picking::{HANDLE_REACH_POINTS, Pick};
-use super::{Gesture, PointerEvent, Tool};
 use crate::curve::Knot;
+use crate::editor::gesture::{Gesture, Grip, Shaping, Tool};
 use crate::editor::selection::Selection;
 use crate::editor::theme;
 use crate::editor::workspace::Workspace;
-use crate::solve::Handwork;
 
 /// A handle is a Bézier control point, which lies a third of the tangent away.
 const HANDLE_SHARE: f64 = 1.0 / 3.0;
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Grip {
-    Knot,
-    Arrive,
-    Leave,
-}
-
-/// A drag under way. `start` is the road as it was when the drag began.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Shaping {
-    start: Handwork,
-    knot: usize,
-    grip: Grip,
-}
 
 impl Grip {
     fn position(self, knot: &Knot) -> DVec2 {
@@ -63,8 +48,8 @@ pub(super) fn step(workspace: &mut Workspace, gesture: Gesture, event: PointerEv
 }
 
 impl Workspace {
-    pub fn grip_at(&self, screen: Pos2) -> Option<(usize, Grip)> {
-        let knots = self.session.solution.laid(self.selection.road_id()?)?.shape.spline.knots();
+    pub(super) fn grip_at(&self, screen: Pos2) -> Option<(usize, Grip)> {
+        let knots = self.selected_laid()?.shape.spline.knots();
         let distance =
             |&(knot, grip): &(usize, Grip)| self.camera.screen_from_map(grip.position(&knots[knot])).distance(screen);
         grips(knots, self.knot)
@@ -121,8 +106,7 @@ impl Workspace {
 }
 
 pub(super) fn paint(painter: &Painter, workspace: &Workspace) {
-    let laid = workspace.selection.road_id().and_then(|id| workspace.session.solution.laid(id));
-    let Some(laid) = laid else { return };
+    let Some(laid) = workspace.selected_laid() else { return };
     let (knots, outline) = (laid.shape.spline.knots(), Stroke::new(1.4, theme::INK));
     for (index, grip) in grips(knots, workspace.knot) {
         let [centre, at] =

@@ -2,30 +2,12 @@
 
 use eframe::egui::Pos2;
 
+use super::PointerEvent;
 use super::picking::Pick;
-use super::{Gesture, PointerEvent};
+use crate::editor::gesture::{Gesture, Locking};
 use crate::editor::selection::Selection;
 use crate::editor::workspace::Workspace;
 use crate::project::RoadId;
-use crate::solve::Handwork;
-
-/// A drag under way. Nothing changes until it ends, since freeing a stretch would move the road under the pointer.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Locking {
-    handwork: Handwork,
-    from_m: f64,
-    to_m: f64,
-    /// Otherwise it frees.
-    pub locks: bool,
-}
-
-impl Locking {
-    /// The distances of the knots that the stretch reaches out to.
-    pub fn ends_m(&self) -> [f64; 2] {
-        let segments = self.handwork.segments_in(self.from_m.min(self.to_m)..=self.from_m.max(self.to_m));
-        [*segments.start(), segments.end() + 1].map(|knot| self.handwork.shape.spline.knot_distances()[knot])
-    }
-}
 
 pub(super) fn step(workspace: &mut Workspace, gesture: Gesture, event: PointerEvent, screen: Pos2) -> Gesture {
     match (gesture, event) {
@@ -42,10 +24,10 @@ pub(super) fn step(workspace: &mut Workspace, gesture: Gesture, event: PointerEv
             }
             Gesture::Locking(locking)
         }
-        (Gesture::Locking(locking), PointerEvent::DragEnd) => {
-            let Locking { mut handwork, from_m, to_m, locks } = *locking;
-            handwork.set_locked(from_m.min(to_m)..=from_m.max(to_m), locks);
-            workspace.apply_handwork(&handwork);
+        (Gesture::Locking(mut locking), PointerEvent::DragEnd) => {
+            let range_m = locking.range_m();
+            locking.handwork.set_locked(range_m, locking.locks);
+            workspace.apply_handwork(&locking.handwork);
             Gesture::Idle
         }
         (gesture, _) => gesture,

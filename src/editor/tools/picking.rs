@@ -3,26 +3,16 @@
 use eframe::egui::Pos2;
 use glam::{DVec2, Vec3Swizzles};
 
+use crate::editor::gesture::Handle;
 use crate::editor::selection::Selection;
 use crate::editor::workspace::Workspace;
-use crate::project::{Anchor, PlaceId, RoadId};
+use crate::project::{Anchor, RoadId};
 use crate::route::{Foot, box_around};
-use crate::solve::{SolvedRoad, Source};
+use crate::solve::SolvedRoad;
 use crate::units;
 
 pub const HANDLE_REACH_POINTS: f32 = 10.0;
 const ROAD_REACH_POINTS: f64 = 7.0;
-
-/// A point that can be dragged.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Handle {
-    Place(PlaceId),
-    /// By its index among the road's start, via points and end.
-    Waypoint {
-        road: RoadId,
-        index: usize,
-    },
-}
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Pick {
@@ -80,15 +70,13 @@ impl Workspace {
         self.pick_road(screen)
     }
 
-    pub fn pick_road(&self, screen: Pos2) -> Pick {
+    pub(super) fn pick_road(&self, screen: Pos2) -> Pick {
         self.road_at(screen, |_| true)
     }
 
     fn road_at(&self, screen: Pos2, is_eligible: impl Fn(&SolvedRoad) -> bool) -> Pick {
-        // The solution may still hold a road that has just left the document.
-        let is_current = |road: &&SolvedRoad| !matches!(road.source, Source::Drawn(id) if self.session.document().road(id).is_none());
         let near = self.session.solution.roads.iter().filter_map(|road| Some((road, self.nearness(road, screen)?)));
-        near.filter(|(road, _)| is_current(road) && is_eligible(road))
+        near.filter(|(road, _)| self.session.is_current(road) && is_eligible(road))
             .min_by(|a, b| a.1.apart_m.total_cmp(&b.1.apart_m))
             .map_or(Pick::Ground, |(road, foot)| Pick::Road { id: road.id, distance_m: foot.distance_m })
     }
@@ -103,22 +91,14 @@ impl Workspace {
     }
 
     /// The point of the centre line that was picked, to a millimetre.
-    pub fn point_on(&self, pick: Pick) -> Option<DVec2> {
+    pub(super) fn point_on(&self, pick: Pick) -> Option<DVec2> {
         let Pick::Road { id, distance_m } = pick else { return None };
-        Some(
-            self.session
-                .solution
-                .laid(id)?
-                .shape
-                .spline
-                .point_at(distance_m)
-                .xy()
-                .map(|metres| units::rounded(metres, 3)),
-        )
+        let point = self.session.solution.laid(id)?.shape.spline.point_at(distance_m);
+        Some(point.xy().map(|metres| units::rounded(metres, 3)))
     }
 
     /// The place, or the other road or its point, under the pointer, or else the ground there.
-    pub fn snapped_anchor(&self, screen: Pos2, moving: Option<RoadId>) -> Anchor {
+    pub(super) fn snapped_anchor(&self, screen: Pos2, moving: Option<RoadId>) -> Anchor {
         let is_eligible = |handle| !matches!(handle, Handle::Waypoint { road, .. } if Some(road) == moving);
         match self.handle_at(screen, is_eligible) {
             Some((Handle::Place(id), at)) => {
@@ -144,7 +124,7 @@ impl Workspace {
     }
 
     /// On the map, and with no more decimals than the zoom can tell apart, so that project files stay readable.
-    pub fn ground_point(&self, screen: Pos2) -> DVec2 {
+    pub(super) fn ground_point(&self, screen: Pos2) -> DVec2 {
         let decimals = (-self.camera.metres_per_point().log10()).ceil().max(0.0) as i32;
         let point = self.camera.map_from_screen(screen).map(|metres| units::rounded(metres, decimals));
         point.clamp(DVec2::ZERO, self.session.terrain().heights().extent_m())

@@ -3,8 +3,9 @@
 use eframe::egui::{Painter, Pos2};
 use glam::DVec2;
 
-use super::{Gesture, Pick, PointerEvent};
-use crate::editor::map::strokes::ring;
+use super::{Pick, PointerEvent};
+use crate::editor::gesture::Gesture;
+use crate::editor::paint::ring;
 use crate::editor::selection::Selection;
 use crate::editor::theme;
 use crate::editor::workspace::Workspace;
@@ -51,9 +52,9 @@ impl Workspace {
         let spacing_m = self.brush_m(self.settings.place_spacing_points);
         let steps = (from.distance(to) / STEP_POINTS).clamp(1.0, 2000.0).ceil();
         for screen in (0..=steps as u16).map(|step| from.lerp(to, f32::from(step) / steps)) {
-            let (at, is_free) = (self.ground_point(screen), |at| self.is_free_ground(at));
+            let at = self.ground_point(screen);
             let is_apart = self.session.document().places.iter().all(|place| place.at.distance(at) >= spacing_m);
-            if is_apart && is_free(self.camera.map_from_screen(screen)) {
+            if is_apart && self.is_free_ground(self.camera.map_from_screen(screen)) {
                 self.mark_place(self.point_on(self.pick_road(screen)).unwrap_or(at));
             }
         }

@@ -2,12 +2,13 @@
 
 use eframe::egui::{Painter, Pos2, Stroke};
 
-use super::{Gesture, PointerEvent};
-use crate::editor::map::strokes::ring;
+use super::PointerEvent;
+use crate::editor::gesture::Gesture;
+use crate::editor::paint::ring;
 use crate::editor::selection::Selection;
 use crate::editor::theme;
 use crate::editor::workspace::Workspace;
-use crate::project::{Anchor, Edit, Road, Waypoint};
+use crate::project::{Anchor, Edit, Waypoint};
 
 /// A click this close to the last point is a slip, not a road.
 const SHORTEST_LEG_POINTS: f32 = 4.0;
@@ -36,13 +37,6 @@ pub(super) fn step(workspace: &mut Workspace, gesture: Gesture, event: PointerEv
 }
 
 impl Workspace {
-    /// With the class and λ that new roads get.
-    pub(super) fn new_road(&self, from: Waypoint, via: Vec<Waypoint>, to: Waypoint) -> Road {
-        let mut road = self.session.document().new_road(from, to);
-        (road.via, road.lambda, road.class) = (via, self.settings.lambda, Some(self.new_road_class().into()));
-        road
-    }
-
     /// Replaces the road being drawn with one that ends at the pointer, and returns that end.
     fn draw_to(&mut self, clicked: &[Anchor], screen: Pos2) -> Option<Anchor> {
         self.session.history.cancel_gesture();

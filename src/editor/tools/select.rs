@@ -5,25 +5,13 @@ use std::sync::Arc;
 use eframe::egui::{Painter, Pos2, Stroke, StrokeKind};
 use glam::DVec2;
 
-use super::{Gesture, Pick, PointerEvent};
+use super::{Pick, PointerEvent};
+use crate::editor::gesture::{Boxing, Gesture, Moving};
 use crate::editor::selection::{Group, Selection};
 use crate::editor::theme;
 use crate::editor::workspace::Workspace;
 use crate::project::{Anchor, Document, Edit, Road};
 use crate::units;
-
-#[derive(Clone, Debug, PartialEq)]
-pub struct Boxing {
-    corners: [DVec2; 2],
-    adds: bool,
-    pub before: Selection,
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub struct Moving {
-    grabbed: DVec2,
-    before: Arc<Document>,
-}
 
 pub(super) fn step(workspace: &mut Workspace, gesture: Gesture, event: PointerEvent, screen: Pos2) -> Gesture {
     let point = workspace.camera.map_from_screen(screen);

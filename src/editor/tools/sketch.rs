@@ -1,25 +1,18 @@
 //! The sketch tool: a rough stroke becomes a road that follows it.
 
 use eframe::egui::{Painter, Pos2};
-use glam::DVec2;
 
+use super::PointerEvent;
 use super::road::paint_snap;
-use super::{Gesture, PointerEvent};
-use crate::editor::map::strokes::ring;
+use crate::editor::gesture::{Gesture, Sketching};
+use crate::editor::paint::ring;
 use crate::editor::selection::Selection;
 use crate::editor::theme;
 use crate::editor::workspace::Workspace;
-use crate::project::{Anchor, Edit, Sketch, Waypoint};
+use crate::project::{Edit, Sketch, Waypoint};
 
 /// The stroke gets a new point when the pointer has moved this share of its radius.
 const POINT_SPACING: f64 = 0.7;
-
-#[derive(Clone, Debug, PartialEq)]
-pub struct Sketching {
-    from: Anchor,
-    points: Vec<DVec2>,
-    radius_m: f64,
-}
 
 pub(super) fn step(workspace: &mut Workspace, gesture: Gesture, event: PointerEvent, screen: Pos2) -> Gesture {
     match (gesture, event) {

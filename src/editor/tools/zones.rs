@@ -2,8 +2,9 @@
 
 use eframe::egui::{Painter, Pos2, Stroke as Line};
 
-use super::{Gesture, PointerEvent};
-use crate::editor::map::strokes::ring;
+use super::PointerEvent;
+use crate::editor::gesture::{Gesture, Painting};
+use crate::editor::paint::ring;
 use crate::editor::selection::Selection;
 use crate::editor::theme;
 use crate::editor::workspace::Workspace;
@@ -12,14 +13,6 @@ use crate::route::box_around;
 
 /// A stroke gets a new point when the pointer has moved this share of the brush's radius.
 const POINT_SPACING: f64 = 0.35;
-
-/// A stroke under way.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Painting {
-    erases: bool,
-    /// The zones that it has touched so far. It is the last stroke of each.
-    zones: Vec<ZoneId>,
-}
 
 pub(super) fn step(workspace: &mut Workspace, gesture: Gesture, event: PointerEvent, screen: Pos2) -> Gesture {
     match (gesture, event) {

@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use eframe::egui::Context;
 
-use super::background::{Background, Pace, Same};
-use super::settings::Dock;
-use super::workspace::Workspace;
+use super::Workspace;
+use crate::editor::background::{Background, Pace, Same};
+use crate::editor::settings::Dock;
 use crate::project::{Document, Edit, Road};
 use crate::route::Lambda;
 use crate::solve::{Alternative, Land, Memory, sweep};
@@ -81,7 +81,9 @@ impl Workspace {
             }
             explorer.checked = Some(current);
         }
-        explorer.routes = explorer.sweeps.take().unwrap_or_else(|| std::mem::take(&mut explorer.routes));
+        if let Some(routes) = explorer.sweeps.take() {
+            explorer.routes = routes;
+        }
     }
 
     /// The road becomes exactly that route, with no new search.

@@ -2,18 +2,18 @@
 
 use std::sync::Arc;
 
-use eframe::egui::{Color32, Context};
+use eframe::egui::Context;
 
-use super::background::{Background, Pace, Same};
-use super::selection::Selection;
-use super::settings::{Dock, SideTab};
-use super::theme;
-use super::workspace::Workspace;
+use super::{Body, Workspace};
+use crate::editor::background::{Background, Pace, Same};
+use crate::editor::selection::Selection;
+use crate::editor::settings::{Dock, SideTab};
+use crate::editor::theme;
 use crate::project::{Edit, Fleet, PlaceId, Vehicle};
 use crate::road::values::Horizon;
 use crate::solve::{Prediction, Solution, TravelTime};
 use crate::task::Task;
-use crate::traffic::{End, Motion, Speed};
+use crate::traffic::{End, Speed};
 
 pub struct Traffic {
     forecasts: Background<Order, Arc<Prediction>>,
@@ -21,7 +21,7 @@ pub struct Traffic {
     pub prediction: Option<Arc<Prediction>>,
     pub time_s: f64,
     pub is_playing: bool,
-    timings: Background<(Same<Solution>, PlaceId, Speed), Vec<TravelTime>>,
+    timings: Background<Timing, Vec<TravelTime>>,
     /// The place that travel times are from.
     pub origin: Option<PlaceId>,
     pub travel_times: Vec<TravelTime>,
@@ -32,6 +32,13 @@ struct Order {
     solution: Arc<Solution>,
     fleet: Fleet,
     horizon: Option<Horizon>,
+}
+
+#[derive(Clone, PartialEq)]
+struct Timing {
+    solution: Same<Solution>,
+    from: PlaceId,
+    speed: Speed,
 }
 
 /// Every edit gives a new solution, but most leave the roads as they were.
@@ -51,9 +58,10 @@ impl PartialEq for Order {
 
 /// A vehicle at the clock's time.
 pub struct Sighting {
+    /// Among the prediction's vehicles.
     pub index: usize,
-    pub motion: Motion,
-    pub diameter_m: f64,
+    pub body: Body,
+    pub is_selected: bool,
     pub is_wrecked: bool,
 }
 
@@ -62,11 +70,10 @@ impl Traffic {
         let forecasts = Background::start(ctx, Pace::Patient, |order: Order, task, deliver| {
             order.solution.predict(&order.fleet, order.horizon, task).map(Arc::new).into_iter().for_each(deliver);
         });
-        let timings =
-            Background::start(ctx, Pace::Quick, |(solution, from, speed): (Same<Solution>, _, _), _, deliver| {
-                let place = solution.places.iter().find(|place| place.id == from);
-                deliver(place.map(|place| solution.travel_times(place, speed)).unwrap_or_default());
-            });
+        let timings = Background::start(ctx, Pace::Quick, |Timing { solution, from, speed }, _, deliver| {
+            let place = solution.places.iter().find(|place| place.id == from);
+            deliver(place.map(|place| solution.travel_times(place, speed)).unwrap_or_default());
+        });
         Self {
             forecasts,
             prediction: None,
@@ -109,18 +116,18 @@ impl Workspace {
                 let gone_s = trajectory.time + if is_wrecked { lingering_s } else { 0.0 };
                 (vehicle.depart..=gone_s).contains(&now_s).then(|| {
                     let motion = vehicle.motion_at(now_s.min(trajectory.time));
-                    Sighting { index, motion, diameter_m: vehicle.diameter, is_wrecked }
+                    let is_selected = self.selection == Selection::Vehicle(prediction.listed[index].id);
+                    let colour = match (is_wrecked, is_selected) {
+                        (true, _) => theme::COLLISION,
+                        (false, true) => theme::ACCENT,
+                        (false, false) => theme::VEHICLE,
+                    };
+                    let (at, forward) = (motion.position.into(), motion.forward.into());
+                    let body = Body { at, forward, diameter_m: vehicle.diameter, colour };
+                    Sighting { index, body, is_selected, is_wrecked }
                 })
             })
         })
-    }
-
-    pub fn colour_of(&self, seen: &Sighting) -> Color32 {
-        match self.shown_prediction().map(|prediction| Selection::Vehicle(prediction.listed[seen.index].id)) {
-            _ if seen.is_wrecked => theme::COLLISION,
-            Some(own) if own == self.selection => theme::ACCENT,
-            _ => theme::VEHICLE,
-        }
     }
 
     pub fn update_traffic(&mut self, elapsed_s: f64) {
@@ -148,9 +155,11 @@ impl Workspace {
         if is_current {
             traffic.origin =
                 traffic.origin.and_then(|id| document.place(id)).or(document.places.first()).map(|place| place.id);
-            traffic.timings.want(traffic.origin.map(|from| (solution, from, settings.drive_speed())));
+            traffic.timings.want(traffic.origin.map(|from| Timing { solution, from, speed: settings.drive_speed() }));
         }
-        traffic.travel_times = traffic.timings.take().unwrap_or_else(|| std::mem::take(&mut traffic.travel_times));
+        if let Some(travel_times) = traffic.timings.take() {
+            traffic.travel_times = travel_times;
+        }
     }
 
     /// One is selected, so that it can be changed at once.

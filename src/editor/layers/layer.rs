@@ -1,17 +1,23 @@
 //! A picture that lies on the map and is painted off the UI thread. Until the next is ready, the last one moves
 //! with the camera.
 
-use eframe::egui::{Color32, ColorImage, Context, Painter, Rect, TextureHandle, TextureOptions, pos2};
+use eframe::egui::{ColorImage, Context, Painter, Rect, TextureHandle, TextureOptions};
 use glam::DVec2;
 
-use super::Camera;
 use crate::editor::background::{Background, Pace};
+use crate::editor::camera::Camera;
+use crate::editor::paint::picture;
 use crate::task::Task;
 use crate::terrain::Shot;
 
 pub struct Layer<Order> {
-    pictures: Background<Order, Option<(Shot, TextureHandle)>>,
-    shown: Option<(Shot, TextureHandle)>,
+    pictures: Background<Order, Option<Uploaded>>,
+    shown: Option<Uploaded>,
+}
+
+struct Uploaded {
+    shot: Shot,
+    texture: TextureHandle,
 }
 
 /// RGBA times alpha, north row first.
@@ -26,7 +32,7 @@ impl<Order: Clone + PartialEq + Send + 'static> Layer<Order> {
         let pictures = Background::start(ctx, pace, move |order, task, deliver| {
             deliver(paint(order, task).map(|Raster { shot, pixels }| {
                 let image = ColorImage::from_rgba_premultiplied(shot.size, &pixels);
-                (shot, textures.load_texture("map layer", image, TextureOptions::LINEAR))
+                Uploaded { shot, texture: textures.load_texture("map layer", image, TextureOptions::LINEAR) }
             }));
         });
         Self { pictures, shown: None }
@@ -36,7 +42,9 @@ impl<Order: Clone + PartialEq + Send + 'static> Layer<Order> {
     pub fn update(&mut self, order: Option<Order>) {
         self.shown.take_if(|_| order.is_none());
         self.pictures.want(order);
-        self.shown = self.pictures.take().unwrap_or_else(|| self.shown.take());
+        if let Some(newest) = self.pictures.take() {
+            self.shown = newest;
+        }
     }
 
     pub fn wanted(&self) -> Option<&Order> {
@@ -44,7 +52,7 @@ impl<Order: Clone + PartialEq + Send + 'static> Layer<Order> {
     }
 
     pub fn shot(&self) -> Option<&Shot> {
-        self.shown.as_ref().map(|(shot, _)| shot)
+        self.shown.as_ref().map(|shown| &shown.shot)
     }
 
     pub fn running(&self) -> Option<&Task> {
@@ -52,10 +60,9 @@ impl<Order: Clone + PartialEq + Send + 'static> Layer<Order> {
     }
 
     pub fn paint(&self, painter: &Painter, camera: &Camera) {
-        if let Some((shot, texture)) = &self.shown {
+        if let Some(Uploaded { shot, texture }) = &self.shown {
             let [min, max] = shot.bounds();
-            let whole = Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0));
-            painter.image(texture.id(), camera.screen_rect_from_map(min, max), whole, Color32::WHITE);
+            picture(painter, texture.id(), camera.screen_rect_from_map(min, max));
         }
     }
 }

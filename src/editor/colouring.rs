@@ -3,8 +3,7 @@
 use eframe::egui::Color32;
 use serde::{Deserialize, Serialize};
 
-use super::legend::Ramp;
-use crate::editor::theme;
+use super::theme;
 use crate::road::{LaidRoad, Station};
 use crate::route::Limits;
 use crate::units;
@@ -15,6 +14,13 @@ pub enum Colouring {
     Grade,
     Curvature,
     Earthwork,
+}
+
+/// Bands of colour, with labels spread evenly from one end to the other.
+pub struct Ramp {
+    pub title: &'static str,
+    pub colours: Vec<Color32>,
+    pub labels: Vec<String>,
 }
 
 /// Both read in order without telling red from green.
@@ -67,13 +73,11 @@ impl Colouring {
     }
 
     fn ramp(self, share: f64) -> Color32 {
-        let colours: &[Color32] = if self == Self::Earthwork { &DIVERGING } else { &RISING };
-        let place = (share as f32).clamp(0.0, 0.9999) * (colours.len() - 1) as f32;
-        colours[place as usize].lerp_to_gamma(colours[place as usize + 1], place.fract())
+        theme::along_ramp(if self == Self::Earthwork { &DIVERGING } else { &RISING }, share)
     }
 
     /// With the limits of the selected road, if there is one.
-    pub(super) fn ramp_for(self, selected: Option<&LaidRoad>) -> Option<Ramp> {
+    pub fn ramp_for(self, selected: Option<&LaidRoad>) -> Option<Ramp> {
         let labels: [String; 2] = match (self, selected.map(Scale::of)) {
             (Self::Plain, _) => return None,
             (Self::Grade, None) => ["level".into(), "steepest allowed".into()],

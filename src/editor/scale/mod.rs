@@ -1,20 +1,23 @@
 //! Asks for a heightmap's size and height range, beside a picture of it in true proportions.
 
+mod thumbnail;
+
 use std::sync::Arc;
 
-use eframe::egui::{Align2, Color32, Context, Mesh, Rect, Sense, Ui, Window, vec2};
-use glam::{DVec2, DVec3, Vec3Swizzles};
+use eframe::egui::{Align2, Context, Rect, Sense, Ui, Window, vec2};
+use glam::{DVec2, DVec3};
 
-use super::fields::{fact_row, field_row, number_ui, table_ui};
-use crate::editor::notices::sentence;
-use crate::editor::workspace::Workspace;
-use crate::project::{Edit, Rescale};
+use super::notices::sentence;
+use super::session::Session;
+use super::widgets::{fact_row, field_row, number_ui, table_ui};
+use crate::project::{Document, Edit, Rescale};
 use crate::solve::LoadedTerrain;
-use crate::terrain::{CellSize, HeightRange, SUN};
+use crate::terrain::{CellSize, HeightRange};
 use crate::units;
+use thumbnail::Thumbnail;
 
-const PREVIEW_SIDE: usize = 80;
-const HEIGHTS_M: f64 = 100_000.0;
+const WIDTH_POINTS: f32 = 330.0;
+const MAX_HEIGHT_M: f64 = 100_000.0;
 /// Slopes outside these are more likely a wrong scale than a real landscape.
 const LIKELY_SLOPES: std::ops::RangeInclusive<f64> = 0.005..=1.2;
 
@@ -23,10 +26,7 @@ pub struct ScaleDialog {
     cell_m: DVec2,
     range: Option<HeightRange>,
     smooths: bool,
-    /// A coarse grid of the heights as loaded, south row first.
-    thumbnail_m: Vec<f64>,
-    /// The median rise from one sample to the next, as loaded.
-    typical_rise_m: f64,
+    thumbnail: Thumbnail,
 }
 
 impl ScaleDialog {
@@ -40,24 +40,12 @@ impl ScaleDialog {
 
     pub fn new(loaded: &Arc<LoadedTerrain>) -> Self {
         let heights = loaded.ground.heights();
-        let points = || (0..PREVIEW_SIDE * PREVIEW_SIDE).map(|index| share_of(index) * heights.extent_m());
-        // Across a few cells, so that terraces don't read as level ground.
-        let rise_m = |at: DVec2| {
-            let across = |way: DVec2| {
-                heights.height_at(at + 2.0 * way * heights.cell_m())
-                    - heights.height_at(at - 2.0 * way * heights.cell_m())
-            };
-            across(DVec2::X).hypot(across(DVec2::Y)) / 4.0
-        };
-        let mut rises_m: Vec<f64> = points().map(rise_m).filter(|rise_m| !rise_m.is_nan()).collect();
-        rises_m.sort_by(f64::total_cmp);
         Self {
             loaded: Arc::clone(loaded),
             cell_m: heights.cell_m(),
             range: loaded.scaling.open_range,
             smooths: loaded.source.read.smooth,
-            thumbnail_m: points().map(|point| heights.height_at(point)).collect(),
-            typical_rise_m: rises_m.get(rises_m.len() / 2).copied().unwrap_or(0.0),
+            thumbnail: Thumbnail::new(heights),
         }
     }
 
@@ -108,7 +96,8 @@ impl ScaleDialog {
             let mut size_m = self.cell_m * cells;
             if number_ui(ui, label, &mut size_m.x, 0.001 * cells.x..=1e5 * cells.x, " m").changed() {
                 self.cell_m = self.cell_m / self.cell_m.x * (size_m.x / cells.x);
-            } else if number_ui(ui, label, &mut size_m.y, 0.001 * cells.y..=1e5 * cells.y, " m").changed() {
+            }
+            if number_ui(ui, label, &mut size_m.y, 0.001 * cells.y..=1e5 * cells.y, " m").changed() {
                 self.cell_m.y = size_m.y / cells.y;
             }
         });
@@ -121,11 +110,11 @@ impl ScaleDialog {
         });
         if let Some(range) = &mut self.range {
             field_row(ui, "Height range", "The heights of black and of white", |ui, label| {
-                number_ui(ui, label, &mut range.min_m, -HEIGHTS_M..=range.max_m - 0.01, " m");
-                number_ui(ui, label, &mut range.max_m, range.min_m + 0.01..=HEIGHTS_M, " m");
+                number_ui(ui, label, &mut range.min_m, -MAX_HEIGHT_M..=range.max_m - 0.01, " m");
+                number_ui(ui, label, &mut range.max_m, range.min_m + 0.01..=MAX_HEIGHT_M, " m");
             });
         }
-        let slope = self.typical_rise_m * self.stretch() / self.cell_m.x;
+        let slope = self.thumbnail.typical_rise_m * self.stretch() / self.cell_m.x;
         let doubt = if slope > 0.0 && !LIKELY_SLOPES.contains(&slope) { ", which is unlikely" } else { "" };
         let tooltip = "Half of the ground is steeper. Hills have about 10%, and high mountains 50%";
         fact_row(ui, "Typical slope", tooltip, format!("{:.0}%{doubt}", 100.0 * slope));
@@ -149,44 +138,9 @@ impl ScaleDialog {
         }
     }
 
-    /// Seen from the south-south-west, and drawn from the back to the front.
-    fn preview(&self, rect: Rect) -> Mesh {
-        let extent_m = self.cell_m * self.cells();
-        let [lowest_m, highest_m] =
-            [f64::min, f64::max].map(|extreme| self.thumbnail_m.iter().copied().fold(f64::NAN, extreme));
-        let point = |index: usize| {
-            (share_of(index) * extent_m).extend((self.thumbnail_m[index] - lowest_m).max(0.0) * self.stretch())
-        };
-        let flatten = |point: DVec3| {
-            let turned = DVec2::from_angle(0.35).rotate(point.xy());
-            vec2(turned.x as f32, -(0.45 * turned.y + 0.89 * point.z) as f32).to_pos2()
-        };
-        let mut mesh = Mesh::default();
-        for index in 0..self.thumbnail_m.len() {
-            let corner = (index / PREVIEW_SIDE).min(PREVIEW_SIDE - 2) * PREVIEW_SIDE
-                + (index % PREVIEW_SIDE).min(PREVIEW_SIDE - 2);
-            let normal = (point(corner + 1) - point(corner))
-                .cross(point(corner + PREVIEW_SIDE) - point(corner))
-                .normalize_or(DVec3::Z);
-            let share = ((self.thumbnail_m[index] - lowest_m) / (highest_m - lowest_m)).max(0.0) as f32;
-            let colour = Color32::from_rgb(140, 182, 116).lerp_to_gamma(Color32::from_rgb(246, 228, 200), share);
-            let shade = 0.7 * (1.0 - normal.as_vec3().dot(SUN).max(0.0));
-            mesh.colored_vertex(flatten(point(index)), colour.lerp_to_gamma(Color32::from_rgb(16, 24, 40), shade));
-        }
-        let side = PREVIEW_SIDE as u32;
-        for corner in (0..side * (side - 1)).rev().filter(|corner| corner % side < side - 1) {
-            mesh.add_triangle(corner + 1, corner + side + 1, corner + side);
-            mesh.add_triangle(corner, corner + 1, corner + side);
-        }
-        let bounds = mesh.calc_bounds();
-        let scale = (rect.size() / bounds.size()).min_elem();
-        mesh.vertices.iter_mut().for_each(|vertex| vertex.pos = rect.center() + (vertex.pos - bounds.center()) * scale);
-        mesh
-    }
-
     /// Places, roads and water stay on the same ground.
-    fn apply_to(&self, workspace: &mut Workspace) {
-        let (document, scaling) = (workspace.session.document(), &self.loaded.scaling);
+    fn edit(&self, document: &Document) -> Edit {
+        let scaling = &self.loaded.scaling;
         let mut source = document.terrain.clone();
         let mut rescale = Rescale { by: DVec3::new(1.0, 1.0, self.stretch()), lift_m: 0.0 };
         if let Some((new, old)) = self.range.zip(scaling.open_range) {
@@ -199,38 +153,31 @@ impl ScaleDialog {
         }
         (source.read.height_range, source.read.smooth) = (self.range, self.smooths);
         source.water_level = source.water_level.map(|level_m| rescale.height_m(level_m));
-        workspace.apply(Edit::Several(vec![rescale.edit(document), Edit::set_terrain(source)]));
+        Edit::Several(vec![rescale.edit(document), Edit::set_terrain(source)])
     }
-}
 
-/// Where a sample of the thumbnail is, from 0 to 1.
-fn share_of(index: usize) -> DVec2 {
-    DVec2::new((index % PREVIEW_SIDE) as f64, (index / PREVIEW_SIDE) as f64) / (PREVIEW_SIDE - 1) as f64
-}
-
-/// It is not modal, so that the map can be looked at before answering.
-pub fn scale_ui(ctx: &Context, workspace: &mut Workspace, map_rect: Rect) {
-    let Some(mut dialog) = workspace.scale_dialog.take() else { return };
-    let loaded = &workspace.session.solution.terrain;
-    if !Arc::ptr_eq(dialog.loaded.ground.heights(), loaded.ground.heights()) {
-        dialog = ScaleDialog::new(loaded);
-    }
-    let window = Window::new("How large is this map?").collapsible(false).resizable(false).pivot(Align2::RIGHT_TOP);
-    let mut is_open = true;
-    window.default_pos(map_rect.right_top() + vec2(-12.0, 12.0)).default_width(330.0).show(ctx, |ui| {
-        ui.set_width(330.0);
-        let (response, painter) = ui.allocate_painter(vec2(330.0, 160.0), Sense::hover());
-        painter.rect_filled(response.rect, 4.0, ui.visuals().extreme_bg_color);
-        table_ui(ui, "scale", |ui| dialog.fields_ui(ui));
-        painter.add(dialog.preview(response.rect.shrink(8.0)));
-        dialog.warnings_ui(ui);
-        ui.horizontal(|ui| {
-            if ui.button("Use this scale").on_hover_text("It can be changed later, in the Project tab").clicked() {
-                dialog.apply_to(workspace);
-                is_open = false;
-            }
-            is_open &= !ui.button("Leave it").on_hover_text("Keep the map as it is shown now").clicked();
+    /// Returns whether it stays open. It is not modal, so that the map can be looked at before answering.
+    pub fn ui(&mut self, ctx: &Context, session: &mut Session, map_rect: Rect) -> bool {
+        if !Arc::ptr_eq(self.loaded.ground.heights(), session.terrain().heights()) {
+            *self = Self::new(&session.solution.terrain);
+        }
+        let window = Window::new("How large is this map?").collapsible(false).resizable(false).pivot(Align2::RIGHT_TOP);
+        let mut is_open = true;
+        window.default_pos(map_rect.right_top() + vec2(-12.0, 12.0)).default_width(WIDTH_POINTS).show(ctx, |ui| {
+            ui.set_width(WIDTH_POINTS);
+            let (response, painter) = ui.allocate_painter(vec2(WIDTH_POINTS, 160.0), Sense::hover());
+            painter.rect_filled(response.rect, 4.0, ui.visuals().extreme_bg_color);
+            table_ui(ui, "scale", |ui| self.fields_ui(ui));
+            painter.add(self.thumbnail.mesh(response.rect.shrink(8.0), self.cell_m * self.cells(), self.stretch()));
+            self.warnings_ui(ui);
+            ui.horizontal(|ui| {
+                if ui.button("Use this scale").on_hover_text("It can be changed later, in the Project tab").clicked() {
+                    session.history.apply(self.edit(session.document()));
+                    is_open = false;
+                }
+                is_open &= !ui.button("Leave it").on_hover_text("Keep the map as it is shown now").clicked();
+            });
         });
-    });
-    workspace.scale_dialog = is_open.then_some(dialog);
+        is_open
+    }
 }

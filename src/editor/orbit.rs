@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use eframe::egui::{Pos2, Rect, Vec2, vec2};
 use glam::{DMat4, DVec2, DVec3, Vec3Swizzles};
 
-use crate::editor::map::Camera;
+use super::camera::Camera;
 use crate::terrain::Terrain;
 
 /// The tangent of half the field of view, across the view's shorter side.
@@ -40,8 +40,8 @@ impl Default for Orbit {
     }
 }
 
-/// Of the ground or the water on it. Voids count as zero.
-pub fn surface_m(terrain: &Terrain, point: DVec2) -> f64 {
+/// Voids count as zero.
+pub fn ground_or_water_m(terrain: &Terrain, point: DVec2) -> f64 {
     let height_m = terrain.heights().height_at(point).max(terrain.water_level_m().unwrap_or(f64::NAN));
     if height_m.is_nan() { 0.0 } else { height_m }
 }
@@ -61,7 +61,7 @@ impl Orbit {
 
     /// Returns whether the pivot is still on its way.
     pub fn settle(&mut self, camera: &Camera, terrain: &Terrain, elapsed_s: f64) -> bool {
-        let wanted_m = surface_m(terrain, camera.centre());
+        let wanted_m = ground_or_water_m(terrain, camera.centre());
         let short_m = (wanted_m - self.pivot_height_m.unwrap_or(wanted_m)) * (-SETTLING_PER_S * elapsed_s).exp();
         let is_moving = short_m.abs() > 0.3 * camera.metres_per_point();
         self.pivot_height_m = Some(if is_moving { wanted_m - short_m } else { wanted_m });
@@ -74,7 +74,7 @@ impl Orbit {
         let pivot = camera.centre().extend(self.pivot_height_m.unwrap_or(0.0));
         let mut eye = pivot - forward * distance_m;
         if terrain.heights().contains(eye.xy()) {
-            eye.z = eye.z.max(surface_m(terrain, eye.xy()) + 2.0 + 0.02 * distance_m);
+            eye.z = eye.z.max(ground_or_water_m(terrain, eye.xy()) + 2.0 + 0.02 * distance_m);
         }
         View::towards(eye, pivot, screen)
     }
@@ -135,7 +135,7 @@ impl View {
     /// Where a ray from the eye first meets the ground, to about a hundredth of the distance.
     pub fn ground_hit(&self, terrain: &Terrain, ray: DVec3, within_m: f64) -> Option<DVec3> {
         let is_under =
-            |point: &DVec3| terrain.heights().contains(point.xy()) && point.z < surface_m(terrain, point.xy());
+            |point: &DVec3| terrain.heights().contains(point.xy()) && point.z < ground_or_water_m(terrain, point.xy());
         let distances_m = std::iter::successors(Some(1.0), |distance_m| Some(distance_m * 1.01 + 0.5));
         distances_m
             .take_while(|&distance_m| distance_m < within_m)

@@ -3,8 +3,8 @@
 use glam::{DVec2, Vec2};
 use tiny_skia::{LineJoin, PathBuilder, Pixmap, Stroke, Transform};
 
-use super::crowd::ink;
 use super::layer::Raster;
+use super::stroking::ink;
 use crate::editor::background::Same;
 use crate::editor::theme;
 use crate::solve::Prediction;
@@ -14,7 +14,7 @@ use crate::traffic::End;
 
 const PIECE_PIXELS: f32 = 3.0;
 /// With more, the lines are hairlines, which are many times quicker.
-const MOST_THICK_LINES: usize = 300;
+const MAX_THICK_LINES: usize = 300;
 
 #[derive(Clone, PartialEq)]
 pub struct Order {
@@ -25,7 +25,7 @@ pub struct Order {
 pub fn paint(Order { prediction, shot }: Order, _: &Task) -> Option<Raster> {
     let mut pixmap = Pixmap::new(shot.size[0] as u32, shot.size[1] as u32)?;
     let (forecast, size) = (&prediction.forecast, Vec2::new(shot.size[0] as f32, shot.size[1] as f32));
-    let width = if forecast.trajectories().len() > MOST_THICK_LINES { 0.0 } else { 1.6 * shot.pixels_per_point };
+    let width = if forecast.trajectories().len() > MAX_THICK_LINES { 0.0 } else { 1.6 * shot.pixels_per_point };
     // Those that end in a collision lie on top.
     for (collides, colour) in [(false, theme::VEHICLE), (true, theme::COLLISION)] {
         let mut path = PathBuilder::new();

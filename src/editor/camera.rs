@@ -1,12 +1,13 @@
 //! Which part of the map is on screen.
 
-use eframe::egui::{Pos2, Rect, Vec2, pos2};
+use eframe::egui::{Pos2, Rect, Ui, Vec2, pos2};
 use glam::DVec2;
 
 use crate::terrain::Heightmap;
 
 const FIT_MARGIN_POINTS: f32 = 14.0;
 const MAX_POINTS_PER_CELL: f64 = 400.0;
+const ZOOM_PER_SCROLLED_POINT: f32 = 0.004;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Camera {
@@ -16,6 +17,11 @@ pub struct Camera {
     extent_m: DVec2,
     /// Until the designer pans or zooms, the whole map stays in view as the window changes.
     is_fitted: bool,
+}
+
+/// The factor by which this frame's scrolling or pinching zooms in.
+pub fn scroll_zoom(ui: &Ui) -> f32 {
+    ui.input(|input| input.zoom_delta() * (input.smooth_scroll_delta.y * ZOOM_PER_SCROLLED_POINT).exp())
 }
 
 impl Default for Camera {
@@ -95,6 +101,11 @@ impl Camera {
     pub fn map_from_screen(&self, point: Pos2) -> DVec2 {
         let offset = point - self.screen.center();
         self.centre + DVec2::new(offset.x.into(), (-offset.y).into()) * self.metres_per_point
+    }
+
+    /// Where the whole map lies on screen.
+    pub fn map_rect(&self) -> Rect {
+        self.screen_rect_from_map(DVec2::ZERO, self.extent_m)
     }
 
     pub fn screen_rect_from_map(&self, min: DVec2, max: DVec2) -> Rect {

@@ -2,18 +2,19 @@
 
 use std::sync::Arc;
 
-use eframe::egui::Context;
+use eframe::egui::{Color32, Context};
 use glam::{DVec2, DVec3, Vec3Swizzles};
 
-use super::background::{Background, Pace, Same};
-use super::settings::Dock;
-use super::workspace::Workspace;
+use super::Workspace;
+use crate::editor::background::{Background, Pace, Same};
+use crate::editor::settings::Dock;
+use crate::editor::theme;
 use crate::project::{PlaceId, RoadId};
 use crate::solve::{NoWay, Solution};
 use crate::task::Task;
 use crate::traffic::{Course, Drive, Line, Motion, Piece, Speed};
 
-pub const CAR_DIAMETER_M: f64 = 2.5;
+const CAR_DIAMETER_M: f64 = 2.5;
 /// How far ahead a search starts at first. It doubles whenever the car gets there before the answer.
 const BLEND_S: f64 = 1.0;
 
@@ -25,6 +26,14 @@ pub struct TestDrive {
     parked_at: Option<DVec3>,
     pub trip: Option<Trip>,
     pub is_playing: bool,
+}
+
+/// A vehicle as the views draw it.
+pub struct Body {
+    pub at: DVec3,
+    pub forward: DVec3,
+    pub diameter_m: f64,
+    pub colour: Color32,
 }
 
 pub struct Trip {
@@ -150,10 +159,12 @@ impl TestDrive {
         self.searches.running()
     }
 
-    /// Where the car is and which way it faces, if there is one.
-    pub fn car(&self) -> Option<[DVec3; 2]> {
-        let moving = self.trip.as_ref().map(Trip::motion).map(|motion| [motion.position.into(), motion.forward.into()]);
-        moving.or(self.parked_at.map(|at| [at, DVec3::Y]))
+    pub fn car(&self) -> Option<Body> {
+        let (at, forward) = match self.trip.as_ref().map(Trip::motion) {
+            Some(motion) => (motion.position.into(), motion.forward.into()),
+            None => (self.parked_at?, DVec3::Y),
+        };
+        Some(Body { at, forward, diameter_m: CAR_DIAMETER_M, colour: theme::CAR })
     }
 
     /// Returns whether there was a car.
@@ -163,14 +174,14 @@ impl TestDrive {
         (self.parked_at, self.trip, self.is_playing) = (None, None, false);
         had_car
     }
-
-    pub fn park(&mut self, at: DVec3) {
-        self.remove();
-        self.parked_at = Some(at);
-    }
 }
 
 impl Workspace {
+    pub fn park_car(&mut self, at: DVec2) {
+        self.test_drive.remove();
+        self.test_drive.parked_at = Some(at.extend(self.session.solution.surface_m(at)));
+    }
+
     pub fn drive_road(&mut self, id: RoadId) {
         let Some(laid) = self.session.solution.laid(id) else { return };
         let whole = Piece::on_road(laid.centreline(), [0.0, laid.shape.spline.length()], Line::Centre);
@@ -245,7 +256,9 @@ impl Workspace {
                 |goal: Goal| goal.locate(&solution).and(Some(goal)).or(goal.locate(&trip.checked).map(Goal::Point));
             (new_goal, trip.checked) = (new_goal.and_then(stayed), solution.clone());
         }
-        new_goal.into_iter().for_each(|goal| self.search(goal, BLEND_S));
+        if let Some(goal) = new_goal {
+            self.search(goal, BLEND_S);
+        }
         problem
     }
 

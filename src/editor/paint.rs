@@ -1,6 +1,6 @@
-//! Drawing helpers for things on the map.
+//! Drawing that the map, the tools and the 3D view share.
 
-use eframe::egui::{Align2, Color32, FontId, Painter, Pos2, Rect, Stroke, Vec2, vec2};
+use eframe::egui::{Align2, Color32, FontId, Painter, Pos2, Rect, Stroke, TextureId, Vec2, pos2, vec2};
 
 /// The stretches of a line that may be on screen. Zoomed in, the rest would be costly to dash or outline.
 pub fn visible_runs(points: impl IntoIterator<Item = Pos2>, screen: Rect) -> Vec<Vec<Pos2>> {
@@ -55,4 +55,9 @@ pub fn plate(painter: &Painter, at: Pos2, anchor: Align2, text: String, colour: 
     painter.rect_filled(rect, 5.0, plate_colour(painter));
     painter.galley(rect.min + padding, galley, colour);
     rect
+}
+
+/// All of a texture, stretched over a rectangle.
+pub fn picture(painter: &Painter, texture: TextureId, rect: Rect) {
+    painter.image(texture, rect, Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0)), Color32::WHITE);
 }

@@ -1,9 +1,10 @@
-//! The rows that the inspector is built from.
+//! Tables of labelled values.
 
 use std::ops::RangeInclusive;
+use std::path::Path;
 
 use clap::ValueEnum;
-use eframe::egui::{CollapsingHeader, ComboBox, DragValue, Grid, Id, Response, RichText, Ui};
+use eframe::egui::{CollapsingHeader, ComboBox, DragValue, Grid, Id, Label, Response, RichText, TextEdit, Ui};
 
 use crate::road::values::Quantity;
 
@@ -28,6 +29,24 @@ pub fn field_row(ui: &mut Ui, label: &str, tooltip: &str, field: impl FnOnce(&mu
     let label = ui.weak(label).on_hover_text(tooltip);
     ui.horizontal(|ui| field(ui, label.id)).response.on_hover_text(tooltip);
     ui.end_row();
+}
+
+/// `fallback` shows while there is no name.
+pub fn name_row(ui: &mut Ui, tooltip: &str, name: &mut Option<String>, fallback: String) {
+    field_row(ui, "Name", tooltip, |ui, label| {
+        let mut typed = name.clone().unwrap_or_default();
+        let field = TextEdit::singleline(&mut typed).desired_width(150.0).hint_text(fallback);
+        if ui.add(field).labelled_by(label).changed() {
+            *name = Some(typed).filter(|typed| !typed.is_empty());
+        }
+    });
+}
+
+/// A file's name after a Remove button. Returns whether that was clicked.
+pub fn removable_file_ui(ui: &mut Ui, path: &Path, tooltip: &str) -> bool {
+    let is_removed = ui.button("Remove").on_hover_text(tooltip).clicked();
+    ui.add(Label::new(path.file_name().unwrap_or_default().to_string_lossy()).truncate());
+    is_removed
 }
 
 /// A value that is `None` until its box is ticked, when it starts as `initial`.
@@ -84,4 +103,9 @@ pub fn choice_ui<T: ValueEnum + PartialEq>(ui: &mut Ui, label: Id, value: &mut T
         }
     });
     choices.response.labelled_by(label);
+}
+
+/// Fills the room where there is nothing to show.
+pub fn remark_ui(ui: &mut Ui, text: &str) {
+    ui.centered_and_justified(|ui| ui.weak(text));
 }

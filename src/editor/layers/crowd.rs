@@ -2,17 +2,15 @@
 
 use std::sync::Arc;
 
-use eframe::egui::Color32;
-use glam::Vec3Swizzles;
-use tiny_skia::{FillRule, LineCap, LineJoin, Paint, PathBuilder, Pixmap, Stroke, Transform};
+use tiny_skia::{FillRule, PathBuilder, Pixmap, Transform};
 
-use super::Colouring;
 use super::layer::Raster;
-use super::roads::symbol_points;
+use super::stroking::{ink, stroke_road, symbol_points};
 use crate::editor::background::Same;
+use crate::editor::camera::Camera;
+use crate::editor::colouring::Colouring;
 use crate::editor::selection::Group;
 use crate::editor::theme;
-use crate::editor::workspace::Workspace;
 use crate::road::{LaidRoad, Station};
 use crate::route::SpanKind;
 use crate::solve::Solution;
@@ -20,10 +18,8 @@ use crate::task::Task;
 use crate::terrain::Shot;
 
 /// The length of road that is outlined at most, with each road and place counting for a little more.
-const MOST_POINTS: f64 = 9000.0;
+const MAX_POINTS: f64 = 9000.0;
 const POINTS_PER_ITEM: f64 = 40.0;
-const PIECE_PIXELS: f64 = 2.0;
-
 #[derive(Clone, PartialEq)]
 pub struct Order {
     pub solution: Same<Solution>,
@@ -32,8 +28,8 @@ pub struct Order {
     pub group: Option<Arc<Group>>,
 }
 
-pub fn is_crowded(Workspace { session, camera, .. }: &Workspace) -> bool {
-    let ([min, max], solution) = (camera.bounds(0.0), &session.solution);
+pub fn is_crowded(solution: &Solution, camera: &Camera) -> bool {
+    let [min, max] = camera.bounds(0.0);
     let road_points = |laid: &LaidRoad| {
         let [low, high] = laid.centreline().bounds();
         let share = ((high.min(max) - low.max(min) + 1.0) / (high - low + 1.0)).min_element();
@@ -44,41 +40,8 @@ pub fn is_crowded(Workspace { session, camera, .. }: &Workspace) -> bool {
     let mut total = 0.0;
     places.chain(roads).any(|points| {
         total += points;
-        total > MOST_POINTS
+        total > MAX_POINTS
     })
-}
-
-pub fn ink(colour: Color32) -> Paint<'static> {
-    let (mut paint, [red, green, blue, alpha]) = (Paint::default(), colour.to_srgba_unmultiplied());
-    paint.set_color_rgba8(red, green, blue, alpha);
-    paint
-}
-
-/// Strokes each run of a road that has one colour, and leaves out those that have none.
-pub fn stroke_road(
-    pixmap: &mut Pixmap,
-    shot: &Shot,
-    road: &LaidRoad,
-    width_pixels: f32,
-    colour_at: impl Fn(&Station) -> Option<Color32>,
-) {
-    let stations = &road.summary.stations;
-    let stride = ((PIECE_PIXELS * shot.metres_per_pixel / stations[1].distance_m) as usize).max(1);
-    let sparse: Vec<&Station> = stations.iter().step_by(stride).chain(stations.last()).collect();
-    let stroke =
-        Stroke { width: width_pixels, line_cap: LineCap::Round, line_join: LineJoin::Round, ..Stroke::default() };
-    let mut start = 0;
-    for run in sparse.chunk_by(|a, b| colour_at(a) == colour_at(b)) {
-        let mut path = PathBuilder::new();
-        for (index, station) in sparse[start..].iter().take(run.len() + 1).enumerate() {
-            let at = shot.pixels_from_map(station.position.xy()).as_vec2();
-            if index == 0 { path.move_to(at.x, at.y) } else { path.line_to(at.x, at.y) }
-        }
-        if let Some((path, colour)) = path.finish().zip(colour_at(run[0])) {
-            pixmap.stroke_path(&path, &ink(colour), &stroke, Transform::identity(), None);
-        }
-        start += run.len();
-    }
 }
 
 pub fn paint(Order { solution, shot, colouring, group }: Order, _: &Task) -> Option<Raster> {

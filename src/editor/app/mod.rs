@@ -1,0 +1,182 @@
+//! One frame of the editor: take input, lay out the panels, carry out commands.
+
+mod dispatch;
+mod layout;
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use eframe::egui::{Context, Order, Ui, ViewportCommand};
+use eframe::egui_wgpu::RenderState;
+
+use super::commands::Command;
+use super::files::{Departure, Dialogs, Files, OpenRequest};
+use super::notices::{Notices, Severity};
+use super::scene::Scene;
+use super::session::is_equal;
+use super::workspace::Workspace;
+use super::{background, panels, theme};
+
+const SETTINGS_KEY: &str = "settings";
+const RECENT_KEY: &str = "recent files";
+/// After a stall, vehicles go on from where they were seen.
+const LONGEST_FRAME_S: f32 = 0.5;
+const VIEW_FAULT: &str =
+    "a view could not be updated, because of a fault in Switchback; your work is safe, and please report it";
+
+pub struct Editor {
+    /// `None` until the first file has opened.
+    pub(super) workspace: Option<Workspace>,
+    pub(super) files: Files,
+    scene: Scene,
+    notices: Notices,
+    title: String,
+    lists_shortcuts: bool,
+    /// Escape leaves a text field or closes a menu, and then that is all it should do.
+    was_typing: bool,
+    was_popup_open: bool,
+}
+
+impl Editor {
+    pub fn new(
+        creation: &eframe::CreationContext,
+        request: OpenRequest,
+        dialogs: Dialogs,
+        autosaves: Option<PathBuf>,
+    ) -> Self {
+        let (ctx, storage) = (&creation.egui_ctx, creation.storage);
+        let recent = storage.and_then(|storage| eframe::get_value(storage, RECENT_KEY)).unwrap_or_default();
+        let settings = storage.and_then(|storage| eframe::get_value(storage, SETTINGS_KEY)).unwrap_or_default();
+        let mut files = Files::new(ctx, dialogs, recent, settings);
+        files.begin(request, autosaves);
+        Self::with_files(ctx, files, creation.wgpu_render_state.clone())
+    }
+
+    pub(super) fn with_files(ctx: &Context, files: Files, gpu: Option<RenderState>) -> Self {
+        theme::install(ctx);
+        Self {
+            workspace: None,
+            files,
+            scene: Scene::Unopened(gpu),
+            notices: Notices::default(),
+            title: String::new(),
+            lists_shortcuts: false,
+            was_typing: false,
+            was_popup_open: false,
+        }
+    }
+
+    /// No thread has anything left to do.
+    #[cfg(any(test, feature = "unstable"))]
+    pub(super) fn is_at_rest(&self) -> bool {
+        !self.files.is_busy() && !self.scene.is_busy() && !self.workspace.as_ref().is_some_and(Workspace::is_busy)
+    }
+
+    fn take_window_events(&mut self, ctx: &Context) {
+        if let Some(path) = ctx.input(|input| input.raw.dropped_files.first().map(|file| file.path().to_owned())) {
+            self.workspace.as_mut().map(Workspace::cancel_gesture);
+            let session = self.workspace.as_ref().map(|workspace| &workspace.session);
+            self.files.depart(Departure::Open(OpenRequest::file(path)), session);
+        }
+        if ctx.input(|input| input.viewport().close_requested()) && !self.files.has_agreed_to_quit() {
+            ctx.send_viewport_cmd(ViewportCommand::CancelClose);
+            self.run(Command::Quit);
+        }
+    }
+
+    fn update_title(&mut self, ctx: &Context) {
+        let title = self.workspace.as_ref().map_or("Switchback".into(), |Workspace { session, .. }| {
+            format!("{}{} – Switchback", session.title(), if session.has_unsaved_changes() { "*" } else { "" })
+        });
+        if title != self.title {
+            ctx.send_viewport_cmd(ViewportCommand::Title(title.clone()));
+            self.title = title;
+        }
+    }
+
+    pub(super) fn frame_ui(&mut self, ui: &mut Ui) {
+        let ctx = ui.ctx().clone();
+        let document = |editor: &Self| Some(Arc::clone(editor.workspace.as_ref()?.session.document()));
+        let document_before = document(self);
+        self.take_window_events(&ctx);
+        let has_keys = !self.files.is_asking() && !self.files.forbids_edits() && !self.was_popup_open;
+        let mut command = has_keys.then(|| Command::from_keys(&ctx, self.was_typing)).flatten();
+        self.catch_up(&ctx);
+
+        let views_rect = self.panels_ui(ui, &mut command);
+        self.notices.ui(&ctx, views_rect);
+        panels::shortcuts_ui(&ctx, &mut self.lists_shortcuts);
+
+        if let Some(command) = command {
+            self.run(command);
+            ctx.request_repaint();
+        }
+        if document(self).zip(document_before).is_some_and(|(now, before)| !is_equal(&now, &before)) {
+            self.notices.clear_outdated();
+        }
+        self.files.update(&mut self.workspace, &mut self.notices);
+        if background::take_fault(&ctx) {
+            self.notices.post(Severity::Error, VIEW_FAULT);
+        }
+        (self.was_typing, self.was_popup_open) = (ctx.text_edit_focused(), ctx.any_popup_open());
+        self.submit_edits(&ctx);
+        self.update_title(&ctx);
+    }
+
+    /// Takes in what the other threads have finished, and moves the clocks on.
+    fn catch_up(&mut self, ctx: &Context) {
+        let Some(workspace) = &mut self.workspace else { return };
+        // A half-drawn road is an open undo step, and would take an edit in a panel with it when it is redrawn.
+        if is_pressed_off_map(ctx, workspace) {
+            workspace.cancel_gesture();
+        }
+        workspace.session.sync();
+        workspace.drop_stale_selection();
+        workspace.update_explorer();
+        let elapsed_s = ctx.input(|input| input.stable_dt).min(LONGEST_FRAME_S).into();
+        workspace.update_traffic(elapsed_s);
+        if let Some(no_way) = workspace.update_drive(elapsed_s) {
+            self.notices.post(Severity::Warning, no_way);
+        }
+        if let Some(error) = workspace.scenery.update(ctx, &workspace.session, &workspace.settings) {
+            self.notices.post(Severity::Error, error);
+        }
+        if !workspace.gesture.is_editing() && ctx.input(|input| input.pointer.any_pressed()) {
+            workspace.session.history.finish_gesture();
+        }
+    }
+
+    /// Hands this frame's edits to the solver without waiting for the next frame.
+    fn submit_edits(&mut self, ctx: &Context) {
+        let Some(workspace) = &mut self.workspace else { return };
+        // A whole drag, or all that is typed into one field, is one undo step.
+        if !workspace.gesture.is_editing() && !self.was_typing && !ctx.input(|input| input.pointer.any_down()) {
+            workspace.session.history.finish_gesture();
+        }
+        let shown = Arc::clone(&workspace.session.solution);
+        workspace.session.sync();
+        self.notices.tell_of(&workspace.session.take_news());
+        let is_playing = workspace.test_drive.is_playing || workspace.traffic.is_playing;
+        if is_playing || !Arc::ptr_eq(&shown, &workspace.session.solution) {
+            ctx.request_repaint();
+        }
+    }
+}
+
+fn is_pressed_off_map(ctx: &Context, workspace: &Workspace) -> bool {
+    let pressed = ctx.input(|input| input.pointer.press_origin().filter(|_| input.pointer.primary_pressed()));
+    let is_under_window = |at| ctx.layer_id_at(at).is_some_and(|layer| layer.order != Order::Background);
+    pressed.is_some_and(|at| !workspace.camera.screen().contains(at) || is_under_window(at))
+}
+
+impl eframe::App for Editor {
+    fn ui(&mut self, ui: &mut Ui, _: &mut eframe::Frame) {
+        self.frame_ui(ui);
+    }
+
+    fn save(&mut self, storage: &mut dyn eframe::Storage) {
+        let settings = self.workspace.as_ref().map_or(&self.files.first_settings, |workspace| &workspace.settings);
+        eframe::set_value(storage, SETTINGS_KEY, settings);
+        eframe::set_value(storage, RECENT_KEY, &self.files.recent);
+    }
+}

@@ -1,0 +1,33 @@
+//! The selected knot's height and grade.
+
+use eframe::egui::Ui;
+
+use crate::editor::widgets::{field_row, number_ui, table_ui};
+use crate::editor::workspace::Workspace;
+use crate::project::RoadId;
+
+pub fn knot_ui(ui: &mut Ui, workspace: &mut Workspace, id: RoadId, index: usize) {
+    let Some(&stored) = workspace.session.solution.laid(id).and_then(|laid| laid.shape.spline.knots().get(index))
+    else {
+        return;
+    };
+    let (mut knot, run_m) = (stored, |tangent: [f64; 3]| tangent[0].hypot(tangent[1]).max(1e-9));
+    table_ui(ui, "knot", |ui| {
+        field_row(ui, "Height", "The road's height at this knot", |ui, label| {
+            drop(number_ui(ui, label, &mut knot.position[2], -1e6..=1e6, " m"))
+        });
+        field_row(ui, "Grade", "Its grade here, in the direction of travel", |ui, label| {
+            let mut percent = 100.0 * knot.leave[2] / run_m(knot.leave);
+            if number_ui(ui, label, &mut percent, -1000.0..=1000.0, "%").changed() {
+                (knot.arrive[2], knot.leave[2]) =
+                    (percent / 100.0 * run_m(knot.arrive), percent / 100.0 * run_m(knot.leave));
+            }
+        });
+    });
+    if knot != stored
+        && let Some(mut handwork) = workspace.handwork(id)
+    {
+        handwork.set_knot(index, knot);
+        workspace.apply_handwork(&handwork);
+    }
+}

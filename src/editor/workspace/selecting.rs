@@ -1,0 +1,110 @@
+//! What can be done with the selection as a whole.
+
+use std::sync::Arc;
+
+use glam::DVec2;
+
+use super::Workspace;
+use crate::editor::gesture::Tool;
+use crate::editor::selection::{Group, Selection};
+use crate::project::{Edit, Road};
+
+/// A single place is shown from no nearer than this.
+const CLOSEST_FIT_M_PER_POINT: f64 = 0.4;
+
+impl Workspace {
+    pub fn select_all(&mut self) {
+        let places = self.session.document().places.iter().map(|place| place.id).collect();
+        self.selection = Group { places, roads: self.road_ids().into_iter().collect() }.into();
+    }
+
+    pub fn fit_selection(&mut self) {
+        let (document, group) = (self.session.document(), self.selection.group());
+        let mut points: Vec<DVec2> = group.places.iter().filter_map(|&id| Some(document.place(id)?.at)).collect();
+        for &id in &group.roads {
+            points.extend(self.session.solution.laid(id).iter().flat_map(|laid| laid.centreline().bounds()));
+            points.extend(
+                self.intent_of(id)
+                    .iter()
+                    .flat_map(Road::waypoints)
+                    .filter_map(|waypoint| document.locate(&waypoint.anchor)),
+            );
+        }
+        match [DVec2::min, DVec2::max].map(|extreme| points.iter().copied().reduce(extreme)) {
+            [Some(min), Some(max)] => self.camera.show([min, max], CLOSEST_FIT_M_PER_POINT),
+            _ => self.camera.refit(),
+        }
+    }
+
+    fn delete_group(&mut self, group: &Group) {
+        for &id in &group.roads {
+            // An automatic road goes with its place, and needs no note that it is unwanted.
+            let goes_anyway = self.session.document().road(id).is_none()
+                && id.linked_places().is_none_or(|places| places.iter().any(|place| group.places.contains(place)));
+            if !goes_anyway {
+                self.apply(Edit::remove_road(self.session.document(), id));
+            }
+        }
+        group.places.iter().for_each(|&id| self.apply(Edit::remove_place(self.session.document(), id)));
+        self.selection = Selection::Nothing;
+    }
+
+    pub fn delete_selection(&mut self) {
+        self.cancel_gesture();
+        if let Some((id, knot)) = self.selection.road_id().zip(self.knot.take()) {
+            if let Some(mut handwork) = self.handwork(id)
+                && handwork.remove_knot(knot).is_some()
+            {
+                self.apply_handwork(&handwork);
+            }
+            return;
+        }
+        let (road, document) = (self.selected_road(), self.session.document());
+        let (edit, selection) = match (self.selection.clone(), road) {
+            (Selection::Several(group), _) => return self.delete_group(&group),
+            (Selection::Place(id), _) => (Edit::remove_place(document, id), Selection::Nothing),
+            (Selection::Vehicle(id), _) => (Edit::Vehicles(document.vehicles.without(id)), Selection::Nothing),
+            (Selection::Zone(id), _) => (Edit::remove_zone(id), Selection::Nothing),
+            (Selection::Road { via: None, .. }, Some(road)) => {
+                (Edit::remove_road(document, road.id), Selection::Nothing)
+            }
+            (Selection::Road { id, via: Some(index) }, Some(mut road)) if index < road.via.len() => {
+                road.via.remove(index);
+                (Edit::replace_road(road), Selection::road(id))
+            }
+            _ => return,
+        };
+        self.selection = selection;
+        self.apply(edit);
+    }
+
+    /// An undo can take away what is selected.
+    pub fn drop_stale_selection(&mut self) {
+        let document = self.session.document();
+        self.selection = match self.selection.clone() {
+            Selection::Place(id) if document.place(id).is_none() => Selection::Nothing,
+            Selection::Vehicle(id) if document.vehicles.get(id).is_none() => Selection::Nothing,
+            Selection::Zone(id) if document.zone(id).is_none() => Selection::Nothing,
+            Selection::Road { id, via } => self.intent_of(id).map_or(Selection::Nothing, |road| Selection::Road {
+                id,
+                via: via.filter(|&index| index < road.via.len()),
+            }),
+            Selection::Several(group) => self.without_stale(group),
+            other => other,
+        };
+        self.knot.take_if(|_| self.tool != Tool::Knots || self.selection.road_id().is_none());
+    }
+
+    /// An automatic road stays in the group while it is missing, since a drag can take it away and bring it back.
+    fn without_stale(&self, group: Arc<Group>) -> Selection {
+        let document = self.session.document();
+        let places = || document.places.iter().map(|place| place.id).filter(|id| group.places.contains(id));
+        let drawn =
+            || document.roads.iter().map(|road| road.id).filter(|id| !id.is_derived() && group.roads.contains(id));
+        let derived = || group.roads.iter().copied().filter(|id| id.is_derived());
+        if places().count() + drawn().count() + derived().count() == group.places.len() + group.roads.len() {
+            return Selection::Several(group);
+        }
+        Group { places: places().collect(), roads: drawn().chain(derived()).collect() }.into()
+    }
+}
