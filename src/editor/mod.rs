@@ -4,6 +4,7 @@
 mod background;
 mod camera;
 mod linked;
+mod room;
 mod selection;
 mod session;
 mod theme;

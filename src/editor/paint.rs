@@ -1,6 +1,8 @@
 //! Drawing that the map, the tools and the 3D view share.
 
-use eframe::egui::{Align2, Color32, FontId, Painter, Pos2, Rect, Stroke, TextureId, Vec2, pos2, vec2};
+use std::sync::Arc;
+
+use eframe::egui::{Color32, FontId, Galley, Painter, Pos2, Rect, Stroke, TextureId, Vec2, pos2, vec2};
 
 /// The stretches of a line that may be on screen. Zoomed in, the rest would be costly to dash or outline.
 pub fn visible_runs(points: impl IntoIterator<Item = Pos2>, screen: Rect) -> Vec<Vec<Pos2>> {
@@ -19,10 +21,13 @@ pub fn visible_runs(points: impl IntoIterator<Item = Pos2>, screen: Rect) -> Vec
     runs
 }
 
+/// For [`halo_text`].
+pub fn label_galley(painter: &Painter, text: String, size: f32) -> Arc<Galley> {
+    painter.layout_no_wrap(text, FontId::proportional(size), Color32::PLACEHOLDER)
+}
+
 /// Text with a pale outline, which reads on any ground.
-pub fn halo_text(painter: &Painter, at: Pos2, anchor: Align2, text: &str, size: f32, colour: Color32) {
-    let galley = painter.layout_no_wrap(text.to_owned(), FontId::proportional(size), Color32::PLACEHOLDER);
-    let corner = anchor.anchor_size(at, galley.size()).min;
+pub fn halo_text(painter: &Painter, corner: Pos2, galley: Arc<Galley>, colour: Color32) {
     for eighth in 0..8_u8 {
         let offset = 1.3 * Vec2::angled(f32::from(eighth) * std::f32::consts::FRAC_PI_4);
         painter.galley(corner + offset, galley.clone(), Color32::from_white_alpha(190));
@@ -47,11 +52,11 @@ pub fn text_colour(painter: &Painter) -> Color32 {
 }
 
 /// Text on a plate of the panels' colour.
-pub fn plate(painter: &Painter, at: Pos2, anchor: Align2, text: String, colour: Color32) -> Rect {
+pub fn plate(painter: &Painter, corner: Pos2, text: String, colour: Color32) -> Rect {
     let galley =
         painter.layout(text, FontId::proportional(13.0), colour, (painter.clip_rect().width() - 60.0).min(560.0));
     let padding = vec2(9.0, 5.0);
-    let rect = anchor.anchor_size(at, galley.size() + 2.0 * padding);
+    let rect = Rect::from_min_size(corner, galley.size() + 2.0 * padding);
     painter.rect_filled(rect, 5.0, plate_colour(painter));
     painter.galley(rect.min + padding, galley, colour);
     rect

@@ -27,6 +27,12 @@ pub struct Group {
     pub roads: BTreeSet<RoadId>,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct SelectedKnot {
+    pub road: RoadId,
+    pub index: usize,
+}
+
 impl Selection {
     pub fn road(id: RoadId) -> Self {
         Self::Road { id, via: None }

@@ -1,10 +1,10 @@
 //! The λ explorer's routes, as ghosts on the map.
 
-use eframe::egui::{Align2, Color32, Painter, Pos2, Stroke};
+use eframe::egui::{Color32, Painter, Pos2, Stroke};
 use glam::Vec3Swizzles;
 
+use super::labels::{Kind, Labels};
 use super::roads::outlines;
-use crate::editor::paint::halo_text;
 use crate::editor::theme;
 use crate::editor::workspace::Workspace;
 use crate::solve::Alternative;
@@ -29,13 +29,13 @@ pub fn paint_ghosts(painter: &Painter, workspace: &Workspace) {
 }
 
 /// The one that is pointed at goes over the roads.
-pub fn paint_hovered_ghost(painter: &Painter, workspace: &Workspace) {
+pub fn paint_hovered_ghost(painter: &Painter, labels: &mut Labels, workspace: &Workspace) {
     let Some(route) = workspace.explorer.hovered().map(|index| &workspace.explorer.routes[index]) else { return };
     paint_route(painter, workspace, route, 4.5, 1.0);
     let spline = &route.parts[0].shape.spline;
     let middle = spline.point_at(spline.length() / 2.0).xy();
-    let at = workspace.camera.screen_from_map(workspace.pointer.unwrap_or(middle)) + [12.0, -8.0].into();
-    halo_text(painter, at, Align2::LEFT_BOTTOM, &route.to_string(), 14.0, theme::INK);
+    let at = workspace.camera.screen_from_map(workspace.pointer.unwrap_or(middle));
+    labels.add_beside(Kind::HoveredRoute, route.to_string(), theme::INK, at, 12.0);
 }
 
 fn paint_route(painter: &Painter, workspace: &Workspace, route: &Alternative, width: f32, strength: f32) {

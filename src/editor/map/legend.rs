@@ -1,8 +1,10 @@
 //! The scale bar, and above it a key to whatever colours and marks are in use.
 
-use eframe::egui::{Align2, Color32, FontId, Painter, Pos2, Rect, Shape, Stroke, pos2, vec2};
+use eframe::egui::{Align2, Color32, FontId, Painter, Pos2, Rect, Shape, Stroke, Vec2, pos2, vec2};
 use glam::Vec3;
 
+use super::bounds::{LEMMA_NAME, TIGHT_NAME};
+use super::labels::Labels;
 use crate::editor::colouring::Ramp;
 use crate::editor::layers::{earthwork, searched};
 use crate::editor::paint::{plate_colour, text_colour};
@@ -14,14 +16,17 @@ use crate::terrain::{HEIGHT_TINTS, SLOPE_BANDS};
 use crate::units;
 
 const WIDTH_POINTS: f32 = 214.0;
+const GAP: Vec2 = vec2(0.0, 4.0);
 const FONT: FontId = FontId::proportional(12.0);
 
-pub fn paint_legend(painter: &Painter, workspace: &Workspace) {
+pub fn paint_legend(painter: &Painter, labels: &mut Labels, workspace: &Workspace) {
     let Workspace { settings, session, .. } = workspace;
-    let mut corner = paint_scale_bar(painter, workspace).left_top();
+    let mut plate = paint_scale_bar(painter, workspace);
+    labels.avoid(plate);
     let selected = workspace.selection.road_id().and_then(|id| session.solution.laid(id));
     for ramp in ground_ramp(workspace).into_iter().chain(settings.colouring.ramp_for(selected.map(|laid| &**laid))) {
-        corner = paint_ramp(painter, corner - vec2(0.0, 4.0), ramp).left_top();
+        plate = paint_ramp(painter, plate.left_top() - GAP, ramp);
+        labels.avoid(plate);
     }
     let mut keys = Vec::new();
     if settings.shows_legend {
@@ -31,9 +36,7 @@ pub fn paint_legend(painter: &Painter, workspace: &Workspace) {
             (theme::FAILED_ROAD, "Broken limit, or no route"),
         ]);
         keys.extend(
-            [(theme::LEMMA, "Lemma ellipse"), (theme::TIGHT, "Tight ellipse")]
-                .into_iter()
-                .filter(|_| settings.shows_ellipses),
+            [(theme::TIGHT, TIGHT_NAME), (theme::LEMMA, LEMMA_NAME)].into_iter().filter(|_| settings.shows_ellipses),
         );
         let zones = [(ZoneKind::Forbid, "Forbidden"), (ZoneKind::Avoid, "Avoided"), (ZoneKind::Prefer, "Preferred")];
         let painted =
@@ -47,7 +50,7 @@ pub fn paint_legend(painter: &Painter, workspace: &Workspace) {
         ]);
     }
     if !keys.is_empty() {
-        paint_keys(painter, corner - vec2(0.0, 4.0), &keys);
+        labels.avoid(paint_keys(painter, plate.left_top() - GAP, &keys));
     }
 }
 
@@ -108,13 +111,14 @@ fn paint_ramp(painter: &Painter, left_bottom: Pos2, Ramp { title, colours, label
     plate
 }
 
-fn paint_keys(painter: &Painter, left_bottom: Pos2, keys: &[(Color32, &str)]) {
+fn paint_keys(painter: &Painter, left_bottom: Pos2, keys: &[(Color32, &str)]) -> Rect {
     let plate = paint_plate(painter, left_bottom, 10.0 + 17.0 * keys.len() as f32);
     for (row, &(colour, name)) in keys.iter().enumerate() {
         let at = plate.min + vec2(17.0, 13.5 + 17.0 * row as f32);
         painter.rect_filled(Rect::from_center_size(at, vec2(16.0, 9.0)), 2.0, theme::ROAD.blend(colour));
         painter.text(at + vec2(14.0, 0.0), Align2::LEFT_CENTER, name, FONT, text_colour(painter));
     }
+    plate
 }
 
 fn paint_scale_bar(painter: &Painter, workspace: &Workspace) -> Rect {

@@ -1,10 +1,11 @@
 //! Draws the points on the map: places, waypoints, the cursor, and where a search got stuck.
 
-use eframe::egui::{Align2, Color32, FontId, Painter, Pos2, Rect, Shape, Stroke, vec2};
+use eframe::egui::{Align2, Color32, FontId, Painter, Pos2, Shape, Stroke, vec2};
 use glam::Vec3Swizzles;
 
+use super::labels::{Kind, Labels};
 use crate::editor::gesture::Handle;
-use crate::editor::paint::halo_text;
+use crate::editor::paint::visible_runs;
 use crate::editor::selection::Selection;
 use crate::editor::theme;
 use crate::editor::tools::Pick;
@@ -15,12 +16,13 @@ use crate::route::NoTrack;
 use crate::solve::RoadProblem;
 
 /// More would hide the map, and slow it.
-const MAX_NAMES: usize = 24;
+const MAX_NAMES: usize = 32;
 const MAX_SIGNS: usize = 40;
-const NAME_FONT: FontId = FontId::proportional(14.5);
+const HANDLE_RADIUS_POINTS: f32 = 5.5;
+const SIGN_RADIUS_POINTS: f32 = 8.5;
 
 /// The selected road's fixed headings, and the point that its search could not get past.
-pub fn paint_constraints(painter: &Painter, workspace: &Workspace) {
+pub fn paint_constraints(painter: &Painter, labels: &mut Labels, workspace: &Workspace) {
     let (Some(road), Workspace { camera, session, .. }) = (workspace.selected_road(), workspace) else { return };
     for waypoint in road.waypoints() {
         if let Some((at, heading)) = session.document().locate(&waypoint.anchor).zip(waypoint.fixed.heading) {
@@ -35,7 +37,7 @@ pub fn paint_constraints(painter: &Painter, workspace: &Workspace) {
     {
         let centre = camera.screen_from_map(at);
         painter.circle(centre, 12.0, theme::FAILED_ROAD.gamma_multiply(0.3), Stroke::new(2.0, theme::FAILED_ROAD));
-        halo_text(painter, centre + vec2(0.0, 14.0), Align2::CENTER_TOP, "blocked here", 13.0, theme::FAILED_ROAD);
+        labels.add_beside(Kind::Problem, "blocked here", theme::FAILED_ROAD, centre, 12.0);
     }
 }
 
@@ -45,7 +47,7 @@ pub fn paint_sketch(painter: &Painter, workspace: &Workspace) {
     let Some(sketch) = road.and_then(|road| road.sketch.as_ref()) else { return };
     let (camera, reach) = (&workspace.camera, workspace.camera.screen().expand(1e4));
     let line = sketch.points.iter().map(|&point| reach.clamp(camera.screen_from_map(point)));
-    for run in crate::editor::paint::visible_runs(line, camera.screen()) {
+    for run in visible_runs(line, camera.screen()) {
         painter.line(run.clone(), Stroke::new(7.0, theme::SKETCH.gamma_multiply(0.22)));
         painter.extend(Shape::dotted_line(&run, theme::SKETCH, 7.0, 1.5));
     }
@@ -67,7 +69,7 @@ pub fn paint_pads(painter: &Painter, workspace: &Workspace) {
 }
 
 /// A warning sign at each broken limit, which is named if its road is selected.
-pub fn paint_flaws(painter: &Painter, workspace: &Workspace) {
+pub fn paint_flaws(painter: &Painter, labels: &mut Labels, workspace: &Workspace) {
     let mut signs = 0;
     for road in &workspace.session.solution.roads {
         if signs >= MAX_SIGNS && workspace.selection.road_id() != Some(road.id) {
@@ -79,25 +81,20 @@ pub fn paint_flaws(painter: &Painter, workspace: &Workspace) {
             if last_at.is_some_and(|last_at| last_at.distance(at) < 26.0) || !workspace.camera.screen().contains(at) {
                 continue;
             }
-            let corners = vec![at - vec2(0.0, 9.0), at + vec2(8.5, 6.0), at + vec2(-8.5, 6.0)];
+            let corners =
+                vec![at - vec2(0.0, 9.0), at + vec2(SIGN_RADIUS_POINTS, 6.0), at + vec2(-SIGN_RADIUS_POINTS, 6.0)];
             painter.add(Shape::convex_polygon(corners, theme::FAILED_ROAD, Stroke::new(1.2, Color32::WHITE)));
             painter.text(at, Align2::CENTER_CENTER, "!", FontId::proportional(12.0), Color32::WHITE);
+            labels.avoid_mark(at, SIGN_RADIUS_POINTS);
             if workspace.selection.road_id() == Some(road.id) {
-                halo_text(
-                    painter,
-                    at + vec2(11.0, 0.0),
-                    Align2::LEFT_CENTER,
-                    flaw.fault.words(),
-                    12.5,
-                    theme::FAILED_ROAD,
-                );
+                labels.add_beside(Kind::Problem, flaw.fault.words(), theme::FAILED_ROAD, at, SIGN_RADIUS_POINTS);
             }
             (last_at, signs) = (Some(at), signs + 1);
         }
     }
 }
 
-pub fn paint_handles(painter: &Painter, workspace: &Workspace, hovered: Pick) {
+pub fn paint_handles(painter: &Painter, labels: &mut Labels, workspace: &Workspace, hovered: Pick) {
     let (selection, is_in_crowd) = (&workspace.selection, workspace.layers.shows_crowd());
     for (handle, at) in workspace.handles() {
         let (is_selected, is_alone) = match handle {
@@ -110,40 +107,27 @@ pub fn paint_handles(painter: &Painter, workspace: &Workspace, hovered: Pick) {
         }
         let own = workspace.selection_for(Pick::Handle(handle));
         let is_lit = own == *selection || (is_selected && !is_alone);
-        let radius = if matches!(own, Selection::Road { via: Some(_), .. }) { 4.0 } else { 5.5 };
+        let radius = if matches!(own, Selection::Road { via: Some(_), .. }) { 4.0 } else { HANDLE_RADIUS_POINTS };
         let (centre, fill) = (workspace.camera.screen_from_map(at), if is_lit { theme::ACCENT } else { theme::ROAD });
         painter.circle(centre, radius + if is_hovered { 1.5 } else { 0.0 }, fill, Stroke::new(1.6, theme::INK));
+        labels.avoid_mark(centre, radius);
         if matches!(handle, Handle::Place(_)) {
             painter.circle_filled(centre, 2.0, theme::INK);
         }
     }
-    paint_names(painter, workspace, hovered, is_in_crowd);
+    name_places(labels, workspace, hovered);
 }
 
-/// Each name takes a corner of its place that no other name has and, if it can, no road. In a crowd only the
-/// selected place and the one under the pointer are named.
-fn paint_names(painter: &Painter, workspace: &Workspace, hovered: Pick, is_in_crowd: bool) {
+/// The selected place and the one under the pointer come first, and in a crowd only they are named.
+fn name_places(labels: &mut Labels, workspace: &Workspace, hovered: Pick) {
     let Workspace { camera, session, selection, .. } = workspace;
     let is_first =
         |place: &&Place| *selection == Selection::Place(place.id) || hovered == Pick::Handle(Handle::Place(place.id));
     let visible =
         || session.document().places.iter().filter(|place| camera.screen().contains(camera.screen_from_map(place.at)));
-    let others = visible().take(if is_in_crowd { 0 } else { 2 * MAX_NAMES }).filter(|place| !is_first(place));
-    let mut taken: Vec<Rect> = Vec::new();
-    for place in visible().filter(is_first).chain(others) {
-        let size = painter.layout_no_wrap(place.name.clone(), NAME_FONT, Color32::PLACEHOLDER).size();
-        let corners = [Align2::LEFT_BOTTOM, Align2::RIGHT_BOTTOM, Align2::LEFT_TOP, Align2::RIGHT_TOP].map(|anchor| {
-            anchor.anchor_size(camera.screen_from_map(place.at) - anchor.to_sign() * vec2(9.0, 4.0), size)
-        });
-        let mut free = corners.into_iter().filter(|rect| taken.iter().all(|other| !other.intersects(*rect)));
-        let is_off_roads = |rect: &Rect| {
-            let bounds = [rect.left_bottom(), rect.right_top()].map(|corner| camera.map_from_screen(corner));
-            session.solution.network.neighbours().lines_in(bounds).is_empty()
-        };
-        if let Some(rect) = free.clone().find(is_off_roads).or(free.next()).filter(|_| taken.len() < MAX_NAMES) {
-            halo_text(painter, rect.min, Align2::LEFT_TOP, &place.name, NAME_FONT.size, theme::INK);
-            taken.push(rect);
-        }
+    let most = if workspace.layers.shows_crowd() { 0 } else { MAX_NAMES };
+    for place in visible().filter(is_first).chain(visible().take(most).filter(|place| !is_first(place))) {
+        labels.add_beside(Kind::Place, &place.name, theme::INK, camera.screen_from_map(place.at), HANDLE_RADIUS_POINTS);
     }
 }
 

@@ -1,10 +1,11 @@
 //! Draws what moves: the test car with its route, and the forecast's vehicles and collisions.
 
-use eframe::egui::{Align2, Color32, Painter, Pos2, Shape, Stroke, Vec2, vec2};
+use eframe::egui::{Color32, Painter, Pos2, Shape, Stroke, Vec2, vec2};
 use glam::{DVec2, Vec3Swizzles};
 
+use super::labels::{Kind, Labels, darkened};
 use crate::editor::camera::Camera;
-use crate::editor::paint::{halo_text, ring, visible_runs};
+use crate::editor::paint::{ring, visible_runs};
 use crate::editor::selection::Selection;
 use crate::editor::theme;
 use crate::editor::workspace::{Body, Workspace};
@@ -38,7 +39,7 @@ fn paint_route(painter: &Painter, runs: Vec<Vec<Pos2>>, colour: Color32) {
 }
 
 /// The way that the car or the selected vehicle has yet to go.
-pub fn paint_course(painter: &Painter, workspace: &Workspace) {
+pub fn paint_course(painter: &Painter, labels: &mut Labels, workspace: &Workspace) {
     let camera = &workspace.camera;
     if let (Selection::Vehicle(id), Some(prediction)) = (&workspace.selection, workspace.shown_prediction())
         && let Some(index) = prediction.index_of(*id)
@@ -56,13 +57,13 @@ pub fn paint_course(painter: &Painter, workspace: &Workspace) {
         painter.extend(Shape::dashed_line(&run, Stroke::new(2.0, theme::SKETCH), 6.0, 5.0));
     }
     let marks = [
-        (course.point_at(change.clicked_m), "without bias", theme::SKETCH, Align2::RIGHT_TOP),
-        (change.searched_from, "with bias", theme::CAR, Align2::LEFT_BOTTOM),
+        (course.point_at(change.clicked_m), "without bias", theme::SKETCH),
+        (change.searched_from, "with bias", theme::CAR),
     ];
-    for (at, name, colour, anchor) in marks {
+    for (at, name, colour) in marks {
         let centre = camera.screen_from_map(at.xy());
         painter.circle(centre, 4.0, colour, Stroke::new(1.2, Color32::WHITE));
-        halo_text(painter, centre - anchor.to_sign() * 6.0, anchor, name, 12.5, colour);
+        labels.add_beside(Kind::Remark, name, colour, centre, 4.0);
     }
 }
 
@@ -88,13 +89,12 @@ pub fn paint_car(painter: &Painter, workspace: &Workspace) {
     }
 }
 
-pub fn paint_traffic(painter: &Painter, workspace: &Workspace) {
+pub fn paint_traffic(painter: &Painter, labels: &mut Labels, workspace: &Workspace) {
     let (Some(prediction), camera) = (workspace.shown_prediction(), &workspace.camera) else { return };
     let in_view =
         |at: [f64; 3]| Some(camera.screen_from_map(DVec2::from_slice(&at))).filter(|&at| camera.screen().contains(at));
     let collisions = prediction.forecast.collisions().iter().filter_map(|own| Some((in_view(own.position)?, own.time)));
-    let mut marked: Vec<Pos2> = Vec::new();
-    for (centre, time_s) in collisions.take(MAX_COLLISIONS) {
+    for (count, (centre, time_s)) in collisions.take(MAX_COLLISIONS).enumerate() {
         let corner = |index: u8| {
             centre
                 + Vec2::angled(f32::from(index) * std::f32::consts::FRAC_PI_8)
@@ -102,31 +102,21 @@ pub fn paint_traffic(painter: &Painter, workspace: &Workspace) {
         };
         painter.circle_filled(centre, 11.5, Color32::from_white_alpha(210));
         painter.add(Shape::closed_line((0..16).map(corner).collect(), Stroke::new(1.6, theme::COLLISION)));
-        if marked.len() < MAX_LABELS && marked.iter().all(|other| other.distance(centre) > 36.0) {
-            halo_text(
-                painter,
-                centre + vec2(0.0, 13.0),
-                Align2::CENTER_TOP,
-                &units::clock(time_s),
-                12.5,
-                theme::COLLISION,
-            );
-            marked.push(centre);
+        labels.avoid_mark(centre, 11.5);
+        if count < MAX_LABELS {
+            labels.add_beside(Kind::Remark, units::clock(time_s), theme::COLLISION, centre, 11.5);
         }
     }
-    for (centre, seen) in
-        workspace.sightings().filter_map(|seen| Some((in_view(seen.body.at.into())?, seen))).take(MAX_VEHICLES)
-    {
-        let listed = &prediction.listed[seen.index];
+    let sightings = workspace.sightings().filter_map(|seen| Some((in_view(seen.body.at.into())?, seen)));
+    for (centre, seen) in sightings.take(MAX_VEHICLES) {
         paint_vehicle(painter, camera, &seen.body, 8.0);
         if seen.is_selected || (prediction.listed.len() <= MAX_LABELS && !seen.is_wrecked) {
-            halo_text(
-                painter,
-                centre + vec2(10.0, 4.0),
-                Align2::LEFT_TOP,
-                &listed.title(),
-                12.5,
-                theme::VEHICLE.lerp_to_gamma(theme::INK, 0.5),
+            labels.add_beside(
+                Kind::Vehicle,
+                prediction.listed[seen.index].title(),
+                darkened(theme::VEHICLE),
+                centre,
+                8.0,
             );
         }
     }

@@ -2,7 +2,7 @@
 
 use eframe::egui::{RichText, Ui};
 
-use crate::editor::map::{LEMMA_IN_WORDS, TIGHT_IN_WORDS};
+use crate::editor::map::{LEMMA_IN_WORDS, LEMMA_NAME, TIGHT_IN_WORDS, TIGHT_NAME};
 use crate::editor::theme;
 use crate::editor::widgets::{fact_row, table_ui};
 use crate::editor::workspace::Workspace;
@@ -30,18 +30,12 @@ pub fn bound_ui(ui: &mut Ui, workspace: &mut Workspace, laid: &LaidRoad) {
             fact_row(ui, "Detour ratio", "The road's length in plan, over D", format!("×{:.2}", leg.detour_ratio()));
             let lemma =
                 if leg.bound.lemma_holds { size(workspace.shown_lemma(laid, leg)) } else { "doesn't apply".into() };
-            let tooltip = LEMMA_IN_WORDS;
-            fact_row(ui, "Lemma ellipse", tooltip, RichText::new(lemma).color(theme::on_panel(ui, theme::LEMMA)));
-            let tooltip = TIGHT_IN_WORDS;
-            fact_row(
-                ui,
-                "Tight ellipse",
-                tooltip,
-                RichText::new(size(leg.bound.tight)).color(theme::on_panel(ui, theme::TIGHT)),
-            );
+            let tight = RichText::new(size(leg.bound.tight)).color(theme::on_panel(ui, theme::TIGHT));
+            fact_row(ui, TIGHT_NAME, TIGHT_IN_WORDS, tight);
+            fact_row(ui, LEMMA_NAME, LEMMA_IN_WORDS, RichText::new(lemma).color(theme::on_panel(ui, theme::LEMMA)));
         });
     }
     super::view_bar::searched_ground_ui(ui, &mut workspace.settings);
     ui.checkbox(&mut workspace.settings.uses_map_wide_gradient, "Take G from the whole map")
-        .on_hover_text("The lemma as published. On real mountains its ellipse is far larger than the map");
+        .on_hover_text("Use the steepest slope anywhere, as the published lemma does. On real mountains the rough limit is then far larger than the map");
 }

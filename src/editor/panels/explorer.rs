@@ -1,9 +1,10 @@
 //! The λ explorer's plot: each distinct route's length against its climb.
 
-use eframe::egui::{Align, Align2, Button, CursorIcon, Label, Layout, RichText, ScrollArea, Ui, vec2};
+use eframe::egui::{Align, Align2, Button, CursorIcon, FontId, Label, Layout, RichText, ScrollArea, Ui, vec2};
 use egui_plot::{Line, Points};
 
 use super::plots::still_plot_of_distance;
+use crate::editor::room::{Room, Spot};
 use crate::editor::theme;
 use crate::editor::widgets::remark_ui;
 use crate::editor::workspace::Workspace;
@@ -13,7 +14,7 @@ use crate::units;
 const LIST_POINTS: f32 = 250.0;
 const REACH_POINTS: f32 = 22.0;
 
-pub fn heading_ui(ui: &mut Ui, workspace: &mut Workspace, hovered: Option<usize>) {
+pub fn heading_ui(ui: &mut Ui, workspace: &Workspace, hovered: Option<usize>) {
     let text = match hovered.and_then(|index| workspace.explorer.routes.get(index)) {
         Some(route) => {
             let earth = units::volume(route.total(|part| part.summary.volumes_m3.cut + part.summary.volumes_m3.fill));
@@ -120,15 +121,14 @@ fn plot_ui(ui: &mut Ui, workspace: &Workspace, hovered: Option<usize>) -> (Optio
         }
     });
     let on_screen = |at: [f64; 2]| shown.transform.position_from_point(&at.into());
-    let (painter, mut taken) = (ui.painter_at(shown.response.rect), Vec::<eframe::egui::Rect>::new());
+    let (painter, mut room) = (ui.painter_at(shown.response.rect), Room::new(shown.response.rect));
     let names = routes.iter().map(|route| format!("λ {}", route.lambdas[0].get())).zip(figures.iter().copied());
     for (name, at) in now.map(|now| ("now".to_owned(), now)).into_iter().chain(names) {
-        let galley = painter.layout_no_wrap(name, eframe::egui::FontId::proportional(12.0), ui.visuals().text_color());
+        let galley = painter.layout_no_wrap(name, FontId::proportional(12.0), ui.visuals().text_color());
         let sides = [Align2::CENTER_BOTTOM, Align2::CENTER_TOP]
-            .map(|side| side.anchor_size(on_screen(at) - 9.0 * side.to_sign(), galley.size()));
-        if let Some(rect) = sides.into_iter().find(|rect| taken.iter().all(|other| !other.intersects(*rect))) {
+            .map(|anchor| Spot::beside(on_screen(at), anchor, vec2(0.0, 9.0)));
+        if let Some(rect) = room.claim(galley.size(), &sides, |_| true) {
             painter.galley(rect.min, galley, weak);
-            taken.push(rect.expand(2.0));
         }
     }
     let pointed = shown.response.hover_pos().and_then(|pointer| {

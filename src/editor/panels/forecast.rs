@@ -15,7 +15,7 @@ const MAX_TICKS: usize = 500;
 /// A click on a collision goes to this long before it, so that Play shows it happen.
 const LEAD_IN_S: f64 = 2.0;
 
-pub fn heading_ui(ui: &mut Ui, workspace: &mut Workspace) {
+pub fn heading_ui(ui: &mut Ui, workspace: &Workspace) {
     if let Some(prediction) = &workspace.traffic.prediction {
         if !prediction.refusals.is_empty() {
             ui.colored_label(ui.visuals().error_fg_color, format!("{} cannot drive.", prediction.refusals.len()));

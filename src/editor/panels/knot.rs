@@ -2,12 +2,12 @@
 
 use eframe::egui::Ui;
 
+use crate::editor::selection::SelectedKnot;
 use crate::editor::widgets::{field_row, number_ui, table_ui};
 use crate::editor::workspace::Workspace;
-use crate::project::RoadId;
 
-pub fn knot_ui(ui: &mut Ui, workspace: &mut Workspace, id: RoadId, index: usize) {
-    let Some(&stored) = workspace.session.solution.laid(id).and_then(|laid| laid.shape.spline.knots().get(index))
+pub fn knot_ui(ui: &mut Ui, workspace: &mut Workspace, SelectedKnot { road, index }: SelectedKnot) {
+    let Some(&stored) = workspace.session.solution.laid(road).and_then(|laid| laid.shape.spline.knots().get(index))
     else {
         return;
     };
@@ -25,7 +25,7 @@ pub fn knot_ui(ui: &mut Ui, workspace: &mut Workspace, id: RoadId, index: usize)
         });
     });
     if knot != stored
-        && let Some(mut handwork) = workspace.handwork(id)
+        && let Some(mut handwork) = workspace.handwork(road)
     {
         handwork.set_knot(index, knot);
         workspace.apply_handwork(&handwork);

@@ -23,7 +23,7 @@ pub fn road_ui(ui: &mut Ui, workspace: &mut Workspace, command: &mut Option<Comm
     let (mut road, solution) = (stored.clone(), std::sync::Arc::clone(&workspace.session.solution));
     let laid = solution.laid(id);
     if let Some(knot) = workspace.knot {
-        section_ui(ui, "Selected knot", true, |ui| knot_ui(ui, workspace, id, knot));
+        section_ui(ui, "Selected knot", true, |ui| knot_ui(ui, workspace, knot));
     }
     let class = workspace.session.document().class(road.class_name());
     section_ui(ui, "Selected road", true, |ui| {

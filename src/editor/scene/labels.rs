@@ -1,10 +1,11 @@
 //! What is drawn flat over the 3D view: names, the selected road's cursor, and a compass.
 
-use eframe::egui::{Align2, Color32, FontId, Painter, Rect, Stroke, vec2};
+use eframe::egui::{Align2, Color32, FontId, Painter, Stroke, vec2};
 use glam::{DVec3, Vec3Swizzles};
 
 use crate::editor::orbit::{View, ground_or_water_m};
-use crate::editor::paint::{halo_text, plate_colour, ring, text_colour};
+use crate::editor::paint::{halo_text, label_galley, plate_colour, ring, text_colour};
+use crate::editor::room::{Room, Spot};
 use crate::editor::theme;
 use crate::editor::workspace::Workspace;
 
@@ -12,7 +13,7 @@ const MAX_NAMES: usize = 16;
 const PIN_POINTS: f32 = 22.0;
 
 pub fn paint_labels(painter: &Painter, workspace: &Workspace, view: &View) {
-    let (terrain, mut taken) = (workspace.session.terrain(), Vec::<Rect>::new());
+    let (terrain, mut room) = (workspace.session.terrain(), Room::new(view.screen));
     let mut places: Vec<_> = (workspace.session.document().places.iter())
         .map(|place| (place, place.at.extend(ground_or_water_m(terrain, place.at))))
         .filter(|&(_, point)| view.sees(point, 0.0))
@@ -23,12 +24,11 @@ pub fn paint_labels(painter: &Painter, workspace: &Workspace, view: &View) {
         let is_hidden = view.ground_hit(terrain, sight.normalize(), 0.97 * sight.length()).is_some();
         let Some(foot) = view.screen_from_map(point).filter(|_| !is_hidden) else { continue };
         let head = foot - vec2(0.0, PIN_POINTS);
-        let room = Rect::from_center_size(head, vec2(8.0 * place.name.chars().count() as f32, 18.0));
-        if taken.iter().all(|other| !other.intersects(room)) {
+        let galley = label_galley(painter, place.name.clone(), 14.0);
+        if let Some(rect) = room.claim(galley.size(), &[Spot { at: head, anchor: Align2::CENTER_BOTTOM }], |_| true) {
             let colour = if workspace.selection.has_place(place.id) { theme::ACCENT } else { Color32::WHITE };
             painter.line_segment([foot, head], Stroke::new(1.4, colour));
-            halo_text(painter, head, Align2::CENTER_BOTTOM, &place.name, 14.0, theme::INK);
-            taken.push(room);
+            halo_text(painter, rect.min, galley, theme::INK);
         }
     }
     let laid = workspace.selected_laid();

@@ -23,7 +23,7 @@ fn a_file_with_no_scale_is_asked_about_and_can_be_smoothed_and_rescaled() {
     );
 
     designer.press(Modifiers::NONE, Key::P);
-    designer.drag([300.0, 600.0], [300.0, 600.0]);
+    designer.tap(&[[300.0, 600.0]]);
     ["Project", "Size and heights…", "Unreal", "Use this scale"].into_iter().for_each(|label| designer.click(label));
     assert_near(&designer.document().places[0].at.to_array(), [150.0, 300.0]);
     assert!((designer.workspace().session.terrain().heights().height_at(DVec2::ZERO) + 256.0).abs() < 1.1);
@@ -63,8 +63,7 @@ impl eframe::Storage for Store {
 fn the_layout_is_remembered_and_recent_files_open() {
     let mut designer = Designer::on_a_hill();
     designer.lay_road();
-    designer.press(Modifiers::COMMAND, Key::S);
-    designer.type_path("level");
+    designer.save_as_level();
     designer.press(Modifiers::COMMAND, Key::O);
     designer.type_path("hill.r32");
     designer.click("File");
@@ -113,7 +112,7 @@ fn a_stopped_search_exports_nothing_and_can_be_resumed() {
 fn an_edit_in_a_panel_outlives_a_half_drawn_road() {
     let folder = TempDir::new().unwrap();
     let mut designer = Designer::opening(eight_bit_ramp(&folder), folder);
-    designer.drag([60.0, 100.0], [60.0, 100.0]);
+    designer.tap(&[[60.0, 100.0]]);
     designer.hover([200.0, 100.0]);
     ["Unity", "Use this scale"].into_iter().for_each(|label| designer.click(label));
     designer.hover([300.0, 100.0]);
@@ -127,8 +126,7 @@ fn a_locked_road_and_the_water_keep_their_ground_in_a_new_height_range() {
     let mut designer = Designer::opening(eight_bit_ramp(&folder), folder);
     designer.click("Godot");
     designer.click("Use this scale");
-    designer.drag([100.0, 100.0], [100.0, 100.0]);
-    designer.drag([100.0, 400.0], [100.0, 400.0]);
+    designer.tap(&[[100.0, 100.0], [100.0, 400.0]]);
     designer.press(Modifiers::COMMAND, Key::L);
     let mut terrain = designer.document().terrain.clone();
     terrain.water_level = Some(designer.workspace().session.terrain().heights().height_at([40.0, 0.0].into()));

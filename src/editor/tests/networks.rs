@@ -1,27 +1,9 @@
 use super::*;
 
-fn with_places(points: &[[f64; 2]]) -> Designer {
-    let mut designer = Designer::on_a_hill();
-    designer.press(Modifiers::NONE, Key::P);
-    points.iter().for_each(|&point| designer.drag(point, point));
-    designer
-}
-
-impl Designer {
-    pub(super) fn shapes(&self) -> Vec<crate::road::Shape> {
-        self.workspace().session.solution.roads.iter().map(|road| road.laid().unwrap().shape.clone()).collect()
-    }
-
-    pub(super) fn point_on_road(&self, share: f64) -> [f64; 2] {
-        let spline = &self.workspace().session.solution.roads[0].laid().unwrap().shape.spline;
-        spline.point_at(share * spline.length()).truncate().into()
-    }
-}
-
 #[test]
 fn places_connect_and_undo_and_reopening_give_back_the_same_roads() {
-    let mut designer = with_places(&[WEST, EAST, [250.0, 460.0]]);
-    designer.drag([250.0, 60.0], [250.0, 60.0]);
+    let mut designer = Designer::with_places(&[WEST, EAST, [250.0, 460.0]]);
+    designer.tap(&[[250.0, 60.0]]);
     let before = designer.shapes();
     assert_eq!(before.len(), 3);
     designer.drag(WEST, [80.0, 120.0]);
@@ -30,8 +12,7 @@ fn places_connect_and_undo_and_reopening_give_back_the_same_roads() {
     designer.press(Modifiers::COMMAND, Key::Z);
     assert_eq!(designer.shapes(), before);
     designer.press(Modifiers::COMMAND, Key::Y);
-    designer.press(Modifiers::COMMAND, Key::S);
-    designer.type_path("level");
+    designer.save_as_level();
     let reopened = Designer::opening(OpenRequest::file(designer.path("level.switchback")), TempDir::new().unwrap());
     assert!(reopened.shapes() == after && !reopened.workspace().session.has_unsaved_changes());
 }
@@ -41,8 +22,7 @@ fn a_click_on_a_road_ends_the_new_one_there() {
     let mut designer = Designer::on_a_hill();
     designer.lay_road();
     let on_road = designer.point_on_road(0.3);
-    designer.drag([150.0, 30.0], [150.0, 30.0]);
-    designer.drag(on_road, on_road);
+    designer.tap(&[[150.0, 30.0], on_road]);
     assert!(matches!(designer.document().roads[1].to.anchor, Anchor::OnRoad { .. }));
     assert_near(&designer.workspace().session.solution.junctions()[0].position.to_array(), on_road);
 }
@@ -75,7 +55,7 @@ fn a_dragged_knot_locks_the_road_and_a_broken_limit_is_listed() {
 
 #[test]
 fn a_drag_locks_a_stretch_of_an_automatic_road_without_moving_it() {
-    let mut designer = with_places(&[WEST, EAST]);
+    let mut designer = Designer::with_places(&[WEST, EAST]);
     let before = designer.shapes();
     designer.press(Modifiers::NONE, Key::L);
     designer.drag(designer.point_on_road(0.45), designer.point_on_road(0.55));

@@ -16,7 +16,7 @@ fn the_explorer_finds_the_trade_and_a_click_takes_exactly_that_route() {
     let on_ghost = spline.point_at(spline.length() / 2.0).truncate().into();
     designer.hover(on_ghost);
     assert!(designer.shows(&level.to_string()));
-    designer.drag(on_ghost, on_ghost);
+    designer.tap(&[on_ghost]);
     assert!(designer.road().shape == level.parts[0].shape && designer.document().roads.len() == 1);
     designer.choose("λ 0");
     assert!(designer.road().shape == direct.parts[0].shape && designer.document().roads[0].lambda.get() == 0.0);
@@ -60,8 +60,7 @@ fn a_picture_is_saved_with_the_project_and_a_bad_one_is_named() {
     let workspace = designer.workspace();
     assert_eq!(workspace.settings.overlay, Overlay::Picture);
     assert!(matches!(workspace.scenery.look(&workspace.settings).unwrap().tint(), crate::terrain::Tint::Picture(..)));
-    designer.press(Modifiers::COMMAND, Key::S);
-    designer.type_path("level");
+    designer.save_as_level();
     assert!(fs::read_to_string(designer.path("level.switchback")).unwrap().contains(r#""picture": "colours.png""#));
     fs::write(designer.path("colours.png"), "not a picture").unwrap();
     designer.wait_until(|designer| designer.shows("colours.png: "));

@@ -1,8 +1,17 @@
 use super::*;
+use crate::editor::commands::Command;
+use crate::editor::files::Files;
+use crate::editor::linked::Linked;
 
 impl Designer {
     /// Ends the editor with no goodbye, as a crash does, and starts another.
     fn crash(self) -> Self {
+        let folder = self.abandon();
+        let read = ReadOptions { cell_size: "1".parse().ok(), ..ReadOptions::default() };
+        Self::opening(OpenRequest::File { path: folder.path().join("hill.r32"), read }, folder)
+    }
+
+    fn abandon(self) -> TempDir {
         let Self { harness, folder } = self;
         drop(harness);
         // Its lock goes with the thread that writes the copy.
@@ -10,13 +19,23 @@ impl Designer {
         while !folder.path().join("autosaves").read_dir().into_iter().flatten().flatten().all(is_free) {
             std::thread::yield_now();
         }
-        let read = ReadOptions { cell_size: "1".parse().ok(), ..ReadOptions::default() };
-        Self::opening(OpenRequest::File { path: folder.path().join("hill.r32"), read }, folder)
+        folder
     }
 
-    fn save_as_level(&mut self) {
-        self.press(Modifiers::COMMAND, Key::S);
-        self.type_path("level");
+    /// A saved project that has been exported once, and then changed.
+    fn ready_to_export_again() -> Self {
+        let mut designer = Self::on_a_hill();
+        designer.lay_road();
+        designer.press(Modifiers::COMMAND, Key::E);
+        designer.choose("Export now");
+        designer.save_as_level();
+        fs::remove_dir_all(designer.path("export")).unwrap();
+        designer.tap(&[[60.0, 450.0], [450.0, 450.0]]);
+        designer
+    }
+
+    fn saved_roads(&self) -> usize {
+        project::open(&self.path("level.switchback")).unwrap().document.roads.len()
     }
 }
 
@@ -87,18 +106,32 @@ fn a_save_that_fails_leaves_the_old_file_and_the_open_document() {
 }
 
 #[test]
-fn places_come_in_from_a_spreadsheet_in_one_undo_step() {
+fn the_look_for_an_autosave_is_not_waited_for() {
     let mut designer = Designer::on_a_hill();
-    fs::write(
-        designer.path("towns.csv"),
-        "\u{feff}Towns;;\r\n;;\r\nName;X (m);Y (m)\r\nMühle;60,5;250\r\n;;\r\n#2;450;25,25\r\n",
-    )
-    .unwrap();
-    designer.click("File");
-    designer.choose("Import places");
-    designer.type_path("towns.csv");
-    let places: Vec<_> = designer.document().places.iter().map(|place| (&*place.name, place.at.to_array())).collect();
-    assert_eq!(places, [("Mühle", [60.5, 250.0]), ("#2", [450.0, 25.25])]);
-    designer.press(Modifiers::COMMAND, Key::Z);
-    assert!(designer.document().places.is_empty());
+    designer.lay_road();
+    let folder = designer.abandon();
+    let mut files = Files::new(&Default::default(), Dialogs::Typed, Default::default(), Default::default());
+    files.begin(OpenRequest::Demo, Some(folder.path().join("autosaves")));
+    assert!(files.activity().is_some());
+    while files.activity().is_some() {
+        files.update(&mut None, &mut Default::default());
+    }
+    assert!(files.is_asking());
+}
+
+#[test]
+fn a_save_waits_for_an_export_and_other_file_work_is_refused_aloud() {
+    let mut designer = Designer::ready_to_export_again();
+    designer.run_at_once(&[Command::ExportAgain, Command::Save, Command::Choose(Linked::Picture)]);
+    assert!(designer.path("export/roads.json").is_file() && designer.saved_roads() == 2);
+    assert!(!designer.workspace().session.has_unsaved_changes() && designer.shows("Try again when it is done"));
+}
+
+#[test]
+fn a_waiting_save_is_of_the_document_that_it_was_meant_for() {
+    let mut designer = Designer::ready_to_export_again();
+    let heightmap = Command::OpenRecent(1);
+    designer.run_at_once(&[Command::ExportAgain, Command::Save, heightmap]);
+    assert!(designer.path("export/roads.json").is_file() && designer.saved_roads() == 2);
+    assert!(designer.document().roads.is_empty() && designer.harness.state().files.is_idle());
 }

@@ -24,10 +24,6 @@ fn in_both_views(test: impl Fn(&mut Designer)) {
 }
 
 impl Designer {
-    fn tap(&mut self, points: &[[f64; 2]]) {
-        points.iter().for_each(|&point| self.drag(point, point));
-    }
-
     fn draw(&mut self, points: impl IntoIterator<Item = DVec2>) {
         let points: Vec<Pos2> = points.into_iter().map(|point| self.on_screen(point.into())).collect();
         self.stroke(&points);
@@ -163,4 +159,17 @@ fn the_knot_and_lock_tools_act_on_the_road_under_the_pointer() {
         designer.drag_undoably([x, y], [x, y - 25.0]);
         assert_near(&designer.road().shape.spline.knots()[1].position, [x, y - 25.0]);
     });
+}
+
+#[test]
+fn a_selected_knot_does_not_pass_to_another_road() {
+    let mut designer = Designer::on_a_hill();
+    designer.tap(&[A, B, [60.0, 450.0], [450.0, 450.0]]);
+    designer.press(Modifiers::NONE, Key::K);
+    let [x, y, _] = designer.workspace().selected_laid().unwrap().shape.spline.knots()[0].position;
+    designer.tap(&[[x, y]]);
+    assert!(designer.shows("Selected knot"));
+    designer.choose("Road 1");
+    assert_eq!(designer.workspace().selection.road_id(), Some(designer.document().roads[0].id));
+    assert!(!designer.shows("Selected knot"));
 }

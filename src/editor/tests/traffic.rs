@@ -3,14 +3,6 @@ use crate::editor::workspace::Trip;
 use crate::traffic::End;
 
 impl Designer {
-    /// Two places, which one road joins.
-    fn with_two_places() -> Self {
-        let mut designer = Self::on_a_hill();
-        designer.press(Modifiers::NONE, Key::P);
-        [WEST, EAST].into_iter().for_each(|at| designer.drag(at, at));
-        designer
-    }
-
     fn trip(&self) -> &Trip {
         self.workspace().test_drive.trip.as_ref().unwrap()
     }
@@ -26,14 +18,14 @@ impl Designer {
 
 #[test]
 fn a_moving_car_takes_a_new_goal_off_the_road_and_can_be_paused_and_scrubbed() {
-    let mut designer = Designer::with_two_places();
+    let mut designer = Designer::with_places(&[WEST, EAST]);
     designer.workspace_mut().camera.show([[0.0, 60.0].into(), [500.0, 330.0].into()], 0.1);
     designer.press(Modifiers::NONE, Key::D);
     designer.click("Show bias");
-    [WEST, EAST].into_iter().for_each(|at| designer.drag(at, at));
+    designer.tap(&[WEST, EAST]);
     designer.harness.run_steps(100);
     let (old, clicked_s) = (Arc::clone(&designer.trip().drive), designer.trip().time_s);
-    designer.drag([80.0, 90.0], [80.0, 90.0]);
+    designer.tap(&[[80.0, 90.0]]);
     assert!(clicked_s > 1.9 && designer.trip().last_change.as_ref().unwrap().unbiased.is_some());
     let [new, old] =
         [&designer.trip().drive, &old].map(|drive| glam::DVec3::from(drive.motion_at(clicked_s + 0.9).position));
@@ -66,7 +58,7 @@ fn a_road_that_is_edited_under_the_car_is_joined_again() {
 
 #[test]
 fn vehicles_are_forecast_again_only_when_they_or_their_roads_change_and_export() {
-    let mut designer = Designer::with_two_places();
+    let mut designer = Designer::with_places(&[WEST, EAST]);
     designer.click("Traffic");
     let length_m = designer.workspace().session.solution.network.road(0).shape.spline.length();
     assert!((designer.workspace().traffic.travel_times[0].time_s - length_m / 60.0 * 3.6).abs() < 0.01);

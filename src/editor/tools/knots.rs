@@ -7,7 +7,7 @@ use super::PointerEvent;
 use super::picking::{HANDLE_REACH_POINTS, Pick};
 use crate::curve::Knot;
 use crate::editor::gesture::{Gesture, Grip, Shaping, Tool};
-use crate::editor::selection::Selection;
+use crate::editor::selection::{SelectedKnot, Selection};
 use crate::editor::theme;
 use crate::editor::workspace::Workspace;
 
@@ -26,8 +26,8 @@ impl Grip {
 }
 
 /// Every knot, and the handles of the selected one.
-fn grips(knots: &[Knot], selected: Option<usize>) -> impl Iterator<Item = (usize, Grip)> {
-    let selected = selected.filter(|&knot| knot < knots.len());
+fn grips(knots: &[Knot], selected: Option<SelectedKnot>) -> impl Iterator<Item = (usize, Grip)> {
+    let selected = selected.map(|knot| knot.index).filter(|&knot| knot < knots.len());
     let handles = [
         selected.filter(|&knot| knot > 0).zip(Some(Grip::Arrive)),
         selected.filter(|&knot| knot + 1 < knots.len()).zip(Some(Grip::Leave)),
@@ -58,7 +58,8 @@ impl Workspace {
     }
 
     fn click_knot(&mut self, screen: Pos2) {
-        self.knot = self.grip_at(screen).map(|(knot, _)| knot);
+        self.knot =
+            self.selection.road_id().zip(self.grip_at(screen)).map(|(road, (index, _))| SelectedKnot { road, index });
         if self.knot.is_none() {
             self.selection = self.selection_for(self.pick_road(screen));
         }
@@ -75,7 +76,7 @@ impl Workspace {
             }
             _ => return None,
         };
-        (self.selection, self.knot) = (Selection::road(id), Some(knot));
+        (self.selection, self.knot) = (Selection::road(id), Some(SelectedKnot { road: id, index: knot }));
         (grip != Grip::Knot || !start.is_pinned(knot))
             .then(|| Gesture::Shaping(Box::new(Shaping { start, knot, grip })))
     }
@@ -112,7 +113,8 @@ pub(super) fn paint(painter: &Painter, workspace: &Workspace) {
         let [centre, at] =
             [Grip::Knot, grip].map(|grip| workspace.camera.screen_from_map(grip.position(&knots[index])));
         if grip == Grip::Knot {
-            let fill = if workspace.knot == Some(index) { theme::LOCKED } else { Color32::WHITE };
+            let fill =
+                if workspace.knot.is_some_and(|knot| knot.index == index) { theme::LOCKED } else { Color32::WHITE };
             let side = if workspace.tool == Tool::Knots { 8.0 } else { 5.0 };
             painter.rect(Rect::from_center_size(at, Vec2::splat(side)), 1.0, fill, outline, StrokeKind::Middle);
         } else {

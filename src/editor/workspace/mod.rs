@@ -19,7 +19,7 @@ use super::layers::{Layers, Subject};
 use super::orbit::Orbit;
 use super::scale::ScaleDialog;
 use super::scenery::Scenery;
-use super::selection::Selection;
+use super::selection::{SelectedKnot, Selection};
 use super::session::Session;
 use super::settings::Settings;
 use crate::project::{Edit, Road, RoadId};
@@ -36,8 +36,8 @@ pub struct Workspace {
     pub session: Session,
     pub settings: Settings,
     pub selection: Selection,
-    /// A knot of the selected road, while the knot tool is in use.
-    pub knot: Option<usize>,
+    /// While the knot tool is in use.
+    pub knot: Option<SelectedKnot>,
     pub tool: Tool,
     pub gesture: Gesture,
     /// The 3D view looks at the same ground, from the orbit's direction.

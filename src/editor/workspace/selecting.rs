@@ -51,9 +51,9 @@ impl Workspace {
 
     pub fn delete_selection(&mut self) {
         self.cancel_gesture();
-        if let Some((id, knot)) = self.selection.road_id().zip(self.knot.take()) {
-            if let Some(mut handwork) = self.handwork(id)
-                && handwork.remove_knot(knot).is_some()
+        if let Some(knot) = self.knot.take() {
+            if let Some(mut handwork) = self.handwork(knot.road)
+                && handwork.remove_knot(knot.index).is_some()
             {
                 self.apply_handwork(&handwork);
             }
@@ -92,7 +92,7 @@ impl Workspace {
             Selection::Several(group) => self.without_stale(group),
             other => other,
         };
-        self.knot.take_if(|_| self.tool != Tool::Knots || self.selection.road_id().is_none());
+        self.knot.take_if(|knot| self.tool != Tool::Knots || self.selection.road_id() != Some(knot.road));
     }
 
     /// An automatic road stays in the group while it is missing, since a drag can take it away and bring it back.
