@@ -31,8 +31,9 @@ mod files;
 mod tools;
 
 mod map;
-mod panels;
 mod scene;
+
+mod panels;
 
 mod app;
 

@@ -18,9 +18,8 @@ use crate::route::Ellipse;
 use crate::solve::Source;
 use crate::units;
 
-const OUTLINE_POINTS: u32 = 360;
-/// A name is tried at one in this many of them.
-const LABEL_STRIDE: usize = 10;
+const OUTLINE_STEPS: u32 = 360;
+const MAX_LABEL_SPOTS: usize = 36;
 const MAX_FAINT_ELLIPSES: usize = 12;
 const MAX_EXPLAINED_LEGS: usize = 3;
 const REACH_POINTS: f32 = 6.0;
@@ -28,6 +27,9 @@ const REACH_POINTS: f32 = 6.0;
 /// The designer's names for the method's tight and lemma ellipses.
 pub const TIGHT_NAME: &str = "Detour limit";
 pub const LEMMA_NAME: &str = "Rough limit";
+const TIGHT_CAPTION: &str = "Outside the blue ellipse, a detour is too long for the climb it saves.";
+const LEMMA_CAPTION: &str = "The dashed ellipse is a rough limit on detours, known before the search.";
+const VOID_LEMMA_CAPTION: &str = "The dashed ellipse applies only where a straight road is possible.";
 pub const TIGHT_IN_WORDS: &str = "The detour limit (the tight ellipse) is known once a road is found. Any road that \
     left it would cost more in length and climbing than this one, even over level ground, so by that measure the best \
     road is inside it.";
@@ -77,19 +79,16 @@ pub fn paint_bounds(painter: &Painter, labels: &mut Labels, workspace: &Workspac
         let chord = lemma.ellipse.foci.map(|focus| camera.screen_from_map(focus));
         painter.line_segment(chord, Stroke::new(1.0, theme::INK.gamma_multiply(0.4)));
         // They start on opposite sides, so that it is clear which is which when the ellipses are close.
-        labels.add(
-            Kind::Remark,
-            TIGHT_NAME.to_lowercase(),
-            darkened(theme::TIGHT),
-            tight.spots(3 * OUTLINE_POINTS / 4),
-        );
+        labels.add(Kind::Remark, TIGHT_NAME.to_lowercase(), darkened(theme::TIGHT), tight.spots(3 * OUTLINE_STEPS / 4));
         let name = LEMMA_NAME.to_lowercase() + if holds { "" } else { " (doesn't apply)" };
-        labels.add(Kind::Remark, name, darkened(theme::LEMMA), lemma.spots(OUTLINE_POINTS / 4));
+        labels.add(Kind::Remark, name, darkened(theme::LEMMA), lemma.spots(OUTLINE_STEPS / 4));
 
         let number = if laid.legs.len() > 1 { format!("Leg {}    ", index + 1) } else { String::new() };
+        let lemma_meaning = if holds { LEMMA_CAPTION } else { VOID_LEMMA_CAPTION };
         let lines = [
             Some(number + &figures(workspace, leg)),
-            (index == 0).then(|| meaning(holds)),
+            (index == 0 && tight.is_in_view()).then(|| TIGHT_CAPTION.into()),
+            (index == 0 && lemma.is_in_view()).then(|| lemma_meaning.into()),
             tight.size_remark(TIGHT_NAME),
             lemma.size_remark(LEMMA_NAME).filter(|_| holds),
         ];
@@ -125,26 +124,21 @@ fn figures(workspace: &Workspace, leg: &Leg) -> String {
     )
 }
 
-fn meaning(lemma_holds: bool) -> String {
-    let dashed = if lemma_holds {
-        "The dashed one is a rougher limit, known before the search."
-    } else {
-        "The dashed one applies only where a straight road is possible."
-    };
-    format!("Outside the blue ellipse, a detour is too long for the climb it saves.\n{dashed}")
-}
-
 impl<'a> Outline<'a> {
     fn new(ellipse: Ellipse, camera: &'a Camera) -> Self {
         let mut outline = Self { ellipse, camera, runs: Vec::new() };
-        outline.runs = visible_runs((0..=OUTLINE_POINTS).map(|step| outline.point(step)), camera.screen());
+        outline.runs = visible_runs((0..=OUTLINE_STEPS).map(|step| outline.point(step)), camera.screen());
         outline
     }
 
     fn point(&self, step: u32) -> Pos2 {
-        let on_circle = DVec2::from_angle(TAU * f64::from(step) / f64::from(OUTLINE_POINTS));
+        let on_circle = DVec2::from_angle(TAU * f64::from(step) / f64::from(OUTLINE_STEPS));
         let on_axes = on_circle * DVec2::new(self.ellipse.semi_major_m, self.ellipse.semi_minor_m);
         self.camera.screen_from_map(self.ellipse.centre() + self.ellipse.axis().rotate(on_axes))
+    }
+
+    fn is_in_view(&self) -> bool {
+        !self.runs.is_empty()
     }
 
     fn paint_solid(&self, painter: &Painter, colour: Color32) {
@@ -159,7 +153,7 @@ impl<'a> Outline<'a> {
         painter.extend(self.runs.iter().flat_map(|run| Shape::dashed_line(run, Stroke::new(1.8, colour), 9.0, 5.0)));
     }
 
-    /// All the way round, just outside it.
+    /// Just outside it, spread over all that is in view.
     fn spots(&self, first_step: u32) -> Vec<Spot> {
         let spot = |step: u32| {
             // The outline runs anticlockwise on the map, whose y is up.
@@ -171,7 +165,9 @@ impl<'a> Outline<'a> {
             };
             Spot { at: self.point(step) + 4.0 * outward, anchor: Align2([align(outward.x), align(outward.y)]) }
         };
-        (first_step..first_step + OUTLINE_POINTS).step_by(LABEL_STRIDE).map(spot).collect()
+        let round = first_step..first_step + OUTLINE_STEPS;
+        let in_view: Vec<u32> = round.filter(|&step| self.camera.screen().contains(self.point(step))).collect();
+        in_view.iter().copied().step_by(in_view.len() / MAX_LABEL_SPOTS + 1).map(spot).collect()
     }
 
     fn is_near(&self, pointer: Pos2) -> bool {
@@ -189,6 +185,6 @@ impl<'a> Outline<'a> {
             let [length, width] = [length_m, width_m].map(units::metres);
             return Some(format!("The {name}, {length} by {width}, is larger than the view."));
         }
-        self.runs.is_empty().then(|| format!("The {name} is out of view."))
+        (!self.is_in_view()).then(|| format!("The {name} is out of view."))
     }
 }

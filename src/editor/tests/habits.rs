@@ -30,6 +30,19 @@ fn a_file_with_no_scale_is_asked_about_and_can_be_smoothed_and_rescaled() {
 }
 
 #[test]
+fn both_sides_of_the_map_size_stay_in_view_while_one_is_dragged() {
+    let folder = TempDir::new().unwrap();
+    let mut designer = Designer::opening(eight_bit_ramp(&folder), folder);
+    let width =
+        designer.harness.get_all_by_role_and_label(Role::SpinButton, "Map size").next().unwrap().rect().center();
+    designer.harness.hover_at(width);
+    designer.harness.drag_at(width);
+    [20.0, 40.0].into_iter().for_each(|points| designer.harness.hover_at(width + vec2(points, 0.0)));
+    designer.harness.step();
+    assert_eq!(designer.harness.get_all_by_role_and_label(Role::SpinButton, "Map size").count(), 2);
+}
+
+#[test]
 fn a_heightmap_that_another_program_saves_is_read_again() {
     let mut designer = Designer::on_a_hill();
     designer.lay_road();
