@@ -2,15 +2,17 @@
 //!
 //! Knots are added where the fit is worst until it holds everywhere, then removed wherever it still holds.
 
+mod fitter;
 mod least_squares;
+mod samples;
 
 use glam::{DVec2, DVec3};
 use rayon::prelude::*;
 
-use super::hermite::Knot;
+use super::hermite::{Cubic, Knot};
 use super::polyline::Polyline;
 use crate::task::{Cancelled, Task};
-use least_squares::Fitter;
+use fitter::Fitter;
 
 /// A long path is fitted in pieces of at least this many samples, side by side.
 const PIECE_SAMPLES: f64 = 2000.0;
@@ -171,7 +173,7 @@ fn remove_knots(
         let mut holds = |next: &[FitKnot], next_free: usize| {
             let mut trial = [behind, next].concat();
             let free = behind.len() - 1..behind.len() + next_free;
-            fitter.refit(&mut trial, free).iter().all(Option::is_none).then_some(trial)
+            fitter.holds(&mut trial, free).then_some(trial)
         };
         let mut next: Vec<FitKnot> = ahead.iter().rev().take(2).copied().collect();
         let without = match next.first() {
@@ -197,11 +199,20 @@ fn remove_knots(
 }
 
 fn hermite_knots(knots: &[FitKnot]) -> Vec<Knot> {
-    let span_m = |segment: usize| knots[segment + 1].distance_m - knots[segment].distance_m;
     let last_segment = knots.len() - 2;
     let hermite = |(index, knot): (usize, &FitKnot)| {
-        let [arrive, leave] = [index.saturating_sub(1), index.min(last_segment)].map(|at| knot.slope * span_m(at));
+        let [arrive, leave] =
+            [index.saturating_sub(1), index.min(last_segment)].map(|at| knot.slope * span_m(&knots[at..]));
         Knot::new(knot.position.into(), arrive.into(), leave.into())
     };
     knots.iter().enumerate().map(hermite).collect()
+}
+
+fn span_m(pair: &[FitKnot]) -> f64 {
+    pair[1].distance_m - pair[0].distance_m
+}
+
+fn cubic_between(pair: &[FitKnot]) -> Cubic {
+    let span_m = span_m(pair);
+    Cubic::new(pair[0].position, pair[0].slope * span_m, pair[1].position, pair[1].slope * span_m)
 }
