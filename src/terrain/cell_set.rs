@@ -1,6 +1,6 @@
 //! A bit for each cell of a map.
 
-use glam::{DVec2, IVec2};
+use glam::{DVec2, IVec2, UVec2};
 
 use super::flag_pyramid::{BASE_CELLS, FlagPyramid};
 use super::{Heightmap, Region};
@@ -16,9 +16,9 @@ impl CellSet {
     /// The cells that come within `berth_m` of any of the regions.
     pub fn around(regions: &[&Region], berth_m: f64, heights: &Heightmap) -> Self {
         let (cols, rows, cell_m) = (heights.cols() - 1, heights.rows() - 1, heights.cell_m());
-        let (words_per_row, block_cols) = (cols.div_ceil(64), cols.div_ceil(BASE_CELLS));
+        let words_per_row = cols.div_ceil(64);
         let mut words = vec![0_u64; words_per_row * rows];
-        let mut blocks = vec![false; block_cols * rows.div_ceil(BASE_CELLS)];
+        let mut blocks = FlagPyramid::new(UVec2::new(cols as u32, rows as u32));
         let cell_at = |point: DVec2| heights.cells_from_map(point).as_usizevec2().min([cols - 1, rows - 1].into());
         // A block reaches to the centre of the first cell beyond it.
         let blocks_over = |first: usize, last: usize| first.saturating_sub(1) / BASE_CELLS..=last / BASE_CELLS;
@@ -33,11 +33,11 @@ impl CellSet {
                     words[row * words_per_row + word] |= u64::MAX << low & u64::MAX >> (63 - high);
                 }
                 for block_row in blocks_over(row, row) {
-                    blocks[block_row * block_cols..][blocks_over(first, last)].fill(true);
+                    blocks_over(first, last).for_each(|col| blocks.set(UVec2::new(col as u32, block_row as u32)));
                 }
             }
         }
-        Self { words_per_row, words, blocks: FlagPyramid::new(block_cols, blocks) }
+        Self { words_per_row, words, blocks }
     }
 
     /// For a cell that is on the map.

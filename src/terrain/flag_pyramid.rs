@@ -18,10 +18,29 @@ struct Level {
 }
 
 impl FlagPyramid {
-    /// From whole rows of the smallest blocks.
-    pub fn new(cols: usize, flags: Vec<bool>) -> Self {
-        let base = Level { size: UVec2::new(cols as u32, (flags.len() / cols) as u32), flags };
-        Self { levels: std::iter::successors(Some(base), Level::halved).collect() }
+    /// With no flag set, for a map of this many cells.
+    pub fn new(cells: UVec2) -> Self {
+        let sizes =
+            std::iter::successors(Some(Self::base_size(cells)), |&size| (size != UVec2::ONE).then(|| (size + 1) / 2));
+        Self {
+            levels: sizes.map(|size| Level { size, flags: vec![false; size.x as usize * size.y as usize] }).collect(),
+        }
+    }
+
+    /// How many of the smallest blocks cover a map of this many cells.
+    pub fn base_size(cells: UVec2) -> UVec2 {
+        cells.map(|count| count.div_ceil(BASE_CELLS as u32))
+    }
+
+    /// Flags one of the smallest blocks.
+    #[inline]
+    pub fn set(&mut self, block: UVec2) {
+        for (shift, level) in (0_u32..).zip(&mut self.levels) {
+            let index = level.index(block >> shift);
+            if std::mem::replace(&mut level.flags[index], true) {
+                break;
+            }
+        }
     }
 
     /// Sets every flag that is set in another pyramid of the same size.
@@ -55,21 +74,11 @@ impl Level {
     #[inline]
     fn is_set(&self, block: IVec2) -> bool {
         let block = block.as_uvec2();
-        block.cmplt(self.size).all() && self.flags[block.y as usize * self.size.x as usize + block.x as usize]
+        block.cmplt(self.size).all() && self.flags[self.index(block)]
     }
 
-    fn halved(&self) -> Option<Self> {
-        if self.size == UVec2::ONE {
-            return None;
-        }
-        let size = (self.size + 1) / 2;
-        let mut flags = vec![false; size.x as usize * size.y as usize];
-        for (row, children) in self.flags.chunks(self.size.x as usize).enumerate() {
-            let (parents, (pairs, rest)) =
-                (&mut flags[row / 2 * size.x as usize..][..size.x as usize], children.as_chunks::<2>());
-            parents.iter_mut().zip(pairs).for_each(|(parent, [left, right])| *parent |= left | right);
-            parents[size.x as usize - 1] |= rest.contains(&true);
-        }
-        Some(Self { size, flags })
+    #[inline]
+    fn index(&self, block: UVec2) -> usize {
+        block.y as usize * self.size.x as usize + block.x as usize
     }
 }

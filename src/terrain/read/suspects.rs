@@ -16,6 +16,8 @@ const LEAST_GAP_M: f32 = 150.0;
 /// A spike is this many cells beyond its eight neighbours, and this many times what they differ by.
 const SPIKE_CELLS: f64 = 4.0;
 const SPIKE_SPREADS: f32 = 8.0;
+/// This many samples are passed at once, unless there is a steep step among them.
+const RUN_SAMPLES: usize = 64;
 
 #[derive(Clone, Copy)]
 struct Scan {
@@ -89,11 +91,19 @@ impl Scan {
             rest().chain(lowest.to_array()).fold(f32::MAX, f32::min),
             rest().chain(highest.to_array()).fold(f32::MIN, f32::max),
         ];
-        let is_steep = steepest.to_array().iter().any(|&step_m| step_m > least_m);
+        let is_steep = steepest.to_array().iter().any(|&step_m| step_m > least_m) || !after.1.is_empty();
         let has_cliff = steepest.to_array().iter().any(|&step_m| step_m > LEAST_GAP_M);
-        let cols = if is_steep { 0 } else { 8 * before.0.len() }..samples.len();
-        let spikes = cols.filter_map(|col| spike_at(heights, col, row, least_m));
+        let mut spikes = Vec::new();
+        // A spike is a steep step from its western neighbour, or in the first column from its eastern one.
+        for first in (0..if is_steep { samples.len() - 1 } else { 0 }).step_by(RUN_SAMPLES) {
+            let run = &samples[first..samples.len().min(first + RUN_SAMPLES + 1)];
+            if run.iter().zip(&run[1..]).fold(false, |is_any, (west, east)| is_any | ((east - west).abs() > least_m)) {
+                let cols = first + usize::from(first > 0)..first + run.len();
+                spikes.extend(cols.filter_map(|col| spike_at(heights, col, row, least_m)));
+            }
+        }
         spikes
+            .into_iter()
             .map(|spike| Self { range_m, has_cliff, spikes: 1, worst: Some(spike) })
             .fold(Self { range_m, has_cliff, spikes: 0, worst: None }, Self::merged)
     }
