@@ -1,15 +1,15 @@
-//! The cheapest chains through rows of sideways offsets, by dynamic programming with a lane for each offset.
+//! The cheapest chain through rows of sideways offsets, by dynamic programming with a lane for each offset.
 
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, f32x8, u32x8};
-use glam::DVec2;
+use glam::{DVec2, Vec2};
 
 use super::relax::Relaxer;
 
 /// In steps to the left. The vertex itself is first, so that it wins ties. The last lane only fills the vector.
 const OFFSETS: [f32; LANES] = [0.0, -1.0, 1.0, -2.0, 2.0, -3.0, 3.0, 0.0];
 const LANES: usize = 8;
-pub const CHOICES: usize = 7;
+const CHOICES: usize = 7;
 /// The heights of this many rows are fetched together, so that their cache misses overlap.
 const RUN: usize = 16;
 
@@ -17,14 +17,14 @@ const RUN: usize = 16;
 pub struct Handle {
     pub vertex: DVec2,
     /// One step of offset.
-    pub sideways: DVec2,
+    pub sideways: Vec2,
 }
 
-pub struct Chains {
+pub struct Chain {
     handles: Vec<Handle>,
     /// For each place in each row after the first, the place that its chain comes through in the row before.
     parents: Vec<[u32; LANES]>,
-    least_cost: f64,
+
     /// Each chain's cost over the least, which keeps f32 precise however long the path is.
     excess: [f32; LANES],
 }
@@ -43,24 +43,20 @@ struct Row<S: Simd> {
 
 impl Handle {
     fn point(&self, choice: usize) -> DVec2 {
-        self.vertex + self.sideways * f64::from(OFFSETS[choice])
+        self.vertex + (self.sideways * OFFSETS[choice]).as_dvec2()
     }
 }
 
-impl Chains {
-    pub fn through(relaxer: &Relaxer, handles: Vec<Handle>, offset_step_m: f64) -> Self {
-        let mut chains =
-            Self { parents: Vec::with_capacity(handles.len()), handles, least_cost: 0.0, excess: [0.0; LANES] };
-        dispatch!(Level::new(), simd => chains.grow(simd, relaxer, 3.0 * offset_step_m));
-        chains
+impl Chain {
+    /// The first and last handles must be fixed.
+    pub fn cheapest(relaxer: &Relaxer, handles: Vec<Handle>, offset_step_m: f64) -> Self {
+        let mut chain = Self { parents: Vec::with_capacity(handles.len()), handles, excess: [0.0; LANES] };
+        dispatch!(Level::new(), simd => chain.grow(simd, relaxer, 3.0 * offset_step_m));
+        chain
     }
 
-    /// To a place in the last row.
-    pub fn cost_to(&self, choice: usize) -> f64 {
-        self.least_cost + f64::from(self.excess[choice])
-    }
-
-    pub fn back_from(&self, mut choice: usize) -> impl Iterator<Item = DVec2> {
+    pub fn backwards(&self) -> impl Iterator<Item = DVec2> {
+        let mut choice = 0;
         self.handles.iter().enumerate().rev().map(move |(index, handle)| {
             let point = handle.point(choice);
             choice = index.checked_sub(1).map_or(0, |step| self.parents[step][choice] as usize);
@@ -71,6 +67,8 @@ impl Chains {
     #[inline(always)]
     fn grow<S: Simd>(&mut self, simd: S, relaxer: &Relaxer, reach_m: f64) {
         let stretch = relaxer.lambda.climb_weight().sqrt() as f32;
+        let is_rough =
+            |handles: &[Handle]| relaxer.is_rough_within(handles.iter().map(|handle| handle.vertex), reach_m);
         let mut rows = [Row::new(simd, relaxer, self.handles[0], stretch); RUN + 1];
         for first in (0..self.handles.len() - 1).step_by(RUN) {
             let run = &self.handles[first..self.handles.len().min(first + RUN + 1)];
@@ -78,13 +76,13 @@ impl Chains {
             for (row, &handle) in rows.iter_mut().zip(run).skip(1) {
                 *row = Row::new(simd, relaxer, handle, stretch);
             }
-            let is_run_rough = is_rough_within(relaxer, run, reach_m);
+            let is_run_rough = is_rough(run);
             for (rows, ends) in rows.windows(2).zip(run.windows(2)) {
                 let mut totals = [f32x8::splat(simd, 0.0); CHOICES];
                 for (parent, total) in totals.iter_mut().enumerate() {
                     *total = rows[0].chords(parent, &rows[1], stretch) + self.excess[parent];
                 }
-                let step = if is_run_rough && is_rough_within(relaxer, ends, reach_m) {
+                let step = if is_run_rough && is_rough(ends) {
                     Step::measured(relaxer, ends, &self.excess, totals.map(|total| total.to_array()))
                 } else {
                     Step::cheapest(simd, &totals)
@@ -94,15 +92,8 @@ impl Chains {
             }
             let least = self.excess.into_iter().fold(f32::MAX, f32::min);
             self.excess = self.excess.map(|cost| cost - least);
-            self.least_cost += f64::from(least);
         }
     }
-}
-
-fn is_rough_within(relaxer: &Relaxer, handles: &[Handle], reach_m: f64) -> bool {
-    let vertices = || handles.iter().map(|handle| handle.vertex);
-    let [min, max] = [vertices().fold(DVec2::MAX, DVec2::min), vertices().fold(DVec2::MIN, DVec2::max)];
-    relaxer.terrain.is_rough_near(min - reach_m, max + reach_m)
 }
 
 impl<S: Simd> Row<S> {
@@ -111,11 +102,11 @@ impl<S: Simd> Row<S> {
         let (Handle { vertex, sideways }, heights) = (handle, terrain.heights());
         let (cell, offsets) = (terrain.cell_at(vertex), f32x8::load_array(simd, OFFSETS));
         let datum_m = heights.sample(cell.x as usize, cell.y as usize);
-        let (x, y) = (offsets * sideways.x as f32, offsets * sideways.y as f32);
+        let (x, y) = (offsets * sideways.x, offsets * sideways.y);
         let mut z = heights.heights_around(vertex, [x, y], datum_m) * stretch;
         // Moved points stay half a cell inside the map, which is as far as the spline may stray by default.
         let (min, max) = (heights.cell_m() / 2.0, heights.extent_m() - heights.cell_m() / 2.0);
-        let reach = 3.0 * sideways.abs();
+        let reach = (3.0 * sideways.abs()).as_dvec2();
         if (vertex - reach).cmplt(min).any() || (vertex + reach).cmpgt(max).any() {
             let is_outside = |point: DVec2| point.clamp(min.min(vertex), max.max(vertex)) != point;
             z += f32x8::from_fn(simd, |choice| if is_outside(handle.point(choice)) { f32::NAN } else { 0.0 });

@@ -6,12 +6,12 @@ use glam::{DVec2, IVec2};
 use rustc_hash::FxHashSet;
 
 use super::grid::{GridGraph, Node};
-use super::search::{Ends, Tree, distance_estimate};
+use super::search::{End, Tree};
 use crate::task::{Cancelled, Task};
 use crate::terrain::Heightmap;
 
 /// Ways that cost up to this share more than the graph's best are considered.
-const SLACK: f32 = 0.08;
+const SLACK: f32 = 0.05;
 /// How much extra cost a unit of plateau makes up for.
 const PLATEAU_WORTH: f32 = 0.15;
 
@@ -32,30 +32,20 @@ pub fn find_corridors(
     count: usize,
     task: &Task,
 ) -> Result<Vec<Vec<DVec2>>, Cancelled> {
-    let [starts, goals] = [start, goal].map(|end| graph.links(end));
-    let slack = if count > 1 { SLACK } else { 0.0 };
-    let estimate = distance_estimate(graph, goal.extend(heights.height_at(goal)));
-    let Some(forward) = Tree::grow(graph, &Ends { starts: &starts, goals: &goals, slack }, estimate, task)? else {
-        return Ok(Vec::new());
-    };
-    let path_through = |node: Node, backward: Option<&Tree>| {
+    let ends = [start, goal].map(|end| End::new(graph, end.extend(heights.height_at(end))));
+    let path_through = |node: Node, forward: &Tree, backward: Option<&Tree>| {
         let mut nodes: Vec<Node> = forward.ancestry(node).collect();
         nodes.reverse();
         nodes.extend(backward.into_iter().flat_map(|tree| tree.ancestry(node).skip(1)));
-        [start]
-            .into_iter()
-            .chain(nodes.into_iter().map(|node| graph.plan_position(node)))
-            .chain([goal])
-            .collect::<Vec<_>>()
+        let points = nodes.into_iter().map(|node| graph.plan_position(node));
+        [start].into_iter().chain(points).chain([goal]).collect::<Vec<_>>()
     };
-    let mut corridors = vec![path_through(forward.arrival.node, None)];
+    let cheapest = |tree: &Tree| path_through(tree.arrival.node, tree, None);
     if count == 1 {
-        return Ok(corridors);
+        return Ok(Tree::between(graph, &ends, task)?.iter().map(cheapest).collect());
     }
-    // With exact costs for its estimate, the search back visits only nodes within the slack.
-    let ends = Ends { starts: &goals, goals: &starts, slack };
-    let Some(backward) = Tree::grow(graph, &ends, |node| forward.cost(node), task)? else { return Ok(corridors) };
-
+    let Some([forward, backward]) = Tree::from_both_ends(graph, &ends, SLACK, task)? else { return Ok(Vec::new()) };
+    let mut corridors = vec![cheapest(&forward)];
     let mut covered = Coverage { tiles: FxHashSet::default(), tile_m: graph.step_m() };
     covered.add(&corridors[0]);
     for plateau in plateaus(graph, &forward, &backward) {
@@ -66,7 +56,7 @@ pub fn find_corridors(
             .ancestry(plateau.head)
             .take_while(|&node| backward.cost(plateau.head) - backward.cost(node) <= plateau.cost);
         if along.any(|node| !covered.contains(graph.plan_position(node))) {
-            let path = path_through(plateau.head, Some(&backward));
+            let path = path_through(plateau.head, &forward, Some(&backward));
             covered.add(&path);
             corridors.push(path);
         }
@@ -91,9 +81,11 @@ fn plateaus(graph: &GridGraph, forward: &Tree, backward: &Tree) -> Vec<Plateau> 
             }
         }
     }
-    plateaus.retain(|plateau| f64::from(plateau.cost) > 2.0 * graph.step_m());
-    let rank =
-        |plateau: &Plateau| forward.cost(plateau.head) + backward.cost(plateau.head) - PLATEAU_WORTH * plateau.cost;
+    let total = |plateau: &Plateau| forward.cost(plateau.head) + backward.cost(plateau.head);
+    plateaus.retain(|plateau| {
+        f64::from(plateau.cost) > 2.0 * graph.step_m() && total(plateau) <= (1.0 + SLACK) * forward.arrival.cost
+    });
+    let rank = |plateau: &Plateau| total(plateau) - PLATEAU_WORTH * plateau.cost;
     plateaus.sort_by(|a, b| rank(a).total_cmp(&rank(b)));
     plateaus
 }

@@ -5,7 +5,7 @@ use rayon::prelude::*;
 
 use super::corridors::find_corridors;
 use super::grid::GridGraph;
-use super::relax::{Relaxed, Relaxer};
+use super::relax::{Fineness, Relaxed, Relaxer};
 use super::splice::{Priced, splice};
 use super::{Effort, Ellipse, Lambda};
 use crate::task::{Cancelled, Task};
@@ -38,9 +38,6 @@ const FULL: Round = Round {
 
 /// Costs at a coarse spacing rank rivals badly, so all of them get this many spacings before any is dropped.
 const STAGES_BEFORE_ELIMINATION: usize = 3;
-const MAX_WIDE_PASSES: usize = 4;
-/// Offsets start at this share of the spacing, and shrink by it, so that each row covers the last one's step.
-const OFFSET_RATIO: f64 = 1.0 / 3.0;
 
 /// The cheapest plan path between two open points and its cost, or `None` if obstacles part them.
 pub fn find_geodesic(
@@ -91,55 +88,42 @@ pub fn find_geodesic(
 /// Relaxes rival paths at ever finer spacing, splicing their best stretches together and dropping the dearest.
 fn tournament(
     relaxer: &Relaxer,
-    corridors: Vec<Vec<DVec2>>,
+    mut rivals: Vec<Vec<DVec2>>,
     mut spacing_m: f64,
     finest_spacing_m: f64,
     task: &Task,
 ) -> Result<Vec<DVec2>, Cancelled> {
-    let mut rivals: Vec<Relaxed> = corridors.into_iter().map(|path| Relaxed { path, cost: f64::INFINITY }).collect();
     for stage in 1.. {
-        let is_last = spacing_m < 1.5 * finest_spacing_m;
-        rivals
-            .par_iter_mut()
-            .try_for_each(|rival| settle(relaxer, rival, spacing_m, if is_last { 3 } else { 2 }, task))?;
-        rivals.sort_by(|a, b| a.cost.total_cmp(&b.cost));
+        let (is_last, is_next_to_last) = (spacing_m < 1.5 * finest_spacing_m, spacing_m < 3.0 * finest_spacing_m);
+        let eliminates = rivals.len() > 1 && (stage >= STAGES_BEFORE_ELIMINATION || is_next_to_last);
+        // Only a path that is about to be priced needs to be exact.
+        let narrow_passes = if is_last {
+            3
+        } else if eliminates {
+            2
+        } else {
+            1
+        };
+        let fineness = Fineness { spacing_m, narrow_passes };
+        rivals.par_iter_mut().try_for_each(|path| {
+            *path = if stage == 1 { relaxer.settle(path, fineness) } else { relaxer.refine(path, fineness) };
+            task.check()
+        })?;
+        if eliminates {
+            let mut priced: Vec<Priced> = rivals.par_iter().map(|path| Priced::new(relaxer, path)).collect();
+            priced.sort_by(|a, b| a.cost().total_cmp(&b.cost()));
+            let survivors = if is_next_to_last { 0 } else { ((priced.len() + 1) / 3).saturating_sub(1) };
+            rivals = priced[..survivors].iter().map(Priced::path).collect();
+            if is_last {
+                priced.truncate(1);
+            }
+            let spliced = priced.into_iter().reduce(|best, rival| splice(relaxer, [&best, &rival], spacing_m));
+            rivals.splice(..0, spliced.map(|best| best.path()));
+        }
         if is_last {
             break;
         }
-        let is_next_to_last = spacing_m < 3.0 * finest_spacing_m;
-        if rivals.len() > 1 && (stage >= STAGES_BEFORE_ELIMINATION || is_next_to_last) {
-            let priced: Vec<Priced> = rivals.par_iter().map(|rival| Priced::new(relaxer, &rival.path)).collect();
-            let spliced = priced.into_iter().reduce(|best, rival| splice(relaxer, [&best, &rival], spacing_m));
-            rivals.splice(..0, spliced.map(|best| Relaxed { path: best.path(), cost: f64::INFINITY }));
-            rivals.truncate(if is_next_to_last { 1 } else { (rivals.len() / 3).max(1) });
-        }
         spacing_m /= 2.0;
     }
-    Ok(rivals.swap_remove(0).path)
-}
-
-/// Wide passes let the path move until it stops gaining; narrow ones then make it exact.
-fn settle(
-    relaxer: &Relaxer,
-    rival: &mut Relaxed,
-    spacing_m: f64,
-    narrow_passes: usize,
-    task: &Task,
-) -> Result<(), Cancelled> {
-    let mut offset_step_m = spacing_m * OFFSET_RATIO;
-    let mut last_cost = f64::INFINITY;
-    for _ in 0..MAX_WIDE_PASSES {
-        task.check()?;
-        rival.path = relaxer.resample(&rival.path, spacing_m);
-        rival.cost = relaxer.relax(&mut rival.path, offset_step_m);
-        if rival.cost > last_cost * (1.0 - 1e-3) {
-            break;
-        }
-        last_cost = rival.cost;
-    }
-    for _ in 0..narrow_passes {
-        offset_step_m *= OFFSET_RATIO;
-        rival.cost = relaxer.relax(&mut rival.path, offset_step_m);
-    }
-    Ok(())
+    Ok(rivals.swap_remove(0))
 }

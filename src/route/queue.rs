@@ -33,6 +33,12 @@ impl Queue {
         self.buckets[bucket].push(entry);
     }
 
+    /// In no order, and as often as each was pushed.
+    pub fn into_nodes(self) -> impl Iterator<Item = u32> {
+        let due = self.due.into_iter().map(|Reverse(entry)| entry);
+        due.chain(self.buckets.into_iter().flatten()).map(|entry| entry as u32)
+    }
+
     /// The lowest priority and its node. It may skip a node that `is_settled`.
     #[inline]
     pub fn pop(&mut self, is_settled: impl Fn(u32) -> bool) -> Option<(f32, u32)> {

@@ -5,9 +5,25 @@ use glam::DVec2;
 use rayon::prelude::*;
 
 use super::Lambda;
-use super::chains::{CHOICES, Chains, Handle};
+use super::chains::{Chain, Handle};
 use crate::curve::polyline::Polyline;
 use crate::terrain::Terrain;
+
+/// More would gain about 0.1% of the cost.
+const WIDE_PASSES: usize = 2;
+/// Offsets start at this share of the spacing, and shrink by it, so that each row covers the last one's step.
+const OFFSET_RATIO: f64 = 1.0 / 3.0;
+/// The ground under this many vertices stays in the cache from pass to pass.
+const PIECE_VERTICES: usize = 128;
+/// Where two pieces meet, this many vertices on each side are settled again.
+const SEAM_VERTICES: usize = 8;
+
+/// How finely a path is relaxed.
+#[derive(Clone, Copy)]
+pub struct Fineness {
+    pub spacing_m: f64,
+    pub narrow_passes: usize,
+}
 
 /// A plan path with its cost as seen from its own vertices.
 #[derive(Clone, Debug)]
@@ -23,10 +39,47 @@ pub struct Relaxer<'a> {
 }
 
 impl Relaxer<'_> {
+    /// Wide passes let the path move; narrow ones then make it exact.
+    pub fn settle(&self, path: &[DVec2], Fineness { spacing_m, narrow_passes }: Fineness) -> Vec<DVec2> {
+        let (mut path, mut offset_step_m) = (path.to_vec(), spacing_m * OFFSET_RATIO);
+        for _ in 0..WIDE_PASSES {
+            path = self.resample(&path, spacing_m);
+            self.relax(&mut path, offset_step_m);
+        }
+        for _ in 0..narrow_passes {
+            offset_step_m *= OFFSET_RATIO;
+            self.relax(&mut path, offset_step_m);
+        }
+        path
+    }
+
+    /// The same for a path whose broad shape is settled already, so that pieces of it can be taken one by one.
+    pub fn refine(&self, path: &[DVec2], fineness: Fineness) -> Vec<DVec2> {
+        let (steps, count) = (path.len() - 1, (2 * path.len() / PIECE_VERTICES).max(1));
+        let piece = |index: usize| self.settle(&path[steps * index / count..=steps * (index + 1) / count], fineness);
+        let pieces: Vec<Vec<DVec2>> = (0..count).into_par_iter().map(piece).collect();
+        let reach = |piece: &[DVec2]| SEAM_VERTICES.min((piece.len() - 1) / 2);
+        let seam = |pair: &[Vec<DVec2>]| {
+            let before = &pair[0][pair[0].len() - 1 - reach(&pair[0])..];
+            self.settle(&[before, &pair[1][1..=reach(&pair[1])]].concat(), fineness)
+        };
+        let seams: Vec<Vec<DVec2>> = pieces.par_windows(2).map(seam).collect();
+        let mut refined = vec![path[0]];
+        for (index, piece) in pieces.iter().enumerate() {
+            let first = if index > 0 { reach(piece) + 1 } else { 1 };
+            match seams.get(index) {
+                Some(seam) => refined.extend(piece[first..piece.len() - reach(piece)].iter().chain(&seam[1..])),
+                None => refined.extend(&piece[first..]),
+            }
+        }
+        refined
+    }
+
     /// Spaces vertices evenly, but keeps the old ones wherever a new chord would cut into an obstacle or a cliff.
-    pub fn resample(&self, path: &[DVec2], spacing_m: f64) -> Vec<DVec2> {
+    fn resample(&self, path: &[DVec2], spacing_m: f64) -> Vec<DVec2> {
         let line = Polyline::new(path);
         let steps = (line.length_m() / spacing_m).ceil().max(2.0) as usize;
+        let is_any_rough = self.is_rough_within(path.iter().copied(), 0.0);
         let mut walk = line.walk_from(0.0);
         let mut resampled = Vec::with_capacity(steps + 1);
         let mut from = path[0];
@@ -35,7 +88,7 @@ impl Relaxer<'_> {
             let first_skipped = walk.next_vertex();
             let to = walk.advance_to(line.length_m() * (step as f64 / steps as f64));
             let skipped = &path[first_skipped..walk.next_vertex()];
-            if !skipped.is_empty() && self.terrain.is_rough_near(from.min(to), from.max(to)) {
+            if is_any_rough && !skipped.is_empty() && self.terrain.is_rough_near(from.min(to), from.max(to)) {
                 let old_cost = self.lambda.tolled_cost(self.terrain, &[&[from], skipped, &[to]].concat());
                 if self.lambda.open_line_cost(self.terrain, from, to) > 1.2 * old_cost {
                     resampled.extend(skipped);
@@ -45,28 +98,28 @@ impl Relaxer<'_> {
             from = to;
         }
         resampled.dedup();
+        // A piece that ends where it starts still needs both its ends.
+        resampled.resize(resampled.len().max(3), path[path.len() - 1]);
         resampled
     }
 
-    /// Moves every vertex but the ends by up to three times `offset_step_m`, and returns the new cost.
-    pub fn relax(&self, path: &mut [DVec2], offset_step_m: f64) -> f64 {
+    /// Moves every vertex but the ends by up to three times `offset_step_m`.
+    fn relax(&self, path: &mut [DVec2], offset_step_m: f64) {
         let last = path.len() - 1;
         let handle = |index: usize| {
             let along = path[(index + 2).min(last)] - path[index.saturating_sub(2)];
             let step_m = if index == 0 || index == last { 0.0 } else { offset_step_m };
-            Handle { vertex: path[index], sideways: along.normalize_or_zero().perp() * step_m }
+            Handle { vertex: path[index], sideways: along.as_vec2().normalize_or_zero().perp() * step_m as f32 }
         };
-        // Chains grow from both ends at once, and meet at the middle vertex.
-        let middle = last / 2;
-        let (first, second) = rayon::join(
-            || Chains::through(self, (0..=middle).map(handle).collect(), offset_step_m),
-            || Chains::through(self, (middle..=last).rev().map(handle).collect(), offset_step_m),
-        );
-        let cost_of = |choice: usize| first.cost_to(choice) + second.cost_to(choice);
-        let choice = (0..CHOICES).min_by(|&a, &b| cost_of(a).total_cmp(&cost_of(b))).unwrap_or(0);
-        path[..=middle].iter_mut().rev().zip(first.back_from(choice)).for_each(|(vertex, moved)| *vertex = moved);
-        path[middle..].iter_mut().zip(second.back_from(choice)).for_each(|(vertex, moved)| *vertex = moved);
-        cost_of(choice)
+        let chain = Chain::cheapest(self, (0..path.len()).map(handle).collect(), offset_step_m);
+        path.iter_mut().rev().zip(chain.backwards()).for_each(|(vertex, moved)| *vertex = moved);
+    }
+
+    /// Whether the box around the points, widened by `reach_m`, holds anything that chords would miss.
+    #[inline]
+    pub(super) fn is_rough_within(&self, points: impl Iterator<Item = DVec2>, reach_m: f64) -> bool {
+        let [min, max] = points.fold([DVec2::MAX, DVec2::MIN], |[min, max], point| [min.min(point), max.max(point)]);
+        self.terrain.is_rough_near(min - reach_m, max + reach_m)
     }
 
     /// Of each step, measuring every cell.

@@ -23,6 +23,10 @@ impl Priced {
         Self { points, costs }
     }
 
+    pub fn cost(&self) -> f64 {
+        self.costs[self.last()]
+    }
+
     pub fn path(&self) -> Vec<DVec2> {
         self.points.iter().map(|point| point.xy()).collect()
     }

@@ -2,7 +2,7 @@ use glam::{DVec2, Vec3Swizzles};
 use petgraph::visit::EdgeRef;
 use proptest::prelude::*;
 use switchback::unstable::grid::GridGraph;
-use switchback::unstable::search::{Ends, Tree, distance_estimate};
+use switchback::unstable::search::{End, Tree};
 use switchback::unstable::*;
 
 use crate::support::*;
@@ -130,11 +130,38 @@ proptest! {
         });
         let expected = arrivals.reduce(f64::min);
 
-        let estimate = distance_estimate(&graph, DVec2::from(to).extend(ground.heights().height_at(to.into())));
-        let tree = Tree::grow(&graph, &Ends { starts: &starts, goals: &goals, slack: 0.0 }, estimate, &Task::default()).unwrap();
-        prop_assert_eq!(tree.is_some(), expected.is_some());
-        if let Some((tree, expected)) = tree.zip(expected) {
-            prop_assert!((f64::from(tree.arrival.cost) / expected - 1.0).abs() < 1e-4);
+        let ends = [from, to].map(|end| End::new(&graph, DVec2::from(end).extend(ground.heights().height_at(end.into()))));
+        let one = Tree::between(&graph, &ends, &Task::default()).unwrap();
+        let both = Tree::from_both_ends(&graph, &ends, 0.1, &Task::default()).unwrap();
+        prop_assert_eq!([one.is_some(), both.is_some()], [expected.is_some(); 2]);
+        for tree in one.iter().chain(both.iter().flatten()) {
+            prop_assert!((f64::from(tree.arrival.cost) / expected.unwrap() - 1.0).abs() < 1e-4);
+        }
+    }
+
+    #[test]
+    fn the_trees_from_both_ends_hold_every_near_miss_at_petgraphs_cost(
+        seed in 0..1000, from in any_point(), to in any_point(), lambda in 0.0..1000.0,
+    ) {
+        let ground = terrain(65, 8.0, hills(seed, 50.0));
+        let graph = GridGraph::new(&ground, Lambda::new(lambda).unwrap(), 0, None);
+        let [onward, backward] = [from, to].map(|end| {
+            let mut least = std::collections::HashMap::new();
+            for link in graph.links(end.into()) {
+                for (node, cost) in petgraph::algo::dijkstra(&graph, link.node, None, |edge| *edge.weight()) {
+                    let known = least.entry(node).or_insert(f32::INFINITY);
+                    *known = known.min(link.cost + cost);
+                }
+            }
+            least
+        });
+        let ends = [from, to].map(|end| End::new(&graph, DVec2::from(end).extend(ground.heights().height_at(end.into()))));
+        let [first, second] = Tree::from_both_ends(&graph, &ends, 0.1, &Task::default()).unwrap().unwrap();
+        let near_misses: Vec<_> = onward.keys().filter(|node| onward[node] + backward[node] < 1.099 * first.arrival.cost).collect();
+        prop_assert!(!near_misses.is_empty());
+        for node in near_misses {
+            let errors = [first.cost(*node) - onward[node], second.cost(*node) - backward[node]];
+            prop_assert!(errors.iter().all(|error| error.abs() < 1e-4 * first.arrival.cost), "{errors:?}");
         }
     }
 

@@ -12,6 +12,7 @@ pub const BORDER: i32 = 2;
 pub struct Lattice {
     origin: DVec2,
     pub step_m: DVec2,
+    steps_per_m: DVec2,
     pub size: IVec2,
     pub nodes: Vec<Sample>,
 }
@@ -53,7 +54,13 @@ impl Lattice {
         let step_m = extent_m / steps;
         let size = steps.as_ivec2() + 1 + 2 * BORDER;
         let outside = Sample { ground_m: f32::NAN, slope: 0.0, toll: 1.0, footing: Footing::Outside };
-        let mut lattice = Self { origin: min - f64::from(BORDER) * step_m, step_m, size, nodes: Vec::new() };
+        let mut lattice = Self {
+            origin: min - f64::from(BORDER) * step_m,
+            step_m,
+            steps_per_m: step_m.recip(),
+            size,
+            nodes: Vec::new(),
+        };
         let heights = terrain.heights();
         let sample = |index: usize| {
             let node = lattice.node(index);
@@ -147,7 +154,7 @@ impl Lattice {
 
     #[inline]
     fn steps_to(&self, point: DVec2) -> DVec2 {
-        (point - self.origin) / self.step_m
+        (point - self.origin) * self.steps_per_m
     }
 
     /// The four nodes around a point with their bilinear weights, or `None` off the lattice.

@@ -250,9 +250,14 @@ impl<'a> Moves<'a> {
         let (reach_m, part) = (self.span_reach_m(rule.longest_m), from.heading.as_dvec2() * self.span_part_m());
         let (vicinity, part_m) = (self.vicinity(from, reach_m), part.length());
         let (mut crossing, mut last_landing_m) = (Crossing::new(kind, from), None);
+        let (earthwork_m, per_part) = (self.rules.limits.max_earthwork_m as f32, part_m.recip());
+        let is_open_country = !vicinity.is_cramped && !vicinity.is_built_up();
         while crossing.length_m < if last_landing_m.is_some() { rule.longest_m } else { reach_m } {
-            let next = crossing.at + part;
-            if self.extend(&mut crossing, next, part_m, from.leg, &vicinity).is_none() {
+            // Far from the ground, in open country, there is nothing to miss by a longer stride.
+            let clearance_m = f64::from(crossing.reach.gap_m(Reach::around(crossing.ground_m, earthwork_m)));
+            let parts = if is_open_country { f64::from((clearance_m * per_part) as u32).max(1.0) } else { 1.0 };
+            let next = crossing.at + part * parts;
+            if self.extend(&mut crossing, next, part_m * parts, from.leg, &vicinity).is_none() {
                 return;
             }
             let is_still_approaching = vicinity.calls_for_span() && crossing.built_m == 0.0;

@@ -34,7 +34,7 @@ impl Scope {
         slack: 1.5,
         margin: 0.6,
         max_steps: 900.0,
-        states_per_step: 200.0,
+        states_per_step: 100.0,
         max_states: 300_000,
         first_greed: 0.85,
         reserve: 1.0,

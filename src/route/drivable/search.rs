@@ -35,6 +35,8 @@ pub struct Search<'a> {
     queue: BinaryHeap<Reverse<u64>>,
     /// States that are nearly alike share a bin, and only the most promising of them is grown.
     bins: FxHashMap<Bin, Holder>,
+    /// Whether each state has lost its bin, which is quicker to ask than the bin.
+    is_outdone: Vec<bool>,
     bins_per_m: f32,
     heading_bins: f32,
     /// How much more the estimate counts than the cost so far. Higher is quicker and less thorough.
@@ -54,6 +56,10 @@ struct Holder {
     id: u32,
     /// Cost plus estimate, or negative once the state has been grown.
     merit: f32,
+}
+
+impl Holder {
+    const NONE: Self = Self { id: u32::MAX, merit: f32::INFINITY };
 }
 
 pub enum Progress {
@@ -85,6 +91,7 @@ impl<'a> Search<'a> {
             tree: Tree::new([stops[0].at, stops[stops.len() - 1].at], &rules.limits),
             queue: BinaryHeap::new(),
             bins: FxHashMap::default(),
+            is_outdone: Vec::new(),
             bins_per_m: (BINS_PER_STEP / moves.step_m) as f32,
             heading_bins: (2.0 * TAU / moves.sharpest_turn).round() as f32,
             greed,
@@ -121,12 +128,12 @@ impl<'a> Search<'a> {
         }
     }
 
-    /// About how many steps the road will take.
     pub fn visits(&self) -> crate::task::Visits {
         let points = (0..self.tree.len() as u32).map(|id| self.tree.state(id).at.as_dvec2()).collect();
         crate::task::Visits { is_detailed: true, spacing_m: self.bins_per_m.recip().into(), points }
     }
 
+    /// About how many steps the road will take.
     pub fn expected_steps(&self) -> f64 {
         f64::from(self.first_estimate) / self.rules.prices.metre / self.moves.step_m
     }
@@ -152,8 +159,12 @@ impl<'a> Search<'a> {
         if greed != self.greed {
             self.greed = greed;
             let ids = std::mem::take(&mut self.queue).into_vec().into_iter().map(|Reverse(entry)| entry as u32);
-            self.queue = ids.map(|id| self.queue_entry(id)).collect();
+            self.queue = ids.filter(|&id| !self.is_outdone(id)).map(|id| self.queue_entry(id)).collect();
         }
+    }
+
+    fn is_outdone(&self, id: u32) -> bool {
+        self.is_outdone.get(id as usize) == Some(&true)
     }
 
     fn queue_entry(&self, id: u32) -> Reverse<u64> {
@@ -168,6 +179,9 @@ impl<'a> Search<'a> {
                 return Progress::Exhausted;
             };
             let id = entry as u32;
+            if self.is_outdone(id) {
+                continue;
+            }
             let state = *self.tree.state(id);
             if usize::from(state.leg) == self.guides.len() {
                 return Progress::Found(self.tree.track_to(
@@ -177,7 +191,7 @@ impl<'a> Search<'a> {
                 ));
             }
             let bin = self.bin(&state);
-            let Some(holder) = self.bins.get_mut(&bin).filter(|holder| holder.id == id) else { continue };
+            let Some(holder) = self.bins.get_mut(&bin) else { continue };
             if self.tree.crowds_itself(id, &self.rules.limits) {
                 // Another road may yet come here by a clear way.
                 holder.merit = f32::INFINITY;
@@ -221,15 +235,23 @@ impl<'a> Search<'a> {
 
     #[inline]
     fn offer(&mut self, mut state: State, parent: Option<u32>) {
-        let leg = usize::from(state.leg);
+        let (leg, bin) = (usize::from(state.leg), self.bin(&state));
+        let place = self.bins.entry(bin);
+        let rival = if let Entry::Occupied(held) = &place { *held.get() } else { Holder::NONE };
+        if rival.merit < state.cost {
+            return;
+        }
         let Some(estimate) = self.guides[leg].cost_from(state.at.as_dvec2(), state.reach) else { return };
         state.estimate = estimate + self.later_costs[leg];
         let holder = Holder { id: self.tree.len() as u32, merit: state.cost + state.estimate };
-        match self.bins.entry(self.bin(&state)) {
-            Entry::Occupied(mut held) if holder.merit < held.get().merit => drop(held.insert(holder)),
-            Entry::Vacant(free) if holder.merit.is_finite() => drop(free.insert(holder)),
-            _ => return,
+        if holder.merit >= rival.merit {
+            return;
         }
+        place.insert_entry(holder);
+        if let Some(is_outdone) = self.is_outdone.get_mut(rival.id as usize) {
+            *is_outdone = true;
+        }
+        self.is_outdone.resize(holder.id as usize + 1, false);
         self.tree.add(state, parent);
         self.queue.push(self.queue_entry(holder.id));
     }

@@ -117,6 +117,13 @@ impl<'a> GridGraph<'a> {
         NodeMap::new(self.heights_m.len(), default)
     }
 
+    /// The same function, worked out beforehand for the coarse nodes.
+    pub fn cached(&self, value: impl Fn(Node) -> f32 + Sync) -> impl Fn(Node) -> f32 + Sync {
+        let nodes = (0..self.heights_m.len() as u32).into_par_iter().with_min_len(4096);
+        let coarse: Vec<f32> = nodes.map(|index| value(Node(index))).collect();
+        move |node| coarse.get(node.0 as usize).copied().unwrap_or_else(|| value(node))
+    }
+
     pub fn plan_position(&self, node: Node) -> DVec2 {
         self.terrain.cell_centre(self.cell_of(node))
     }

@@ -4,6 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::Node;
 
+#[derive(Clone)]
 pub struct NodeMap<T> {
     coarse: Vec<T>,
     fine: FxHashMap<Node, T>,
