@@ -12,25 +12,35 @@ pub struct WriteError {
     pub cause: io::Error,
 }
 
+impl WriteError {
+    /// For `map_err`.
+    pub fn at(path: &Path) -> impl FnOnce(io::Error) -> Self {
+        move |cause| Self { path: path.to_owned(), cause }
+    }
+}
+
+/// What to rename a new file onto, so that it takes the place of the one at `path`.
+pub fn replaceable(path: &Path) -> io::Result<PathBuf> {
+    // Renaming onto a link would replace the link, and onto a device, the device.
+    let target = path.canonicalize().unwrap_or_else(|_| path.to_owned());
+    match target.metadata() {
+        Ok(facts) if !facts.is_file() => Err(io::Error::other("it is not a regular file")),
+        // A rename would get past this, since it needs only the folder's permission.
+        Ok(facts) if facts.permissions().readonly() => Err(io::Error::other("it is marked read-only")),
+        _ => Ok(target),
+    }
+}
+
 pub fn write_atomically(
     path: &Path,
     content: impl FnOnce(&mut BufWriter<AtomicWriteFile>) -> io::Result<()>,
 ) -> Result<(), WriteError> {
     let write = || {
-        // Renaming onto a link would replace the link, and onto a device, the device.
-        let target = path.canonicalize().unwrap_or_else(|_| path.to_owned());
-        if target.exists() && !target.is_file() {
-            return Err(io::Error::other("it is not a regular file"));
-        }
-        // A rename would get past this, since it needs only the folder's permission.
-        if target.metadata().is_ok_and(|facts| facts.permissions().readonly()) {
-            return Err(io::Error::other("it is marked read-only"));
-        }
-        let mut out = BufWriter::with_capacity(1 << 16, AtomicWriteFile::open(target)?);
+        let mut out = BufWriter::with_capacity(1 << 16, AtomicWriteFile::open(replaceable(path)?)?);
         content(&mut out)?;
         out.into_inner()?.commit()
     };
-    write().map_err(|cause| WriteError { path: path.to_owned(), cause })
+    write().map_err(WriteError::at(path))
 }
 
 /// The file that is replaced is kept, with `.bak` added to its name. Saving the same again leaves that alone.

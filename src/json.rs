@@ -3,13 +3,12 @@
 use std::io::{self, Write};
 
 use serde::Serialize;
-use serde_json::ser::Formatter;
+use serde_json::ser::{CompactFormatter, Formatter};
 
-pub fn write(out: &mut dyn Write, value: &impl Serialize) -> io::Result<()> {
-    let mut text = Vec::new();
-    value.serialize(&mut serde_json::Serializer::with_formatter(&mut text, Layout::default()))?;
-    text.push(b'\n');
-    out.write_all(&text)
+/// It writes in many small pieces, so a file needs a buffer.
+pub fn write(out: &mut impl Write, value: &impl Serialize) -> io::Result<()> {
+    value.serialize(&mut serde_json::Serializer::with_formatter(&mut *out, Layout::default()))?;
+    out.write_all(b"\n")
 }
 
 /// An array stays on one line unless it holds arrays or objects.
@@ -97,9 +96,9 @@ impl Formatter for Layout {
         self.scalar(out)?;
         // Whole numbers are written as people write them.
         if value.fract() == 0.0 && value.abs() < 1e15 {
-            serde_json::ser::CompactFormatter.write_i64(out, value as i64)
+            CompactFormatter.write_i64(out, value as i64)
         } else {
-            serde_json::ser::CompactFormatter.write_f64(out, value)
+            CompactFormatter.write_f64(out, value)
         }
     }
 
@@ -108,8 +107,22 @@ impl Formatter for Layout {
         out.write_all(b"\"")
     }
 
+    fn write_u32<W: Write + ?Sized>(&mut self, out: &mut W, value: u32) -> io::Result<()> {
+        self.write_u64(out, value.into())
+    }
+
     fn write_u64<W: Write + ?Sized>(&mut self, out: &mut W, value: u64) -> io::Result<()> {
         self.scalar(out)?;
-        serde_json::ser::CompactFormatter.write_u64(out, value)
+        CompactFormatter.write_u64(out, value)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn points_and_ids_are_each_on_one_line() {
+        let mut text = Vec::new();
+        super::write(&mut text, &([1.0, 2.5], [3_u32, 4])).unwrap();
+        assert_eq!(String::from_utf8(text).unwrap(), "[\n  [1, 2.5],\n  [3, 4]\n]\n");
     }
 }

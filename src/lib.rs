@@ -22,6 +22,7 @@ mod numerals;
 mod project;
 mod road;
 mod route;
+mod small_file;
 mod solve;
 mod surface;
 mod task;

@@ -3,60 +3,53 @@
 use std::borrow::Cow;
 use std::io::{self, Write};
 
-use super::{NamedRoad, sampled};
+use serde::Serialize;
 
-const POINT_COLUMNS: [&str; 6] = ["road", "name", "distance", "x", "y", "z"];
+use super::{NamedRoad, sampled};
+use crate::numerals::is_formula;
+
+const FIRST_COLUMNS: [&str; 6] = ["road", "name", "distance", "x", "y", "z"];
+const LAST_COLUMNS: [&str; 4] = ["width", "bank", "span", "class"];
 
 pub(super) fn write_knots(out: &mut dyn Write, roads: &[NamedRoad]) -> io::Result<()> {
-    let mut table = start_table(out, &["arrive_x", "arrive_y", "arrive_z", "leave_x", "leave_y", "leave_z"])?;
+    let mut table = Table::new(out, &["arrive_x", "arrive_y", "arrive_z", "leave_x", "leave_y", "leave_z"])?;
     for road in roads {
-        let spline = &road.laid.shape.spline;
-        for (knot, distance_m) in road.knots().zip(spline.knot_distances()) {
-            table.serialize((
-                road.id,
-                as_text(road.name),
-                distance_m,
-                knot.position,
-                knot.arrive,
-                knot.leave,
-                road.section_at(*distance_m),
-                road.laid.shape.span_at(*distance_m),
-                as_text(road.class),
-            ))?;
+        for (knot, &distance_m) in road.knots().zip(road.laid.shape.spline.knot_distances()) {
+            table.add(road, distance_m, (distance_m, knot.position, knot.arrive, knot.leave))?;
         }
     }
-    table.flush()
+    table.0.flush()
 }
 
 pub(super) fn write_samples(out: &mut dyn Write, roads: &[NamedRoad], spacing_m: f64) -> io::Result<()> {
-    let mut table = start_table(out, &["tangent_x", "tangent_y", "tangent_z"])?;
+    let mut table = Table::new(out, &["tangent_x", "tangent_y", "tangent_z"])?;
     for road in roads {
         let spline = &road.laid.shape.spline;
         for distance_m in spline.stations(spacing_m) {
-            let (position, tangent) =
-                (sampled(road.point_at(distance_m).into()), sampled(spline.tangent_at(distance_m)));
-            table.serialize((
-                road.id,
-                as_text(road.name),
-                sampled([distance_m]),
-                position,
-                tangent,
-                road.section_at(distance_m),
-                road.laid.shape.span_at(distance_m),
-                as_text(road.class),
-            ))?;
+            let [position, tangent] = [road.point_at(distance_m).into(), spline.tangent_at(distance_m)].map(sampled);
+            table.add(road, distance_m, (sampled([distance_m]), position, tangent))?;
         }
     }
-    table.flush()
+    table.0.flush()
 }
 
-fn start_table<'a>(out: &'a mut dyn Write, more_columns: &[&str]) -> io::Result<csv::Writer<&'a mut dyn Write>> {
-    let mut table = csv::WriterBuilder::new().has_headers(false).from_writer(out);
-    table.write_record(POINT_COLUMNS.iter().chain(more_columns).chain(&["width", "bank", "span", "class"]))?;
-    Ok(table)
+struct Table<'a>(csv::Writer<&'a mut dyn Write>);
+
+impl<'a> Table<'a> {
+    fn new(out: &'a mut dyn Write, own_columns: &[&str]) -> io::Result<Self> {
+        let mut writer = csv::WriterBuilder::new().has_headers(false).from_writer(out);
+        writer.write_record(FIRST_COLUMNS.iter().chain(own_columns).chain(&LAST_COLUMNS))?;
+        Ok(Self(writer))
+    }
+
+    /// `numbers` fills the columns from the distance up to the width.
+    fn add(&mut self, road: &NamedRoad, distance_m: f64, numbers: impl Serialize) -> io::Result<()> {
+        let (section, span) = (road.section_at(distance_m), road.laid.shape.span_at(distance_m));
+        Ok(self.0.serialize((road.id, guarded(road.name), numbers, section, span, guarded(road.class)))?)
+    }
 }
 
-/// A spreadsheet would run a name such as `=1+1` as a formula. A leading apostrophe keeps it text.
-fn as_text(name: &str) -> Cow<'_, str> {
-    if name.trim_start().starts_with(['=', '+', '-', '@']) { format!("'{name}").into() } else { name.into() }
+/// A leading apostrophe keeps a spreadsheet from running a name as a formula.
+fn guarded(name: &str) -> Cow<'_, str> {
+    if is_formula(name) { format!("'{name}").into() } else { name.into() }
 }

@@ -3,14 +3,17 @@
 use std::path::Path;
 
 use glam::DVec3;
+use rayon::prelude::*;
 use serde::Serialize;
 
 use super::{ExportError, refuse_input};
 use crate::atomic_file::write_atomically;
-use crate::project::{Origin, VehicleId};
+use crate::project::VehicleId;
 use crate::solve::{Prediction, Solution};
 use crate::traffic::{Collision, End};
 use crate::units;
+
+const MOST_SHOWN_REFUSALS: usize = 20;
 
 #[derive(Serialize)]
 struct ForecastFile {
@@ -41,14 +44,14 @@ struct CollisionRecord {
 
 pub fn write_forecast(solution: &Solution, prediction: &Prediction, path: &Path) -> Result<(), ExportError> {
     if !prediction.refusals.is_empty() {
-        let shown = prediction.refusals.iter().take(20).map(ToString::to_string);
+        let shown = prediction.refusals.iter().take(MOST_SHOWN_REFUSALS).map(ToString::to_string);
         return Err(ExportError::Vehicles(shown.collect::<Vec<_>>().join("\n")));
     }
     refuse_input(solution, path)?;
     let Prediction { forecast, listed, .. } = prediction;
-    let origin = solution.terrain.source.origin.map_or(DVec3::ZERO, Origin::shift);
+    let origin = solution.terrain.source.shift_m();
     let exported = |&point: &[f64; 3]| (origin + DVec3::from(point)).to_array().map(|metres| units::rounded(metres, 3));
-    let vehicles = listed.iter().zip(forecast.trajectories()).map(|(vehicle, trajectory)| VehicleRecord {
+    let vehicles = listed.par_iter().zip(forecast.trajectories()).map(|(vehicle, trajectory)| VehicleRecord {
         id: vehicle.id,
         name: vehicle.title(),
         depart: vehicle.depart,

@@ -11,7 +11,7 @@ use crate::curve::Knot;
 use crate::project::{PlaceId, RoadId};
 use crate::road::{Leg, Span};
 use crate::route::Ellipse;
-use crate::solve::Junction;
+use crate::solve::SolvedJunction;
 use crate::units;
 
 #[derive(Serialize)]
@@ -80,18 +80,18 @@ struct JunctionRecord {
     distances: Vec<f64>,
 }
 
-pub(super) fn write(out: &mut dyn Write, export: &Export) -> io::Result<()> {
+pub(super) fn write(out: &mut impl Write, export: &Export) -> io::Result<()> {
     let Export { roads, solution, origin, options } = export;
-    let junction = |Junction { position, arms }| JunctionRecord {
+    let junction = |SolvedJunction { position, arms }| JunctionRecord {
         position: sampled((position + *origin).into()),
         roads: arms.iter().map(|arm| arm.road).collect(),
         distances: arms.iter().map(|arm| units::rounded(arm.distance_m, 6)).collect(),
     };
-    let places = export.places().map(|(place, position)| PlaceRecord {
+    let places = export.solution.grounded_places().map(|(place, position)| PlaceRecord {
         id: place.id,
         name: &place.name,
         position: sampled((position + *origin).into()),
-        pad: place.pad.map_or(0.0, f64::from),
+        pad: place.pad_m(),
     });
     let file = RoadsFile {
         format: "switchback-roads",

@@ -13,7 +13,7 @@ use glam::DVec3;
 
 use crate::atomic_file::{WriteError, is_same_file, write_atomically};
 use crate::curve::Knot;
-use crate::project::{Origin, Place, RoadId};
+use crate::project::RoadId;
 use crate::road::LaidRoad;
 use crate::solve::{FailedRoad, Solution, SolvedRoad};
 use crate::units;
@@ -54,6 +54,7 @@ pub enum ExportError {
     OntoInput(PathBuf),
     #[error("{} is already in the export folder, and no export put it there; move it, or export somewhere else", .0.display())]
     OntoForeignFile(PathBuf),
+    /// A line for each that cannot drive.
     #[error("{0}")]
     Vehicles(String),
     #[error(transparent)]
@@ -109,7 +110,7 @@ impl<'a> Export<'a> {
         if let Some(failed) = solution.failures().next().filter(|_| !options.skips_failures) {
             return Err(Box::new(failed).into());
         }
-        let origin = solution.terrain.source.origin.map_or(DVec3::ZERO, Origin::shift);
+        let origin = solution.terrain.source.shift_m();
         let named = |road: &'a SolvedRoad| {
             Some(NamedRoad { id: road.id, name: &road.name, class: &road.class, laid: road.laid()?, origin })
         };
@@ -119,15 +120,6 @@ impl<'a> Export<'a> {
             return Err(ExportError::TooManySamples { spacing_m: options.spacing_m, length_m });
         }
         Ok(Self { roads, solution, origin, options })
-    }
-
-    /// The places that are on the ground, and where they are in the map frame.
-    fn places(&self) -> impl Iterator<Item = (&Place, DVec3)> {
-        let on_map =
-            self.solution.places.iter().filter(|place| self.solution.terrain.ground.heights().contains(place.at));
-        on_map
-            .map(|place| (place, place.at.extend(self.solution.surface_m(place.at))))
-            .filter(|(_, position)| position.is_finite())
     }
 
     pub fn write(&self, path: &Path) -> Result<(), ExportError> {
@@ -141,9 +133,7 @@ impl<'a> Export<'a> {
 }
 
 fn inputs(solution: &Solution) -> Vec<&Path> {
-    let (source, zones) = (&solution.terrain.source, &solution.land.zones);
-    let masks = source.water_mask.iter().chain(zones.iter().flat_map(|painted| &painted.zone.mask));
-    masks.map(|mask| mask.path.as_path()).chain(source.heightmap.path()).collect()
+    solution.terrain.source.inputs_with(solution.land.zones.iter().map(|painted| &painted.zone)).collect()
 }
 
 fn refuse_input(solution: &Solution, path: &Path) -> Result<(), ExportError> {

@@ -9,7 +9,7 @@ use std::time::Duration;
 use tempfile::TempDir;
 
 use super::ExportError;
-use crate::atomic_file::{WriteError, is_same_file};
+use crate::atomic_file::{WriteError, is_same_file, replaceable};
 
 const SCRATCH_PREFIX: &str = ".switchback-";
 const ABANDONED_AFTER: Duration = Duration::from_secs(24 * 3600);
@@ -45,7 +45,7 @@ impl Drop for MadeFolders {
 }
 
 /// Removes what an export that was killed left behind.
-fn sweep(folder: &Path) {
+fn remove_abandoned(folder: &Path) {
     for entry in folder.read_dir().into_iter().flatten().flatten() {
         let age = || entry.metadata().ok()?.modified().ok()?.elapsed().ok();
         if entry.file_name().to_string_lossy().starts_with(SCRATCH_PREFIX) && age() > Some(ABANDONED_AFTER) {
@@ -54,16 +54,14 @@ fn sweep(folder: &Path) {
     }
 }
 
-fn failed(path: &Path) -> impl FnOnce(io::Error) -> ExportError {
-    move |cause| WriteError { path: path.to_owned(), cause }.into()
-}
-
 impl<'a> Staging<'a> {
     pub fn new(folder: &'a Path, inputs: Vec<&'a Path>) -> Result<Self, ExportError> {
-        sweep(folder);
+        remove_abandoned(folder);
         let mut made = MadeFolders(Vec::new());
-        let scratch =
-            made.make(folder).and_then(|()| TempDir::with_prefix_in(SCRATCH_PREFIX, folder)).map_err(failed(folder))?;
+        let scratch = made
+            .make(folder)
+            .and_then(|()| TempDir::with_prefix_in(SCRATCH_PREFIX, folder))
+            .map_err(WriteError::at(folder))?;
         Ok(Self { folder, inputs, files: Mutex::default(), scratch, made })
     }
 
@@ -91,43 +89,53 @@ impl<'a> Staging<'a> {
             out.flush()?;
             out.get_ref().sync_all()
         };
-        write().map_err(failed(&path))
+        Ok(write().map_err(WriteError::at(&path))?)
     }
 
     /// If one file can't be put in place, as when an engine holds it open, those before it are put back.
     pub fn commit(mut self) -> Result<(), ExportError> {
         let files = std::mem::take(self.files.get_mut().unwrap_or_else(PoisonError::into_inner));
-        // Each file that is in place, and where the one that it replaced is kept.
-        let mut placed: Vec<(PathBuf, Option<PathBuf>)> = Vec::new();
+        let mut placed: Vec<Placed> = Vec::new();
         for (index, relative) in files.iter().enumerate() {
-            let (path, [new, old]) = (
-                self.folder.join(relative),
-                ["", "old-"].map(|prefix| self.scratch.path().join(format!("{prefix}{index}"))),
-            );
-            // Renaming onto a link would replace the link.
-            let path = path.canonicalize().ok().filter(|_| path.is_symlink()).unwrap_or(path);
-            let mut place = || {
-                self.made.make(path.parent().unwrap_or(self.folder))?;
-                if path.exists() && !path.is_file() {
-                    return Err(io::Error::other("it is not a regular file"));
+            let path = self.folder.join(relative);
+            match self.place(index, &path) {
+                Ok(file) => placed.push(file),
+                Err(cause) => {
+                    let stranded = placed.iter().filter(|file| file.take_back().is_err()).count();
+                    // The old files that could not be put back are still in there.
+                    self.scratch.disable_cleanup(stranded > 0);
+                    return Err(WriteError { path, cause }.into());
                 }
-                // A second name keeps the old file, so that there is no moment at which the first is missing.
-                let kept = path.exists().then(|| old.clone());
-                kept.iter()
-                    .try_for_each(|old| fs::hard_link(&path, old).or_else(|_| fs::copy(&path, old).map(drop)))?;
-                fs::rename(&new, &path).map(|()| placed.push((path.clone(), kept)))
-            };
-            if let Err(cause) = place() {
-                let take_back = |(path, kept): &(PathBuf, Option<PathBuf>)| match kept {
-                    Some(old) => fs::rename(old, path),
-                    None => fs::remove_file(path),
-                };
-                let stranded = placed.iter().filter(|own| take_back(own).is_err()).count();
-                // The old files that could not be put back are still in there.
-                self.scratch.disable_cleanup(stranded > 0);
-                return Err(failed(&path)(cause));
             }
         }
         Ok(())
+    }
+
+    fn place(&mut self, index: usize, path: &Path) -> io::Result<Placed> {
+        self.made.make(path.parent().unwrap_or(self.folder))?;
+        let path = replaceable(path)?;
+        // A second name keeps the old file, so that there is no moment at which the first is missing.
+        let kept = path.exists().then(|| self.scratch.path().join(format!("old-{index}")));
+        if let Some(kept) = &kept {
+            fs::hard_link(&path, kept).or_else(|_| fs::copy(&path, kept).map(drop))?;
+        }
+        fs::rename(self.scratch.path().join(index.to_string()), &path)?;
+        Ok(Placed { path, kept })
+    }
+}
+
+/// A new file that is in its place.
+struct Placed {
+    path: PathBuf,
+    /// Where the file that it replaced is.
+    kept: Option<PathBuf>,
+}
+
+impl Placed {
+    fn take_back(&self) -> io::Result<()> {
+        match &self.kept {
+            Some(kept) => fs::rename(kept, &self.path),
+            None => fs::remove_file(&self.path),
+        }
     }
 }

@@ -5,7 +5,7 @@ use glam::{DVec2, DVec3};
 
 use super::{Found, Line, Wanted};
 use crate::curve::Knot;
-use crate::numerals::Notation;
+use crate::numerals::{Notation, is_formula};
 
 /// A title or a note may stand above the header.
 const MAX_ROWS_ABOVE_HEADER: usize = 20;
@@ -106,10 +106,10 @@ fn column(header: &StringRecord, name: &str) -> Option<usize> {
 
 fn place_of(row: &Row) -> Result<Found, String> {
     Ok(Found {
-        name: row.name(),
-        class: row.text("class").map(String::from),
+        name: row.words("name"),
+        class: row.words("class"),
         pad: row.text("pad").map(|_| row.number("pad")).transpose()?.and_then(|pad_m| pad_m.try_into().ok()),
-        line: Line::Plan(vec![DVec2::new(row.number("x")?, row.number("y")?)]),
+        line: Line::Plan(vec![row.point()?]),
         is_in_degrees: row.is_in_degrees(),
         ..Found::default()
     })
@@ -123,9 +123,7 @@ fn road_of(rows: &[Row]) -> Result<Found, String> {
     } else if rows.iter().any(|row| row.text("z").is_some()) {
         Line::Points(rows.iter().map(|row| row.vector("").map(DVec3::from)).collect::<Result<_, _>>()?)
     } else {
-        Line::Plan(
-            rows.iter().map(|row| Ok(DVec2::new(row.number("x")?, row.number("y")?))).collect::<Result<_, String>>()?,
-        )
+        Line::Plan(rows.iter().map(Row::point).collect::<Result<_, String>>()?)
     };
     let widths_m = rows
         .iter()
@@ -136,9 +134,9 @@ fn road_of(rows: &[Row]) -> Result<Found, String> {
     let width =
         widths_m.into_iter().reduce(f64::min).and_then(|width_m| crate::units::rounded(width_m, 1).try_into().ok());
     Ok(Found {
-        name: first.name(),
+        name: first.words("name"),
         pad: None,
-        class: first.text("class").map(String::from),
+        class: first.words("class"),
         width,
         spans: None,
         line,
@@ -165,15 +163,10 @@ impl Row<'_> {
             && self.figures("y").is_none_or(|y| !y.contains(|own: char| own.is_ascii_digit()))
     }
 
-    /// Exports guard a name such as `=1+1` with an apostrophe.
-    fn name(&self) -> Option<String> {
-        let name = self.text("name")?;
-        Some(
-            name.strip_prefix('\'')
-                .filter(|rest| rest.trim_start().starts_with(['=', '+', '-', '@']))
-                .unwrap_or(name)
-                .into(),
-        )
+    /// Exports guard a formula with an apostrophe.
+    fn words(&self, column: &str) -> Option<String> {
+        let text = self.text(column)?;
+        Some(text.strip_prefix('\'').filter(|rest| is_formula(rest)).unwrap_or(text).into())
     }
 
     fn figures(&self, name: &str) -> Option<&str> {
@@ -184,6 +177,10 @@ impl Row<'_> {
         let text = self.text(name).unwrap_or_default();
         let number = self.figures(name).and_then(|figures| self.notation.parse(figures));
         number.ok_or_else(|| format!("line {} has {text:?} under {name}; write a plain number there", self.line()))
+    }
+
+    fn point(&self) -> Result<DVec2, String> {
+        Ok(DVec2::new(self.number("x")?, self.number("y")?))
     }
 
     fn vector(&self, prefix: &str) -> Result<[f64; 3], String> {

@@ -5,17 +5,21 @@ mod geojson;
 mod places;
 mod roads;
 mod roads_json;
+#[cfg(test)]
+mod tests;
+mod world;
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use glam::{DVec2, DVec3, Vec3Swizzles};
 
 use crate::curve::{Knot, SplineError};
-use crate::project::{Document, Edit, Origin};
+use crate::project::{Document, Edit};
 use crate::road::Span;
 use crate::road::values::Metres;
 use crate::solve::LoadedTerrain;
-use crate::units;
+use crate::{small_file, units};
 
 const MAX_BYTES: u64 = 1 << 30;
 
@@ -104,6 +108,30 @@ enum Problem {
     OffMap { name: String, at: DVec2, extent_m: DVec2 },
 }
 
+/// What an import comes to, item by item.
+#[derive(Default)]
+struct Tally {
+    edits: Vec<Edit>,
+    /// Each is given once, however many items it applies to.
+    notes: BTreeSet<String>,
+    skipped: Vec<Problem>,
+}
+
+impl Tally {
+    /// The nouns are for an item that was taken, and for one that was left out. It fails if none was taken.
+    fn finish(self, taken: &str, left: &str) -> Result<Imported, Problem> {
+        let Self { edits, notes, skipped } = self;
+        if edits.is_empty() {
+            return Err(skipped.into_iter().next().unwrap_or(Problem::Nothing));
+        }
+        let left_out = skipped
+            .first()
+            .map(|first| format!("{} left out, such as this: {first}", units::count(skipped.len(), left)));
+        let notes = notes.into_iter().chain(left_out).collect();
+        Ok(Imported { contents: units::count(edits.len(), taken), edit: Edit::Several(edits), notes })
+    }
+}
+
 /// A road with no class of its own, or with an unknown one, gets `class`.
 pub fn import(
     path: &Path,
@@ -113,9 +141,9 @@ pub fn import(
     class: &str,
 ) -> Result<Imported, ImportError> {
     let convert = || {
-        let (origin, heights) = (document.terrain.origin.map_or(DVec3::ZERO, Origin::shift), terrain.ground.heights());
+        let (origin, heights) = (document.terrain.shift_m(), terrain.ground.heights());
         let (kind, mut all) = read(path, wanted)?;
-        from_world(&mut all, terrain, origin)?;
+        world::convert(&mut all, terrain, origin)?;
         match kind {
             Wanted::Places => places::add(all, document, heights, origin.xy()),
             Wanted::Roads => roads::add(all, document, heights, origin, class),
@@ -126,10 +154,7 @@ pub fn import(
 
 /// The format is told by the content.
 fn read(path: &Path, wanted: Option<Wanted>) -> Result<(Wanted, Vec<Found>), Problem> {
-    if std::fs::metadata(path)?.len() > MAX_BYTES {
-        return Err(Problem::TooLarge);
-    }
-    let bytes = std::fs::read(path)?;
+    let bytes = small_file::read(path, MAX_BYTES)?.ok_or(Problem::TooLarge)?;
     let (text, _, is_malformed) = encoding_rs::UTF_8.decode(&bytes);
     // It is what spreadsheets save by default.
     let text = if is_malformed { encoding_rs::WINDOWS_1252.decode(&bytes).0 } else { text };
@@ -148,35 +173,4 @@ fn read(path: &Path, wanted: Option<Wanted>) -> Result<(Wanted, Vec<Found>), Pro
         geojson::read(&text)?.into_iter().partition(|found| found.line.plan().len() == 1);
     let kind = wanted.unwrap_or(if lines.is_empty() { Wanted::Places } else { Wanted::Roads });
     Ok((kind, if kind == Wanted::Places { points } else { lines }))
-}
-
-/// Lines in a georeferenced heightmap's own system are brought into exported coordinates.
-fn from_world(all: &mut [Found], terrain: &LoadedTerrain, origin: DVec3) -> Result<(), Problem> {
-    let (points, heights): (Vec<DVec2>, _) =
-        (all.iter().flat_map(|found| found.line.plan()).collect(), terrain.ground.heights());
-    let is_degrees = |point: &DVec2| point.abs().cmple([180.0, 90.0].into()).all() && point.distance(points[0]) < 1.5;
-    let is_in_world =
-        |point: &DVec2| terrain.georeference.as_ref().is_some_and(|world| heights.contains(world.to_map(*point)));
-    let in_world = points.iter().filter(|point| is_in_world(point)).count();
-    // No map in metres has a unit of its own that is over a kilometre long.
-    let is_world_in_degrees =
-        terrain.georeference.as_ref().is_some_and(|world| world.world_from_map.matrix2.x_axis.length() < 1e-3);
-    // One point alone has no spread to tell by.
-    let looks_like_degrees = all.iter().any(|found| found.is_in_degrees)
-        || (is_world_in_degrees && in_world > 0)
-        || (points.len() > 1 && points.iter().all(is_degrees));
-    let on_map = points.iter().filter(|&&point| !looks_like_degrees && heights.contains(point - origin.xy())).count();
-    let Some(world) = terrain.georeference.as_ref().filter(|_| in_world > on_map) else {
-        return if looks_like_degrees { Err(Problem::Degrees) } else { Ok(()) };
-    };
-    for found in all {
-        match &mut found.line {
-            Line::Knots(_) => {}
-            Line::Points(points) => {
-                points.iter_mut().for_each(|point| *point = origin + world.to_map(point.xy()).extend(point.z))
-            }
-            Line::Plan(points) => points.iter_mut().for_each(|point| *point = origin.xy() + world.to_map(*point)),
-        }
-    }
-    Ok(())
 }

@@ -3,7 +3,7 @@
 use glam::DVec2;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Found, Imported, Problem};
+use super::{Found, Imported, Problem, Tally};
 use crate::project::{Document, Edit, Place};
 use crate::terrain::Heightmap;
 use crate::units;
@@ -19,7 +19,7 @@ pub(super) fn add(
     if document.places.len() + all.iter().filter(is_new).count() > Document::MOST_PLACES {
         return Err(Problem::TooManyPlaces);
     }
-    let (mut scratch, mut edits, mut notes, mut skipped) = (document.clone(), Vec::new(), Vec::new(), Vec::new());
+    let (mut scratch, mut tally) = (document.clone(), Tally::default());
     let mut names: FxHashSet<&str> = FxHashSet::default();
     // Those with no name come last, so that the names they are given are not wanted later.
     for found in all.iter().filter(|found| found.name.is_some()).chain(all.iter().filter(|found| found.name.is_none()))
@@ -31,36 +31,22 @@ pub(super) fn add(
         }
         if !heights.contains(at) {
             let name = found.name.clone().unwrap_or("a place".into());
-            skipped.push(Problem::OffMap { name, at: given, extent_m: heights.extent_m() });
+            tally.skipped.push(Problem::OffMap { name, at: given, extent_m: heights.extent_m() });
             continue;
         }
         let old = found.name.as_deref().and_then(|name| known.get(name).copied());
         let mut place = old.cloned().unwrap_or_else(|| scratch.new_place(at));
         let class = found.class.clone().filter(|name| document.class(name).is_some());
-        notes.extend(
-            found
-                .class
-                .iter()
-                .filter(|_| class.is_none())
-                .map(|name| format!("there is no class named {name:?}, so it is left out")),
-        );
+        if let Some(unknown) = found.class.as_ref().filter(|_| class.is_none()) {
+            tally.notes.insert(format!("there is no class named {unknown:?}, so it is left out"));
+        }
         (place.at, place.pad, place.class) = (at, found.pad.or(place.pad), class.or(place.class));
         place.name = found.name.clone().unwrap_or(place.name);
         let edit = if old.is_some() { Edit::move_place(place) } else { Edit::add_place(place) };
         edit.clone().apply(&mut scratch);
-        edits.push(edit);
+        tally.edits.push(edit);
     }
-    notes.sort();
-    notes.dedup();
-    let updated = edits.len() + document.places.len() - scratch.places.len();
-    notes.extend((updated > 0).then(|| format!("{} of the same name updated", units::count(updated, "place"))));
-    notes.extend(
-        skipped
-            .first()
-            .map(|first| format!("{} left out, such as this: {first}", units::count(skipped.len(), "place"))),
-    );
-    if edits.is_empty() {
-        return Err(skipped.into_iter().next().unwrap_or(Problem::Nothing));
-    }
-    Ok(Imported { contents: units::count(edits.len(), "place"), edit: Edit::Several(edits), notes })
+    let updated = tally.edits.len() + document.places.len() - scratch.places.len();
+    tally.notes.extend((updated > 0).then(|| format!("{} of the same name updated", units::count(updated, "place"))));
+    tally.finish("place", "place")
 }

@@ -3,14 +3,14 @@
 use std::sync::Arc;
 
 use glam::{DVec2, DVec3, Vec3Swizzles};
+use rayon::prelude::*;
 
-use super::{Found, Imported, Line, Problem};
+use super::{Found, Imported, Line, Problem, Tally};
 use crate::curve::through::spline_through;
 use crate::curve::{Knot, Spline};
 use crate::project::{Anchor, Document, Edit, LockedStretch};
 use crate::route::TOUCH_M;
 use crate::terrain::Heightmap;
-use crate::units;
 
 /// How closely a spline follows the points that it is made from.
 const TOLERANCE_M: f64 = 0.03;
@@ -23,13 +23,14 @@ pub(super) fn add(
     origin: DVec3,
     class: &str,
 ) -> Result<Imported, Problem> {
-    let (mut scratch, mut edits, mut notes) = (document.clone(), Vec::new(), Vec::new());
-    let mut skipped = Vec::new();
-    for (index, found) in all.into_iter().enumerate() {
+    let fit = |(index, found): (usize, &Found)| {
         let title = found.name.clone().unwrap_or_else(|| format!("road {}", index + 1));
-        let Ok(knots) = spline_of(found.line, origin, heights, &title).map_err(|problem| skipped.push(problem)) else {
-            continue;
-        };
+        spline_of(&found.line, origin, heights, &title)
+    };
+    let splines: Vec<_> = all.par_iter().enumerate().map(fit).collect();
+    let (mut scratch, mut tally) = (document.clone(), Tally::default());
+    for (found, spline) in all.into_iter().zip(splines) {
+        let Ok(knots) = spline.map_err(|problem| tally.skipped.push(problem)) else { continue };
         let end = |distance_m: f64| {
             let at = knots.point_at(distance_m).xy();
             let place = document.places.iter().find(|place| place.at.distance(at) < TOUCH_M);
@@ -38,7 +39,7 @@ pub(super) fn add(
         let mut road = scratch.new_road(end(0.0), end(knots.length()));
         let own_class = found.class.as_deref().filter(|name| document.class(name).is_some());
         if let Some(unknown) = found.class.as_ref().filter(|_| own_class.is_none()) {
-            notes.push(format!("there is no class named {unknown:?}, so its roads are {class}"));
+            tally.notes.insert(format!("there is no class named {unknown:?}, so its roads are {class}"));
         }
         road.class = Some(own_class.unwrap_or(class).into());
         road.overrides.width =
@@ -46,21 +47,12 @@ pub(super) fn add(
         road.name = found.name.filter(|name| *name != road.title());
         road.via = vec![Anchor::Locked(Arc::new(LockedStretch { knots, spans: found.spans })).into()];
         scratch.roads.push(road.clone());
-        edits.push(Edit::add_road(road));
+        tally.edits.push(Edit::add_road(road));
     }
-    notes.sort();
-    notes.dedup();
-    notes.extend(
-        skipped.first().map(|first| format!("{} left out, such as this: {first}", units::count(skipped.len(), "line"))),
-    );
-    if edits.is_empty() {
-        Err(skipped.into_iter().next().unwrap_or(Problem::Nothing))
-    } else {
-        Ok(Imported { contents: units::count(edits.len(), "locked road"), edit: Edit::Several(edits), notes })
-    }
+    tally.finish("locked road", "line")
 }
 
-fn spline_of(line: Line, origin: DVec3, heights: &Heightmap, name: &str) -> Result<Spline, Problem> {
+fn spline_of(line: &Line, origin: DVec3, heights: &Heightmap, name: &str) -> Result<Spline, Problem> {
     let off_map = |at: DVec2| Problem::OffMap { name: name.into(), at: at + origin.xy(), extent_m: heights.extent_m() };
     let on_map = |point: DVec3| {
         let point = point - origin;
@@ -71,13 +63,13 @@ fn spline_of(line: Line, origin: DVec3, heights: &Heightmap, name: &str) -> Resu
     match line {
         Line::Knots(knots) => {
             let shifted = |knot: Knot| Ok(Knot::new(on_map(knot.point())?.into(), knot.arrive, knot.leave));
-            Spline::new(knots.into_iter().map(shifted).collect::<Result<_, Problem>>()?)
+            Spline::new(knots.iter().copied().map(shifted).collect::<Result<_, Problem>>()?)
         }
         Line::Points(points) => {
-            spline_through(&points.into_iter().map(on_map).collect::<Result<Vec<_>, _>>()?, TOLERANCE_M)
+            spline_through(&points.iter().copied().map(on_map).collect::<Result<Vec<_>, _>>()?, TOLERANCE_M)
         }
         Line::Plan(points) => {
-            let flat = points.into_iter().map(|point| on_map(point.extend(origin.z))).collect::<Result<Vec<_>, _>>()?;
+            let flat = points.iter().map(|point| on_map(point.extend(origin.z))).collect::<Result<Vec<_>, _>>()?;
             let plan = spline_through(&flat, TOLERANCE_M).map_err(invalid)?;
             let draped = |distance_m: f64| {
                 let at = plan.point_at(distance_m).xy();

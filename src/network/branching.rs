@@ -1,18 +1,21 @@
 //! Where a new road can leave the network.
 
+use std::f64::consts::TAU;
+
 use glam::{DVec2, Vec3Swizzles};
 
-use super::{Network, Run};
-use crate::road::{LaidRoad, RoadError, RoadRequest, Setting, choose_departure};
-use crate::route::{Departure, Effort, Foot, Prices, Stop, box_around, direction, find_geodesic};
+use super::{Network, Purpose, Run};
+use crate::road::{Class, RoadError, RoadRequest, Setting, choose_departure};
+use crate::route::{Departure, Effort, Foot, Prices, Stop, TOUCH_M, box_around, direction, find_geodesic};
+use crate::terrain::Terrain;
 
 /// A new junction is this many widths from any other, and from a span.
 const JUNCTION_SPACING_WIDTHS: f64 = 3.5;
 /// It costs as much as this many widths of road, so a road that can start at its own place does.
 const JUNCTION_COST_WIDTHS: f64 = 5.0;
 const MAX_CANDIDATES_PER_RUN: f64 = 200.0;
-/// Off the square, in radians.
-const SKEWS: [f64; 3] = [0.0, 0.42, -0.42];
+/// How far off the square a road may leave another.
+const SKEWS_RAD: [f64; 3] = [0.0, 0.42, -0.42];
 const HEADINGS_AT_A_PLACE: u32 = 16;
 /// For a road with no limits, this many candidates get a search of their own.
 const FINALISTS: usize = 3;
@@ -30,13 +33,13 @@ pub struct Brancher<'a> {
     pub network: &'a Network,
     pub setting: &'a Setting<'a>,
     pub request: &'a RoadRequest,
-    pub may_use: &'a (dyn Fn(&LaidRoad) -> bool + Sync),
+    pub purpose: Purpose,
     /// Junctions that were tried and led nowhere.
     pub shunned: &'a [DVec2],
 }
 
 impl Brancher<'_> {
-    fn metre(&self) -> f64 {
+    fn price_of_a_metre(&self) -> f64 {
         self.request.class.limits().map_or(1.0, |limits| Prices::new(&limits, self.request.lambda).metre)
     }
 
@@ -45,28 +48,26 @@ impl Brancher<'_> {
         let Some(node) = self.network.spot_at(start.at).and_then(|spot| self.network.graph.node_near(spot)) else {
             return Ok(None);
         };
-        let reached = self.network.graph.reached(node, slide.within_m, |road| (self.may_use)(self.network.road(road)));
+        let may_use = |road: usize| self.purpose.may_use(&self.request.class, self.network.road(road));
+        let reached = self.network.graph.reached(node, slide.within_m, may_use);
         if reached.is_empty() {
             return Ok(None);
         }
         let mut departures = self.at_own_place(start);
         for reached in reached {
-            let way_m = |at_m: f64| {
-                (reached.ways_m[0] + at_m - reached.run.from_m).min(reached.ways_m[1] + reached.run.to_m - at_m)
+            let cost_m = |at_m: f64| {
+                let way_m = reached.way_m(at_m);
+                (way_m <= slide.within_m).then_some(slide.cost_per_m * way_m)
             };
-            self.along(
-                reached.run,
-                |at_m| (way_m(at_m) <= slide.within_m).then(|| slide.cost_per_m * way_m(at_m)),
-                &mut departures,
-            );
+            self.add_departures(reached.run, cost_m, &mut departures);
         }
         self.choose(departures, goal)
     }
 
-    /// The best junction on these runs for a road to `goal`. `cost_m` prices each distance along a road.
+    /// The best junction on a run for a road to `goal`. `cost_m` prices each distance along its road.
     pub fn branch_from(&self, run: Run, goal: &Stop, cost_m: impl Fn(f64) -> f64) -> Result<Option<Stop>, RoadError> {
         let mut departures = Vec::new();
-        self.along(run, |at_m| Some(cost_m(at_m)), &mut departures);
+        self.add_departures(run, |at_m| Some(cost_m(at_m)), &mut departures);
         self.choose(departures, goal)
     }
 
@@ -82,25 +83,20 @@ impl Brancher<'_> {
             foot.forward
         };
         let departure = |index: u32| {
-            let turn = std::f64::consts::TAU * f64::from(index) / f64::from(HEADINGS_AT_A_PLACE);
-            let cost = Prices::new(&limits, self.request.lambda).per_radian * turn.min(std::f64::consts::TAU - turn);
+            let turn = TAU * f64::from(index) / f64::from(HEADINGS_AT_A_PLACE);
+            let cost = Prices::new(&limits, self.request.lambda).per_radian * turn.min(TAU - turn);
             let stop = self.junction(&foot, onward.rotate(direction(turn)));
-            Departure {
-                stop: Stop {
-                    at: start.at,
-                    pad_m: start.pad_m,
-                    grade: if start.pad_m > 0.0 { Some(0.0) } else { stop.grade },
-                    ..stop
-                },
-                cost,
-            }
+            let grade = if start.pad_m > 0.0 { Some(0.0) } else { stop.grade };
+            Departure { stop: Stop { at: start.at, pad_m: start.pad_m, grade, ..stop }, cost }
         };
-        if self.is_workable(&foot) { (0..HEADINGS_AT_A_PLACE).map(departure).collect() } else { Vec::new() }
+        if !is_workable(self.setting.terrain, &self.request.class, &foot) {
+            return Vec::new();
+        }
+        (0..HEADINGS_AT_A_PLACE).map(departure).collect()
     }
 
     fn junction(&self, foot: &Foot, heading: DVec2) -> Stop {
-        let slope = foot.slope_towards(heading);
-        let grade = self.request.class.limits().map_or(slope, |limits| limits.followable(slope));
+        let grade = leaving_grade(&self.request.class, foot, heading);
         Stop {
             heading: Some(heading),
             height_m: Some(foot.position.z),
@@ -109,18 +105,8 @@ impl Brancher<'_> {
         }
     }
 
-    /// Whether the new road may stand here, at the trunk's height.
-    pub fn is_workable(&self, foot: &Foot) -> bool {
-        let (terrain, class, at) = (self.setting.terrain, &self.request.class, foot.position.xy());
-        let depth_m = (foot.position.z - terrain.heights().height_at(at)).abs();
-        let inset_m = at.min(terrain.heights().extent_m() - at).min_element();
-        foot.bed.span.is_none()
-            && depth_m <= 0.85 * f64::from(class.max_earthwork)
-            && inset_m > class.widest_m()
-            && terrain.obstacle_at(at).is_none()
-    }
-
-    fn along(&self, run: Run, cost_m: impl Fn(f64) -> Option<f64>, departures: &mut Vec<Departure>) {
+    /// Both sides of each point of a run that has room for a junction, and that `cost_m` puts a price on.
+    fn add_departures(&self, run: Run, cost_m: impl Fn(f64) -> Option<f64>, departures: &mut Vec<Departure>) {
         let (trunk, class) = (self.network.road(run.road), &self.request.class);
         let width_m = f64::from(class.width).max(trunk.request.class.width.into());
         let berth_m = JUNCTION_SPACING_WIDTHS * width_m;
@@ -138,7 +124,7 @@ impl Brancher<'_> {
                 trunk.shape.spans.iter().any(|span| (span.from_m - berth_m..span.to_m + berth_m).contains(&at_m));
             if is_taken
                 || is_near_span
-                || !self.is_workable(&foot)
+                || !is_workable(self.setting.terrain, class, &foot)
                 || self.shunned.iter().any(|shunned| shunned.distance(at) < 2.0 * berth_m)
             {
                 continue;
@@ -146,9 +132,9 @@ impl Brancher<'_> {
             // Nobody wants a junction in a hairpin, or on a steep hill.
             let awkwardness =
                 4.0 * trunk.shape.spline.jet_at(at_m).curvature_per_m().abs() * class.bend_m() + 8.0 * foot.grade.abs();
-            for (side, skew) in [1.0, -1.0].into_iter().flat_map(|side| SKEWS.map(|skew| (side, skew))) {
-                let cost =
-                    self.metre() * (way_m + JUNCTION_COST_WIDTHS * width_m * (1.0 + awkwardness + 2.0 * skew.abs()));
+            for (side, skew) in [1.0, -1.0].into_iter().flat_map(|side| SKEWS_RAD.map(|skew| (side, skew))) {
+                let cost = self.price_of_a_metre()
+                    * (way_m + JUNCTION_COST_WIDTHS * width_m * (1.0 + awkwardness + 2.0 * skew.abs()));
                 departures.push(Departure {
                     stop: self.junction(&foot, (side * foot.forward.perp()).rotate(direction(skew))),
                     cost,
@@ -181,22 +167,37 @@ impl Brancher<'_> {
     }
 }
 
+/// The grade at which a road of this class leaves a trunk's surface.
+pub fn leaving_grade(class: &Class, foot: &Foot, heading: DVec2) -> f64 {
+    let slope = foot.slope_towards(heading);
+    class.limits().map_or(slope, |limits| limits.followable(slope))
+}
+
+/// Whether a road of this class may stand here, at the trunk's height.
+fn is_workable(terrain: &Terrain, class: &Class, foot: &Foot) -> bool {
+    let at = foot.position.xy();
+    let depth_m = (foot.position.z - terrain.heights().height_at(at)).abs();
+    let inset_m = at.min(terrain.heights().extent_m() - at).min_element();
+    foot.bed.span.is_none()
+        && depth_m <= 0.85 * f64::from(class.max_earthwork)
+        && inset_m > class.widest_m()
+        && terrain.obstacle_at(at).is_none()
+}
+
 impl Network {
-    /// The point of one road, nearest to `point`, at which a road of this request can end.
-    pub fn landing(&self, setting: &Setting, request: &RoadRequest, road: usize, point: DVec2) -> DVec2 {
-        let brancher = Brancher { network: self, setting, request, may_use: &|_| true, shunned: &[] };
-        let (line, step_m) = (self.road(road).centreline(), f64::from(request.class.width) / 2.0);
+    /// The point of one road, nearest to `point`, at which a road of this class can end.
+    pub fn landing(&self, terrain: &Terrain, class: &Class, road: usize, point: DVec2) -> DVec2 {
+        let (line, step_m) = (self.road(road).centreline(), f64::from(class.width) / 2.0);
         let wanted = line.exact_foot(point);
         // Two junctions a few metres apart are better as one.
         let near =
             self.neighbours.plots_in(box_around(wanted.position.xy(), 0.0)).map(|plot| line.exact_foot(plot.centre));
-        let is_shared = |foot: &Foot| {
-            foot.apart_m < crate::route::TOUCH_M && (foot.distance_m - wanted.distance_m).abs() < 4.0 * step_m
-        };
+        let is_shared =
+            |foot: &Foot| foot.apart_m < TOUCH_M && (foot.distance_m - wanted.distance_m).abs() < 4.0 * step_m;
         let wanted = near.filter(is_shared).min_by(|a, b| a.distance_m.total_cmp(&b.distance_m)).unwrap_or(wanted);
         let outwards = (0..=(line.spline.length() / step_m) as u32)
             .flat_map(|step| [1.0, -1.0].map(|side| side * f64::from(step) * step_m));
         let mut feet = outwards.map(|offset_m| line.foot_at(wanted.distance_m + offset_m));
-        feet.find(|foot| brancher.is_workable(foot)).unwrap_or(wanted).position.xy()
+        feet.find(|foot| is_workable(terrain, class, foot)).unwrap_or(wanted).position.xy()
     }
 }

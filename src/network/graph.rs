@@ -40,6 +40,14 @@ impl Run {
     }
 }
 
+/// Where a new road meets an earlier one.
+#[derive(Clone, Copy)]
+pub struct Joint {
+    /// Along the new road.
+    pub distance_m: f64,
+    pub earlier: Spot,
+}
+
 #[derive(Clone, Debug)]
 pub struct Node {
     pub position: DVec3,
@@ -57,54 +65,65 @@ pub struct Graph {
 #[derive(Clone, Debug)]
 struct Chain {
     spline: Spline,
-    nodes: Vec<(f64, NodeIndex)>,
+    posts: Vec<Post>,
     edges: Vec<EdgeIndex>,
+}
+
+/// A node, as one of its roads sees it.
+#[derive(Clone, Copy, Debug)]
+struct Post {
+    distance_m: f64,
+    node: NodeIndex,
 }
 
 /// A run, and the way along the network to each of its ends.
 pub struct Reached {
     pub run: Run,
-    pub ways_m: [f64; 2],
+    ways_m: [f64; 2],
+}
+
+impl Reached {
+    /// To a distance along the run's road, by the nearer end.
+    pub fn way_m(&self, at_m: f64) -> f64 {
+        (self.ways_m[0] + at_m - self.run.from_m).min(self.ways_m[1] + self.run.to_m - at_m)
+    }
+}
+
+fn node_among(posts: &[Post], distance_m: f64) -> Option<NodeIndex> {
+    posts.iter().find(|post| (post.distance_m - distance_m).abs() <= SAME_NODE_M).map(|post| post.node)
 }
 
 impl Graph {
-    /// `shared` pairs distances along the new road with spots on earlier ones. `stops_m` includes both ends.
-    pub fn add_road(&mut self, spline: &Spline, shared: &[(f64, Spot)], stops_m: &[f64]) {
+    /// `stops_m` includes both ends.
+    pub fn add_road(&mut self, spline: &Spline, joints: &[Joint], stops_m: &[f64]) {
         let road = self.pieces.new_set();
-        let mut nodes: Vec<(f64, NodeIndex)> = Vec::new();
-        let is_new = |nodes: &[(f64, NodeIndex)], distance_m: f64| {
-            nodes.iter().all(|(at_m, _)| (at_m - distance_m).abs() > SAME_NODE_M)
-        };
-        for &(distance_m, spot) in shared {
-            if is_new(&nodes, distance_m) {
-                nodes.push((distance_m, self.split_at(spot)));
-                self.pieces.union(road, spot.road);
+        let mut posts: Vec<Post> = Vec::new();
+        for &Joint { distance_m, earlier } in joints {
+            if node_among(&posts, distance_m).is_none() {
+                posts.push(Post { distance_m, node: self.split_at(earlier) });
+                self.pieces.union(road, earlier.road);
             }
         }
         for &distance_m in stops_m {
-            if is_new(&nodes, distance_m) {
-                nodes.push((
-                    distance_m,
-                    self.graph.add_node(Node { position: spline.point_at(distance_m), spots: Vec::new() }),
-                ));
+            if node_among(&posts, distance_m).is_none() {
+                let node = self.graph.add_node(Node { position: spline.point_at(distance_m), spots: Vec::new() });
+                posts.push(Post { distance_m, node });
             }
         }
-        nodes.sort_by(|a, b| a.0.total_cmp(&b.0));
-        nodes.iter().for_each(|&(distance_m, node)| self.graph[node].spots.push(Spot { road, distance_m }));
-        let edges = nodes.windows(2).map(|pair| self.join(road, pair[0], pair[1])).collect();
-        self.roads.push(Chain { spline: spline.clone(), nodes, edges });
+        posts.sort_by(|a, b| a.distance_m.total_cmp(&b.distance_m));
+        for &Post { distance_m, node } in &posts {
+            self.graph[node].spots.push(Spot { road, distance_m });
+        }
+        let edges = posts.windows(2).map(|pair| self.join(road, pair[0], pair[1])).collect();
+        self.roads.push(Chain { spline: spline.clone(), posts, edges });
     }
 
-    fn join(&mut self, road: usize, (from_m, from): (f64, NodeIndex), (to_m, to): (f64, NodeIndex)) -> EdgeIndex {
-        self.graph.add_edge(from, to, Run { road, from_m, to_m })
+    fn join(&mut self, road: usize, from: Post, to: Post) -> EdgeIndex {
+        self.graph.add_edge(from.node, to.node, Run { road, from_m: from.distance_m, to_m: to.distance_m })
     }
 
-    pub fn node_near(&self, spot: Spot) -> Option<NodeIndex> {
-        self.roads[spot.road]
-            .nodes
-            .iter()
-            .find(|(at_m, _)| (at_m - spot.distance_m).abs() <= SAME_NODE_M)
-            .map(|&(_, node)| node)
+    pub(super) fn node_near(&self, spot: Spot) -> Option<NodeIndex> {
+        node_among(&self.roads[spot.road].posts, spot.distance_m)
     }
 
     fn split_at(&mut self, spot: Spot) -> NodeIndex {
@@ -112,27 +131,26 @@ impl Graph {
             return node;
         }
         let chain = &self.roads[spot.road];
-        let after = chain.nodes.partition_point(|&(at_m, _)| at_m < spot.distance_m);
+        let after = chain.posts.partition_point(|post| post.distance_m < spot.distance_m);
         // A road's end may have been merged with a node just short of it.
         let Some(&edge) = after.checked_sub(1).and_then(|before| chain.edges.get(before)) else {
-            return chain.nodes[after.min(chain.nodes.len() - 1)].1;
+            return chain.posts[after.min(chain.posts.len() - 1)].node;
         };
-        let (start, end) = (chain.nodes[after - 1], chain.nodes[after]);
-        let middle = (
-            spot.distance_m,
-            self.graph.add_node(Node { position: chain.spline.point_at(spot.distance_m), spots: vec![spot] }),
-        );
+        let (start, end) = (chain.posts[after - 1], chain.posts[after]);
+        let node = self.graph.add_node(Node { position: chain.spline.point_at(spot.distance_m), spots: vec![spot] });
+        let middle = Post { distance_m: spot.distance_m, node };
         self.graph.remove_edge(edge);
         let halves = [self.join(spot.road, start, middle), self.join(spot.road, middle, end)];
         self.roads[spot.road].edges.splice(after - 1..after, halves);
-        self.roads[spot.road].nodes.insert(after, middle);
-        middle.1
+        self.roads[spot.road].posts.insert(after, middle);
+        node
     }
 
-    pub fn nodes(&self) -> impl Iterator<Item = &Node> {
+    pub(super) fn nodes(&self) -> impl Iterator<Item = &Node> {
         self.graph.node_weights()
     }
 
+    /// A number that is the same for roads with a way between them.
     pub fn piece_of(&self, road: usize) -> usize {
         self.pieces.find(road)
     }
@@ -142,13 +160,14 @@ impl Graph {
         if let Some(node) = self.node_near(spot) {
             return vec![(node, None)];
         }
-        let nodes = &self.roads[spot.road].nodes;
-        let after = nodes.partition_point(|&(at_m, _)| at_m < spot.distance_m);
+        let posts = &self.roads[spot.road].posts;
+        let after = posts.partition_point(|post| post.distance_m < spot.distance_m);
         let exit =
-            |&(to_m, node): &(f64, NodeIndex)| (node, Some(Run { road: spot.road, from_m: spot.distance_m, to_m }));
-        nodes[after.saturating_sub(1)..(after + 1).min(nodes.len())].iter().map(exit).collect()
+            |post: &Post| (post.node, Some(Run { road: spot.road, from_m: spot.distance_m, to_m: post.distance_m }));
+        posts[after.saturating_sub(1)..(after + 1).min(posts.len())].iter().map(exit).collect()
     }
 
+    /// The shortest, on the roads that `may_use` allows.
     pub fn way(&self, from: Spot, to: Spot, may_use: impl Fn(usize) -> bool) -> Option<Vec<Run>> {
         (self.piece_of(from.road) == self.piece_of(to.road)).then_some(())?;
         let direct = Run { road: from.road, from_m: from.distance_m, to_m: to.distance_m };
@@ -177,7 +196,7 @@ impl Graph {
     }
 
     /// The runs that have an end within `within_m` along the network, in the order of their roads.
-    pub fn reached(&self, from: NodeIndex, within_m: f64, may_use: impl Fn(usize) -> bool) -> Vec<Reached> {
+    pub(super) fn reached(&self, from: NodeIndex, within_m: f64, may_use: impl Fn(usize) -> bool) -> Vec<Reached> {
         let is_near = |node: NodeIndex| self.graph[node].position.distance(self.graph[from].position) <= within_m;
         let is_usable = |edge: EdgeReference<Run>| {
             may_use(edge.weight().road) && (is_near(edge.source()) || is_near(edge.target()))

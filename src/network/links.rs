@@ -30,9 +30,11 @@ pub struct Link {
     pub purpose: Purpose,
 }
 
+/// What a plan has to keep to.
 pub struct Brief<'a> {
     /// From 0 for a tree to 1.
     pub loops: f64,
+    /// The links of the last solve that still apply.
     pub standing: &'a [Link],
     /// Whether a place's loops were decided before, at this same setting.
     pub is_settled: &'a dyn Fn(usize) -> bool,
@@ -66,14 +68,14 @@ impl Planner {
         self.joined[NodeIndex::new(place)]
     }
 
-    /// Records a road between two places. Returns whether they were apart.
-    pub fn join(&mut self, [a, b]: [usize; 2], terrain: &Terrain, class: &Class) -> bool {
+    /// Records a road between two places.
+    pub fn join(&mut self, [a, b]: [usize; 2], terrain: &Terrain, class: &Class) {
         self.joined.add_edge(
             NodeIndex::new(a),
             NodeIndex::new(b),
             estimate_m(terrain, class, [self.at(a), self.at(b)]),
         );
-        self.pieces.union(a, b)
+        self.pieces.union(a, b);
     }
 
     /// The pairs of `places` that are neighbours, the easiest to join first.

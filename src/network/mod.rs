@@ -3,6 +3,7 @@
 mod branching;
 mod graph;
 mod links;
+mod purpose;
 mod reuse;
 
 use std::sync::Arc;
@@ -11,12 +12,13 @@ use glam::{DVec2, DVec3, Vec3Swizzles};
 
 use crate::road::{LaidRoad, roads_near};
 use crate::route::{Neighbours, Passage, Plot, TOUCH_M, meetings};
-pub use graph::{Graph, Run, Spot};
+pub use graph::{Graph, Joint, Run, Spot};
 pub use links::{Brief, Link, Planner};
-pub use reuse::{Purpose, Route};
+pub use purpose::Purpose;
+pub use reuse::{Parts, attempt};
 
 /// No new road passes within this many half widths of a junction or an end.
-const JUNCTION_PLOT: f64 = 3.0;
+const JUNCTION_PLOT_HALF_WIDTHS: f64 = 3.0;
 
 /// Roads are numbered in the order they are added, and never change afterwards.
 #[derive(Debug, Default)]
@@ -59,27 +61,23 @@ impl Network {
     /// Returns its number.
     pub fn add(&mut self, road: Arc<LaidRoad>) -> usize {
         let (index, line) = (self.roads.len(), road.centreline());
-        let mut shared: Vec<(f64, Spot)> = Vec::new();
+        let mut joints = Vec::new();
         for other in roads_near(line, &road.request.class, &self.neighbours) {
-            let junctions = meetings(line, self.neighbours.line(other))
-                .into_iter()
-                .filter(|meeting| meeting.passage() == Passage::Junction);
-            shared.extend(
-                junctions.map(|meeting| {
-                    (meeting.own.distance_m, Spot { road: other, distance_m: meeting.other.distance_m })
-                }),
-            );
+            let met = meetings(line, self.neighbours.line(other));
+            for meeting in met.iter().filter(|meeting| meeting.passage() == Passage::Junction) {
+                let earlier = Spot { road: other, distance_m: meeting.other.distance_m };
+                joints.push(Joint { distance_m: meeting.own.distance_m, earlier });
+            }
         }
         let places = self.neighbours.plots_in(line.bounds()).filter(|plot| line.foot(plot.centre).apart_m < 1.0);
         let places = places.map(|plot| line.exact_foot(plot.centre)).filter(|foot| foot.apart_m < TOUCH_M);
         let stops_m: Vec<f64> = places.map(|foot| foot.distance_m).chain(line.waypoints_m.iter().copied()).collect();
-        let junctions_m: Vec<f64> = shared.iter().map(|&(distance_m, _)| distance_m).collect();
-        self.graph.add_road(&road.shape.spline, &shared, &stops_m);
-        for distance_m in junctions_m.into_iter().chain([0.0, line.spline.length()]) {
+        self.graph.add_road(&road.shape.spline, &joints, &stops_m);
+        for distance_m in joints.iter().map(|joint| joint.distance_m).chain([0.0, line.spline.length()]) {
             let foot = line.foot_at(distance_m);
             self.neighbours.reserve(Plot {
                 centre: foot.position.xy(),
-                radius_m: JUNCTION_PLOT * foot.bed.half_width_m,
+                radius_m: JUNCTION_PLOT_HALF_WIDTHS * foot.bed.half_width_m,
                 ground_m: None,
             });
         }

@@ -1,8 +1,10 @@
 //! Changes to a document, as values. Applying one gives the edit that undoes it.
 
 use super::{
-    Anchor, ClassDefinition, Connect, Document, Exports, Place, PlaceId, Road, RoadId, TerrainSource, Zone, ZoneId,
+    Anchor, ClassDefinition, Connect, Document, Exports, Fleet, LinkedFile, Place, PlaceId, Road, RoadId,
+    TerrainSource, Zone, ZoneId,
 };
+use crate::road::values::Horizon;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Edit {
@@ -12,9 +14,9 @@ pub enum Edit {
     Zone(ListEdit<Zone>),
     Connect(Option<Box<Connect>>),
     Exports(Option<Box<Exports>>),
-    Picture(Option<super::LinkedFile>),
-    Vehicles(super::Fleet),
-    Horizon(Option<crate::road::values::Horizon>),
+    Picture(Option<LinkedFile>),
+    Vehicles(Fleet),
+    Horizon(Option<Horizon>),
     /// Defines a class, or with `None` forgets the definition.
     Class {
         name: String,
@@ -67,6 +69,10 @@ impl Identified for Zone {
 }
 
 impl<T: Identified> ListEdit<T> {
+    fn append(item: T) -> Self {
+        Self::Insert { index: usize::MAX, item: Box::new(item) }
+    }
+
     /// `None`, with nothing changed, if the item is not there.
     fn apply(self, list: &mut Vec<T>) -> Option<Self> {
         match self {
@@ -88,7 +94,7 @@ impl<T: Identified> ListEdit<T> {
 }
 
 impl Edit {
-    const NOTHING: Self = Self::Several(Vec::new());
+    pub(super) const NOTHING: Self = Self::Several(Vec::new());
 
     /// Returns the edit that undoes this one.
     pub fn apply(self, document: &mut Document) -> Self {
@@ -152,7 +158,7 @@ impl Edit {
     }
 
     pub fn add_zone(zone: Zone) -> Self {
-        Self::Zone(ListEdit::Insert { index: usize::MAX, item: Box::new(zone) })
+        Self::Zone(ListEdit::append(zone))
     }
 
     pub fn replace_zone(zone: Zone) -> Self {
@@ -169,7 +175,7 @@ impl Edit {
     }
 
     pub fn add_road(road: Road) -> Self {
-        Self::Road(ListEdit::Insert { index: usize::MAX, item: Box::new(road) })
+        Self::Road(ListEdit::append(road))
     }
 
     pub fn replace_road(road: Road) -> Self {
@@ -199,7 +205,7 @@ impl Edit {
     }
 
     pub fn add_place(place: Place) -> Self {
-        Self::Place(ListEdit::Insert { index: usize::MAX, item: Box::new(place) })
+        Self::Place(ListEdit::append(place))
     }
 
     /// For a place whose name is the same.
@@ -218,7 +224,7 @@ impl Edit {
             edits = reanchor(document, |anchor| is_on(anchor, old).then(|| Anchor::Place(place.name.clone())));
             edits.push(Self::Vehicles(document.vehicles.with_place_renamed(&old.name, &place.name)));
         }
-        edits.push(Self::Place(ListEdit::Replace(Box::new(place))));
+        edits.push(Self::move_place(place));
         Self::Several(edits)
     }
 

@@ -1,17 +1,18 @@
 //! Opening and saving `.switchback` files.
 
-use std::io::{self, Read};
+use std::io;
 use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
 use super::document::VERSION;
+use super::ids::fill_ids;
 use super::review::{self, FlattenedValues};
 use super::{Document, Fleet, HeightSource};
 use crate::atomic_file::{WriteError, write_with_backup};
-use crate::json;
 use crate::terrain::DEMO_WATER_LEVEL_M;
+use crate::{json, small_file};
 
 pub const EXTENSION: &str = "switchback";
 /// Far above any real project; it stops a heightmap that is named by mistake from being read whole.
@@ -56,10 +57,7 @@ pub fn is_project(path: &Path) -> bool {
 
 pub fn open(path: &Path) -> Result<Opened, ProjectError> {
     let read = || {
-        let mut bytes = Vec::new();
-        if std::fs::File::open(path)?.take(MAX_BYTES).read_to_end(&mut bytes)? as u64 == MAX_BYTES {
-            return Err(Problem::TooLarge);
-        }
+        let bytes = small_file::read(path, MAX_BYTES)?.ok_or(Problem::TooLarge)?;
         let (text, _, is_malformed) = encoding_rs::UTF_8.decode(&bytes);
         if is_malformed { Err(Problem::NotText) } else { parse(&text) }
     };
@@ -77,7 +75,7 @@ pub fn save(document: &Document, path: &Path) -> Result<(), WriteError> {
         file.make_relative_to(folder_of(path));
     }
     let mut text = Vec::new();
-    json::write(&mut text, &stored).map_err(|cause| WriteError { path: path.to_owned(), cause })?;
+    json::write(&mut text, &stored).map_err(WriteError::at(path))?;
     write_with_backup(path, &text)
 }
 
@@ -148,16 +146,4 @@ fn parse(text: &str) -> Result<Opened, Problem> {
     let own_ids = document.roads.iter_mut().filter(|road| !road.id.is_derived()).map(|road| &mut road.id.0);
     fill_ids(own_ids.collect(), document.last_deleted_road_id.map(|id| id.0));
     Ok(Opened { warnings: review::warnings(&document, text), document })
-}
-
-pub(super) fn fill_ids(mut ids: Vec<&mut u32>, retired: Option<u32>) {
-    let mut highest = ids.iter().map(|id| **id).chain(retired).max().unwrap_or(0);
-    let mut taken: rustc_hash::FxHashSet<u32> = ids.iter().map(|id| **id).collect();
-    let mut gaps = 1..u32::MAX;
-    for id in ids.iter_mut().filter(|id| ***id == 0) {
-        // Past the largest number, only the gaps are left.
-        **id = highest.checked_add(1).or_else(|| gaps.find(|gap| !taken.contains(gap))).unwrap_or(0);
-        highest = highest.max(**id);
-        taken.insert(**id);
-    }
 }

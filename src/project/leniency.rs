@@ -35,13 +35,15 @@ pub(super) fn made_strict(text: &str) -> String {
     let (mut outer, mut within, mut last_comma) = (Vec::new(), Within::Known, None);
     while at < bytes.len() {
         let rest = &text.as_bytes()[at..];
-        let end_of = |mark: &[u8]| rest.windows(mark.len()).position(|own| own == mark).map(|found| found + mark.len());
+
         let (length, is_blanked) = match rest {
             [b'/', b'/', ..] => {
                 (rest.iter().position(|byte| matches!(byte, b'\n' | b'\r')).unwrap_or(rest.len()), true)
             }
-            [b'/', b'*', ..] => (end_of(b"*/").unwrap_or(rest.len()), true),
-            [b'.', b'0', b',' | b'}' | b']' | b' ' | b'\n' | b'\r', ..] => (2, true),
+            [b'/', b'*', inner @ ..] => {
+                (inner.windows(2).position(|own| own == b"*/").map_or(rest.len(), |length| length + 4), true)
+            }
+            [b'.', b'0', b',' | b'}' | b']' | b'/' | b' ' | b'\t' | b'\n' | b'\r', ..] => (2, true),
             [b'"', ..] => (string_length(rest), false),
             _ => (1, false),
         };

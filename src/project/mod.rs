@@ -1,13 +1,18 @@
 //! The document: what the designer meant. Roads' shapes are derived from it.
 
+mod classes;
+mod connect;
 mod document;
 mod edit;
 mod file;
 mod history;
+mod ids;
 mod leniency;
 mod locking;
+mod place;
 mod rescale;
 mod review;
+mod road;
 mod road_id;
 mod sketch;
 mod source;
@@ -18,16 +23,20 @@ mod vehicle;
 mod waypoint;
 mod zone;
 
-pub use document::{ClassDefinition, Connect, Document, Place, PlaceId, Road};
+pub use classes::ClassDefinition;
+pub use connect::Connect;
+pub use document::Document;
 pub use edit::Edit;
 #[cfg(any(test, feature = "unstable"))]
 pub use file::from_json;
 pub use file::{EXTENSION, Opened, demo, is_project, open, save, schema};
 pub use history::History;
+pub use place::{Place, PlaceId};
 pub use rescale::Rescale;
+pub use road::Road;
 pub use road_id::RoadId;
 pub use sketch::Sketch;
-pub use source::{HeightSource, LinkedFile, Origin, TerrainSource};
+pub use source::{HeightSource, LinkedFile, TerrainSource};
 pub use targets::{Exports, Target, TerrainFormat, keyword};
 pub use vehicle::{Fleet, Side, Vehicle, VehicleId};
 pub use waypoint::{Anchor, Fixed, LockedStretch, Waypoint};

@@ -21,7 +21,7 @@ impl Rescale {
     /// For all but the terrain itself.
     pub fn edit(self, document: &Document) -> Edit {
         if self == (Self { by: DVec3::ONE, lift_m: 0.0 }) {
-            return Edit::Several(Vec::new());
+            return Edit::NOTHING;
         }
         let places = document.places.iter().map(|place| Place { at: place.at * self.by.xy(), ..place.clone() });
         let roads = document.roads.iter().map(|road| Edit::replace_road(self.road(road.clone())));

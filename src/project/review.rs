@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, HashSet};
 use std::fmt;
+use std::hash::Hash;
 
 use serde::Deserialize;
 use serde_json::value::RawValue;
@@ -67,33 +68,33 @@ impl Field {
 /// The first mistake that makes the document unusable.
 pub(super) fn fatal_mistake(document: &Document, text: &str) -> Option<String> {
     let top = Field::default();
-    let duplicate = |list: &str, key: &str, values: Vec<String>| {
-        let mut seen = HashSet::new();
-        let (index, value) = values.iter().enumerate().find(|&(_, value)| value != "0" && !seen.insert(value))?;
-        Some(
-            top.item(list, index)
-                .key(key)
-                .remark(text, format_args!("two {list} have the {key} {value}; change one of them")),
-        )
-    };
     let locked_end = |(index, road): (usize, &Road)| {
         let (end, _) = [("from", &road.from), ("to", &road.to)].into_iter().find(|(_, end)| end.is_locked())?;
         Some(top.item("roads", index).key(end).remark(text, "a locked stretch can't be an end; move it into \"via\""))
     };
-    duplicate("places", "id", document.places.iter().map(|place| place.id.0.to_string()).collect())
-        .or_else(|| {
-            duplicate("places", "name", document.places.iter().map(|place| format!("{:?}", place.name)).collect())
-        })
-        .or_else(|| duplicate("roads", "id", document.roads.iter().map(|road| road.id.to_string()).collect()))
-        .or_else(|| duplicate("zones", "id", document.zones.iter().map(|zone| zone.id.0.to_string()).collect()))
-        .or_else(|| {
-            duplicate(
-                "vehicles",
-                "id",
-                document.vehicles.all().iter().map(|vehicle| vehicle.id.0.to_string()).collect(),
-            )
-        })
-        .or_else(|| document.roads.iter().enumerate().find_map(locked_end))
+    let Document { places, roads, zones, vehicles, .. } = document;
+    // A missing id is 0 for now.
+    let id = |id: u32| (id != 0).then_some(id);
+    repeated(text, "places", "id", places.iter().map(|place| id(place.id.0)))
+        .or_else(|| repeated(text, "places", "name", places.iter().map(|place| Some(&place.name))))
+        .or_else(|| repeated(text, "roads", "id", roads.iter().map(|road| id(road.id.0))))
+        .or_else(|| repeated(text, "zones", "id", zones.iter().map(|zone| id(zone.id.0))))
+        .or_else(|| repeated(text, "vehicles", "id", vehicles.all().iter().map(|vehicle| id(vehicle.id.0))))
+        .or_else(|| roads.iter().enumerate().find_map(locked_end))
+}
+
+/// A remark on the first item of a list whose value for `key` an earlier one has too.
+fn repeated<T: Copy + Eq + Hash + fmt::Debug>(
+    text: &str,
+    list: &str,
+    key: &str,
+    values: impl Iterator<Item = Option<T>>,
+) -> Option<String> {
+    let mut seen = HashSet::new();
+    let (index, value) =
+        values.enumerate().find_map(|(index, value)| Some((index, value.filter(|&own| !seen.insert(own))?)))?;
+    let field = Field::default().item(list, index).key(key);
+    Some(field.remark(text, format_args!("two {list} have the {key} {value:?}; change one of them")))
 }
 
 /// Unknown fields, and names that refer to nothing.

@@ -6,7 +6,7 @@ use glam::{DVec2, DVec3};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::Unknown;
+use super::{Unknown, Zone};
 use crate::terrain::ReadOptions;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -35,15 +35,6 @@ pub enum Origin {
     Raised(#[schemars(with = "[f64; 3]")] DVec3),
 }
 
-impl Origin {
-    pub fn shift(self) -> DVec3 {
-        match self {
-            Self::Plan(shift) => shift.extend(0.0),
-            Self::Raised(shift) => shift,
-        }
-    }
-}
-
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(from = "PathBuf", into = "PathBuf")]
 pub enum HeightSource {
@@ -65,6 +56,21 @@ pub struct LinkedFile {
 impl TerrainSource {
     pub fn new(heightmap: HeightSource, read: ReadOptions) -> Self {
         Self { heightmap, read, water_level: None, water_mask: None, origin: None, unknown: Unknown::new() }
+    }
+
+    /// What exports add to every position.
+    pub fn shift_m(&self) -> DVec3 {
+        match self.origin {
+            None => DVec3::ZERO,
+            Some(Origin::Plan(shift_m)) => shift_m.extend(0.0),
+            Some(Origin::Raised(shift_m)) => shift_m,
+        }
+    }
+
+    /// Its own files, and the masks of the zones on it.
+    pub fn inputs_with<'a>(&'a self, zones: impl IntoIterator<Item = &'a Zone>) -> impl Iterator<Item = &'a Path> {
+        let masks = self.water_mask.iter().chain(zones.into_iter().flat_map(|zone| &zone.mask));
+        self.heightmap.path().into_iter().chain(masks.map(|file| &*file.path))
     }
 
     pub(super) fn files_mut(&mut self) -> impl Iterator<Item = &mut LinkedFile> {

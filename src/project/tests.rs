@@ -236,3 +236,11 @@ fn places_and_vehicles_open_up_to_their_limits() {
         open_with(10_001, 0).unwrap_err().contains("10000") && open_with(2, 100_001).unwrap_err().contains("100000")
     );
 }
+
+#[test]
+fn a_comment_may_start_with_a_slash_or_follow_a_whole_number_at_once() {
+    for version in ["1 /*/ one */", "1.0/* one */", "1.0\t"] {
+        let text = format!(r#"{{"version": {version}, "terrain": {{"heightmap": "a.png"}}}}"#);
+        assert_eq!(open_bytes(&TempDir::new().unwrap(), text).err(), None);
+    }
+}

@@ -6,6 +6,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::Unknown;
+use super::ids::fill_ids;
 
 /// Counted from 1. While a file is being opened, 0 stands for a missing id.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
@@ -116,7 +117,7 @@ impl Fleet {
     pub fn with(&self, added: impl IntoIterator<Item = Vehicle>) -> Self {
         let mut all: Vec<Arc<Vehicle>> = self.0.iter().cloned().chain(added.into_iter().map(Arc::new)).collect();
         let mut ids: Vec<u32> = all.iter().map(|vehicle| vehicle.id.0).collect();
-        super::file::fill_ids(ids.iter_mut().collect(), None);
+        fill_ids(ids.iter_mut().collect(), None);
         for (vehicle, id) in all.iter_mut().zip(ids).filter(|(vehicle, id)| vehicle.id.0 != *id) {
             Arc::make_mut(vehicle).id = VehicleId(id);
         }

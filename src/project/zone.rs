@@ -65,7 +65,7 @@ impl Stroke {
 }
 
 impl ZoneKind {
-    pub fn adjective(self) -> &'static str {
+    fn adjective(self) -> &'static str {
         match self {
             Self::Forbid => "Forbidden",
             Self::Avoid => "Avoided",

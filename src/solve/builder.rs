@@ -1,33 +1,29 @@
-//! Puts wishes into one network, in an order that keeps old roads still and lets new ones be laid side by side.
+//! The order of work, which keeps old roads still and lets new ones be laid side by side.
 
-use std::borrow::Cow;
 use std::sync::Arc;
 
-use glam::{DVec2, Vec3Swizzles};
+use glam::DVec2;
 use rayon::prelude::*;
-use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::digest::{Digest, Digester};
+use super::archive::Archive;
 use super::laying::Laying;
-use super::memory::{Failure, Memory};
+use super::memory::{Attempt, Failure, Memory};
 use super::outcome::{Built, Outcome};
-use super::standing::{Archive, Standing, outside_locks};
+use super::standing::Standing;
 use super::wish::{Label, Wish};
+use super::worksite::Worksite;
 use super::{RoadProblem, Source};
-use crate::network::{Network, Route};
-use crate::project::RoadId;
-use crate::road::{Breach, Fault, Flaw, LaidRoad, Setting, breaches_against, roads_near};
-use crate::route::{Centreline, Effort, Neighbours, Plot, TOUCH_M, box_around};
+use crate::network::Parts;
+use crate::road::Setting;
+use crate::route::Effort;
 use crate::task::{Cancelled, Task};
 
 /// Neither may depend on the number of threads, or the result would.
 const MAX_BATCH: usize = 12;
 const LOOK_AHEAD: usize = 96;
-/// A waypoint on a road that is no longer built moves to another this near, or else stays where it is.
-const STAND_IN_REACH_M: f64 = 60.0;
 
 pub(super) struct Builder<'a> {
-    pub network: Network,
+    pub site: Worksite,
     pub outcomes: Vec<Outcome>,
     /// Failures to remember, including those of attempts that came to nothing.
     pub failures: Vec<Failure>,
@@ -35,25 +31,9 @@ pub(super) struct Builder<'a> {
     archive: Archive<'a>,
     effort: Effort,
     task: &'a Task,
-    /// For each road of the network, whether it is unchanged. Two such roads are known to get on.
-    is_kept: Vec<bool>,
-    /// The network's roads for each wish that has been dealt with, under the ids of its parts too.
-    settled: FxHashMap<RoadId, Vec<usize>>,
-    /// Locked stretches whose roads are still to come, which others must fit in with already.
-    awaited: Vec<Awaited>,
-    /// Wishes that wait for a road they end on.
-    postponed: Vec<Pending>,
-    /// Those of `settled` that failed, or that the document lacks.
-    lost: FxHashSet<RoadId>,
-    pads: Vec<Plot>,
 }
 
-struct Awaited {
-    /// Its own road, and those it ends on, which it will fit in with instead.
-    exempt: Vec<RoadId>,
-    line: Arc<Centreline>,
-}
-
+/// A wish, and the road that it had.
 struct Pending {
     wish: Wish,
     old: Option<Standing>,
@@ -67,22 +47,8 @@ impl Pending {
 }
 
 impl<'a> Builder<'a> {
-    pub fn new(network: Network, pads: Vec<Plot>, memory: &'a Memory, effort: Effort, task: &'a Task) -> Self {
-        Self {
-            network,
-            outcomes: Vec::new(),
-            failures: Vec::new(),
-            memory,
-            archive: Archive::new(memory),
-            effort,
-            task,
-            is_kept: Vec::new(),
-            settled: FxHashMap::default(),
-            awaited: Vec::new(),
-            postponed: Vec::new(),
-            lost: FxHashSet::default(),
-            pads,
-        }
+    pub fn new(site: Worksite, memory: &'a Memory, effort: Effort, task: &'a Task) -> Self {
+        Self { site, outcomes: Vec::new(), failures: Vec::new(), memory, archive: Archive::new(memory), effort, task }
     }
 
     /// Higher classes go first.
@@ -91,75 +57,57 @@ impl<'a> Builder<'a> {
         wishes.sort_by(|a, b| {
             b.tier.rank(&a.tier).then(a.request.stretches.is_empty().cmp(&b.request.stretches.is_empty()))
         });
-        for wish in &wishes {
-            let exempt: Vec<RoadId> = wish.landings.iter().map(|landing| landing.road).chain([wish.label.id]).collect();
-            self.awaited.extend(wish.request.stretches.iter().map(|stretch| {
-                let line =
-                    stretch.shape.centreline(&wish.request.class, &stretch.shape.ends().map(|end| end.xy().into()));
-                Awaited { exempt: exempt.clone(), line: Arc::new(line) }
-            }));
-        }
+        wishes.iter().for_each(|wish| self.site.expect(wish));
         let with_records: Vec<_> = wishes.into_iter().map(|wish| (self.archive.take(&wish), wish)).collect();
         let restore = |(record, wish): (Option<_>, Wish)| Pending {
             old: record.and_then(|record| Standing::restore(record, &wish)),
             wish,
         };
         let mut waiting: Vec<Pending> = with_records.into_par_iter().map(restore).collect();
+        let mut postponed = Vec::new();
         while let Some(first) = waiting.first() {
             let count = waiting.partition_point(|pending| pending.wish.tier.rank(&first.wish.tier).is_eq());
-            let tier = self.postponed.drain(..).chain(waiting.drain(..count)).collect();
-            self.settle(tier)?;
+            postponed.extend(waiting.drain(..count));
+            postponed = self.settle(postponed)?;
         }
-        // What is left ends on a road that no longer exists, or in a circle of such roads.
-        while !self.postponed.is_empty() {
-            let waiting = std::mem::take(&mut self.postponed);
-            let trunks = || {
-                waiting
-                    .iter()
-                    .flat_map(|pending| &pending.wish.landings)
-                    .map(|landing| landing.road)
-                    .filter(|road| !self.settled.contains_key(road))
-            };
-            let missing =
-                trunks().find(|&road| waiting.iter().all(|pending| pending.wish.label.id != road)).or(trunks().next());
-            self.lost.extend(
-                missing
-                    .filter(|road| !road.is_derived() || waiting.iter().any(|pending| pending.wish.label.id == *road)),
-            );
-            self.settled.extend(missing.map(|road| (road, Vec::new())));
-            self.settle(waiting)?;
+        while !postponed.is_empty() {
+            self.give_up_a_trunk(&postponed);
+            postponed = self.settle(postponed)?;
         }
         Ok(())
     }
 
-    pub fn refuse(&mut self, label: Label, problem: RoadProblem, effort: Effort) {
-        for id in [label.id, label.second_id] {
-            self.settled.insert(id, Vec::new());
-            self.lost.extend(matches!(label.source, Source::Drawn(_)).then_some(id));
+    /// What is left at the end waits for a road that no longer exists, or in a circle of roads.
+    fn give_up_a_trunk(&mut self, postponed: &[Pending]) {
+        let is_postponed = |road| postponed.iter().any(|pending| pending.wish.label.id == road);
+        let landings = postponed.iter().flat_map(|pending| &pending.wish.landings);
+        let trunks = landings.map(|landing| landing.road).filter(|&road| !self.site.is_settled(road));
+        if let Some(trunk) = trunks.min_by_key(|&road| is_postponed(road)) {
+            self.site.give_up(trunk, !trunk.is_derived() || is_postponed(trunk));
         }
+    }
+
+    pub fn refuse(&mut self, label: Label, problem: RoadProblem, effort: Effort) {
+        label.ids().into_iter().for_each(|id| self.site.give_up(id, matches!(label.source, Source::Drawn(_))));
         self.outcomes.push(Outcome { label, effort, result: Err(problem) });
     }
 
-    fn settle(&mut self, mut tier: Vec<Pending>) -> Result<(), Cancelled> {
+    /// Returns the wishes that have to wait for a road that they end on.
+    fn settle(&mut self, mut tier: Vec<Pending>) -> Result<Vec<Pending>, Cancelled> {
         loop {
             self.task.check()?;
             tier = self.keep_sound(tier);
-            let mut batch = self.take_batch(&mut tier);
+            let batch = self.take_batch(&mut tier);
             if batch.is_empty() {
-                self.postponed = tier;
-                return Ok(());
+                return Ok(tier);
             }
             let results: Vec<_> = batch.par_iter().with_max_len(1).map(|pending| self.lay(pending)).collect();
             self.task.check()?;
-            let first_of_batch = self.is_kept.len();
-            let mut again = Vec::new();
-            for (pending, result) in batch.drain(..).zip(results) {
-                let clashes = |route: &Route| {
-                    route.iter().any(|road| self.damage_m(road, |other| other >= first_of_batch).next().is_some())
-                };
+            let (first_of_batch, mut again) = (self.site.network.roads().len(), Vec::new());
+            for (pending, result) in batch.into_iter().zip(results) {
                 match result {
-                    Ok(route) if clashes(&route) => again.push(pending),
-                    Ok(route) => self.commit(pending, route, self.effort),
+                    Ok(parts) if self.site.clashes(&parts, first_of_batch) => again.push(pending),
+                    Ok(parts) => self.commit(pending, parts, self.effort),
                     Err(failure) => self.fail(pending.wish, failure),
                 }
             }
@@ -167,108 +115,37 @@ impl<'a> Builder<'a> {
         }
     }
 
-    fn is_ready(&self, wish: &Wish) -> bool {
-        wish.landings.iter().all(|landing| self.settled.contains_key(&landing.road))
-    }
-
     /// Commits the old roads that are still right, and returns the rest.
     fn keep_sound(&mut self, mut tier: Vec<Pending>) -> Vec<Pending> {
-        loop {
+        while !tier.iter().all(Pending::needs_work) {
             let count = tier.len();
-            if tier.iter().all(Pending::needs_work) {
-                return tier;
-            }
-            let mut rest = Vec::new();
-            for pending in tier {
-                match &pending.old {
-                    Some(old)
-                        if !pending.needs_work()
-                            && self.is_ready(&pending.wish)
-                            && self.upset_m(&pending.wish, old).is_empty() =>
-                    {
-                        let route = old.parts.clone();
-                        self.commit(pending, route, Effort::Full);
-                    }
-                    _ => rest.push(pending),
+            for pending in std::mem::take(&mut tier) {
+                match self.sound_parts(&pending) {
+                    Some(parts) => self.commit(pending, parts, Effort::Full),
+                    None => tier.push(pending),
                 }
             }
-            if rest.len() == count {
-                return rest;
-            }
-            tier = rest;
-        }
-    }
-
-    /// Where the network no longer suits an old road.
-    fn upset_m(&self, wish: &Wish, old: &Standing) -> Vec<f64> {
-        let mut upset_m = old.loose_ends_m(wish, &self.network);
-        for road in &old.parts {
-            upset_m.extend(self.damage_m(road, |other| !self.is_kept[other]));
-            upset_m.extend(outside_locks(road, self.on_foreign_pads(road)));
-        }
-        for (landing, road) in wish.landings.iter().filter_map(|landing| {
-            Some((landing, old.parts.get(if landing.stop == 0 { 0 } else { old.parts.len().checked_sub(1)? })?))
-        }) {
-            let at = road.request.stops[landing.stop].at;
-            let is_on = |trunk: usize| self.network.road(trunk).centreline().exact_foot(at).apart_m < TOUCH_M;
-            if self.lost.contains(&landing.road)
-                || !self
-                    .trunk_for(landing.road, wish.request.stops[landing.stop].at)
-                    .map_or(at == wish.request.stops[landing.stop].at, is_on)
-            {
-                upset_m.push(road.centreline().foot(at).distance_m);
+            if tier.len() == count {
+                break;
             }
         }
-        upset_m
+        tier
     }
 
-    /// A road with no limits doesn't steer round pads, and one that stops on a pad or runs through its middle belongs there.
-    fn on_foreign_pads(&self, road: &LaidRoad) -> Vec<Breach> {
-        let (line, class) = (road.centreline(), &road.request.class);
-        let is_foreign = |pad: &&Plot| {
-            road.request.stops.iter().all(|stop| stop.at.distance(pad.centre) > pad.radius_m + class.widest_m())
-        };
-        let near = self
-            .pads
-            .iter()
-            .filter(|pad| class.is_engineered && line.comes_into(box_around(pad.centre, pad.radius_m)))
-            .filter(is_foreign);
-        let crossed = near
-            .map(|pad| (pad, line.exact_foot(pad.centre)))
-            .filter(|(pad, foot)| (TOUCH_M..0.9 * pad.radius_m).contains(&foot.apart_m));
-        crossed
-            .flat_map(|(pad, foot)| {
-                [-1.0, 0.0, 1.0].map(|side| Breach {
-                    fault: Fault::Pad,
-                    distance_m: foot.distance_m + side * pad.radius_m,
-                    at: pad.centre,
-                })
-            })
-            .collect()
-    }
-
-    fn breaches(&self, road: &LaidRoad, is_checked: impl Fn(usize) -> bool) -> Vec<Breach> {
-        let (line, class, neighbours) = (road.centreline(), &road.request.class, self.network.neighbours());
-        let others = roads_near(line, class, neighbours).into_iter().filter(|&other| is_checked(other));
-        others.flat_map(|other| breaches_against(line, class, neighbours.line(other))).collect()
-    }
-
-    /// A road with no limits doesn't steer clear of others, so laying it again would not end any crowding.
-    fn damage_m<'r>(&self, road: &'r LaidRoad, is_checked: impl Fn(usize) -> bool) -> impl Iterator<Item = f64> + 'r {
-        let mut breaches = self.breaches(road, is_checked);
-        breaches.retain(|breach| road.request.class.is_engineered || breach.fault == Fault::Clash);
-        outside_locks(road, breaches).collect::<Vec<_>>().into_iter()
+    fn sound_parts(&self, pending: &Pending) -> Option<Parts> {
+        let old = pending.old.as_ref().filter(|_| !pending.needs_work() && self.site.is_ready(&pending.wish))?;
+        self.site.upset_m(&pending.wish, old).is_empty().then(|| old.parts.clone())
     }
 
     /// The first wishes that are too far apart to affect each other, or any that come before them.
     fn take_batch(&self, tier: &mut Vec<Pending>) -> Vec<Pending> {
-        let is_work_first = tier.iter().any(|pending| pending.needs_work() && self.is_ready(&pending.wish));
+        let is_work_first = tier.iter().any(|pending| pending.needs_work() && self.site.is_ready(&pending.wish));
         let (mut claimed, mut taken): (Vec<[DVec2; 2]>, usize) = (Vec::new(), 0);
         let is_chosen = |pending: &mut Pending| {
             if taken == MAX_BATCH
                 || claimed.len() == LOOK_AHEAD
                 || pending.needs_work() != is_work_first
-                || !self.is_ready(&pending.wish)
+                || !self.site.is_ready(&pending.wish)
             {
                 return false;
             }
@@ -283,113 +160,45 @@ impl<'a> Builder<'a> {
         tier.extract_if(.., is_chosen).collect()
     }
 
-    /// The part of a road that is nearest to a point.
-    fn trunk_for(&self, id: RoadId, point: DVec2) -> Option<usize> {
-        let parts = self.settled.get(&id)?;
-        let any =
-            self.network.neighbours().feet(point, STAND_IN_REACH_M).map(|(road, _)| road).filter(|_| parts.is_empty());
-        let apart_m = |road: usize| self.network.road(road).centreline().foot(point).apart_m;
-        parts.iter().copied().chain(any).min_by(|&a, &b| apart_m(a).total_cmp(&apart_m(b)))
+    fn lay(&self, pending: &Pending) -> Result<Parts, Failure> {
+        let wish = &pending.wish;
+        let attempt =
+            Attempt { inputs: wish.inputs, ground: wish.ground.serial, surroundings: self.site.surroundings(wish) };
+        match self.memory.failure_of(attempt) {
+            Some(known) => Err(known.clone()),
+            None => self.search(pending).map_err(|problem| Failure { id: wish.label.id, attempt, problem }),
+        }
     }
 
-    fn neighbours_of(&self, wish: &Wish) -> Cow<'_, Neighbours> {
-        let mut neighbours = Cow::Borrowed(self.network.neighbours());
-        for awaited in self.awaited.iter().filter(|awaited| !awaited.exempt.contains(&wish.label.id)) {
-            neighbours.to_mut().add_line(Arc::clone(&awaited.line));
-        }
-        neighbours
-    }
-
-    fn surroundings(&self, wish: &Wish) -> Digest {
-        let mut lengths_m: Vec<f64> = (self.network.neighbours().lines_in(wish.bounds()).into_iter())
-            .map(|road| self.network.road(road).shape.spline.length())
-            .collect();
-        lengths_m.sort_by(f64::total_cmp);
-        let places = self
-            .network
-            .neighbours()
-            .plots_in(wish.bounds())
-            .map(|plot| (plot.centre.element_sum() + plot.radius_m).round());
-        Digester::default().add(lengths_m).add([places.sum(), f64::from(wish.is_last_resort)]).finish()
-    }
-
-    fn lay(&self, Pending { wish, old }: &Pending) -> Result<Route, Failure> {
-        let (inputs, ground, surroundings) = (wish.inputs, wish.ground.serial, self.surroundings(wish));
-        let is_same = |failure: &&Failure| {
-            (failure.inputs, failure.ground, failure.surroundings) == (inputs, ground, surroundings)
-        };
-        if let Some(known) = self.memory.failures.iter().find(is_same) {
-            return Err(known.clone());
-        }
-        let failure = |problem: RoadProblem| Failure { id: wish.label.id, inputs, ground, surroundings, problem };
-        let (neighbours, mut request) = (self.neighbours_of(wish), wish.request.clone());
-        let (terrain, is_last_resort) = (wish.ground.terrain(), wish.is_last_resort);
-        let setting =
-            Setting { terrain, neighbours: &neighbours, effort: self.effort, is_last_resort, task: self.task };
-        for landing in &wish.landings {
-            let at = request.stops[landing.stop].at;
-            if self.lost.contains(&landing.road) {
-                return Err(failure(RoadProblem::NoTrunk(landing.road)));
-            }
-            if let Some(trunk) = self.trunk_for(landing.road, at) {
-                request.stops[landing.stop].at = self.network.landing(&setting, &request, trunk, at);
-            }
-        }
-        // An end on another road's surface would overlap it, so it makes a junction. A link gets a stub instead.
-        if matches!(wish.label.source, Source::Drawn(_)) && request.stretches.is_empty() {
-            for end in [0, request.stops.len() - 1] {
-                let at = &mut request.stops[end].at;
-                *at = neighbours.middle_under(*at).filter(|_| neighbours.under(*at).is_none()).unwrap_or(*at);
-            }
-        }
-        let laying = Laying { network: &self.network, setting, wish, request };
-        match old {
-            Some(old) => laying.again(old, &[&old.damage_m[..], &self.upset_m(wish, old)].concat()),
-            None => {
-                let before = self
-                    .memory
-                    .records
-                    .iter()
-                    .filter(|record| record.id == wish.label.id)
-                    .flat_map(|record| &record.parts);
-                let earlier =
-                    before.filter_map(|part| part.measured.as_ref()).find(|measured| measured.ground == ground);
-                laying.afresh(earlier.map(|measured| &*measured.road))
-            }
-        }
-        .map_err(|error| failure(error.into()))
+    fn search(&self, Pending { wish, old }: &Pending) -> Result<Parts, RoadProblem> {
+        let Self { ref site, effort, task, .. } = *self;
+        let (neighbours, is_last_resort) = (&site.neighbours_of(wish), wish.is_last_resort);
+        let setting = Setting { terrain: wish.ground.terrain(), neighbours, effort, is_last_resort, task };
+        let laying = Laying { network: &site.network, setting, wish, request: site.landed(wish, neighbours)? };
+        Ok(match old {
+            Some(old) => laying.again(old, &[&old.damage_m[..], &site.upset_m(wish, old)].concat()),
+            None => laying.afresh(self.memory.road_on(wish.label.id, wish.ground.serial)),
+        }?)
     }
 
     fn fail(&mut self, wish: Wish, failure: Failure) {
-        let is_known = self.memory.failures.iter().any(|known| {
-            (known.inputs, known.surroundings) == (failure.inputs, failure.surroundings)
-                && known.ground == failure.ground
-        });
+        let effort = if self.memory.failure_of(failure.attempt).is_some() { Effort::Full } else { self.effort };
         self.finish(&wish);
-        self.refuse(wish.label, failure.problem.clone(), if is_known { Effort::Full } else { self.effort });
+        self.refuse(wish.label, failure.problem.clone(), effort);
         self.failures.push(failure);
     }
 
     fn finish(&mut self, wish: &Wish) {
-        self.awaited.retain(|awaited| awaited.exempt.last() != Some(&wish.label.id));
+        self.site.stop_expecting(wish.label.id);
         self.task.finish_steps(1);
     }
 
-    fn commit(&mut self, Pending { wish, old }: Pending, route: Route, effort: Effort) {
+    fn commit(&mut self, Pending { wish, old }: Pending, parts: Parts, effort: Effort) {
         let is_kept =
-            old.as_ref().is_some_and(|old| old.parts.iter().map(Arc::as_ptr).eq(route.iter().map(Arc::as_ptr)));
-        let ids = [wish.label.id, wish.label.second_id];
-        let (mut members, mut flaws) = (Vec::new(), Vec::new());
-        for road in &route {
-            let is_audited = road.request.class.is_engineered && road.request.stretches.is_empty();
-            let between_roads = if is_audited { Vec::new() } else { self.breaches(road, |_| true) };
-            flaws.push([road.flaws.clone(), Flaw::gather(between_roads, road.request.class.bend_m())].concat());
-            members.push(self.network.add(Arc::clone(road)));
-            self.is_kept.push(is_kept);
-        }
-        self.settled.extend(ids.map(|id| (id, members.clone())));
+            old.as_ref().is_some_and(|old| old.parts.iter().map(Arc::as_ptr).eq(parts.iter().map(Arc::as_ptr)));
+        let members = self.site.add(&wish, &parts, is_kept);
         self.finish(&wish);
-        let built = Built::new(&wish, ids, members, flaws, &self.network, old);
+        let built = Built::new(&wish, members, &self.site.network, old);
         self.outcomes.push(Outcome { label: wish.label, effort, result: Ok(built) });
     }
 }

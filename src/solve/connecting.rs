@@ -5,10 +5,11 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::builder::Builder;
 use super::memory::{Memory, Record};
+use super::outcome::Outcome;
 use super::wish::{Label, Reader, Wish};
 use super::{RoadProblem, Source};
 use crate::network::{Brief, Link, Network, Planner, Purpose};
-use crate::project::{Anchor, Connect, Road, RoadId};
+use crate::project::{Anchor, Connect, Place, PlaceId, Road, RoadId};
 use crate::road::Class;
 use crate::route::Effort;
 use crate::task::Cancelled;
@@ -21,6 +22,9 @@ const SMALL_MOVE: f64 = 0.3;
 pub(super) struct Connector<'a> {
     reader: &'a Reader<'a>,
     connect: &'a Connect,
+    /// Links refer to them by index.
+    places: &'a [Place],
+    by_position: FxHashMap<[u64; 2], usize>,
     planner: Planner,
     taken_ids: FxHashSet<RoadId>,
     planned: Vec<Planned>,
@@ -31,8 +35,32 @@ struct Planned {
     wish: Wish,
 }
 
+/// A link from the last solve that still applies.
+struct StandingLink {
+    link: Link,
+    was_built: bool,
+}
+
 /// A link that can't even be asked for.
-pub(super) struct Refusal(pub Label, pub RoadProblem);
+pub(super) struct RefusedLink {
+    pub label: Label,
+    pub problem: RoadProblem,
+}
+
+/// What a place is joined to.
+#[derive(PartialEq)]
+enum Piece {
+    Roads(usize),
+    OnlyItself(usize),
+}
+
+fn position_key(at: DVec2) -> [u64; 2] {
+    at.to_array().map(f64::to_bits)
+}
+
+fn is_allowed(connect: &Connect, places: &[Place], pair: [usize; 2]) -> bool {
+    connect.allows(pair.map(|place| places[place].id))
+}
 
 impl<'a> Connector<'a> {
     pub fn new(reader: &'a Reader<'a>, connect: &'a Connect) -> Self {
@@ -41,6 +69,8 @@ impl<'a> Connector<'a> {
         Self {
             reader,
             connect,
+            places: &document.places,
+            by_position: document.places.iter().map(|place| position_key(place.at)).zip(0..).collect(),
             planner,
             taken_ids: document.roads.iter().map(|road| road.id).collect(),
             planned: Vec::new(),
@@ -48,28 +78,21 @@ impl<'a> Connector<'a> {
     }
 
     fn class_of(&self, place: usize) -> &'a str {
-        self.reader.document.places[place].class.as_deref().unwrap_or(self.connect.class_name())
+        self.places[place].class.as_deref().unwrap_or(self.connect.class_name())
     }
 
-    fn wish(&self, link: Link, class: &str) -> Result<Wish, Box<Refusal>> {
+    fn wish(&self, link: Link, class: &str) -> Result<Wish, Box<RefusedLink>> {
         let document = self.reader.document;
         let mut places = link.places.map(|place| &document.places[place]);
         places.sort_by_key(|place| place.id);
         let ids = places.map(|place| place.id);
         let road = self.connect.road(RoadId::of_link(ids, |id| self.taken_ids.contains(&id)), places, class);
         let order = document.roads.len() + self.planned.len();
-        let label = Label {
-            id: road.id,
-            second_id: road.id,
-            name: road.title(),
-            class: class.into(),
-            source: Source::Connected(ids),
-            order,
-        };
-        self.reader.wish(&road, label.clone(), link.purpose).map_err(|problem| Refusal(label, problem).into())
+        let label = Label::of(&road, road.id, Source::Connected(ids), order);
+        self.reader.wish(&road, label.clone(), link.purpose).map_err(|problem| RefusedLink { label, problem }.into())
     }
 
-    fn add(&mut self, link: Link, class: &str) -> Result<Wish, Box<Refusal>> {
+    fn add(&mut self, link: Link, class: &str) -> Result<Wish, Box<RefusedLink>> {
         let wish = self.wish(link, class)?;
         self.taken_ids.insert(wish.label.id);
         self.planned.push(Planned { link, wish: wish.clone() });
@@ -77,23 +100,12 @@ impl<'a> Connector<'a> {
     }
 
     /// Each class joins its own places and those of every higher one.
-    pub fn plan(&mut self, memory: &Memory) -> Result<Vec<Wish>, Box<Refusal>> {
-        let places = &self.reader.document.places;
+    pub fn plan(&mut self, memory: &Memory) -> Result<Vec<Wish>, Box<RefusedLink>> {
+        let Self { connect, places, .. } = *self;
         if places.len() < 2 {
             return Ok(Vec::new());
         }
-        let mut tiers: Vec<Wish> = Vec::new();
-        for place in 0..places.len() {
-            if tiers.iter().all(|tier| tier.label.class != self.class_of(place)) {
-                tiers.push(self.wish(
-                    Link { places: [place, usize::from(place == 0)], purpose: Purpose::Join },
-                    self.class_of(place),
-                )?);
-            }
-        }
-        tiers.sort_by(|a, b| b.tier.rank(&a.tier));
-        let key = |at: DVec2| at.to_array().map(f64::to_bits);
-        let by_position: FxHashMap<[u64; 2], usize> = places.iter().map(|place| key(place.at)).zip(0..).collect();
+        let (tiers, loops) = (self.tiers()?, connect.loop_share());
         let (mut members, mut wishes) = (Vec::new(), Vec::new());
         for (index, tier) in tiers.iter().enumerate() {
             let (name, terrain, class) = (tier.label.class.as_str(), tier.ground.terrain(), &tier.request.class);
@@ -101,61 +113,75 @@ impl<'a> Connector<'a> {
             for pair in self.drawn_pairs((index + 1 < tiers.len()).then_some(&tier.tier)) {
                 self.planner.join(pair, terrain, class);
             }
-            let still_stands = |record: &Record| {
-                let old = record
-                    .link
-                    .filter(|_| record.rules == tier.rules && self.reader.document.road(record.id).is_none())?;
-                let by_id =
-                    record.id.linked_places().map(|ids| ids.map(|id| places.iter().position(|place| place.id == id)));
-                let is_near = |end: usize, place: &usize| {
-                    places[*place].at.distance(old.ends[end]) <= SMALL_MOVE * old.ends[0].distance(old.ends[1])
-                };
-                let [a, b] = [0, 1].map(|end| {
-                    by_position
-                        .get(&key(old.ends[end]))
-                        .copied()
-                        .or_else(|| by_id?[end].filter(|place| is_near(end, place)))
-                });
-                let link = Link {
-                    places: [a?.min(b?), a?.max(b?)],
-                    purpose: if old.is_loop { Purpose::Shortcut } else { Purpose::Join },
-                };
-                // A loop that was not worth building is not reconsidered for a small move.
-                let is_dormant = old.is_loop
-                    && record.parts.is_empty()
-                    && old.ends.iter().any(|&end| !by_position.contains_key(&key(end)));
-                (a != b
-                    && !is_dormant
-                    && link.places.iter().all(|place| members.contains(place))
-                    && self.is_allowed(link.places))
-                .then_some((link, !record.parts.is_empty()))
+            let records = memory.records.iter().filter(|record| record.rules == tier.rules);
+            let standing: Vec<StandingLink> =
+                records.filter_map(|record| self.standing_link(record, &members)).collect();
+            let links: Vec<Link> = standing.iter().map(|old| old.link).collect();
+            let settled = self.settled_places(memory, &links);
+            let brief = Brief {
+                loops,
+                standing: &links,
+                is_settled: &|place| settled.contains(&place),
+                is_allowed: &|pair| is_allowed(connect, places, pair),
             };
-            let (standing, were_built): (Vec<Link>, Vec<bool>) =
-                memory.records.iter().filter_map(|record| still_stands(record)).unzip();
-            let loops = self.connect.loops.map_or(0.0, f64::from);
-            let before = memory.connected.as_ref().filter(|before| before.loops == loops && !standing.is_empty());
-            let known: FxHashSet<usize> =
-                (before.iter().flat_map(|before| &before.places).filter_map(|&at| by_position.get(&key(at)).copied()))
-                    .chain(before.iter().flat_map(|_| &standing).flat_map(|link| link.places))
-                    .collect();
-            let (is_settled, connect) = (|place| known.contains(&place), self.connect);
-            let is_allowed = |pair: [usize; 2]| connect.allows(pair.map(|place| places[place].id));
-            for link in self.planner.plan(
-                &members,
-                &Brief { loops, standing: &standing, is_settled: &is_settled, is_allowed: &is_allowed },
-                terrain,
-                class,
-            ) {
-                let was_built = loops > 0.0
-                    && standing.iter().zip(&were_built).any(|(old, &was_built)| was_built && old.places == link.places);
+            for link in self.planner.plan(&members, &brief, terrain, class) {
+                let was_built =
+                    loops > 0.0 && standing.iter().any(|old| old.was_built && old.link.places == link.places);
                 wishes.push(Wish { was_built, ..self.add(link, name)? });
             }
         }
         Ok(wishes)
     }
 
-    fn is_allowed(&self, pair: [usize; 2]) -> bool {
-        self.connect.allows(pair.map(|place| self.reader.document.places[place].id))
+    /// A sample wish for each class that a place has, the highest first.
+    fn tiers(&self) -> Result<Vec<Wish>, Box<RefusedLink>> {
+        let mut tiers: Vec<Wish> = Vec::new();
+        for place in 0..self.places.len() {
+            if tiers.iter().all(|tier| tier.label.class != self.class_of(place)) {
+                let link = Link { places: [place, usize::from(place == 0)], purpose: Purpose::Join };
+                tiers.push(self.wish(link, self.class_of(place))?);
+            }
+        }
+        tiers.sort_by(|a, b| b.tier.rank(&a.tier));
+        Ok(tiers)
+    }
+
+    fn standing_link(&self, record: &Record, members: &[usize]) -> Option<StandingLink> {
+        let old = record.link.filter(|_| self.reader.document.road(record.id).is_none())?;
+        let unmoved = old.ends.map(|end| self.place_at(end));
+        let nudged = |end: usize| {
+            let place = self.place_with(record.id.linked_places()?[end])?;
+            let moved_m = self.places[place].at.distance(old.ends[end]);
+            (moved_m <= SMALL_MOVE * old.ends[0].distance(old.ends[1])).then_some(place)
+        };
+        let [a, b] = [0, 1].map(|end| unmoved[end].or_else(|| nudged(end)));
+        let (places, was_built) = ([a?.min(b?), a?.max(b?)], !record.parts.is_empty());
+        // A loop that was not worth building is not reconsidered for a small move.
+        let is_dormant = old.is_loop && !was_built && unmoved.contains(&None);
+        let applies = a != b
+            && places.iter().all(|place| members.contains(place))
+            && is_allowed(self.connect, self.places, places);
+        let purpose = if old.is_loop { Purpose::Shortcut } else { Purpose::Join };
+        (applies && !is_dormant).then_some(StandingLink { link: Link { places, purpose }, was_built })
+    }
+
+    /// The places whose loops were decided before, at this same setting.
+    fn settled_places(&self, memory: &Memory, standing: &[Link]) -> FxHashSet<usize> {
+        match &memory.connected {
+            Some(before) if before.loops == self.connect.loop_share() && !standing.is_empty() => {
+                let unmoved = before.places.iter().filter_map(|&at| self.place_at(at));
+                unmoved.chain(standing.iter().flat_map(|link| link.places)).collect()
+            }
+            _ => FxHashSet::default(),
+        }
+    }
+
+    fn place_at(&self, at: DVec2) -> Option<usize> {
+        self.by_position.get(&position_key(at)).copied()
+    }
+
+    fn place_with(&self, id: PlaceId) -> Option<usize> {
+        self.places.iter().position(|place| place.id == id)
     }
 
     /// The places that the designer's own roads join, counting only classes that are no lower than `least`.
@@ -171,16 +197,14 @@ impl<'a> Connector<'a> {
         let place_for = |anchor: &Anchor| match anchor {
             Anchor::OnRoad { road, .. } => match (document.road(*road), road.linked_places()) {
                 (Some(trunk), _) => trunk.waypoints().find_map(|waypoint| own_place(&waypoint.anchor)),
-                (None, linked) => {
-                    linked.and_then(|[first, _]| document.places.iter().position(|place| place.id == first))
-                }
+                (None, linked) => linked.and_then(|[first, _]| self.place_with(first)),
             },
             other => own_place(other),
         };
         let pairs = |road: &Road| {
             // A link that the designer took over still joins its places, wherever it starts.
             let linked = road.id.linked_places().filter(|_| road.has_locks()).into_iter().flatten();
-            let linked = linked.filter_map(|id| document.places.iter().position(|place| place.id == id));
+            let linked = linked.filter_map(|id| self.place_with(id));
             let places: Vec<usize> =
                 road.waypoints().filter_map(|waypoint| place_for(&waypoint.anchor)).chain(linked).collect();
             places.windows(2).map(|pair| [pair[0], pair[1]]).collect::<Vec<_>>()
@@ -193,8 +217,8 @@ impl<'a> Connector<'a> {
         a != b
     }
 
-    fn piece_of(&self, network: &Network, place: usize) -> Result<usize, usize> {
-        network.piece_at(self.reader.document.places[place].at).ok_or(place)
+    fn piece_of(&self, network: &Network, place: usize) -> Piece {
+        network.piece_at(self.places[place].at).map_or(Piece::OnlyItself(place), Piece::Roads)
     }
 
     /// Joins what is still apart by other links. Only the failures that leave a place cut off are kept.
@@ -203,7 +227,7 @@ impl<'a> Connector<'a> {
             return Ok(());
         }
         self.try_other_links(builder)?;
-        let is_failed_link = |outcome: &mut super::outcome::Outcome| {
+        let is_failed_link = |outcome: &mut Outcome| {
             outcome.result.is_err()
                 && matches!(outcome.label.source, Source::Connected(_))
                 && outcome.effort == Effort::Full
@@ -213,11 +237,11 @@ impl<'a> Connector<'a> {
         // Pieces that a reported failure stands between need no second one.
         let mut reported: Vec<[usize; 2]> = Vec::new();
         for Planned { link, wish } in self.planned.iter().filter(|planned| failed.contains(&planned.wish.label.id)) {
-            let pieces = |places: [usize; 2]| places.map(|place| self.piece_of(&builder.network, place));
-            let is_told = link.places.iter().all(|&place| {
-                reported.iter().any(|&told| pieces(told).contains(&self.piece_of(&builder.network, place)))
-            });
-            if self.is_apart(&builder.network, link.places) && !is_told {
+            let is_with_reported = |&place: &usize| {
+                reported.as_flattened().iter().any(|&told| !self.is_apart(&builder.site.network, [place, told]))
+            };
+            let is_told = link.places.iter().all(is_with_reported);
+            if self.is_apart(&builder.site.network, link.places) && !is_told {
                 builder.build(vec![Wish { is_last_resort: true, purpose: Purpose::Join, ..wish.clone() }])?;
                 reported.push(link.places);
             }
@@ -226,8 +250,8 @@ impl<'a> Connector<'a> {
     }
 
     fn try_other_links(&mut self, builder: &mut Builder) -> Result<(), Cancelled> {
-        let all: Vec<usize> = (0..self.reader.document.places.len()).collect();
-        if all.windows(2).all(|pair| !self.is_apart(&builder.network, [pair[0], pair[1]])) {
+        let all: Vec<usize> = (0..self.places.len()).collect();
+        if all.windows(2).all(|pair| !self.is_apart(&builder.site.network, [pair[0], pair[1]])) {
             return Ok(());
         }
         let Ok(sample) = self.wish(Link { places: [0, 1], purpose: Purpose::Join }, self.connect.class_name()) else {
@@ -236,15 +260,15 @@ impl<'a> Connector<'a> {
         let terrain = sample.ground.terrain();
         let mut failed: Vec<[usize; 2]> = Vec::new();
         for places in self.planner.candidates(&all, terrain, &sample.request.class) {
-            let network = &builder.network;
+            let network = &builder.site.network;
             let failures_of = |place: usize| {
                 failed.iter().flatten().filter(|&&other| !self.is_apart(network, [place, other])).count()
             };
             let is_hopeless = places.iter().all(|&place| failures_of(place) >= MAX_RETRIES)
-                || places.iter().any(|&place| terrain.obstacle_at(self.reader.document.places[place].at).is_some());
+                || places.iter().any(|&place| terrain.obstacle_at(self.places[place].at).is_some());
             if !self.is_apart(network, places)
                 || is_hopeless
-                || !self.is_allowed(places)
+                || !is_allowed(self.connect, self.places, places)
                 || self.planned.iter().any(|planned| planned.link.places == places)
             {
                 continue;
@@ -253,7 +277,7 @@ impl<'a> Connector<'a> {
             let lower = places.map(|place| self.class_of(place)).into_iter().min_by(|a, b| rank(a).rank(&rank(b)));
             if let Ok(wish) = self.add(Link { places, purpose: Purpose::Join }, lower.unwrap_or_default()) {
                 builder.build(vec![wish])?;
-                failed.extend(self.is_apart(&builder.network, places).then_some(places));
+                failed.extend(self.is_apart(&builder.site.network, places).then_some(places));
             }
         }
         Ok(())

@@ -3,6 +3,9 @@
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::Xxh3Default;
 
+use crate::project::Sketch;
+use crate::road::Shape;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(try_from = "String", into = "String")]
 pub struct Digest(u64);
@@ -23,12 +26,12 @@ impl Digester {
         self.add(values.into_iter().map(|value| value.unwrap_or(f64::NAN)))
     }
 
-    pub fn add_shape(&mut self, shape: &crate::road::Shape) -> &mut Self {
+    pub fn add_shape(&mut self, shape: &Shape) -> &mut Self {
         self.add(shape.spline.knots().iter().flat_map(|knot| [knot.position, knot.arrive, knot.leave]).flatten())
             .add(shape.spans.iter().flat_map(|span| [(span.kind as u8).into(), span.from_m, span.to_m]))
     }
 
-    pub fn add_sketch(&mut self, sketch: &crate::project::Sketch) -> &mut Self {
+    pub fn add_sketch(&mut self, sketch: &Sketch) -> &mut Self {
         self.add([sketch.radius.into()]).add(sketch.points.iter().flat_map(|point| point.to_array()))
     }
 

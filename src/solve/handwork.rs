@@ -4,6 +4,7 @@ use std::ops::RangeInclusive;
 
 use glam::Vec3Swizzles;
 
+use super::locks::segment_at;
 use super::{Solution, SolvedRoad, Source};
 use crate::curve::{Knot, Spline};
 use crate::project::{Anchor, Document, Edit, Road, RoadId};
@@ -19,6 +20,7 @@ pub struct Handwork {
     pub shape: Shape,
     /// The knot at each waypoint.
     stop_knots: Vec<usize>,
+    /// For each segment.
     is_locked: Vec<bool>,
 }
 
@@ -61,9 +63,8 @@ impl Solution {
         for (waypoint, end) in [&mut road.from, &mut road.to].into_iter().zip(solved.laid()?.shape.ends()) {
             let at = end.xy();
             if document.locate(&waypoint.anchor)?.distance(at) >= TOUCH_M {
-                let others = self.network.neighbours().feet(at, 0.0).map(|(trunk, _)| self.network_ids[trunk]);
+                let mut others = self.network.neighbours().feet(at, 0.0).map(|(trunk, _)| self.network_ids[trunk]);
                 waypoint.anchor = others
-                    .into_iter()
                     .find(|&trunk| trunk != solved.id)
                     .map_or(Anchor::Point(at), |road| Anchor::OnRoad { road, at });
             }
@@ -105,9 +106,7 @@ impl Handwork {
 
     pub fn segments_in(&self, range_m: RangeInclusive<f64>) -> RangeInclusive<usize> {
         let knots_m = self.shape.spline.knot_distances();
-        let segment_at =
-            |distance_m: f64| knots_m.partition_point(|&at_m| at_m <= distance_m).clamp(1, knots_m.len() - 1) - 1;
-        let (mut first, mut last) = (segment_at(*range_m.start()), segment_at(*range_m.end()));
+        let [mut first, mut last] = [range_m.start(), range_m.end()].map(|&at_m| segment_at(&self.shape.spline, at_m));
         while first > 0 && self.shape.span_at(knots_m[first]).is_some() {
             first -= 1;
         }
@@ -128,7 +127,7 @@ impl Handwork {
         let spline = Spline::new(knots).ok()?;
         let (old_m, new_m) = (self.shape.spline.knot_distances(), spline.knot_distances());
         let moved_m = |distance_m: f64| {
-            let before = old_m.partition_point(|&at_m| at_m <= distance_m).clamp(1, old_m.len() - 1) - 1;
+            let before = segment_at(&self.shape.spline, distance_m);
             let index =
                 new_index(before as f64 + (distance_m - old_m[before]) / (old_m[before + 1] - old_m[before]).max(1e-9));
             let before = (index as usize).min(new_m.len() - 2);

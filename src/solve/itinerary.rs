@@ -1,8 +1,11 @@
 //! The way from anywhere to anywhere: by road as far as that pays, and across country for the rest.
 
+use std::sync::Arc;
+
 use glam::{DVec2, DVec3, Vec3Swizzles};
 
 use super::Solution;
+use super::land::Ground;
 use crate::network::Spot;
 use crate::road::{Class, GEODESIC, RoadRequest, lay_alone};
 use crate::route::{Effort, Lambda};
@@ -36,7 +39,7 @@ pub enum NoWay {
 /// What a vehicle drives on where it has no road.
 pub struct Country<'a> {
     solution: &'a Solution,
-    ground: std::sync::Arc<super::land::Ground>,
+    ground: Arc<Ground>,
     class: Class,
 }
 

@@ -3,15 +3,17 @@
 use std::sync::{Arc, Mutex, PoisonError};
 
 use glam::DVec2;
+use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::LoadedTerrain;
 use super::digest::{Digest, Digester};
 use super::loaded_terrain::Serial;
-use crate::project::{Sketch, Stroke, Zone};
+use super::painted_zone::PaintedZone;
+use crate::project::{Sketch, Zone};
 use crate::road::Class;
 use crate::task::Task;
-use crate::terrain::{Lane, Mask, ReadError, Region, Terrain, Tolls};
+use crate::terrain::{Lane, ReadError, Region, Terrain, Tolls};
 
 /// Each takes a few megabytes on a large map, and dragging a width makes one after another.
 const MAX_GROUNDS: usize = 24;
@@ -32,12 +34,6 @@ pub struct Land {
 struct Sketched {
     grounds: FxHashMap<(Serial, Digest), Arc<Ground>>,
     lane_bytes: usize,
-}
-
-#[derive(Clone, Debug)]
-pub struct PaintedZone {
-    pub zone: Zone,
-    pub region: Arc<Region>,
 }
 
 /// The land as roads of one class and width see it.
@@ -64,9 +60,11 @@ impl Land {
         }
         let paint = |zone: &Zone| {
             let before = earlier.and_then(|earlier| earlier.zones.iter().find(|painted| painted.zone.id == zone.id));
-            Ok(PaintedZone { zone: zone.clone(), region: region_of(zone, before, &terrain.ground, task)? })
+            PaintedZone::new(zone, before, terrain.ground.heights(), task)
         };
-        let zones = zones.iter().map(paint).collect::<Result<_, ReadError>>()?;
+        // Gathered in full, so that the error is always that of the first zone.
+        let painted: Vec<_> = zones.par_iter().map(paint).collect();
+        let zones = painted.into_iter().collect::<Result<_, _>>()?;
         Ok(Arc::new(Self { zones, ..Self::bare(Arc::clone(terrain)) }))
     }
 
@@ -139,40 +137,4 @@ impl Ground {
         let weight = |zone: &Zone| zone.toll().map_or(FORBIDDEN_HINDRANCE, libm::log);
         self.zones.iter().map(|painted| weight(&painted.zone) * painted.region.area_m2(bounds)).sum()
     }
-}
-
-/// While a stroke is being drawn, only that stroke is painted again.
-fn region_of(
-    zone: &Zone,
-    before: Option<&PaintedZone>,
-    terrain: &Terrain,
-    task: &Task,
-) -> Result<Arc<Region>, ReadError> {
-    let continues = |old: &Stroke, new: &Stroke| {
-        (old.radius, old.erase) == (new.radius, new.erase) && new.points.starts_with(&old.points)
-    };
-    let is_continued = |old: &Zone| {
-        let settled = old.strokes.len().saturating_sub(1);
-        old.mask == zone.mask
-            && zone.strokes.starts_with(&old.strokes[..settled])
-            && old.strokes.last().is_none_or(|last| zone.strokes.get(settled).is_some_and(|new| continues(last, new)))
-    };
-    let (mut region, first_stroke) = match before.filter(|before| is_continued(&before.zone)) {
-        Some(before) if before.zone.strokes == zone.strokes => return Ok(Arc::clone(&before.region)),
-        Some(before) => (Region::clone(&before.region), before.zone.strokes.len().saturating_sub(1)),
-        None => {
-            let mut region = Region::empty(terrain.heights());
-            if let Some(file) = &zone.mask {
-                region.add_mask(&Mask::read(&file.path, task)?);
-            }
-            (region, 0)
-        }
-    };
-    for Stroke { radius, erase, points, .. } in &zone.strokes[first_stroke..] {
-        for (index, &point) in points.iter().enumerate() {
-            let brush = if *erase { Region::erase } else { Region::paint };
-            brush(&mut region, [points[index.saturating_sub(1)], point], (*radius).into());
-        }
-    }
-    Ok(Arc::new(region))
 }

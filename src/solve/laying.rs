@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use super::standing::{Standing, relabelled};
+use super::standing::Standing;
 use super::wish::Wish;
-use crate::network::{Network, Purpose, Route};
+use crate::network::{Network, Parts, Purpose, attempt};
 use crate::road::{Fault, Flaw, LaidRoad, RoadError, RoadRequest, Setting, breaches_against, roads_near};
 use crate::route::{Effort, Passage, TOUCH_M, meetings};
 
@@ -26,12 +26,10 @@ pub(super) struct Laying<'a> {
 impl Laying<'_> {
     /// An end on another road stays there, and so do both ends of a road with locked stretches.
     fn may_slide(&self) -> [bool; 2] {
-        [0, self.request.stops.len() - 1].map(|stop| {
-            self.request.stretches.is_empty() && self.wish.landings.iter().all(|landing| landing.stop != stop)
-        })
+        self.wish.end_stops().map(|stop| self.request.stretches.is_empty() && !self.wish.lands_at(stop))
     }
 
-    pub fn afresh(&self, earlier: Option<&LaidRoad>) -> Result<Route, RoadError> {
+    pub fn afresh(&self, earlier: Option<&LaidRoad>) -> Result<Parts, RoadError> {
         // With loops about, a link that was built stays unless the way round is nearly as short.
         let is_looped = self.wish.was_built && self.network.way(self.wish.ends(), |_| true).is_some();
         let purpose =
@@ -39,7 +37,8 @@ impl Laying<'_> {
         self.network.route(&self.setting, &self.request, purpose, self.may_slide(), earlier)
     }
 
-    pub fn again(&self, old: &Standing, damage_m: &[f64]) -> Result<Route, RoadError> {
+    /// Lifts or mends the old road if it can. One with no damage stays unless a new one is cheaper.
+    pub fn again(&self, old: &Standing, damage_m: &[f64]) -> Result<Parts, RoadError> {
         if let [road] = &old.parts[..]
             && !old.may_be_bettered
             && let Some(mended) =
@@ -54,13 +53,11 @@ impl Laying<'_> {
                 .map(|road| vec![Arc::new(road)]),
             _ => self.afresh(None),
         };
-        let cost = |route: &Route| route.iter().map(|road| road.tolled_cost(self.setting.terrain)).sum::<f64>();
-        match new {
-            Err(cancelled @ RoadError::Cancelled(_)) => Err(cancelled),
-            Ok(new) if !damage_m.is_empty() || cost(&new) < WORTH_MOVING * cost(&old.parts) => Ok(new),
-            Err(error) if !damage_m.is_empty() => Err(error),
-            _ => Ok(old.parts.clone()),
+        let cost = |parts: &Parts| parts.iter().map(|road| road.tolled_cost(self.setting.terrain)).sum::<f64>();
+        if !damage_m.is_empty() {
+            return new;
         }
+        Ok(attempt(new)?.filter(|new| cost(new) < WORTH_MOVING * cost(&old.parts)).unwrap_or_else(|| old.parts.clone()))
     }
 
     /// The same plan at the new heights of its ends and junctions, if that is all it needs.
@@ -74,12 +71,11 @@ impl Laying<'_> {
             met.map(|meeting| [meeting.own.distance_m, meeting.other.position.z - meeting.own.position.z]).collect();
         for (end, point) in road.shape.ends().into_iter().enumerate() {
             let (at_m, wanted) =
-                (end as f64 * road.shape.spline.length(), self.request.stops[end * (self.request.stops.len() - 1)]);
+                (end as f64 * road.shape.spline.length(), self.request.stops[self.wish.end_stops()[end]]);
             let is_in_place = wanted.at.distance(point.truncate()) < TOUCH_M;
             if lifts_m.iter().all(|lift| (lift[0] - at_m).abs() > TOUCH_M) {
                 is_in_place.then_some(())?;
-                lifts_m
-                    .push([at_m, wanted.height_m.unwrap_or_else(|| terrain.heights().height_at(wanted.at)) - point.z]);
+                lifts_m.push([at_m, self.wish.height_m(&wanted) - point.z]);
             } else if !is_in_place {
                 (self.may_slide()[end] && self.network.way([wanted.at, point.truncate()], |_| true).is_some())
                     .then_some(())?;
@@ -87,7 +83,7 @@ impl Laying<'_> {
         }
         lifts_m.sort_by(|a, b| a[0].total_cmp(&b[0]));
         (lifts_m.len() > 1 && lifts_m.iter().any(|lift| lift[1].abs() > 0.02)).then_some(())?;
-        let lifted = relabelled(&self.request_ending_as(road), road.lifted(&lifts_m)?, self.wish, self.setting.effort);
+        let lifted = self.wish.road_of(&self.request_ending_as(road), road.lifted(&lifts_m)?, self.setting.effort);
         let is_clear = others().all(|other| breaches_against(lifted.centreline(), class, other).is_empty());
         let keeps_stops = lifted.waypoint_distances_m().len() == self.request.stops.len();
         (is_clear && keeps_stops && lifted.breaches(terrain).is_empty()).then_some(lifted)
@@ -95,7 +91,7 @@ impl Laying<'_> {
 
     fn request_ending_as(&self, road: &LaidRoad) -> RoadRequest {
         let mut request = self.request.clone();
-        for (stop, end) in [0, request.stops.len() - 1].into_iter().zip(road.shape.ends()) {
+        for (stop, end) in self.wish.end_stops().into_iter().zip(road.shape.ends()) {
             if request.stops[stop].at.distance(end.truncate()) >= TOUCH_M {
                 request.stops[stop] = end.truncate().into();
             }
@@ -108,10 +104,8 @@ impl Laying<'_> {
         let setting = Setting { is_last_resort: false, ..self.setting };
         for mend in WIDENINGS.into_iter().filter_map(|widening| road.mend(&self.request, damage_m, widening)) {
             let may_slide = [0, 1].map(|end| mend.is_end_loose[end] && self.may_slide()[end]);
-            let pieced = match self.network.lay(&setting, &mend.request, self.wish.purpose, may_slide) {
-                Err(cancelled @ RoadError::Cancelled(_)) => return Err(cancelled),
-                Err(_) => continue,
-                Ok(pieced) => pieced,
+            let Some(pieced) = attempt(self.network.lay(&setting, &mend.request, self.wish.purpose, may_slide))? else {
+                continue;
             };
             let is_old = |flaw: &Flaw| {
                 road.flaws
@@ -122,7 +116,7 @@ impl Laying<'_> {
             let is_sound = setting.effort < Effort::Full
                 || pieced.flaws.iter().all(|flaw| is_old(flaw) || flaw.fault == Fault::OffGround);
             if is_sound && pieced.shape.spline.length() <= longest_m {
-                return Ok(Some(relabelled(&self.request_ending_as(&pieced), pieced.shape, self.wish, setting.effort)));
+                return Ok(Some(self.wish.road_of(&self.request_ending_as(&pieced), pieced.shape, setting.effort)));
             }
         }
         Ok(None)

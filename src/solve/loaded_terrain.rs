@@ -5,7 +5,9 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use crate::project::{HeightSource, TerrainSource};
 use crate::task::Task;
-use crate::terrain::{Georeference, Mask, ReadError, Scaling, Terrain, Water, demo_heightmap, read_when_whole};
+use crate::terrain::{
+    Georeference, Heightmap, Mask, ReadError, Reading, Scaling, Terrain, Water, demo_heightmap, read_when_whole,
+};
 
 #[derive(Debug)]
 pub struct LoadedTerrain {
@@ -32,44 +34,43 @@ impl Serial {
 impl LoadedTerrain {
     /// For heights that come from no file.
     #[cfg(any(test, feature = "unstable"))]
-    pub fn of(source: &TerrainSource, heights: Arc<crate::terrain::Heightmap>) -> Arc<Self> {
-        let ground = Terrain::new(heights, Water { level_m: source.water_level, mask: None });
-        Arc::new(Self {
+    pub fn of(source: &TerrainSource, heights: Arc<Heightmap>) -> Arc<Self> {
+        Arc::new(Self::new(source, heights, None))
+    }
+
+    fn new(source: &TerrainSource, heights: Arc<Heightmap>, mask: Option<Mask>) -> Self {
+        Self {
             source: source.clone(),
-            ground,
+            ground: Terrain::new(heights, Water { level_m: source.water_level, mask }),
             georeference: None,
             notes: Vec::new(),
             scaling: Scaling::default(),
             serial: Serial::next(),
-        })
+        }
     }
 
     /// Reuses as much of `earlier` as still applies.
     pub fn load(source: &TerrainSource, earlier: Option<&Arc<Self>>, task: &Task) -> Result<Arc<Self>, ReadError> {
         let has_same_heights =
             |earlier: &&Arc<Self>| earlier.source.heightmap == source.heightmap && earlier.source.read == source.read;
-        let (heights, georeference, notes, scaling) = match (earlier.filter(has_same_heights), &source.heightmap) {
-            (Some(earlier), _) if earlier.source == *source => return Ok(Arc::clone(earlier)),
-            (Some(earlier), _) => (
-                Arc::clone(earlier.ground.heights()),
-                earlier.georeference.clone(),
-                earlier.notes.clone(),
-                earlier.scaling,
-            ),
-            (None, HeightSource::Demo) => (Arc::new(demo_heightmap()), None, Vec::new(), Scaling::default()),
-            (None, HeightSource::File(file)) => {
-                let reading = read_when_whole(&file.path, &source.read, task)?;
-                (Arc::new(reading.heightmap), reading.georeference, reading.notes, reading.scaling)
-            }
+        let with_water = |heights: Arc<Heightmap>| {
+            let mask = source.water_mask.as_ref().map(|file| Mask::read(&file.path, task)).transpose();
+            mask.map(|mask| Self::new(source, heights, mask))
         };
-        let mask = source.water_mask.as_ref().map(|file| Mask::read(&file.path, task)).transpose()?;
-        Ok(Arc::new(Self {
-            source: source.clone(),
-            ground: Terrain::new(heights, Water { level_m: source.water_level, mask }),
-            georeference,
-            notes,
-            scaling,
-            serial: Serial::next(),
+        Ok(Arc::new(match (earlier.filter(has_same_heights), &source.heightmap) {
+            (Some(earlier), _) if earlier.source == *source => return Ok(Arc::clone(earlier)),
+            (Some(earlier), _) => Self {
+                georeference: earlier.georeference.clone(),
+                notes: earlier.notes.clone(),
+                scaling: earlier.scaling,
+                ..with_water(Arc::clone(earlier.ground.heights()))?
+            },
+            (None, HeightSource::Demo) => with_water(Arc::new(demo_heightmap()))?,
+            (None, HeightSource::File(file)) => {
+                let Reading { heightmap, georeference, notes, scaling, .. } =
+                    read_when_whole(&file.path, &source.read, task)?;
+                Self { georeference, notes, scaling, ..with_water(Arc::new(heightmap))? }
+            }
         }))
     }
 }

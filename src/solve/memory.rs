@@ -1,7 +1,5 @@
-//! What one solve hands to the next, so that roads stay put. The lock file is this, on disk.
+//! What one solve hands to the next, so that roads stay put.
 
-use std::io::{self, Write};
-use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use glam::{DVec2, Vec3Swizzles};
@@ -11,12 +9,10 @@ use super::RoadProblem;
 use super::digest::{Digest, Digester};
 use super::land::Ground;
 use super::loaded_terrain::Serial;
-use crate::atomic_file::{WriteError, write_atomically};
+
 use crate::project::{Document, RoadId};
 use crate::road::{LaidRoad, Shape};
 use crate::units;
-
-const LOCK_VERSION: u64 = 1;
 
 #[derive(Clone, Debug, Default)]
 pub struct Memory {
@@ -42,6 +38,7 @@ pub(super) struct LinkRecord {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct Record {
     pub id: RoadId,
+    /// These three are as the wish gives them.
     pub inputs: Digest,
     pub rules: Digest,
     pub ties: usize,
@@ -90,25 +87,16 @@ pub(super) struct Measured {
 #[derive(Clone, Debug)]
 pub(super) struct Failure {
     pub id: RoadId,
-    pub inputs: Digest,
-    pub ground: Serial,
-    pub surroundings: Digest,
+    pub attempt: Attempt,
     pub problem: RoadProblem,
 }
 
-#[derive(Serialize, Deserialize)]
-struct LockFile {
-    version: u64,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    connected: Option<Connected>,
-    roads: Vec<Record>,
-}
-
-#[derive(Debug, thiserror::Error)]
-#[error("{} is ignored, so the roads are laid afresh: {cause}. It is renamed to end in .bak before a new one is written", path.display())]
-pub struct LockError {
-    path: PathBuf,
-    cause: String,
+/// All that decides whether a wish can be laid.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Attempt {
+    pub inputs: Digest,
+    pub ground: Serial,
+    pub surroundings: Digest,
 }
 
 impl Footing {
@@ -139,61 +127,21 @@ impl Memory {
         rest
     }
 
-    pub fn path_beside(project: &Path) -> PathBuf {
-        project.with_added_extension("lock")
+    pub(super) fn failure_of(&self, attempt: Attempt) -> Option<&Failure> {
+        self.failures.iter().find(|failure| failure.attempt == attempt)
     }
 
-    /// A project with no lock file has an empty memory.
-    pub fn read_beside(project: &Path) -> Result<Self, LockError> {
-        let path = Self::path_beside(project);
-        let refuse = |cause: String| LockError { path: path.clone(), cause };
-        let bytes = match std::fs::read(&path) {
-            Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(Self::default()),
-            other => other.map_err(|error| refuse(error.to_string()))?,
-        };
-        let lock: LockFile =
-            serde_json::from_str(&encoding_rs::UTF_8.decode(&bytes).0).map_err(|error| refuse(error.to_string()))?;
-        if lock.version != LOCK_VERSION {
-            return Err(refuse(format!("its version is {}, and this release reads {LOCK_VERSION}", lock.version)));
-        }
-        let is_whole = |record: &Record| {
-            record.shared_m.len() == record.parts.len() + 1
-                && record.parts.len() <= 2
-                && record.parts.iter().all(|part| part.stops.len() >= 2 && part.check == digest_of(&part.shape))
-        };
-        match lock.roads.iter().find(|record| !is_whole(record)) {
-            Some(record) => Err(refuse(format!("road {} in it has been damaged or edited", record.id))),
-            None => Ok(Self {
-                records: lock.roads.into_iter().map(Arc::new).collect(),
-                connected: lock.connected,
-                failures: Vec::new(),
-            }),
-        }
-    }
-
-    /// It leaves an unchanged file alone, for the sake of build systems and read-only checkouts.
-    pub fn write_beside(&self, project: &Path) -> Result<(), WriteError> {
-        let (path, mut text) = (Self::path_beside(project), Vec::new());
-        let lock = LockFile {
-            version: LOCK_VERSION,
-            connected: self.connected.clone(),
-            roads: self.records.iter().map(|record| Record::clone(record)).collect(),
-        };
-        crate::json::write(&mut text, &lock).map_err(|cause| WriteError { path: path.clone(), cause })?;
-        if std::fs::read(&path).is_ok_and(|old| old == text) {
-            return Ok(());
-        }
-        if path.is_file() && Self::read_beside(project).is_err() {
-            std::fs::rename(&path, path.with_added_extension("bak"))
-                .map_err(|cause| WriteError { path: path.clone(), cause })?;
-        }
-        write_atomically(&path, |out| out.write_all(&text))
+    /// The road with this id as it was, if that was on this same ground.
+    pub(super) fn road_on(&self, id: RoadId, ground: Serial) -> Option<&LaidRoad> {
+        let parts = self.records.iter().filter(|record| record.id == id).flat_map(|record| &record.parts);
+        let measured = parts.filter_map(|part| part.measured.as_ref()).find(|measured| measured.ground == ground)?;
+        Some(&measured.road)
     }
 }
 
 impl Connected {
     pub fn of(document: &Document) -> Option<Self> {
-        let loops = document.connect.as_ref()?.loops.map_or(0.0, f64::from);
+        let loops = document.connect.as_ref()?.loop_share();
         Some(Self { loops, places: document.places.iter().map(|place| place.at).collect() })
     }
 }

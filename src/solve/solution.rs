@@ -1,17 +1,16 @@
 //! The roads that a document comes to.
 
-use std::fmt;
 use std::sync::{Arc, OnceLock};
 
-use glam::DVec3;
+use glam::{DVec2, DVec3};
+use rustc_hash::FxHashMap;
 
 use super::outcome::hops;
-use super::{Land, LoadedTerrain, Memory};
-use crate::network::{Network, Run};
+use super::{Land, LoadedTerrain, Memory, Move};
+use crate::network::{Junction, Network, Run};
 use crate::project::{Document, Place, PlaceId, RoadId};
 use crate::road::{Flaw, LaidRoad, RoadError};
 use crate::traffic::Roads;
-use crate::units;
 
 #[derive(Debug)]
 pub struct Solution {
@@ -78,34 +77,7 @@ pub struct FailedRoad {
     pub problem: RoadProblem,
 }
 
-#[derive(Clone, Debug)]
-pub struct Move {
-    pub id: RoadId,
-    pub name: String,
-    pub cause: Cause,
-    pub extent: Extent,
-    /// How much of it is new, and how far that is from the old road at most.
-    pub length_m: f64,
-    pub farthest_m: f64,
-    /// The point that is farthest from the old road.
-    pub at: Option<glam::DVec2>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Cause {
-    Ground,
-    Zones,
-    Network,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Extent {
-    Height,
-    Plan,
-    Removed,
-}
-
-pub struct Junction {
+pub struct SolvedJunction {
     pub position: DVec3,
     /// In the order of the solution's roads.
     pub arms: Vec<Arm>,
@@ -115,25 +87,6 @@ pub struct Junction {
 pub struct Arm {
     pub road: RoadId,
     pub distance_m: f64,
-}
-
-impl fmt::Display for Move {
-    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        let cause = match self.cause {
-            Cause::Ground => "its ground changed",
-            Cause::Zones => "a zone changed",
-            Cause::Network => "a road or a pad near it changed",
-        };
-        let [length, farthest] = [self.length_m, self.farthest_m].map(units::metres);
-        let change = match self.extent {
-            Extent::Removed => "other roads now make its trip".into(),
-            _ if self.length_m == 0.0 => "it is shorter".into(),
-            Extent::Height => format!("{length} changed height by up to {farthest}"),
-            Extent::Plan if self.at.is_none() => format!("{length} had to be built"),
-            Extent::Plan => format!("{length} moved by up to {farthest}"),
-        };
-        write!(out, "{}: {change}, because {cause}", self.name)
-    }
 }
 
 impl SolvedRoad {
@@ -191,27 +144,33 @@ impl Solution {
     }
 
     /// The height of the road that a point is on, or else of the ground. NaN on a void.
-    pub fn surface_m(&self, point: glam::DVec2) -> f64 {
+    pub fn surface_m(&self, point: DVec2) -> f64 {
         let ground = self.terrain.ground.heights();
         let on_road = ground.contains(point).then(|| self.network.neighbours().under(point)).flatten();
         on_road.map_or_else(|| ground.height_at(point), |(_, foot)| foot.position.z)
     }
 
+    /// The places that are on the map and on no void, each with its point on the road or the ground.
+    pub fn grounded_places(&self) -> impl Iterator<Item = (&Place, DVec3)> {
+        let on_map = self.places.iter().filter(|place| self.terrain.ground.heights().contains(place.at));
+        on_map.map(|place| (place, place.at.extend(self.surface_m(place.at)))).filter(|(_, point)| point.is_finite())
+    }
+
     /// In an order that doesn't depend on which roads had to be laid again.
-    pub fn junctions(&self) -> Vec<Junction> {
-        let order: rustc_hash::FxHashMap<RoadId, usize> = self.roads.iter().map(|road| road.id).zip(0..).collect();
+    pub fn junctions(&self) -> Vec<SolvedJunction> {
+        let order: FxHashMap<RoadId, usize> = self.roads.iter().map(|road| road.id).zip(0..).collect();
         let by_order =
             |a: &Arm, b: &Arm| order[&a.road].cmp(&order[&b.road]).then(a.distance_m.total_cmp(&b.distance_m));
-        let junction = |junction: crate::network::Junction| {
+        let junction = |junction: Junction| {
             let mut arms: Vec<Arm> = junction
                 .spots
                 .iter()
                 .map(|spot| Arm { road: self.network_ids[spot.road], distance_m: spot.distance_m })
                 .collect();
             arms.sort_by(by_order);
-            Junction { position: junction.position, arms }
+            SolvedJunction { position: junction.position, arms }
         };
-        let mut junctions: Vec<Junction> = self.network.junctions().map(junction).collect();
+        let mut junctions: Vec<SolvedJunction> = self.network.junctions().map(junction).collect();
         junctions.sort_by(|a, b| by_order(&a.arms[0], &b.arms[0]));
         junctions
     }

@@ -3,14 +3,13 @@
 use std::sync::Arc;
 
 use glam::{DVec2, Vec3Swizzles};
-use rustc_hash::FxHashMap;
 
 use super::Cause;
-use super::digest::Digest;
-use super::memory::{Footing, Memory, Part, Record};
+use super::locks::outside_locks;
+use super::memory::{Footing, Part, Record};
 use super::wish::Wish;
-use crate::network::{Network, Purpose, Route, Run};
-use crate::road::{Breach, Fault, Flaw, LaidRoad, RoadRequest};
+use crate::network::{Network, Parts, Purpose, Run};
+use crate::road::{Fault, LaidRoad, RoadRequest};
 use crate::route::{Effort, Stop, TOUCH_M};
 
 /// An end this near its wanted height is left alone.
@@ -20,7 +19,7 @@ const SHARED_GROWTH: f64 = 1.4;
 
 pub(super) struct Standing {
     pub record: Arc<Record>,
-    pub parts: Route,
+    pub parts: Parts,
     /// The distances along a part at which the ground no longer allows it.
     pub damage_m: Vec<f64>,
     /// The zones have changed so that another way may be cheaper.
@@ -29,51 +28,12 @@ pub(super) struct Standing {
     pub cause: Cause,
 }
 
-/// The records that have not been given to a wish yet.
-pub(super) struct Archive<'a> {
-    memory: &'a Memory,
-    by_inputs: FxHashMap<Digest, Vec<&'a Arc<Record>>>,
-}
-
-impl<'a> Archive<'a> {
-    pub fn new(memory: &'a Memory) -> Self {
-        let mut by_inputs: FxHashMap<Digest, Vec<&Arc<Record>>> = FxHashMap::default();
-        memory.records.iter().rev().for_each(|record| by_inputs.entry(record.inputs).or_default().push(record));
-        Self { memory, by_inputs }
-    }
-
-    /// Inputs count rather than ids, which shift when a script inserts a road without one.
-    pub fn take(&mut self, wish: &Wish) -> Option<Arc<Record>> {
-        self.by_inputs.get_mut(&wish.inputs).and_then(Vec::pop).cloned().or_else(|| self.newly_tied(wish))
-    }
-
-    /// Locking a stretch changes a road's inputs, but is no reason to move the rest of it.
-    fn newly_tied(&self, wish: &Wish) -> Option<Arc<Record>> {
-        let records =
-            self.memory.records.iter().filter(|record| record.rules == wish.rules && record.ties < wish.ties());
-        let (record, part) = records
-            .flat_map(|record| record.parts.iter().map(move |part| (record, part)))
-            .find(|(_, part)| part.id == wish.label.id)?;
-        let knots = part.shape.spline.knots();
-        let keeps_stops = part.stops.len() == wish.request.stops.len()
-            && part.stops.iter().zip(&wish.request.stops).all(|(old, new)| old.distance(new.at) < TOUCH_M);
-        let keeps_stretches = wish
-            .request
-            .stretches
-            .iter()
-            .all(|stretch| stretch.shape.spline.knots().iter().all(|knot| knots.contains(knot)));
-        let parts = vec![Part { measured: None, ..part.clone() }];
-        (keeps_stops && keeps_stretches)
-            .then(|| Arc::new(Record { shared_m: vec![0.0; 2], parts, ..Record::clone(record) }))
-    }
-}
-
 impl Standing {
     /// `None` if it is quicker or truer to lay it again.
     pub fn restore(record: Arc<Record>, wish: &Wish) -> Option<Self> {
         let mut standing = Self {
             record: Arc::clone(&record),
-            parts: Route::new(),
+            parts: Parts::new(),
             damage_m: Vec::new(),
             may_be_bettered: false,
             cause: Cause::Network,
@@ -117,25 +77,16 @@ impl Standing {
         };
         let mut loose_m = Vec::new();
         for (end, part) in [&self.parts[0], last].into_iter().enumerate() {
-            let (stop, point) = (end * (wish.request.stops.len() - 1), part.shape.ends()[end]);
+            let (stop, point) = (wish.end_stops()[end], part.shape.ends()[end]);
             let wanted = &wish.request.stops[stop];
-            let is_sound = if wish.landings.iter().any(|landing| landing.stop == stop) {
+            let is_sound = if wish.lands_at(stop) {
                 true
             } else if wanted.at.distance(point.xy()) >= TOUCH_M {
                 let joined_at =
                     network.neighbours().middle_under(wanted.at).filter(|_| network.spot_at(wanted.at).is_none());
                 self.still_shares(end * self.parts.len(), [joined_at.unwrap_or(wanted.at), point.xy()], wish, network)
             } else {
-                let height_m = wanted.height_m.unwrap_or_else(|| wish.ground.terrain().heights().height_at(wanted.at));
-                let locked = part.locked_segments();
-                (point.z - height_m).abs() <= END_HEIGHT_M
-                    || wish
-                        .request
-                        .stops
-                        .iter()
-                        .any(|stop| stop.at != wanted.at && stop.at.distance(wanted.at) < stop.pad_m)
-                    || locked[end * (locked.len() - 1)]
-                    || network.neighbours().feet(wanted.at, 2.0 * wish.request.class.widest_m()).next().is_some()
+                is_height_sound(wish, network, part, end)
             };
             loose_m.extend((!is_sound).then_some(end as f64 * part.shape.spline.length()));
         }
@@ -161,28 +112,20 @@ impl Standing {
     }
 }
 
+/// Whether an end that is in its place is at the height that it should be, or has a reason not to be.
+fn is_height_sound(wish: &Wish, network: &Network, part: &LaidRoad, end: usize) -> bool {
+    let RoadRequest { stops, class, .. } = &wish.request;
+    let (wanted, locked) = (&stops[wish.end_stops()[end]], part.locked_segments());
+    let is_on_pad_of = |stop: &Stop| stop.at != wanted.at && stop.at.distance(wanted.at) < stop.pad_m;
+    (part.shape.ends()[end].z - wish.height_m(wanted)).abs() <= END_HEIGHT_M
+        || stops.iter().any(is_on_pad_of)
+        || locked[end * (locked.len() - 1)]
+        || network.neighbours().feet(wanted.at, 2.0 * class.widest_m()).next().is_some()
+}
+
 fn measure(part: &Part, wish: &Wish) -> LaidRoad {
     let stop = |(&at, wanted): (&DVec2, &Stop)| if at.distance(wanted.at) < TOUCH_M { *wanted } else { at.into() };
     let request =
         RoadRequest { stops: part.stops.iter().zip(&wish.request.stops).map(stop).collect(), ..wish.request.clone() };
-    relabelled(&request, part.shape.clone(), wish, Effort::Full)
-}
-
-/// A road of a known shape, flagged where its locked stretches break a limit.
-pub(super) fn relabelled(request: &RoadRequest, shape: crate::road::Shape, wish: &Wish, effort: Effort) -> LaidRoad {
-    let mut road = LaidRoad::measured(wish.ground.terrain(), request, shape, effort);
-    if !request.stretches.is_empty() {
-        road.flaws = Flaw::gather(road.breaches(wish.ground.terrain()), request.class.bend_m());
-    }
-    road
-}
-
-/// The distances of the breaches that laying the road again could put right.
-pub(super) fn outside_locks(road: &LaidRoad, breaches: Vec<Breach>) -> impl Iterator<Item = f64> {
-    let (locked, knots_m) = (road.locked_segments(), road.shape.spline.knot_distances());
-    let segment_at =
-        move |distance_m: f64| knots_m.partition_point(|&at_m| at_m <= distance_m).clamp(1, knots_m.len() - 1) - 1;
-    // At a joint, the fault is the locked side's.
-    let is_locked = move |distance_m: f64| [-1.0, 1.0].iter().any(|offset_m| locked[segment_at(distance_m + offset_m)]);
-    breaches.into_iter().map(|breach| breach.distance_m).filter(move |&distance_m| !is_locked(distance_m))
+    wish.road_of(&request, part.shape.clone(), Effort::Full)
 }

@@ -10,8 +10,8 @@ use super::land::Ground;
 use super::{Land, RoadProblem, Source};
 use crate::network::Purpose;
 use crate::project::{Anchor, Document, Place, Road, RoadId};
-use crate::road::{Class, RoadError, RoadRequest, Shape, Stretch, check_stops};
-use crate::route::Stop;
+use crate::road::{Class, Flaw, LaidRoad, RoadError, RoadRequest, Shape, Stretch, check_stops};
+use crate::route::{Effort, Stop};
 
 #[derive(Clone)]
 pub(super) struct Wish {
@@ -50,6 +50,7 @@ pub(super) struct Landing {
     pub road: RoadId,
 }
 
+/// Turns roads into wishes.
 pub(super) struct Reader<'a> {
     pub document: &'a Document,
     pub land: &'a Land,
@@ -91,7 +92,7 @@ impl<'a> Reader<'a> {
             let stop = match &waypoint.anchor {
                 Anchor::Point(point) => Stop::from(*point),
                 Anchor::Place(name) => {
-                    self.place(name).map(|place| Stop { pad_m: place.pad.map_or(0.0, f64::from), ..place.at.into() })?
+                    self.place(name).map(|place| Stop { pad_m: place.pad_m(), ..place.at.into() })?
                 }
                 Anchor::OnRoad { road, at } => {
                     landings.push(Landing { stop: stops.len(), road: *road });
@@ -138,9 +139,42 @@ impl<'a> Reader<'a> {
     }
 }
 
+impl Label {
+    pub fn of(road: &Road, second_id: RoadId, source: Source, order: usize) -> Self {
+        Self { id: road.id, second_id, name: road.title(), class: road.class_name().into(), source, order }
+    }
+
+    pub fn ids(&self) -> [RoadId; 2] {
+        [self.id, self.second_id]
+    }
+}
+
 impl Wish {
+    /// The indices of its first stop and its last.
+    pub fn end_stops(&self) -> [usize; 2] {
+        [0, self.request.stops.len() - 1]
+    }
+
     pub fn ends(&self) -> [DVec2; 2] {
-        [0, self.request.stops.len() - 1].map(|stop| self.request.stops[stop].at)
+        self.end_stops().map(|stop| self.request.stops[stop].at)
+    }
+
+    pub fn lands_at(&self, stop: usize) -> bool {
+        self.landings.iter().any(|landing| landing.stop == stop)
+    }
+
+    /// The stop's own height, or else the ground's.
+    pub fn height_m(&self, stop: &Stop) -> f64 {
+        stop.height_m.unwrap_or_else(|| self.ground.terrain().heights().height_at(stop.at))
+    }
+
+    /// A road of a known shape on its ground, flagged where its locked stretches break a limit.
+    pub fn road_of(&self, request: &RoadRequest, shape: Shape, effort: Effort) -> LaidRoad {
+        let mut road = LaidRoad::measured(self.ground.terrain(), request, shape, effort);
+        if !request.stretches.is_empty() {
+            road.flaws = Flaw::gather(road.breaches(self.ground.terrain()), request.class.bend_m());
+        }
+        road
     }
 
     /// How much of it the designer has tied down, besides its waypoints.

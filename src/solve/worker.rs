@@ -136,8 +136,7 @@ impl Drop for Worker {
 }
 
 fn work(tickets: &Receiver<Ticket>, send: impl Fn(Answer)) {
-    // The newest land, and the one it was made from. A job can't know of it until a result has got through.
-    let mut loaded: Option<(Arc<Land>, Option<Arc<Land>>)> = None;
+    let mut lands = Lands::default();
     while let Ok(first) = tickets.recv() {
         let Ticket { job, control } = tickets.try_iter().last().unwrap_or(first);
         for (effort, task) in [(Effort::Draft, &control.draft), (Effort::Full, &control.full)] {
@@ -146,16 +145,7 @@ fn work(tickets: &Receiver<Ticket>, send: impl Fn(Answer)) {
             }
             let attempt = || {
                 task.check()?;
-                let is_same_start =
-                    |start: &Option<Arc<Land>>| start.as_ref().map(Arc::as_ptr) == job.land.as_ref().map(Arc::as_ptr);
-                let earlier = loaded
-                    .as_ref()
-                    .filter(|(_, start)| is_same_start(start))
-                    .map(|(land, _)| land)
-                    .or(job.land.as_ref());
-                let terrain = LoadedTerrain::load(&job.document.terrain, earlier.map(|land| &land.terrain), task)?;
-                let land = Land::load(&terrain, &job.document.zones, earlier, task)?;
-                loaded = Some((Arc::clone(&land), job.land.clone()));
+                let land = lands.load(&job, task)?;
                 Ok(Arc::new(solve(&job.document, &land, &job.memory, effort, task)?))
             };
             let result = catch_unwind(AssertUnwindSafe(attempt)).unwrap_or(Err(SolveError::Fault));
@@ -165,5 +155,23 @@ fn work(tickets: &Receiver<Ticket>, send: impl Fn(Answer)) {
                 break;
             }
         }
+    }
+}
+
+/// The newest land, and the one that its job came with. A job can't know of the newest until a result has got through.
+#[derive(Default)]
+struct Lands {
+    newest: Option<Arc<Land>>,
+    given: Option<Arc<Land>>,
+}
+
+impl Lands {
+    fn load(&mut self, job: &Job, task: &Task) -> Result<Arc<Land>, ReadError> {
+        let is_same_start = self.given.as_ref().map(Arc::as_ptr) == job.land.as_ref().map(Arc::as_ptr);
+        let earlier = if is_same_start { &self.newest } else { &job.land }.as_ref();
+        let terrain = LoadedTerrain::load(&job.document.terrain, earlier.map(|land| &land.terrain), task)?;
+        let land = Land::load(&terrain, &job.document.zones, earlier, task)?;
+        *self = Self { newest: Some(Arc::clone(&land)), given: job.land.clone() };
+        Ok(land)
     }
 }

@@ -4,14 +4,12 @@ use glam::DVec2;
 use rustc_hash::FxHashMap;
 
 use super::Solution;
+use super::solution::SolvedJunction;
 use crate::network::{Junction, Spot};
 use crate::project::Place;
 use crate::road::LaidRoad;
 use crate::surface::{Pad, Surface};
 use crate::terrain::Heightmap;
-
-/// No pad's slopes reach further than this beyond its edge.
-const PAD_REACH_M: f64 = 40.0;
 
 pub struct Works<'a> {
     /// The laid roads in the solution's order, each with the index of its class.
@@ -28,7 +26,7 @@ impl<'a> Works<'a> {
     pub fn new(solution: &'a Solution) -> Self {
         let laid = || solution.roads.iter().filter_map(|road| Some((road, &**road.laid()?)));
         let indices: FxHashMap<_, usize> = laid().map(|(road, _)| road.id).zip(0..).collect();
-        let junction = |junction: super::Junction| Junction {
+        let junction = |junction: SolvedJunction| Junction {
             position: junction.position,
             spots: junction
                 .arms
@@ -39,17 +37,13 @@ impl<'a> Works<'a> {
         let mut classes: Vec<&str> = laid().map(|(road, _)| road.class.as_str()).collect();
         classes.sort_unstable();
         classes.dedup();
-        let ground = solution.terrain.ground.heights();
-        let pad = |place: &Place| {
-            let radius_m = place.pad.filter(|_| ground.contains(place.at))?.into();
-            Some(Pad { centre: place.at.extend(solution.surface_m(place.at)), radius_m })
-        };
+        let pad = |(place, centre): (&Place, _)| Some(Pad { centre, radius_m: place.pad?.into() });
         Self {
             roads: laid().map(|(road, laid)| (laid, classes.partition_point(|&class| *class < *road.class))).collect(),
             junctions: solution.junctions().into_iter().map(junction).collect(),
-            pads: solution.places.iter().filter_map(pad).filter(|pad| pad.centre.is_finite()).collect(),
+            pads: solution.grounded_places().filter_map(pad).collect(),
             classes,
-            ground,
+            ground: solution.terrain.ground.heights(),
         }
     }
 
@@ -63,10 +57,8 @@ impl<'a> Works<'a> {
         (0..self.roads.len()).filter(is_near).collect()
     }
 
-    pub fn pads_near(&self, [min, max]: [DVec2; 2]) -> impl Iterator<Item = &Pad> {
-        self.pads.iter().filter(move |pad| {
-            pad.centre.truncate().clamp(min, max).distance(pad.centre.truncate()) <= pad.radius_m + PAD_REACH_M
-        })
+    pub fn pads_near(&self, bounds: [DVec2; 2]) -> impl Iterator<Item = &Pad> {
+        self.pads.iter().filter(move |pad| pad.may_reach(bounds))
     }
 
     pub fn surface(&self) -> Surface<'a> {

@@ -1,7 +1,7 @@
 //! The roads as things that stand on the ground: their meshes, and the ground carved to meet them.
 
 mod carve;
-mod clip;
+mod chunk;
 mod junction;
 mod mesh;
 mod roadway;
@@ -9,14 +9,15 @@ mod structures;
 #[cfg(test)]
 mod tests;
 
-use glam::DVec3;
+use glam::{DVec2, DVec3};
 use rayon::prelude::*;
 
 use crate::network::Junction;
 use crate::road::LaidRoad;
 use crate::terrain::Heightmap;
 pub use carve::{Carver, Layer, Tile};
-pub use mesh::{Chunk, Material, Mesh};
+pub use chunk::Chunk;
+pub use mesh::{Material, Mesh};
 pub use roadway::Roadway;
 
 pub struct Surface<'a> {
@@ -35,11 +36,22 @@ pub struct Pad {
     pub radius_m: f64,
 }
 
+impl Pad {
+    const SLOPE_REACH_M: f64 = 30.0;
+    const SPARE_M: f64 = 10.0;
+
+    /// Whether it or its slopes may reach into a box.
+    pub fn may_reach(&self, [min, max]: [DVec2; 2]) -> bool {
+        let centre = self.centre.truncate();
+        centre.clamp(min, max).distance(centre) <= self.radius_m + Self::SLOPE_REACH_M + Self::SPARE_M
+    }
+}
+
 impl<'a> Surface<'a> {
-    /// Each road comes with the number of its material. The junctions number the roads as `roads` does.
+    /// Each road comes with the index of its class, for its material. The junctions number the roads as `roads` does.
     pub fn new(roads: &[(&'a LaidRoad, usize)], junctions: &[Junction], pads: Vec<Pad>, ground: &Heightmap) -> Self {
         let mut roadways: Vec<Roadway> =
-            roads.iter().map(|&(road, paving)| Roadway::new(road, paving, &pads)).collect();
+            roads.iter().map(|&(road, class_index)| Roadway::new(road, class_index, &pads)).collect();
         let clusters = junction::cut_back(&mut roadways, junctions);
         roadways.par_iter_mut().for_each(Roadway::place_ribs);
         let patches: Vec<junction::Patch> = clusters

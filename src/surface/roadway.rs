@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use glam::{DVec2, DVec3, Vec3Swizzles};
+use glam::{DVec2, DVec3, FloatExt, Vec3Swizzles};
 
 use super::Pad;
 use crate::road::LaidRoad;
@@ -16,7 +16,7 @@ const MAX_RIBS: f64 = 2e6;
 
 pub struct Roadway<'a> {
     pub road: &'a LaidRoad,
-    pub(super) paving: usize,
+    pub(super) class_index: usize,
     pub(super) twists: Vec<Twist>,
     /// Where a junction's patch takes the place of the ribbon. They are in order, and apart.
     pub(super) cuts: Vec<RangeInclusive<f64>>,
@@ -71,13 +71,8 @@ impl Rib {
     }
 }
 
-pub(super) fn smoothstep(share: f64) -> f64 {
-    let share = share.clamp(0.0, 1.0);
-    share * share * (3.0 - 2.0 * share)
-}
-
 impl<'a> Roadway<'a> {
-    pub(super) fn new(road: &'a LaidRoad, paving: usize, pads: &[Pad]) -> Self {
+    pub(super) fn new(road: &'a LaidRoad, class_index: usize, pads: &[Pad]) -> Self {
         let on_pad = |pad: &Pad| {
             let foot = road.centreline().foot(pad.centre.xy());
             let reach_m = [pad.radius_m, pad.radius_m + 2.0 * f64::from(road.request.class.width)];
@@ -87,11 +82,20 @@ impl<'a> Roadway<'a> {
                 reach_m,
             })
         };
-        Self { road, paving, twists: pads.iter().filter_map(on_pad).collect(), cuts: Vec::new(), ribs: Vec::new() }
+        Self { road, class_index, twists: pads.iter().filter_map(on_pad).collect(), cuts: Vec::new(), ribs: Vec::new() }
     }
 
     pub fn length_m(&self) -> f64 {
         self.road.shape.spline.length()
+    }
+
+    /// Its class's, which bends add to.
+    pub(super) fn width_m(&self) -> f64 {
+        self.road.request.class.width.into()
+    }
+
+    pub(super) fn half_width_m(&self) -> f64 {
+        self.width_m() / 2.0
     }
 
     pub fn rib_at(&self, distance_m: f64) -> Rib {
@@ -101,9 +105,10 @@ impl<'a> Roadway<'a> {
         let (section, left) = (self.road.request.class.section(curvature_per_m), DVec3::from(frame.left).xy());
         let (mut bank_sum, mut weight_sum, mut own_share) = (0.0, 0.0, 1.0_f64);
         for Twist { at_m, gradient, reach_m: [full_m, gone_m] } in &self.twists {
-            let weight = smoothstep((gone_m - (distance_m - at_m).abs()) / (gone_m - full_m));
-            (bank_sum, weight_sum, own_share) =
-                (bank_sum - weight * gradient.dot(left), weight_sum + weight, own_share.min(1.0 - weight));
+            let weight = (gone_m - (distance_m - at_m).abs()).smoothstep(0.0, gone_m - full_m);
+            bank_sum -= weight * gradient.dot(left);
+            weight_sum += weight;
+            own_share = own_share.min(1.0 - weight);
         }
         let bank = own_share * section.bank + (1.0 - own_share) * bank_sum / f64::max(weight_sum, 1e-12);
         // A road with no limits can turn inside its own width, where its inner edge would fold over.

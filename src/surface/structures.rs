@@ -8,7 +8,7 @@ use crate::route::{SpanKind, box_around, direction};
 use crate::terrain::Heightmap;
 
 /// Metres for each repeat of a structure's texture.
-pub(super) const TEXTURE_M: f64 = 4.0;
+const TEXTURE_M: f64 = 4.0;
 const PIER_SPACING_M: f64 = 30.0;
 const ARCH_FACETS: u32 = 8;
 
@@ -49,7 +49,7 @@ pub(super) fn tube_height_m(width_m: f64) -> f64 {
 
 /// The surface, apart from its junctions. u runs from 0 at the left edge to 1, and v counts widths along the road.
 pub(super) fn ribbon(roadway: &Roadway) -> Mesh {
-    let width_m = f64::from(roadway.road.request.class.width);
+    let width_m = roadway.width_m();
     let row = |rib: &Rib| {
         let ([right, left], normal) = (rib.edges(), rib.up());
         [(right, 1.0), (rib.centre, 0.5), (left, 0.0)].map(|(position, u)| Vertex {
@@ -58,7 +58,7 @@ pub(super) fn ribbon(roadway: &Roadway) -> Mesh {
             uv: DVec2::new(u, rib.distance_m / width_m),
         })
     };
-    let mut mesh = Mesh::new(Material::Road(roadway.paving));
+    let mut mesh = Mesh::new(Material::Road(roadway.class_index));
     roadway
         .stretches()
         .into_iter()
@@ -67,8 +67,9 @@ pub(super) fn ribbon(roadway: &Roadway) -> Mesh {
     mesh
 }
 
+/// The kerbs, decks, piers and tubes that go with the ribbon.
 pub(super) fn around(roadway: &Roadway, ground: &Heightmap, others: &[Roadway]) -> Mesh {
-    let (mut mesh, width_m) = (Mesh::new(Material::Structure), f64::from(roadway.road.request.class.width));
+    let (mut mesh, width_m) = (Mesh::new(Material::Structure), roadway.width_m());
     for (bay, ribs) in roadway.stretches() {
         match bay.span {
             None if bay.is_cut => {}
@@ -135,7 +136,7 @@ fn add_wing_walls(mesh: &mut Mesh, roadway: &Roadway, end: &Rib, ground: &Height
 /// cover what is lost.
 fn add_portals(mesh: &mut Mesh, roadway: &Roadway, ribs: &[Rib], tube: &[Corner], ground: &Heightmap) {
     let margin_m = (2.0 * ground.cell_m().length()).min(12.0);
-    let (top_m, floor_m) = (tube_height_m(roadway.road.request.class.width.into()) + 0.3, -0.3);
+    let (top_m, floor_m) = (tube_height_m(roadway.width_m()) + 0.3, -0.3);
     let is_shallow = |rib: &Rib| rib.edges().iter().any(|edge| ground.height_at(edge.xy()) < edge.z + top_m);
     let shallow_m: Vec<f64> = ribs.iter().filter(|rib| is_shallow(rib)).map(|rib| rib.distance_m).collect();
     let ends = [ribs[0], ribs[ribs.len() - 1]];

@@ -1,12 +1,11 @@
-use std::sync::Arc;
-
 use glam::{DVec2, DVec3, Vec3Swizzles};
 use serde_json::{Value, json};
 
 use super::*;
 use crate::network::Spot;
-use crate::route::{Effort, SpanKind};
-use crate::solve::{Land, LoadedTerrain, Memory, Solution, solve};
+use crate::route::SpanKind;
+use crate::solve::Solution;
+use crate::solve::tests::Level;
 use crate::task::Task;
 
 /// A slope that takes hairpins to climb, with swells that tilt every junction.
@@ -14,13 +13,9 @@ fn hillside(at: DVec2) -> f64 {
     0.2 * at.y + 6.0 * (at.x / 70.0).sin() * (at.y / 90.0).cos()
 }
 
-fn solved(cell_m: f64, ground: impl Fn(DVec2) -> f64, mut project: Value) -> Solution {
-    (project["version"], project["terrain"]) = (1.into(), json!({"heightmap": "unused"}));
-    let (document, side) = (crate::project::from_json(&project), (600.0 / cell_m) as usize + 1);
-    let terrain =
-        LoadedTerrain::of(&document.terrain, Arc::new(Heightmap::from_fn(side, side, DVec2::splat(cell_m), ground)));
-    let solution =
-        solve(&document, &Arc::new(Land::bare(terrain)), &Memory::default(), Effort::Full, &Task::default()).unwrap();
+fn solved(cell_m: f64, ground: impl Fn(DVec2) -> f64, project: Value) -> Solution {
+    let side = (600.0 / cell_m) as usize + 1;
+    let solution = Level::on(Heightmap::from_fn(side, side, DVec2::splat(cell_m), ground), project).solve();
     assert_eq!(solution.failures().count(), 0);
     solution
 }

@@ -53,24 +53,28 @@ impl RowOrder {
     }
 }
 
-/// Writes little-endian 32-bit metres, north row first, with NaN for voids.
-pub fn write_r32(heightmap: &Heightmap, out: &mut dyn Write) -> io::Result<()> {
-    let mut encoded = Vec::with_capacity(heightmap.cols());
-    for row in (0..heightmap.rows()).rev() {
-        encoded.clear();
-        encoded.extend(heightmap.row(row).iter().map(|height_m| height_m.to_le_bytes()));
-        out.write_all(encoded.as_flattened())?;
-    }
-    Ok(())
+/// Little-endian 32-bit metres, north row first, with NaN for voids.
+pub fn write_r32(heights: &Heightmap, out: &mut dyn Write) -> io::Result<()> {
+    write_rows(RowOrder::NorthFirst.rows(heights.samples(), heights.cols()), f32::to_le_bytes, out)
 }
 
 /// Little-endian.
 pub fn write_r16(heights: &Heightmap, levels: Levels, order: RowOrder, out: &mut dyn Write) -> io::Result<()> {
-    order.rows(heights.samples(), heights.cols()).try_for_each(|row| {
-        out.write_all(
-            row.iter().map(|&height_m| levels.level(height_m).to_le_bytes()).collect::<Vec<_>>().as_flattened(),
-        )
-    })
+    write_rows(order.rows(heights.samples(), heights.cols()), |height_m| levels.level(height_m).to_le_bytes(), out)
+}
+
+fn write_rows<'a, T: Copy + 'a, const N: usize>(
+    rows: impl Iterator<Item = &'a [T]>,
+    encode: impl Fn(T) -> [u8; N],
+    out: &mut dyn Write,
+) -> io::Result<()> {
+    let mut encoded = Vec::new();
+    for row in rows {
+        encoded.clear();
+        encoded.extend(row.iter().copied().map(&encode));
+        out.write_all(encoded.as_flattened())?;
+    }
+    Ok(())
 }
 
 pub fn write_png16(heights: &Heightmap, levels: Levels, out: &mut dyn Write) -> io::Result<()> {
@@ -78,21 +82,21 @@ pub fn write_png16(heights: &Heightmap, levels: Levels, out: &mut dyn Write) -> 
         heights.samples(),
         heights.cols(),
         png::BitDepth::Sixteen,
-        |&height_m| levels.level(height_m).to_be_bytes(),
+        |height_m| levels.level(height_m).to_be_bytes(),
         out,
     )
 }
 
 /// From bytes that are south row first.
 pub fn write_grey_png(samples: &[u8], cols: usize, out: &mut dyn Write) -> io::Result<()> {
-    write_png(samples, cols, png::BitDepth::Eight, |&byte| [byte], out)
+    write_png(samples, cols, png::BitDepth::Eight, |byte| [byte], out)
 }
 
-fn write_png<T, const N: usize>(
+fn write_png<T: Copy, const N: usize>(
     samples: &[T],
     cols: usize,
     depth: png::BitDepth,
-    encode: impl Fn(&T) -> [u8; N],
+    encode: impl Fn(T) -> [u8; N],
     out: &mut dyn Write,
 ) -> io::Result<()> {
     let mut encoder = png::Encoder::new(out, cols as u32, (samples.len() / cols) as u32);
@@ -100,9 +104,7 @@ fn write_png<T, const N: usize>(
     encoder.set_compression(png::Compression::Fast);
     let mut writer = encoder.write_header()?;
     let mut stream = writer.stream_writer_with_size(1 << 16)?;
-    for row in RowOrder::NorthFirst.rows(samples, cols) {
-        stream.write_all(row.iter().map(&encode).collect::<Vec<_>>().as_flattened())?;
-    }
+    write_rows(RowOrder::NorthFirst.rows(samples, cols), encode, &mut stream)?;
     stream.finish()?;
     Ok(writer.finish()?)
 }

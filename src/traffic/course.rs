@@ -1,20 +1,13 @@
 //! The line that a vehicle follows: runs of road, and the turns between them.
 
-use std::f64::consts::FRAC_PI_2;
 use std::sync::Arc;
 
 use glam::DVec3;
 
+use super::piece::{Piece, SHORTEST_RUN_M};
 use super::turn::{Pose, turn};
 use crate::curve::Spline;
 use crate::route::Centreline;
-
-/// A run this short is no room to turn in, so the turn passes over it.
-const SHORTEST_RUN_M: f64 = 1.5;
-/// A course that ends this near its start can be driven round and round.
-const CLOSING_GAP_M: f64 = 0.5;
-/// Between a vehicle and the centre line, where it has to pull over.
-const PASSING_GAP_M: f64 = 0.1;
 
 /// Where on the road a vehicle drives.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -46,95 +39,6 @@ pub struct Course {
     is_closed: bool,
 }
 
-/// Part of a curve, which is driven backwards if `to_m` is the smaller.
-#[derive(Clone, Debug)]
-pub(crate) struct Piece {
-    curve: Curve,
-    from_m: f64,
-    to_m: f64,
-    left_m: f64,
-}
-
-#[derive(Clone, Debug)]
-enum Curve {
-    Road(Arc<Centreline>),
-    Free(Arc<Spline>),
-}
-
-impl Piece {
-    pub fn on_road(road: &Arc<Centreline>, [from_m, to_m]: [f64; 2], line: Line) -> Self {
-        let centred = Self { curve: Curve::Road(Arc::clone(road)), from_m, to_m, left_m: 0.0 };
-        let edge_m = centred.half_width_m();
-        let aside_m = |diameter: f64| (diameter / 2.0 + PASSING_GAP_M).max(edge_m / 2.0).min(edge_m);
-        let left_m = match line {
-            Line::Centre | Line::Rounded => 0.0,
-            Line::Left { diameter } => aside_m(diameter),
-            Line::Right { diameter } => -aside_m(diameter),
-        };
-        Self { left_m, ..centred }
-    }
-
-    pub fn free(spline: Spline) -> Self {
-        Self { from_m: 0.0, to_m: spline.length(), left_m: 0.0, curve: Curve::Free(Arc::new(spline)) }
-    }
-
-    fn road(&self) -> Option<&Arc<Centreline>> {
-        if let Curve::Road(road) = &self.curve { Some(road) } else { None }
-    }
-
-    fn spline(&self) -> &Spline {
-        match &self.curve {
-            Curve::Road(road) => &road.spline,
-            Curve::Free(spline) => spline,
-        }
-    }
-
-    fn half_width_m(&self) -> f64 {
-        self.road().map_or(0.0, |road| road.vertices()[0].bed.half_width_m)
-    }
-
-    fn length_m(&self) -> f64 {
-        (self.to_m - self.from_m).abs()
-    }
-
-    fn sense(&self) -> f64 {
-        (self.to_m - self.from_m).signum()
-    }
-
-    fn along_curve_m(&self, along_m: f64) -> f64 {
-        self.from_m + self.sense() * along_m
-    }
-
-    fn pose_at(&self, along_m: f64) -> Pose {
-        let (frame, sense) = (self.spline().frame_at(self.along_curve_m(along_m)), self.sense());
-        Pose {
-            position: DVec3::from(frame.position) + DVec3::from(frame.left) * (sense * self.left_m),
-            forward: DVec3::from(frame.forward) * sense,
-        }
-    }
-
-    fn between(&self, start_m: f64, end_m: f64) -> Self {
-        Self { from_m: self.along_curve_m(start_m), to_m: self.along_curve_m(end_m), ..self.clone() }
-    }
-
-    fn closes_with(&self, last: &Self) -> bool {
-        self.pose_at(0.0).position.distance(last.pose_at(last.length_m()).position) < CLOSING_GAP_M
-    }
-
-    fn goes_on_as(&self, next: &Self) -> bool {
-        self.road().zip(next.road()).is_some_and(|(own, other)| Arc::ptr_eq(own, other))
-            && self.sense() == next.sense()
-            && (self.to_m - next.from_m).abs() < SHORTEST_RUN_M
-    }
-
-    /// How much of each of two pieces the turn between them replaces.
-    fn corner_m(&self, next: &Self) -> f64 {
-        let (end, start) = (self.pose_at(self.length_m()), next.pose_at(0.0));
-        let size_m = self.half_width_m().max(next.half_width_m()).max(2.0);
-        (size_m * (1.0 + end.angle_to(&start) / FRAC_PI_2)).max(2.0 * end.position.distance(start.position))
-    }
-}
-
 impl Course {
     /// The whole of a spline.
     pub fn along(spline: Spline) -> Self {
@@ -156,7 +60,7 @@ impl Course {
         let mut pieces: Vec<Piece> = Vec::new();
         for run in runs.into_iter().filter(|run| run.length_m() > 1e-6) {
             match pieces.last_mut() {
-                Some(last) if last.goes_on_as(&run) => last.to_m = run.to_m,
+                Some(last) if last.goes_on_as(&run) => last.absorb(&run),
                 _ => pieces.push(run),
             }
         }
@@ -209,10 +113,8 @@ impl Course {
     }
 
     pub(crate) fn point_at(&self, distance_m: f64) -> DVec3 {
-        match self.locate(distance_m) {
-            (piece, along_m) if piece.left_m == 0.0 => piece.spline().point_at(piece.along_curve_m(along_m)),
-            (piece, along_m) => piece.pose_at(along_m).position,
-        }
+        let (piece, along_m) = self.locate(distance_m);
+        piece.point_at(along_m)
     }
 
     /// The road that it is on at a distance, and how far along that road.
@@ -232,6 +134,7 @@ impl From<Piece> for Course {
     }
 }
 
+/// With a turn in place of each corner.
 fn rounded(pieces: &[Piece], is_lap: bool) -> Vec<Piece> {
     let after = |index: usize| Some((index + 1) % pieces.len()).filter(|&next| next > 0 || is_lap);
     // What the turns take from the start and the end of each piece.

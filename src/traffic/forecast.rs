@@ -6,8 +6,8 @@ use std::sync::Arc;
 use glam::{DVec2, DVec3, Vec3Swizzles};
 use serde::Serialize;
 
-use super::contact::Grid;
-use super::ticking::Run;
+use super::pairing::Grid;
+use super::ticking::Ticker;
 use super::{Drive, Motion};
 use crate::task::{Cancelled, Task};
 
@@ -153,10 +153,10 @@ pub fn forecast(vehicles: &[Vehicle], outlook: &Outlook) -> Forecast {
 }
 
 pub fn forecast_as_task(vehicles: &[Vehicle], outlook: &Outlook, task: &Task) -> Result<Forecast, Cancelled> {
-    Run::new(vehicles, outlook).finish(Grid::default(), task)
+    Ticker::new(vehicles, outlook).finish(Grid::default(), task)
 }
 
 #[cfg(any(test, feature = "unstable"))]
 pub fn forecast_by_all_pairs(vehicles: &[Vehicle], outlook: &Outlook) -> Forecast {
-    Run::new(vehicles, outlook).finish(super::contact::AllPairs, &Task::default()).unwrap_or_default()
+    Ticker::new(vehicles, outlook).finish(super::pairing::AllPairs, &Task::default()).unwrap_or_default()
 }

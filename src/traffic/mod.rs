@@ -30,14 +30,16 @@ mod contact;
 mod course;
 mod drive;
 mod forecast;
+mod pairing;
+mod piece;
 mod roads;
+mod roads_file;
 #[cfg(test)]
 mod tests;
 mod ticking;
 mod timetable;
 mod turn;
 
-pub(crate) use course::Piece;
 pub use course::{Course, Line};
 pub use drive::{Ahead, Drive, Missed, Motion};
 pub(crate) use forecast::forecast_as_task;
@@ -45,5 +47,6 @@ pub(crate) use forecast::forecast_as_task;
 #[doc(hidden)]
 pub use forecast::forecast_by_all_pairs;
 pub use forecast::{Collision, End, Forecast, Outlook, Trajectory, Vehicle, forecast};
+pub(crate) use piece::Piece;
 pub use roads::{NoCourse, Roads};
 pub use timetable::Speed;

@@ -3,23 +3,21 @@
 use std::sync::Arc;
 
 use glam::{DVec2, DVec3, Vec3Swizzles};
-use rustc_hash::FxHashMap;
 use serde::Deserialize;
 
+use super::roads_file::RoadsFile;
 use super::{Ahead, Course, Line, Piece};
-use crate::curve::Spline;
 use crate::network::{Graph, Network, Spot};
-use crate::road::Span;
-use crate::route::{Bed, Centreline, Foot, Neighbours};
+use crate::route::{Centreline, Foot, Neighbours};
 
 /// Roads and their junctions. It deserialises from a whole `roads.json`.
 #[derive(Debug, Deserialize)]
 #[serde(try_from = "RoadsFile")]
 pub struct Roads {
-    lines: Neighbours,
-    graph: Graph,
+    pub(super) lines: Neighbours,
+    pub(super) graph: Graph,
     /// Nothing turns from a road onto a railway where they cross.
-    is_railway: Vec<bool>,
+    pub(super) is_railway: Vec<bool>,
 }
 
 /// Why there is no way through some stops, which are counted from 0.
@@ -127,64 +125,5 @@ impl Roads {
 
     pub(crate) fn line(&self, road: usize) -> &Arc<Centreline> {
         self.lines.line(road)
-    }
-}
-
-#[derive(Deserialize)]
-struct RoadsFile {
-    roads: Vec<RoadRecord>,
-    junctions: Vec<JunctionRecord>,
-}
-
-#[derive(Deserialize)]
-struct RoadRecord {
-    id: u64,
-    width: f64,
-    knots: Spline,
-    #[serde(default)]
-    railway: bool,
-    #[serde(default)]
-    spans: Vec<Span>,
-}
-
-#[derive(Deserialize)]
-struct JunctionRecord {
-    roads: Vec<u64>,
-    distances: Vec<f64>,
-}
-
-impl TryFrom<RoadsFile> for Roads {
-    type Error = String;
-
-    fn try_from(file: RoadsFile) -> Result<Self, String> {
-        let indices: FxHashMap<u64, usize> = file.roads.iter().map(|road| road.id).zip(0..).collect();
-        let mut shared: Vec<Vec<(f64, Spot)>> = vec![Vec::new(); file.roads.len()];
-        for junction in &file.junctions {
-            let spot = |(id, &distance_m): (&u64, &f64)| {
-                let road = *indices.get(id).ok_or(format!("a junction names road {id}, which is not in the file"))?;
-                Ok(Spot { road, distance_m: distance_m.clamp(0.0, file.roads[road].knots.length()) })
-            };
-            let spots: Vec<Spot> =
-                junction.roads.iter().zip(&junction.distances).map(spot).collect::<Result<_, String>>()?;
-            let Some(&first) = spots.iter().min_by_key(|spot| spot.road) else { continue };
-            for spot in spots.iter().filter(|spot| spot.road != first.road) {
-                shared[spot.road].push((spot.distance_m, first));
-            }
-        }
-        let mut roads = Self { lines: Neighbours::default(), graph: Graph::default(), is_railway: Vec::new() };
-        for (road, shared) in file.roads.into_iter().zip(shared) {
-            let ends_m = vec![0.0, road.knots.length()];
-            if !(road.width > 0.0 && ends_m[1] < 1e7) {
-                return Err(format!("road {} has no width, or is over 10,000 km long; export it again", road.id));
-            }
-            let bed_at = |distance_m: f64, _| {
-                let span = road.spans.iter().find(|span| span.contains(distance_m)).map(|span| span.kind);
-                Bed { half_width_m: road.width / 2.0, bank: 0.0, span }
-            };
-            roads.graph.add_road(&road.knots, &shared, &ends_m);
-            roads.lines.add_line(Arc::new(Centreline::new(road.knots, ends_m, false, bed_at)));
-            roads.is_railway.push(road.railway);
-        }
-        Ok(roads)
     }
 }

@@ -5,7 +5,8 @@ use petgraph::unionfind::UnionFind;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::contact::{Bounds, Pairing, Sweep};
+use super::contact::Sweep;
+use super::pairing::{Bounds, Pairing};
 use super::{Collision, End, Forecast, Outlook, Trajectory, Vehicle};
 use crate::task::{Cancelled, Task};
 
@@ -18,7 +19,7 @@ const MOST_POINTS: f64 = 4e6;
 /// With fewer vehicles, a second thread costs more than it gives.
 const VEHICLES_PER_JOB: usize = 1024;
 
-pub struct Run<'a> {
+pub struct Ticker<'a> {
     vehicles: &'a [Vehicle],
     outlook: Outlook,
     /// Those yet to depart, the next last.
@@ -41,6 +42,7 @@ impl Mover {
         let mut to_s = to_s.min(self.end_s);
         let mut to = vehicle.point_at(to_s);
         if !outlook.contains(to) || !outlook.contains(from) {
+            // Bisects for the moment at which it crosses the edge.
             let mut outside_s = if outlook.contains(from) { to_s } else { from_s };
             to_s = from_s;
             for _ in 0..24 {
@@ -53,7 +55,7 @@ impl Mover {
     }
 }
 
-impl<'a> Run<'a> {
+impl<'a> Ticker<'a> {
     pub fn new(vehicles: &'a [Vehicle], outlook: &Outlook) -> Self {
         let horizon = if outlook.horizon > 0.0 { outlook.horizon.min(Outlook::LONGEST_S) } else { 0.0 };
         let trajectories: Vec<Trajectory> = vehicles.iter().map(|vehicle| vehicle.unhindered(horizon)).collect();
@@ -123,12 +125,12 @@ impl<'a> Run<'a> {
         });
     }
 
-    fn collide(&mut self, PileUps { groups: mut pile_ups, first_touches_s }: PileUps) {
+    fn collide(&mut self, PileUps { mut groups, first_touches_s }: PileUps) {
         let mut touches: Vec<(usize, f64)> = first_touches_s.into_iter().collect();
         touches.sort_by(|a, b| a.1.total_cmp(&b.1).then(a.0.cmp(&b.0)));
         let (collisions, mut numbers) = (&mut self.forecast.collisions, FxHashMap::default());
         for (party, time) in touches {
-            let number = *numbers.entry(pile_ups.find_mut(party)).or_insert_with(|| {
+            let number = *numbers.entry(groups.find_mut(party)).or_insert_with(|| {
                 collisions.push(Collision { time, position: [0.0; 3], vehicles: Vec::new() });
                 collisions.len() - 1
             });

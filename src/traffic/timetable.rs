@@ -4,11 +4,11 @@ use glam::Vec3Swizzles;
 
 use super::Course;
 
-/// In m/s². All are comfortable in a car, but the last, for a turn that comes with no warning.
-const SIDEWAYS: f64 = 2.5;
-const SPEEDING_UP: f64 = 1.5;
-const BRAKING: f64 = 2.5;
-const HARD_BRAKING: f64 = 8.0;
+/// All are comfortable in a car, but the last, for a turn that comes with no warning.
+const SIDEWAYS_M_S2: f64 = 2.5;
+const SPEEDING_UP_M_S2: f64 = 1.5;
+const BRAKING_M_S2: f64 = 2.5;
+const HARD_BRAKING_M_S2: f64 = 8.0;
 /// The speed is divided by 1 plus this times the grade.
 const UPHILL_DRAG: f64 = 5.0;
 const DOWNHILL_DRAG: f64 = 2.0;
@@ -59,7 +59,7 @@ impl Speed {
             let [before, after] = [-0.5, 0.5].map(|half| course.pose_at(from_m + (step as f64 + half) * step_m));
             let grade = before.forward.z.midpoint(after.forward.z) / before.forward.xy().length().max(0.1);
             let drag = 1.0 + UPHILL_DRAG * grade.max(0.0) - DOWNHILL_DRAG * grade.min(0.0);
-            (top_m_s / drag).min((SIDEWAYS * step_m / before.angle_to(&after)).sqrt())
+            (top_m_s / drag).min((SIDEWAYS_M_S2 * step_m / before.angle_to(&after)).sqrt())
         };
         let mut speeds: Vec<f64> = (0..=steps as usize).map(wanted).collect();
         // A lap brakes at its end for what follows its start.
@@ -68,15 +68,15 @@ impl Speed {
                 speeds[steps as usize] = speeds[steps as usize].min(speeds[0]);
             }
             for step in (1..speeds.len()).rev() {
-                speeds[step - 1] = speeds[step - 1].min(speed_after(speeds[step], BRAKING, step_m));
+                speeds[step - 1] = speeds[step - 1].min(speed_after(speeds[step], BRAKING_M_S2, step_m));
             }
         }
         speeds
     }
 }
 
-fn speed_after(speed_m_s: f64, acceleration: f64, distance_m: f64) -> f64 {
-    (speed_m_s * speed_m_s + 2.0 * acceleration * distance_m).max(0.0).sqrt()
+fn speed_after(speed_m_s: f64, acceleration_m_s2: f64, distance_m: f64) -> f64 {
+    (speed_m_s * speed_m_s + 2.0 * acceleration_m_s2 * distance_m).max(0.0).sqrt()
 }
 
 impl Row {
@@ -106,7 +106,8 @@ impl Timetable {
         let (start_m, kept) = (self.last().distance_m, self.0.len());
         let step_m = (length_m - start_m) / (wanted_m_s.len() - 1) as f64;
         for (step, wanted) in wanted_m_s.iter().enumerate().skip(1) {
-            let [least, most] = [-HARD_BRAKING, SPEEDING_UP].map(|by| speed_after(self.last().speed_m_s, by, step_m));
+            let [least, most] =
+                [-HARD_BRAKING_M_S2, SPEEDING_UP_M_S2].map(|by| speed_after(self.last().speed_m_s, by, step_m));
             let (distance_m, speed_m_s) = (start_m + step as f64 * step_m, wanted.max(least).min(most));
             if let [.., before, last] = self.0[kept - 1..] {
                 let is_steady = |row: Row| (row.speed_m_s - before.speed_m_s).abs() <= STEADY_SHARE * before.speed_m_s;
@@ -132,15 +133,15 @@ impl Timetable {
 
     pub fn at_time(&self, time_s: f64) -> Row {
         let time_s = time_s.max(0.0).min(self.last().time_s);
-        let (start, acceleration) = self.stretch(|row| row.time_s < time_s);
-        let speed_m_s = start.speed_m_s + acceleration * (time_s - start.time_s);
+        let (start, acceleration_m_s2) = self.stretch(|row| row.time_s < time_s);
+        let speed_m_s = start.speed_m_s + acceleration_m_s2 * (time_s - start.time_s);
         let distance_m = start.distance_m + start.speed_m_s.midpoint(speed_m_s) * (time_s - start.time_s);
         Row { time_s, distance_m, speed_m_s }
     }
 
     pub fn at_distance(&self, distance_m: f64) -> Row {
         let distance_m = distance_m.max(0.0).min(self.last().distance_m);
-        let (start, acceleration) = self.stretch(|row| row.distance_m < distance_m);
-        start.reaching(distance_m, speed_after(start.speed_m_s, acceleration, distance_m - start.distance_m))
+        let (start, acceleration_m_s2) = self.stretch(|row| row.distance_m < distance_m);
+        start.reaching(distance_m, speed_after(start.speed_m_s, acceleration_m_s2, distance_m - start.distance_m))
     }
 }

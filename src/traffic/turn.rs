@@ -5,7 +5,7 @@ use glam::{DVec3, Vec3Swizzles};
 use crate::curve::{Knot, Spline};
 
 /// Beyond this, one cubic would come to a point, so the turn goes round a bulb.
-const WIDEST_PLAIN_TURN: f64 = 1.92;
+const WIDEST_PLAIN_TURN_RAD: f64 = 1.92;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Pose {
@@ -27,7 +27,7 @@ impl Pose {
 
 /// A turn back goes no further than `room_m` ahead. `None` if there is nothing to join.
 pub fn turn(from: Pose, to: Pose, room_m: f64) -> Option<Spline> {
-    if from.angle_to(&to) < WIDEST_PLAIN_TURN {
+    if from.angle_to(&to) < WIDEST_PLAIN_TURN_RAD {
         return through(&[from, to]);
     }
     let across_m = (to.position - from.position).dot(from.left());

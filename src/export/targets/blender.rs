@@ -1,32 +1,20 @@
 //! A Blender script that builds a Bézier curve for each road.
 
-use std::io::Write;
-
-use serde_json::json;
-
 use super::gltf::{write_chunks, write_glb};
-use super::paths::FromLevel;
-use super::terrain::carve;
-use super::{Folder, NOTE, Scene, Written, numbers, python_with_data};
+use super::script::write_script;
+use super::terrain::carve_to_size;
+use super::{Folder, NOTE, Scene, Written};
 use crate::surface::{Chunk, Mesh};
 
 /// Two million triangles are about as many as Blender stays quick with.
 const MAX_GROUND_CELLS: usize = 1024;
 
 pub(super) fn write(scene: &Scene, folder: &Folder) -> Written {
-    let (origin, paths) = (scene.export.origin, scene.paths::<FromLevel>());
-    let data = json!({"project": scene.project, "origin": numbers(origin), "roads": paths.iter().map(|path| path.record(|same| same)).collect::<Vec<_>>()});
-    folder.write("import_roads.py", |out| {
-        out.write_all(python_with_data(include_str!("../../../assets/engines/blender.py"), &data)?.as_bytes())
-    })?;
+    let origin = scene.export.origin;
+    write_script(scene, folder, include_str!("../../../assets/engines/blender.py"), |same| same)?;
     folder.write("roads.glb", |out| write_glb(scene, origin, "", out))?;
-    let cells = [scene.ground().cols(), scene.ground().rows()].map(|samples| (samples - 1).min(MAX_GROUND_CELLS));
-    let carved = carve(
-        scene,
-        folder,
-        cells.map(|cells| cells + 1),
-        scene.ground().extent_m() / glam::DVec2::from(cells.map(|cells| cells as f64)),
-    )?;
+    let size = [scene.ground().cols(), scene.ground().rows()].map(|samples| samples.min(MAX_GROUND_CELLS + 1));
+    let carved = carve_to_size(scene, folder, size)?;
     let ground = Chunk::gather([Mesh::of_ground(&carved.heights)].iter());
     folder.write("ground.glb", |out| write_chunks(scene, "Ground", &ground, origin, "", out))?;
     folder.write_text(

@@ -19,7 +19,7 @@ pub(super) fn write(scene: &Scene, folder: &Folder) -> Written {
         }
         None => (point + export.origin).map(|value| units::rounded(value, 3)),
     };
-    let feature = |kind: &str, coordinates: Value, properties: Value| json!({"type": "Feature", "properties": properties, "geometry": {"type": kind, "coordinates": coordinates}});
+
     let road = |road: &NamedRoad| {
         let shape = &road.laid.shape;
         let line: Vec<DVec3> = shape
@@ -38,7 +38,8 @@ pub(super) fn write(scene: &Scene, folder: &Folder) -> Written {
         feature("Point", json!(position(junction.position)), json!({"kind": "junction", "roads": roads}))
     });
     let places = export
-        .places()
+        .solution
+        .grounded_places()
         .map(|(place, at)| feature("Point", json!(position(at)), json!({"kind": "place", "name": place.name})));
     let mut collection = json!({"type": "FeatureCollection"});
     let (system, note) = match georeference.map(|known| known.epsg) {
@@ -65,5 +66,10 @@ pub(super) fn write(scene: &Scene, folder: &Folder) -> Written {
     }
     collection["features"] = export.roads.iter().map(road).chain(junctions).chain(places).collect();
     folder.write("roads.geojson", |out| crate::json::write(out, &collection))?;
-    folder.write_text(NOTE, &format!("roads.geojson has a line for each road, and a point for each junction and place. Heights are in metres.\n{note}\n"))
+    let contents = "roads.geojson has a line for each road, and a point for each junction and place.";
+    folder.write_text(NOTE, &format!("{contents} Heights are in metres.\n{note}\n"))
+}
+
+fn feature(kind: &str, coordinates: Value, properties: Value) -> Value {
+    json!({"type": "Feature", "properties": properties, "geometry": {"type": kind, "coordinates": coordinates}})
 }

@@ -23,7 +23,7 @@ const GLB_SETTINGS: &str = "[remap]\n\nimporter=\"scene\"\nimporter_version=1\nt
 
 /// Godot carries its up vector along a curve without twisting it, so it leans over on a climbing turn. A tilt
 /// has to undo that lean as well as give the bank.
-pub(super) struct FromCarriedUp;
+struct FromCarriedUp;
 
 impl Roll for FromCarriedUp {
     fn along(roadway: &Roadway) -> impl Fn(f64) -> f64 {
@@ -138,7 +138,7 @@ fn write_scene(scene: &Scene, paths: &[Path], out: &mut dyn Write) -> io::Result
             widths.join(", ")
         )?;
     }
-    for (place, position) in scene.export.places() {
+    for (place, position) in scene.export.solution.grounded_places() {
         writeln!(
             out,
             "\n[node name=\"Place_{}\" type=\"Marker3D\" parent=\".\"]\n{}\nmetadata/title = {}",

@@ -6,6 +6,8 @@ mod gltf;
 mod godot;
 mod map;
 mod paths;
+mod script;
+mod sheet;
 mod terrain;
 #[cfg(test)]
 mod tests;
@@ -176,9 +178,4 @@ fn numbers(vector: DVec3) -> [f64; 3] {
 
 fn triple(vector: DVec3) -> String {
     numbers(vector).map(|value| value.to_string()).join(", ")
-}
-
-/// A script with its data in it. Quoted twice, the JSON is one Python string, so no name in it can become code.
-fn python_with_data(script: &str, data: &impl serde::Serialize) -> io::Result<String> {
-    Ok(script.replacen("\"{}\"", &serde_json::to_string(&serde_json::to_string(data)?)?, 1))
 }

@@ -25,6 +25,11 @@ pub(super) struct Carved {
     pub levels: Levels,
 }
 
+/// As [`carve`], on a grid with the map's own extent.
+pub(super) fn carve_to_size(scene: &Scene, folder: &Folder, size: [usize; 2]) -> Result<Carved, ExportError> {
+    carve(scene, folder, size, scene.ground().extent_m() / DVec2::from(size.map(|samples| (samples - 1) as f64)))
+}
+
 /// Resamples first, if the grid is not the map's own, and carves afterwards. It writes the masks.
 pub(super) fn carve(scene: &Scene, folder: &Folder, size: [usize; 2], cell_m: DVec2) -> Result<Carved, ExportError> {
     let own = scene.ground();

@@ -1,5 +1,4 @@
 use std::fs;
-use std::sync::Arc;
 
 use clap::ValueEnum;
 use glam::{DVec2, Vec3Swizzles};
@@ -8,8 +7,9 @@ use tempfile::TempDir;
 
 use super::*;
 use crate::export::{ExportOptions, Format};
-use crate::route::Effort;
-use crate::solve::{Land, LoadedTerrain, Memory, Solution, solve};
+
+use crate::solve::Solution;
+use crate::solve::tests::Level;
 
 const ORIGIN: DVec3 = DVec3::new(1000.0, -2000.0, 30.0);
 const OPTIONS: ExportOptions =
@@ -21,12 +21,8 @@ fn slope(at: DVec2) -> f64 {
 }
 
 fn solved(heightmap: &Path, roads: Value) -> Solution {
-    let document = crate::project::from_json(
-        &json!({"version": 1, "terrain": {"heightmap": heightmap, "origin": ORIGIN}, "roads": roads}),
-    );
-    let terrain =
-        LoadedTerrain::of(&document.terrain, Arc::new(Heightmap::from_fn(201, 141, DVec2::new(2.0, 3.0), slope)));
-    solve(&document, &Arc::new(Land::bare(terrain)), &Memory::default(), Effort::Full, &Task::default()).unwrap()
+    let project = json!({"terrain": {"heightmap": heightmap, "origin": ORIGIN}, "roads": roads});
+    Level::on(Heightmap::from_fn(201, 141, DVec2::new(2.0, 3.0), slope), project).solve()
 }
 
 fn climb(heightmap: &Path) -> Solution {
@@ -178,4 +174,16 @@ fn an_export_is_all_or_nothing_and_leaves_other_files_alone() {
         ["godot/mine.gd", "godot/roads.glb.import"].map(|name| fs::read_to_string(out.path().join(name)).unwrap()),
         ["mine", "Godot's"]
     );
+}
+
+#[test]
+fn a_read_only_file_is_not_replaced() {
+    let (out, solution) = (TempDir::new().unwrap(), solved("unused".as_ref(), json!([])));
+    let path = out.path().join("roads.json");
+    fs::write(&path, "checked in").unwrap();
+    let mut permissions = path.metadata().unwrap().permissions();
+    permissions.set_readonly(true);
+    fs::set_permissions(&path, permissions).unwrap();
+    assert!(export(&solution, out.path(), &[Target::Gltf]).unwrap_err().to_string().contains("read-only"));
+    assert_eq!(files_in(out.path()), [(path, b"checked in".to_vec())]);
 }

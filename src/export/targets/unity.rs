@@ -1,17 +1,19 @@
 //! A Unity terrain, and the roads as an asset with an importer of its own.
 
-use glam::{DVec2, DVec3};
+use glam::DVec3;
+use rayon::prelude::*;
 use serde::Serialize;
 
 use super::paths::{FromLevel, PathRecord};
-use super::terrain::{Carved, MASKS_NOTE, carve};
+use super::terrain::{Carved, MASKS_NOTE, carve_to_size};
 use super::{Folder, NOTE, Scene, Written, number, numbers, triple};
+use crate::network::Junction;
 use crate::surface::{Chunk, Mesh};
 use crate::terrain::{RowOrder, write_r16};
 use crate::units;
 
 /// Metres, with x east, y up and z north.
-pub(super) fn axes(map: DVec3) -> DVec3 {
+fn axes(map: DVec3) -> DVec3 {
     DVec3::new(map.x, map.z, map.y)
 }
 
@@ -71,10 +73,9 @@ fn chunk_record(scene: &Scene, chunk: &Chunk) -> ChunkRecord {
 pub(super) fn write(scene: &Scene, folder: &Folder) -> Written {
     let (ground, origin, paths) = (scene.ground(), scene.export.origin, scene.paths::<FromLevel>());
     let side = resolution(ground.cols(), ground.rows());
-    let Carved { heights, levels } =
-        carve(scene, folder, [side; 2], ground.extent_m() / DVec2::splat((side - 1) as f64))?;
+    let Carved { heights, levels } = carve_to_size(scene, folder, [side; 2])?;
     folder.write("height.raw", |out| write_r16(&heights, levels, RowOrder::SouthFirst, out))?;
-    let junction = |junction: &crate::network::Junction| JunctionRecord {
+    let junction = |junction: &Junction| JunctionRecord {
         roads: junction.spots.iter().map(|spot| spot.road).collect(),
         knots: junction.spots.iter().map(|spot| paths[spot.road].knot_near(spot.distance_m)).collect(),
     };
@@ -82,7 +83,7 @@ pub(super) fn write(scene: &Scene, folder: &Folder) -> Written {
         origin: numbers(axes(origin)),
         roads: paths.iter().map(|path| path.record(axes)).collect(),
         junctions: scene.junctions.iter().map(junction).collect(),
-        chunks: scene.chunks().iter().map(|chunk| chunk_record(scene, chunk)).collect(),
+        chunks: scene.chunks().par_iter().map(|chunk| chunk_record(scene, chunk)).collect(),
     };
     folder.write("roads.switchbackroads", |out| Ok(serde_json::to_writer(out, &asset)?))?;
     folder.write_text(

@@ -1,21 +1,18 @@
 //! An Unreal landscape at a size that it accepts, and a script that builds spline actors.
 
-use std::io::Write;
-
 use glam::{DVec2, DVec3};
-use serde_json::json;
 
 use super::gltf::write_glb;
-use super::paths::FromLevel;
-use super::terrain::{Carved, MASKS_NOTE, carve};
-use super::{Folder, NOTE, Scene, Written, numbers, python_with_data, triple};
+use super::script::write_script;
+use super::terrain::{Carved, MASKS_NOTE, carve_to_size};
+use super::{Folder, NOTE, Scene, Written, triple};
 use crate::terrain::{Levels, write_png16};
 
 const MAX_COMPONENTS: usize = 32;
 const MAX_QUADS: usize = 8191;
 
 /// Centimetres, with x east and y south.
-pub(super) fn axes(map: DVec3) -> DVec3 {
+fn axes(map: DVec3) -> DVec3 {
     100.0 * DVec3::new(map.x, -map.y, map.z)
 }
 
@@ -59,13 +56,13 @@ impl Layout {
 }
 
 /// Where the landscape actor goes, which is its north-west sample at the level 32,768.
-pub(super) struct Placement {
-    pub location: DVec3,
-    pub scale: DVec3,
+struct Placement {
+    location: DVec3,
+    scale: DVec3,
 }
 
 impl Placement {
-    pub fn new(levels: Levels, cell_m: DVec2, extent_m: DVec2, origin: DVec3) -> Self {
+    fn new(levels: Levels, cell_m: DVec2, extent_m: DVec2, origin: DVec3) -> Self {
         let level_m = levels.span_m() / 65_535.0;
         let location = axes(origin + DVec3::new(0.0, extent_m.y, levels.lowest_m + 32_768.0 * level_m));
         Self { location, scale: 100.0 * cell_m.extend(128.0 * level_m) }
@@ -76,16 +73,11 @@ pub(super) fn write(scene: &Scene, folder: &Folder) -> Written {
     let (ground, origin) = (scene.ground(), scene.export.origin);
     let layout = Layout::nearest([ground.cols(), ground.rows()]);
     let [cols, rows] = layout.samples();
-    let cell_m = ground.extent_m() / DVec2::new((cols - 1) as f64, (rows - 1) as f64);
-    let Carved { heights, levels } = carve(scene, folder, [cols, rows], cell_m)?;
+    let Carved { heights, levels } = carve_to_size(scene, folder, [cols, rows])?;
     folder.write("height.png", |out| write_png16(&heights, levels, out))?;
     folder.write("roads.glb", |out| write_glb(scene, origin, "", out))?;
-    let paths = scene.paths::<FromLevel>();
-    let data = json!({"project": scene.project, "origin": numbers(axes(origin)), "roads": paths.iter().map(|path| path.record(axes)).collect::<Vec<_>>()});
-    folder.write("import_roads.py", |out| {
-        out.write_all(python_with_data(include_str!("../../../assets/engines/unreal.py"), &data)?.as_bytes())
-    })?;
-    let Placement { location, scale } = Placement::new(levels, cell_m, ground.extent_m(), origin);
+    write_script(scene, folder, include_str!("../../../assets/engines/unreal.py"), axes)?;
+    let Placement { location, scale } = Placement::new(levels, heights.cell_m(), ground.extent_m(), origin);
     let Layout { quads_per_section: quads, sections, components: [across, down] } = layout;
     folder.write_text(
         NOTE,

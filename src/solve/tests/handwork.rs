@@ -1,15 +1,7 @@
 use super::*;
 use crate::curve::Knot;
-use crate::export::{Export, ExportOptions, Format};
-use crate::import::import;
-use crate::road::Fault;
 
-fn one_road(ground: impl Fn(DVec2) -> f64) -> Level {
-    Level::new(
-        ground,
-        json!({"roads": [{"name": "=1+1,\"x\"\ny", "from": [60, 200], "to": [960, 700], "via": [[500, 600]], "class": "mountain"}]}),
-    )
-}
+use crate::road::Fault;
 
 fn take_in_hand(level: &mut Level, solution: &Solution, index: usize, work: impl FnOnce(&mut Handwork)) -> Solution {
     let mut handwork = solution.handwork(&level.document, solution.roads[index].id).unwrap();
@@ -106,73 +98,4 @@ fn a_higher_class_fits_in_with_a_locked_lower_one() {
     let both = level.solve();
     assert_sound(&both);
     assert!(splines(&both)[0] == splines(&free)[0] && both.roads[0].flaws.is_empty() && both.junctions().len() == 1);
-}
-
-#[test]
-fn every_export_comes_back_as_the_same_locked_road() {
-    let (folder, solution) = (tempfile::TempDir::new().unwrap(), one_road(hills(8)).solve());
-    for (format, within_m) in [(Format::Json, 1e-6), (Format::KnotsCsv, 1e-6), (Format::SamplesCsv, 0.05)] {
-        let path = folder.path().join("roads");
-        let options = ExportOptions { format, spacing_m: 2.0, has_details: false, skips_failures: false };
-        Export::new(&solution, options).unwrap().write(&path).unwrap();
-        assert_eq!(std::fs::read_to_string(&path).unwrap().contains("\"'=1+1"), format != Format::Json);
-        let mut level = Level::new(hills(8), json!({}));
-        level.edit(import(&path, &level.document, &level.solve().terrain, None, "geodesic").unwrap().edit);
-        let back = level.solve();
-        assert_eq!((&back.roads[0].name, &back.roads[0].class), (&solution.roads[0].name, &solution.roads[0].class));
-        assert!(
-            points(laid(&back, 0)).iter().all(|point| laid(&solution, 0)
-                .centreline()
-                .exact_foot(point.xy())
-                .position
-                .distance(*point)
-                < within_m)
-        );
-    }
-}
-
-#[test]
-fn plan_lines_are_draped_and_bad_ones_are_explained() {
-    let folder = tempfile::TempDir::new().unwrap();
-    let imported = |text: &str| {
-        let (path, mut level) = (folder.path().join("lines"), Level::new(|at| 0.1 * at.x, json!({})));
-        std::fs::write(&path, text).unwrap();
-        level.edit(
-            import(&path, &level.document, &level.solve().terrain, None, "geodesic")
-                .map_err(|error| error.to_string())?
-                .edit,
-        );
-        Ok::<_, String>(laid(&level.solve(), 0).shape.ends()[1])
-    };
-    let geojson = r#"{"type": "FeatureCollection", "features": [{"type": "Feature", "properties": null, "geometry": {"type": "Point", "coordinates": [1, 2]}},
-        {"type": "Feature", "properties": {}, "geometry": {"type": "LineString", "coordinates": [[100, 100], [300.5, 200]]}}]}"#;
-    for text in [geojson, "id,x,y\n1,100,100\n2,300.5,200\n", "\u{feff}Survey\r\nX;Y\r\n\r\n100;100\r\n300,5;200\r\n"] {
-        assert!(imported(text).unwrap().distance(DVec3::new(300.5, 200.0, 30.05)) < 1e-4, "{text}");
-    }
-    for (text, cause) in [
-        ("x,y\n1,2\n3,oops", "line 3"),
-        ("x,y\n1,2\n-30,4", "off the map"),
-        ("x,y\n100,200", "two knots"),
-        ("x,y\n1.5,42.5\n1.6,42.6", "degrees"),
-        ("x,y\n1,5,2,5", "decimal commas"),
-        ("", "header"),
-    ] {
-        assert!(imported(text).unwrap_err().contains(cause), "{text}");
-    }
-}
-
-#[test]
-fn a_sparse_line_keeps_its_straights() {
-    let corners =
-        [[10.0, 10.0], [1000.0, 10.0], [1000.0, 30.0], [500.0, 900.0]].map(|corner| DVec2::from(corner).extend(0.0));
-    let spline = crate::curve::through::spline_through(&corners, 0.03).unwrap();
-    for point in spline.stations(1.0).map(|distance_m| spline.point_at(distance_m)) {
-        let from_leg = |leg: &[DVec3]| {
-            point.distance(leg[0].lerp(
-                leg[1],
-                ((point - leg[0]).dot(leg[1] - leg[0]) / leg[0].distance_squared(leg[1])).clamp(0.0, 1.0),
-            ))
-        };
-        assert!(corners.windows(2).map(from_leg).any(|apart_m| apart_m < 4.0), "{point}");
-    }
 }

@@ -1,4 +1,5 @@
 use super::*;
+use crate::solve::moves::Extent;
 
 #[test]
 fn moving_a_place_leaves_the_roads_that_do_not_touch_it() {

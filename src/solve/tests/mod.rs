@@ -14,9 +14,9 @@ use crate::project::{self, Edit};
 use crate::road::LaidRoad;
 use crate::terrain::Heightmap;
 
-/// A document on a map of 1,024 m.
-struct Level {
-    document: Document,
+/// A document and its map, which is usually 1,024 m a side.
+pub struct Level {
+    pub document: Document,
     heights: Arc<Heightmap>,
 }
 
@@ -24,7 +24,7 @@ fn flat(_: DVec2) -> f64 {
     0.0
 }
 
-fn hills(seed: i32) -> impl Fn(DVec2) -> f64 {
+pub fn hills(seed: i32) -> impl Fn(DVec2) -> f64 {
     let mut noise = FastNoiseLite::with_seed(seed);
     noise.set_frequency(Some(0.002));
     noise.set_fractal_type(Some(FractalType::FBm));
@@ -37,13 +37,17 @@ fn places(points: &[[f64; 2]]) -> Value {
 }
 
 impl Level {
-    fn new(ground: impl Fn(DVec2) -> f64, mut project: Value) -> Self {
+    pub fn new(ground: impl Fn(DVec2) -> f64, project: Value) -> Self {
+        Self::on(Heightmap::from_fn(257, 257, DVec2::splat(4.0), ground), project)
+    }
+
+    /// The project needs no version and no terrain.
+    pub fn on(heights: Heightmap, mut project: Value) -> Self {
         project["version"] = 1.into();
-        project["terrain"] = json!({"heightmap": "unused"});
-        Self {
-            document: project::from_json(&project),
-            heights: Arc::new(Heightmap::from_fn(257, 257, DVec2::splat(4.0), ground)),
+        if project["terrain"].is_null() {
+            project["terrain"] = json!({"heightmap": "unused"});
         }
+        Self { document: project::from_json(&project), heights: Arc::new(heights) }
     }
 
     fn solve_from(&self, memory: &Memory) -> Solution {
@@ -52,21 +56,21 @@ impl Level {
         solve(&self.document, &land, memory, Effort::Full, &task).unwrap()
     }
 
-    fn solve(&self) -> Solution {
+    pub fn solve(&self) -> Solution {
         self.solve_from(&Memory::default())
     }
 
-    fn edit(&mut self, edit: Edit) {
+    pub fn edit(&mut self, edit: Edit) {
         edit.apply(&mut self.document);
     }
 }
 
-fn laid(solution: &Solution, index: usize) -> &LaidRoad {
+pub fn laid(solution: &Solution, index: usize) -> &LaidRoad {
     solution.roads[index].laid().unwrap_or_else(|| panic!("{:?}", solution.roads[index]))
 }
 
 /// A point for each metre or less.
-fn points(road: &LaidRoad) -> Vec<DVec3> {
+pub fn points(road: &LaidRoad) -> Vec<DVec3> {
     road.shape.spline.stations(1.0).map(|distance_m| road.shape.spline.point_at(distance_m)).collect()
 }
 
@@ -155,4 +159,12 @@ const SEVEN: [[f64; 2]; 7] =
 
 fn seven_places(ground: impl Fn(DVec2) -> f64, loops: f64) -> Level {
     Level::new(ground, json!({"places": places(&SEVEN), "connect": {"class": "track", "loops": loops}}))
+}
+
+/// Its name needs every kind of quoting.
+pub fn one_road(ground: impl Fn(DVec2) -> f64) -> Level {
+    Level::new(
+        ground,
+        json!({"roads": [{"name": "=1+1,\"x\"\ny", "from": [60, 200], "to": [960, 700], "via": [[500, 600]], "class": "mountain"}]}),
+    )
 }

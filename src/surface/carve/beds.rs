@@ -1,9 +1,9 @@
 //! The first pass: a bed under each road and pad, with slopes out to the ground.
 
-use glam::{DVec2, DVec3, Vec3Swizzles};
+use glam::{DVec2, DVec3, FloatExt, IVec2, Vec3Swizzles};
 
-use super::{Window, bounds};
-use crate::surface::roadway::{Rib, smoothstep};
+use super::window::{Window, bounds};
+use crate::surface::roadway::Rib;
 use crate::surface::{Pad, Surface};
 use crate::terrain::Heightmap;
 
@@ -11,7 +11,7 @@ use crate::terrain::Heightmap;
 const WALL_RISE: f64 = 4.0;
 /// A bed goes on leaning with the road this far beyond its edge.
 const BANKED_VERGE_M: f64 = 6.0;
-const PAD_SLOPES: Slopes = Slopes { cut_run: 1.0, fill_run: 1.5, reach_m: 30.0 };
+const PAD_SLOPES: Slopes = Slopes { cut_run: 1.0, fill_run: 1.5, reach_m: Pad::SLOPE_REACH_M };
 
 pub(super) struct Earthwork {
     footprint: Footprint,
@@ -87,7 +87,7 @@ pub(super) fn earthworks(surface: &Surface, cell_m: DVec2) -> Vec<Earthwork> {
             fill_run: class.fill_slope.into(),
             reach_m: class.slope_reach.into(),
         };
-        let width_m = f64::from(class.width);
+        let width_m = roadway.width_m();
         let shoulder_m = (width_m / 6.0).clamp(0.3, 2.0);
         let mut add = |footprint: Footprint, across: DVec2, at_m: f64| {
             // A junction's rounded corners stand out from its roads.
@@ -96,7 +96,8 @@ pub(super) fn earthworks(surface: &Surface, cell_m: DVec2) -> Vec<Earthwork> {
                 .iter()
                 .map(|cut| (at_m - at_m.clamp(*cut.start(), *cut.end())).abs())
                 .fold(f64::INFINITY, f64::min);
-            let least_verge_m = shoulder_m + 0.2 * width_m * smoothstep(1.0 - from_junction_m / (3.0 * width_m));
+            let least_verge_m =
+                shoulder_m + 0.2 * width_m * (1.0 - from_junction_m / (3.0 * width_m)).smoothstep(0.0, 1.0);
             earthworks.push(Earthwork {
                 footprint,
                 slopes,
@@ -224,10 +225,8 @@ impl Demands {
 
 /// Pads are levelled first, and are then the ground that roads are carved into. Beds lie `sink_m` under the surface.
 pub(super) fn shape(window: Window, earthworks: &[&Earthwork], ground: &Heightmap, sink_m: f64) -> Vec<Bedded> {
-    let natural = |sample: glam::IVec2| Bedded {
-        height_m: ground.sample(sample.x as usize, sample.y as usize).into(),
-        shoulder: 0.0,
-    };
+    let natural =
+        |sample: IVec2| Bedded { height_m: ground.sample(sample.x as usize, sample.y as usize).into(), shoulder: 0.0 };
     let mut bedded: Vec<Bedded> = window.samples().map(natural).collect();
     let (pads, roads): (Vec<&Earthwork>, _) =
         earthworks.iter().partition(|earthwork| matches!(earthwork.footprint, Footprint::Pad(_)));

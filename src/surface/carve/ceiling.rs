@@ -5,10 +5,11 @@
 
 use glam::{DVec2, DVec3, IVec2, Vec3Swizzles};
 
-use super::Window;
+use super::clip::Facet;
+use super::window::{Window, bounds};
 use crate::route::SpanKind;
 use crate::surface::Surface;
-use crate::surface::clip::Facet;
+
 use crate::surface::mesh::Material;
 use crate::surface::structures::tube_height_m;
 
@@ -40,7 +41,7 @@ pub(super) fn ceilings(surface: &Surface) -> Vec<Ceiling> {
         let roadway = surface.roadways.get(index).filter(|_| matches!(mesh.material, Material::Road(_)));
         ceilings.extend(mesh.triangles.iter().map(|&triangle| {
             let role = roadway.map_or(Role::Pavement, |roadway| {
-                let width_m = f64::from(roadway.road.request.class.width);
+                let width_m = roadway.width_m();
                 let distance_m =
                     width_m * triangle.iter().map(|&corner| mesh.vertices[corner as usize].uv.y).sum::<f64>() / 3.0;
                 match roadway.road.shape.span_at(distance_m) {
@@ -66,7 +67,7 @@ pub(super) fn press(window: Window, ceilings: &[&Ceiling], heights_m: &[f64], ce
     let mut covers = vec![Cover::default(); heights_m.len()];
     for ceiling in ceilings {
         let corners = ceiling.corners.map(|corner| (corner.xy() / cell_m).extend(corner.z));
-        let (facet, [min, max]) = (Facet::new(corners), super::bounds(corners, DVec2::ZERO));
+        let (facet, [min, max]) = (Facet::new(corners), bounds(corners, DVec2::ZERO));
         let cells = Window { min: min.floor().as_ivec2(), max: max.floor().as_ivec2() }
             .within(Window { max: window.max - 1, ..window });
         for cell in cells.samples() {

@@ -3,18 +3,22 @@
 
 mod beds;
 mod ceiling;
+mod clip;
+mod window;
 
 use std::collections::BTreeMap;
 
-use glam::{DVec2, DVec3, IVec2, Vec3Swizzles};
+use glam::{DVec2, FloatExt, IVec2};
 use rayon::prelude::*;
 
 use super::Surface;
 use crate::task::{Cancelled, Task};
 use crate::terrain::Heightmap;
 use beds::Earthwork;
+use ceiling::Ceiling;
+use window::{Window, bounds};
 
-const TILE: i32 = 64;
+const TILE_SAMPLES: i32 = 64;
 /// The ground stays at least this far under the road, besides what rounding to 15 bits may add.
 const LEAST_GAP_M: f64 = 0.02;
 
@@ -39,62 +43,26 @@ pub enum Layer {
     Holes,
 }
 
-/// A rectangle of samples, both corners included.
-#[derive(Clone, Copy)]
-struct Window {
-    min: IVec2,
-    max: IVec2,
-}
-
 pub struct Tile {
     window: Window,
     heights_m: Vec<f32>,
+    /// In the order of [`Layer`].
     layers: Vec<[u8; 5]>,
 }
 
+/// What affects one tile.
 #[derive(Default)]
 struct Work<'a> {
     earthworks: Vec<&'a Earthwork>,
-    ceilings: Vec<&'a ceiling::Ceiling>,
-}
-
-impl Window {
-    /// The samples within a box of the map.
-    fn covering([min, max]: [DVec2; 2], heights: &Heightmap) -> Self {
-        let last = IVec2::new(heights.cols() as i32, heights.rows() as i32) - 1;
-        Self {
-            min: heights.cells_from_map(min).ceil().as_ivec2().max(IVec2::ZERO),
-            max: heights.cells_from_map(max).floor().as_ivec2().min(last),
-        }
-    }
-
-    fn within(self, other: Self) -> Self {
-        Self { min: self.min.max(other.min), max: self.max.min(other.max) }
-    }
-
-    fn is_empty(self) -> bool {
-        self.min.cmpgt(self.max).any()
-    }
-
-    fn samples(self) -> impl Iterator<Item = IVec2> {
-        (self.min.y..=self.max.y).flat_map(move |y| (self.min.x..=self.max.x).map(move |x| IVec2::new(x, y)))
-    }
-
-    fn index(self, sample: IVec2) -> usize {
-        ((sample.y - self.min.y) * (self.max.x - self.min.x + 1) + sample.x - self.min.x) as usize
-    }
-}
-
-fn bounds(points: impl IntoIterator<Item = DVec3>, margin_m: DVec2) -> [DVec2; 2] {
-    let widen = |[min, max]: [DVec2; 2], point: DVec3| [min.min(point.xy() - margin_m), max.max(point.xy() + margin_m)];
-    points.into_iter().fold([DVec2::INFINITY, DVec2::NEG_INFINITY], widen)
+    ceilings: Vec<&'a Ceiling>,
 }
 
 /// Carves any part of one grid.
 pub struct Carver<'g> {
     ground: &'g Heightmap,
+    /// Each with the samples that it affects, as are the ceilings.
     earthworks: Vec<(Earthwork, Window)>,
-    ceilings: Vec<(ceiling::Ceiling, Window)>,
+    ceilings: Vec<(Ceiling, Window)>,
     gap_m: f64,
 }
 
@@ -109,7 +77,7 @@ impl Surface<'_> {
             let window = affected(earthwork.bounds());
             (earthwork, window)
         };
-        let ceiling = |ceiling: ceiling::Ceiling| {
+        let ceiling = |ceiling: Ceiling| {
             let window = affected(bounds(ceiling.corners, DVec2::ZERO));
             (ceiling, window)
         };
@@ -147,7 +115,7 @@ impl<'g> Carver<'g> {
         let mut work: BTreeMap<[i32; 2], Work> = BTreeMap::new();
         let tiles_under = |affected: &Window| {
             let window = affected.within(wanted);
-            Window { min: window.min / TILE, max: window.max.div_euclid(IVec2::splat(TILE)) }
+            Window { min: window.min / TILE_SAMPLES, max: window.max.div_euclid(IVec2::splat(TILE_SAMPLES)) }
                 .samples()
                 .filter(move |_| !window.is_empty())
                 .map(<[i32; 2]>::from)
@@ -159,8 +127,8 @@ impl<'g> Carver<'g> {
             tiles_under(affected).for_each(|tile| work.entry(tile).or_default().ceilings.push(ceiling));
         }
         let carve = |(tile, work): (&[i32; 2], &Work)| {
-            let min = IVec2::from(*tile) * TILE;
-            task.check().map(|()| carve_tile(Window { min, max: min + TILE - 1 }, work, ground, gap_m))
+            let min = IVec2::from(*tile) * TILE_SAMPLES;
+            task.check().map(|()| carve_tile(Window { min, max: min + TILE_SAMPLES - 1 }, work, ground, gap_m))
         };
         let tiles: Vec<Option<Tile>> = work.par_iter().map(carve).collect::<Result<_, _>>()?;
         Ok(Carving { ground, tiles: tiles.into_iter().flatten().collect() })
@@ -168,7 +136,7 @@ impl<'g> Carver<'g> {
 }
 
 fn carve_tile(window: Window, work: &Work, ground: &Heightmap, gap_m: f64) -> Option<Tile> {
-    let whole = Window { min: IVec2::ZERO, max: IVec2::new(ground.cols() as i32, ground.rows() as i32) - 1 };
+    let whole = Window::whole(ground);
     let window = Some(window.within(whole)).filter(|window| !window.is_empty())?;
     let apron = Window { min: window.min - 1, max: window.max + 1 }.within(whole);
     let bedded = beds::shape(apron, &work.earthworks, ground, gap_m + 0.01);
@@ -180,7 +148,7 @@ fn carve_tile(window: Window, work: &Work, ground: &Heightmap, gap_m: f64) -> Op
             (ground.sample(sample.x as usize, sample.y as usize), (bedded.height_m - cover.drop_m) as f32);
         let (road, moved_m) = (cover.paved.min(1.0), f64::from(new_m - old_m).abs().max(0.0));
         let bed = bedded.shoulder.max(road);
-        let earthworks = (1.0 - bed) * super::roadway::smoothstep(moved_m / 0.5);
+        let earthworks = (1.0 - bed) * moved_m.smoothstep(0.0, 0.5);
         let layers = [road, bed - road, earthworks, f64::from(moved_m > 0.0), f64::from(cover.blocks_tunnel)];
         (new_m, layers.map(|share| (255.0 * share).round() as u8))
     };

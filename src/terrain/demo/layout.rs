@@ -1,6 +1,6 @@
 //! The composition: where the lake and the main valleys lie, and how hard the rock is. Erosion does the rest.
 
-use glam::Vec2;
+use glam::{FloatExt, Vec2};
 
 use super::DEMO_WATER_LEVEL_M;
 use super::erosion::Bedrock;
@@ -81,10 +81,10 @@ impl Layout {
         let lake_distance_m = Field::from_fn(LAYOUT_CELL_M, |point| distance_m(LAKE, bends.moved(point)));
         let (hardness, outcrops) = (noise(2, 1100.0, 2), noise(3, 170.0, 4));
         let hillside_slopes = Field::from_fn(LAYOUT_CELL_M, |point| {
-            let massif = smoothstep(1.0 - point.distance(MASSIF) / MASSIF_RADIUS_M);
+            let massif = (1.0 - point.distance(MASSIF) / MASSIF_RADIUS_M).smoothstep(0.0, 1.0);
             let flank_slope = FLANK_SLOPE * (1.0 + 0.18 * hardness(point) + 0.5 * massif);
             let lowland_distance_m = distance_m(VALLEYS, bends.moved(point)).min(lake_distance_m.at(point) + 65.0);
-            let slope = FLOOR_SLOPE + (flank_slope - FLOOR_SLOPE) * smoothstep(lowland_distance_m / FOOTSLOPE_M);
+            let slope = FLOOR_SLOPE + (flank_slope - FLOOR_SLOPE) * lowland_distance_m.smoothstep(0.0, FOOTSLOPE_M);
             slope * (1.0 + 0.35 * outcrops(point))
         });
         Self { lake_distance_m, hillside_slopes }
@@ -113,9 +113,4 @@ fn distance_m(strips: &[&[Station]], point: Vec2) -> f32 {
         point.distance(from.at + along * share) - from.half_width_m - (to.half_width_m - from.half_width_m) * share
     };
     strips.iter().flat_map(|strip| strip.array_windows()).map(to_stretch).fold(f32::INFINITY, f32::min)
-}
-
-fn smoothstep(share: f32) -> f32 {
-    let share = share.clamp(0.0, 1.0);
-    share * share * (3.0 - 2.0 * share)
 }

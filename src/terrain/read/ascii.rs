@@ -6,12 +6,12 @@ use encoding_rs_io::DecodeReaderBytesBuilder;
 use glam::{DAffine2, DVec2};
 use rayon::prelude::*;
 
-use super::band::BandMetadata;
+use super::gdal::Auxiliary;
 use super::grid::check_size;
 use super::header::{Header, Scaled, Survey};
 use super::placement::Placement;
 use super::row::{PixelLayout, SampleType};
-use super::{Problem, RawSize, Source, sidecar};
+use super::{Problem, RawSize, Source, prj};
 use crate::numerals::Notation;
 
 const KEYS: [&str; 13] = [
@@ -106,10 +106,10 @@ impl<'a> GridHeader<'a> {
         let north_west = DVec2::new(corner("x", step.x)?, corner("y", step.y)? + step.y * size.rows as f64);
         let model_from_pixel =
             DAffine2::from_translation(north_west) * DAffine2::from_scale(step * DVec2::new(1.0, -1.0));
-        let keys = sidecar::system(source, model_from_pixel, notes);
-        let band = BandMetadata::beside(source);
-        let scale = band.scale(sidecar::height_unit_m(source), notes);
-        if scale.is_none() && keys.plan_unit_m().is_some_and(|unit_m| unit_m != 1.0) {
+        let auxiliary = Auxiliary::beside(source);
+        let keys = prj::system(source, &auxiliary, model_from_pixel, notes);
+        let scale = auxiliary.band.scale(prj::height_unit_m(source), notes);
+        if scale.is_none() && keys.is_plan_in_another_unit() {
             notes.push("The file's positions are not in metres, but its heights are taken as metres.".into());
         }
         // Tools write one nodata value with more digits in the header than among the heights, so both are rounded.
@@ -132,6 +132,12 @@ fn value(word: &str, notation: Notation) -> Option<f64> {
 struct Dialect {
     commas_separate: bool,
     notation: Notation,
+}
+
+/// A piece of the text, up to the first word that is no number.
+struct Parsed<'a> {
+    values: Vec<f32>,
+    bad: Option<&'a str>,
 }
 
 impl Dialect {
@@ -161,8 +167,7 @@ impl Dialect {
         (offset..text.len()).find(|&at| self.separates(text.as_bytes()[at])).unwrap_or(text.len())
     }
 
-    /// In pieces, each of which stops at the first word that is no number.
-    fn parse(self, mut text: &str) -> Vec<(Vec<f32>, Option<&str>)> {
+    fn parse(self, mut text: &str) -> Vec<Parsed<'_>> {
         let pieces = std::iter::from_fn(|| {
             let piece;
             (piece, text) = text.split_at(self.boundary(text, PIECE_BYTES));
@@ -173,7 +178,7 @@ impl Dialect {
             let bad = self
                 .words(piece)
                 .find(|word| value(word, self.notation).map(|value| values.push(value as f32)).is_none());
-            (values, bad)
+            Parsed { values, bad }
         };
         pieces.collect::<Vec<_>>().into_par_iter().map(parse).collect()
     }
@@ -206,13 +211,15 @@ pub(super) fn read(source: &Source, notes: &mut Vec<String>) -> Result<Scaled, P
     grid.whole().fill(|heights_m| {
         let mut batch = body.to_owned();
         while !batch.is_empty() {
-            for (values, bad) in dialect.parse(&batch) {
-                interpretation.converter.convert(bytemuck::cast_slice(&values), &mut heights_m[count.min(wanted)..(count + values.len()).min(wanted)]);
+            for Parsed { values, bad } in dialect.parse(&batch) {
+                let room = &mut heights_m[count.min(wanted)..(count + values.len()).min(wanted)];
+                interpretation.converter.convert(bytemuck::cast_slice(&values), room);
                 count += values.len();
                 source.task.finish_steps(values.len());
                 if let Some(word) = bad {
                     let [row, col] = [count / size.cols + 1, count % size.cols + 1];
-                    return Err(Problem::Text(format!("row {row}, column {col} of its heights is {word:.40?}; write a number there, as the others are written")));
+                    let fault = format!("row {row}, column {col} of its heights is {word:.40?}");
+                    return Err(Problem::Text(format!("{fault}; write a number there, as the others are written")));
                 }
             }
             batch = next_batch()?;

@@ -71,34 +71,7 @@ impl Format {
             [b'B', b'M', _, _, _, _, _, _, _, _, _, _, _, _, 12 | 40 | 52 | 56 | 108 | 124, 0, 0, 0, ..] => {
                 Some(Self::Picture(ImageFormat::Bmp))
             }
-            // TGA has no signature, but few other files start with a header that fits their length.
-            [
-                0,
-                0,
-                kind @ (2 | 3 | 10 | 11),
-                0,
-                0,
-                0,
-                0,
-                0,
-                0,
-                0,
-                _,
-                _,
-                w0,
-                w1,
-                h0,
-                h1,
-                bits @ (8 | 16 | 24 | 32),
-                0..64,
-                ..,
-            ] => {
-                let [cols, rows] = [[w0, w1], [h0, h1]].map(|side| u64::from(u16::from_le_bytes(side)));
-                let plain_bytes = 18 + cols * rows * u64::from(bits / 8);
-                let fits = kind > 8 || (plain_bytes..plain_bytes + 1024).contains(&source.length_bytes);
-                (fits && cols.min(rows) > 1).then_some(Self::Picture(ImageFormat::Tga))
-            }
-            _ => None,
+            _ => is_tga(start, source.length_bytes).then_some(Self::Picture(ImageFormat::Tga)),
         }
     }
 
@@ -117,6 +90,18 @@ impl Format {
             Self::Raw(_) | Self::Unnamed => "RAW",
         }
     }
+}
+
+/// TGA has no signature, but few other files start with a header that fits their length.
+fn is_tga(start: &[u8], length_bytes: u64) -> bool {
+    let Some(header) = start.first_chunk::<18>() else { return false };
+    let [0, 0, kind @ (2 | 3 | 10 | 11), .., w0, w1, h0, h1, bits @ (8 | 16 | 24 | 32), 0..64] = *header else {
+        return false;
+    };
+    let [cols, rows] = [[w0, w1], [h0, h1]].map(|side| u64::from(u16::from_le_bytes(side)));
+    let plain_bytes = header.len() as u64 + cols * rows * u64::from(bits / 8);
+    let (has_no_palette, is_compressed) = (header[3..10] == [0; 7], kind > 8);
+    has_no_palette && cols.min(rows) > 1 && (is_compressed || (plain_bytes..plain_bytes + 1024).contains(&length_bytes))
 }
 
 fn is_textual(character: char) -> bool {

@@ -4,11 +4,12 @@ use glam::{DAffine2, DVec2};
 use tiff::decoder::ifd::Value;
 use tiff::tags::Tag;
 
-use super::band::BandMetadata;
+use super::gdal::{Auxiliary, BandMetadata};
+use super::geo_keys::GeoKeys;
 use super::header::Survey;
-use super::placement::{GeoKeys, Placement};
+use super::placement::Placement;
 use super::tiff::TiffDecoder;
-use super::{Problem, Source, sidecar};
+use super::{Problem, Source, prj, sidecar};
 
 const GDAL_METADATA_TAG: u16 = 42112;
 fn geo_keys(decoder: &mut TiffDecoder) -> Result<GeoKeys, Problem> {
@@ -20,21 +21,21 @@ fn geo_keys(decoder: &mut TiffDecoder) -> Result<GeoKeys, Problem> {
 }
 
 pub(super) fn survey(source: &Source, decoder: &mut TiffDecoder, notes: &mut Vec<String>) -> Result<Survey, Problem> {
-    let mut keys = geo_keys(decoder)?;
+    let (mut keys, auxiliary) = (geo_keys(decoder)?, Auxiliary::beside(source));
     let mut model_from_pixel = model_from_pixel(decoder)?;
     let world_file = || model_from_pixel.is_none().then(|| sidecar::world_file(source)).flatten();
-    if let Some(world) = sidecar::auxiliary_transform(source).or_else(world_file) {
+    if let Some(world) = auxiliary.model_from_pixel.or_else(world_file) {
         notes.push("The cell size and position come from a file beside it.".into());
         if keys.directory.is_empty() {
-            keys = sidecar::system(source, world, notes);
+            keys = prj::system(source, &auxiliary, world, notes);
         }
         model_from_pixel = Some(world);
     }
     let own = BandMetadata::in_tag(&text(decoder, Tag::from_u16_exhaustive(GDAL_METADATA_TAG)));
-    let band = BandMetadata::beside(source).or(own);
+    let band = auxiliary.band.or(own);
 
     let scale = band.scale(keys.height_unit_m(), notes);
-    if scale.is_none() && keys.plan_unit_m().is_some_and(|unit_m| unit_m != 1.0) {
+    if scale.is_none() && keys.is_plan_in_another_unit() {
         notes.push(
             "The file's positions are not in metres, but it names no unit for heights, so those are taken as metres. \
              If they are feet, name the unit in the file: gdal_edit.py -units ft FILE."

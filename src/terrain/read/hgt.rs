@@ -2,9 +2,10 @@
 
 use glam::{DAffine2, DVec2};
 
+use super::geo_keys::GeoKeys;
 use super::grid::check_size;
 use super::header::{Header, Scaled, Survey};
-use super::placement::{GeoKeys, Placement};
+use super::placement::Placement;
 use super::row::{PixelLayout, SampleType};
 use super::{Problem, RawFormat, RawSize, Source, raw, raw_layout};
 

@@ -3,19 +3,22 @@
 
 mod archive;
 mod ascii;
-mod band;
 mod error;
 mod exr;
 mod format;
+mod gdal;
+mod geo_keys;
 mod geotiff;
 mod grid;
 mod header;
 mod hgt;
+mod length_units;
 mod options;
 mod patience;
 mod picture;
 mod placement;
 mod png;
+mod prj;
 mod raw;
 mod raw_layout;
 mod row;

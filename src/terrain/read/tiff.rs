@@ -86,7 +86,7 @@ fn layout(decoder: &mut TiffDecoder) -> Result<PixelLayout, Problem> {
         (_, bits) => return Err(Problem::Unsupported(format!("a TIFF of {bits}-bit {format:?} samples"))),
     };
     // The decoder hands over samples in this machine's byte order.
-    Ok(PixelLayout { sample, big_endian: cfg!(target_endian = "big"), channels: colour.num_samples().into() })
+    Ok(PixelLayout { channels: colour.num_samples().into(), ..PixelLayout::native(sample) })
 }
 
 /// The strips or tiles that hold the heights, in reading order.
@@ -203,7 +203,7 @@ impl From<TiffError> for Problem {
     fn from(error: TiffError) -> Self {
         match error {
             TiffError::UnsupportedError(feature) => Self::Unsupported(format!("this kind of TIFF ({feature})")),
-            other => Self::Damaged(other.to_string()),
+            other => Self::damaged(other),
         }
     }
 }

@@ -77,3 +77,10 @@ fn a_header_that_claims_too_much_is_refused() {
     assert_refused("a.png", &claiming(200_000), "", "200000x200000 samples, and the limit");
     assert_refused("a.png", &claiming(30_000), "", "30000x30000 samples, more than");
 }
+
+#[test]
+fn rows_keep_their_order_from_batch_to_batch() {
+    let values: Vec<u16> = (0..1100 * 1000).map(|index| (index % 65_521) as u16).collect();
+    let heights_m = reading("a.png", &grey16(1100, &values), "--height-range 0,65535").north_first();
+    assert!(heights_m.into_iter().eq(values.into_iter().map(f32::from)));
+}

@@ -4,21 +4,16 @@ use std::fmt;
 use std::sync::Arc;
 
 use rayon::prelude::*;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 use super::Solution;
-use crate::project::{self, Fleet, Place, PlaceId, Side, VehicleId};
+use crate::project::{self, Fleet, Place, Side, VehicleId};
 use crate::road::values::Horizon;
 use crate::task::{Cancelled, Task};
 use crate::traffic::{self, Drive, End, Forecast, Line, NoCourse, Outlook, Speed, forecast_as_task};
 use crate::units;
 
 const DIAMETERS_M: std::ops::RangeInclusive<f64> = 0.01..=1000.0;
-/// Random vehicles leave on this beat, one from each place at most.
-const HEADWAY_S: f64 = 6.0;
-const RANDOM_DEPARTURES_S: f64 = 120.0;
-const MOST_TRIED_BEATS: usize = 500;
-const MOST_TRAVEL_TIMES: usize = 200;
 
 /// The forecast of a fleet.
 #[derive(Debug)]
@@ -55,13 +50,6 @@ enum Problem {
     Diameter(f64),
     #[error("it departs at {0} s; give a time from 0 to 86400")]
     Departure(f64),
-}
-
-pub struct TravelTime {
-    pub place: PlaceId,
-    pub name: String,
-    pub length_m: f64,
-    pub time_s: f64,
 }
 
 impl Prediction {
@@ -147,49 +135,5 @@ impl Solution {
         })?;
         let drive = Drive::new(course, if vehicle.slows { Speed::UpTo(speed) } else { Speed::Constant(speed) });
         Ok(traffic::Vehicle { depart, loops: patrol, ..traffic::Vehicle::new(drive, diameter) })
-    }
-
-    /// Trips between places that roads join, or none if there are no two such places. They share a speed and a side,
-    /// so that they meet only at junctions, and none starts on top of another or of one in `fleet`.
-    pub fn random_trips<'a>(&'a self, count: usize, fleet: &'a Fleet) -> Vec<project::Vehicle> {
-        let (roads, mut random) = (self.drivable(), fastrand::Rng::with_seed(fleet.all().len() as u64));
-        let system = |place: &Place| Some(roads.system_of(roads.under(place.at, |_| true)?.road));
-        let mut served: Vec<_> = self.places.iter().filter_map(|place| Some((system(place)?, place))).collect();
-        served.sort_by_key(|&(system, _)| system);
-        let groups = served.chunk_by(|a, b| a.0 == b.0).filter(|group| group.len() > 1);
-        let origins: Vec<_> = groups.flat_map(|group| (0..group.len()).map(move |index| (group, index))).collect();
-        let rounds = count.div_ceil(origins.len().max(1));
-        let slot_s = (RANDOM_DEPARTURES_S / rounds as f64).max(2.0 * HEADWAY_S);
-        let mut slots: Vec<_> =
-            (0..rounds).flat_map(|round| origins.iter().map(move |origin| (round, origin))).collect();
-        random.shuffle(&mut slots);
-        let mut taken: FxHashSet<(&str, i64)> =
-            fleet.all().iter().map(|vehicle| (&*vehicle.from, (vehicle.depart / HEADWAY_S) as i64)).collect();
-        let trip = |&(round, &(group, from)): &(usize, &(&[(_, &'a Place)], usize))| {
-            let (origin, to) = (&*group[from].1.name, (from + random.usize(1..group.len())) % group.len());
-            let wished_s = if count == 1 { 0.0 } else { round as f64 * slot_s + random.f64() * slot_s };
-            let beats = (Outlook::LONGEST_S / HEADWAY_S) as i64;
-            let mut later = ((wished_s / HEADWAY_S) as i64..).take(MOST_TRIED_BEATS).map(|beat| beat % beats);
-            let beat = later.find(|&beat| taken.insert((origin, beat))).unwrap_or_else(|| random.i64(0..beats));
-            let mut vehicle = project::Vehicle::new(origin, &group[to].1.name);
-            vehicle.depart = beat as f64 * HEADWAY_S;
-            vehicle
-        };
-        slots.iter().take(count).map(trip).collect()
-    }
-
-    /// To the nearest places that can be reached, the quickest first.
-    pub fn travel_times(&self, from: &Place, speed: Speed) -> Vec<TravelTime> {
-        let mut others: Vec<&Place> = self.places.iter().filter(|place| place.id != from.id).collect();
-        others.sort_by(|a, b| a.at.distance(from.at).total_cmp(&b.at.distance(from.at)));
-        let time_to = |place: &&Place| {
-            let drive =
-                Drive::new(self.drivable().course(&[from.at.into(), place.at.into()], Line::Rounded).ok()?, speed);
-            let (length_m, time_s) = (drive.course().length(), drive.duration());
-            Some(TravelTime { place: place.id, name: place.name.clone(), length_m, time_s })
-        };
-        let mut times: Vec<TravelTime> = others.par_iter().take(MOST_TRAVEL_TIMES).filter_map(time_to).collect();
-        times.sort_by(|a, b| a.time_s.total_cmp(&b.time_s));
-        times
     }
 }

@@ -1,0 +1,44 @@
+//! A named point that roads and vehicles can refer to.
+
+use glam::DVec2;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::Unknown;
+use crate::road::values::Metres;
+
+/// Counted from 1. While a file is being opened, 0 stands for a missing id.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema)]
+pub struct PlaceId(pub(super) u32);
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(expecting = "a place, with \"name\" and \"at\"")]
+pub struct Place {
+    #[serde(default)]
+    pub id: PlaceId,
+    pub name: String,
+    /// Metres east and north of the map's south-west corner.
+    #[schemars(with = "[f64; 2]")]
+    pub at: DVec2,
+    /// The radius of the level ground around it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub pad: Option<Metres>,
+    /// The class of road by which `connect` reaches it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub class: Option<String>,
+    #[serde(flatten)]
+    pub(super) unknown: Unknown,
+}
+
+impl From<PlaceId> for u32 {
+    fn from(id: PlaceId) -> Self {
+        id.0
+    }
+}
+
+impl Place {
+    /// Zero if it has no pad.
+    pub fn pad_m(&self) -> f64 {
+        self.pad.map_or(0.0, f64::from)
+    }
+}

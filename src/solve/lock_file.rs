@@ -1,0 +1,75 @@
+//! The memory on disk, beside its project.
+
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use super::memory::{Connected, Memory, Record, digest_of};
+use crate::atomic_file::{WriteError, write_atomically};
+
+const LOCK_VERSION: u64 = 1;
+
+#[derive(Serialize, Deserialize)]
+struct LockFile {
+    version: u64,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    connected: Option<Connected>,
+    roads: Vec<Arc<Record>>,
+}
+
+#[derive(Debug, thiserror::Error)]
+#[error("{} is ignored, so the roads are laid afresh: {cause}. It is renamed to end in .bak before a new one is written", path.display())]
+pub struct LockError {
+    path: PathBuf,
+    cause: String,
+}
+
+impl Memory {
+    pub fn path_beside(project: &Path) -> PathBuf {
+        project.with_added_extension("lock")
+    }
+
+    /// A project with no lock file has an empty memory.
+    pub fn read_beside(project: &Path) -> Result<Self, LockError> {
+        let path = Self::path_beside(project);
+        let memory = match std::fs::read(&path) {
+            Ok(bytes) => parse(&encoding_rs::UTF_8.decode(&bytes).0),
+            Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(Self::default()),
+            Err(error) => Err(error.to_string()),
+        };
+        memory.map_err(|cause| LockError { path, cause })
+    }
+
+    /// It leaves an unchanged file alone, for the sake of build systems and read-only checkouts.
+    pub fn write_beside(&self, project: &Path) -> Result<(), WriteError> {
+        let (path, mut text) = (Self::path_beside(project), Vec::new());
+        let lock = LockFile { version: LOCK_VERSION, connected: self.connected.clone(), roads: self.records.clone() };
+        crate::json::write(&mut text, &lock).map_err(WriteError::at(&path))?;
+        if std::fs::read(&path).is_ok_and(|old| old == text) {
+            return Ok(());
+        }
+        if path.is_file() && Self::read_beside(project).is_err() {
+            std::fs::rename(&path, path.with_added_extension("bak")).map_err(WriteError::at(&path))?;
+        }
+        write_atomically(&path, |out| out.write_all(&text))
+    }
+}
+
+fn parse(text: &str) -> Result<Memory, String> {
+    let LockFile { version, connected, roads } = serde_json::from_str(text).map_err(|error| error.to_string())?;
+    if version != LOCK_VERSION {
+        return Err(format!("its version is {version}, and this release reads {LOCK_VERSION}"));
+    }
+    if let Some(record) = roads.iter().find(|record| !is_whole(record)) {
+        return Err(format!("road {} in it has been damaged or edited", record.id));
+    }
+    Ok(Memory { records: roads, connected, failures: Vec::new() })
+}
+
+fn is_whole(Record { shared_m, parts, .. }: &Record) -> bool {
+    shared_m.len() == parts.len() + 1
+        && parts.len() <= 2
+        && parts.iter().all(|part| part.stops.len() >= 2 && part.check == digest_of(&part.shape))
+}

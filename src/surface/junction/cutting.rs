@@ -1,0 +1,126 @@
+//! Cuts each road back from its junctions, and twists it to lie in their planes.
+
+use std::ops::RangeInclusive;
+
+use glam::{DMat2, DVec2, Vec3Swizzles};
+use petgraph::unionfind::UnionFind;
+
+use super::{Cluster, Cut, Hub, fillet_m};
+use crate::network::{Junction, Spot};
+use crate::route::TOUCH_M;
+use crate::surface::roadway::{Roadway, Twist};
+
+/// Roads that are still not clear of each other after this many widths run side by side, and are left to overlap.
+const LONGEST_CUT_WIDTHS: f64 = 8.0;
+/// A junction's plane leans no more than this, unless one of its roads is steeper.
+const USUAL_STEEPEST_PLANE: f64 = 0.12;
+
+/// The part of a road that one junction needs.
+#[derive(Clone)]
+struct Claim {
+    junction: usize,
+    range_m: RangeInclusive<f64>,
+}
+
+/// Gives each roadway its cuts and twists.
+pub fn cut_back(roadways: &mut [Roadway], junctions: &[Junction]) -> Vec<Cluster> {
+    let mut claims: Vec<Vec<Claim>> = vec![Vec::new(); roadways.len()];
+    for (index, junction) in junctions.iter().enumerate() {
+        let gradient = plane_of(roadways, junction);
+        let widest_m = half_widths_m(roadways, junction).fold(0.0, f64::max);
+        let reach_m = [1.3 * widest_m, 7.0 * widest_m];
+        for spot in &junction.spots {
+            let range_m = clear_m(roadways, junction, spot, -1.0)..=clear_m(roadways, junction, spot, 1.0);
+            roadways[spot.road].twists.push(Twist { at_m: spot.distance_m, gradient, reach_m });
+            claims[spot.road].push(Claim { junction: index, range_m });
+        }
+    }
+    let mut joined = UnionFind::new(junctions.len());
+    claims.iter_mut().for_each(|claims| merge(claims, &mut joined));
+    let mut clusters: Vec<Cluster> = junctions.iter().map(|_| Cluster::default()).collect();
+    for (road, claims) in claims.into_iter().enumerate() {
+        for Claim { junction, range_m } in claims {
+            roadways[road].cuts.push(range_m.clone());
+            clusters[joined.find(junction)].cuts.push(Cut { road, range_m });
+        }
+    }
+    for (index, junction) in junctions.iter().enumerate() {
+        clusters[joined.find(index)].hubs.push(hub_of(roadways, junction));
+    }
+    clusters.retain(|cluster| !cluster.cuts.is_empty());
+    clusters
+}
+
+/// Claims on one road that nearly touch become one, and their junctions are joined.
+fn merge(claims: &mut Vec<Claim>, joined: &mut UnionFind<usize>) {
+    claims.sort_by(|a, b| a.range_m.start().total_cmp(b.range_m.start()));
+    claims.dedup_by(|later, earlier| {
+        let is_merged = *later.range_m.start() < earlier.range_m.end() + 1.0;
+        if is_merged {
+            earlier.range_m = *earlier.range_m.start()..=earlier.range_m.end().max(*later.range_m.end());
+            joined.union(earlier.junction, later.junction);
+        }
+        is_merged
+    });
+}
+
+fn half_widths_m(roadways: &[Roadway], junction: &Junction) -> impl Iterator<Item = f64> {
+    junction.spots.iter().map(|spot| roadways[spot.road].half_width_m())
+}
+
+fn hub_of(roadways: &[Roadway], junction: &Junction) -> Hub {
+    let is_end = |spot: &Spot| spot.distance_m < TOUCH_M || spot.distance_m > roadways[spot.road].length_m() - TOUCH_M;
+    let halves_m = half_widths_m(roadways, junction);
+    let radius_m = if junction.spots.iter().all(is_end) { halves_m.fold(0.0, f64::max) } else { fillet_m(halves_m) };
+    Hub { centre: junction.position.xy(), radius_m: 0.999 * radius_m }
+}
+
+/// The gradient of the plane that best holds every road's grade and, far less firmly, its bank.
+fn plane_of(roadways: &[Roadway], junction: &Junction) -> DVec2 {
+    let (mut normal, mut sum, mut steepest) = (DMat2::ZERO, DVec2::ZERO, USUAL_STEEPEST_PLANE);
+    for spot in &junction.spots {
+        let road = roadways[spot.road].road;
+        let foot = road.centreline().foot_at(spot.distance_m);
+        // A road that just lies on the ground must not tip one that was engineered.
+        let firmness = if road.request.class.is_engineered { 1.0 } else { 1e-3 };
+        for (axis, slope, weight) in
+            [(foot.forward, foot.grade, firmness), (foot.forward.perp(), -foot.bed.bank, 0.02 * firmness)]
+        {
+            normal += DMat2::from_cols(axis * axis.x, axis * axis.y) * weight;
+            sum += axis * slope * weight;
+        }
+        steepest = steepest.max(foot.grade.abs());
+    }
+    (normal.inverse() * sum).clamp_length_max(steepest)
+}
+
+/// Where a road that leaves a junction one way is clear of the others and of their rounded corners, or meets a span.
+fn clear_m(roadways: &[Roadway], junction: &Junction, spot: &Spot, side: f64) -> f64 {
+    let own = &roadways[spot.road];
+    let others = || junction.spots.iter().filter(|other| other.road != spot.road).map(|other| &roadways[other.road]);
+    let step_m = own.half_width_m() / 4.0;
+    let longest_m = 2.0 * LONGEST_CUT_WIDTHS * others().map(Roadway::half_width_m).fold(own.half_width_m(), f64::max);
+    let mut at_m = spot.distance_m;
+    while (at_m - spot.distance_m).abs() < longest_m {
+        let next_m = at_m + side * step_m;
+        if !(step_m..=own.length_m() - step_m).contains(&next_m) && (side > 0.0) == (next_m > own.length_m() - step_m) {
+            return if side > 0.0 { own.length_m() } else { 0.0 };
+        }
+        let rib = own.rib_at(next_m);
+        let is_clear_of = |other: &Roadway| {
+            let foot = other.road.centreline().foot(rib.centre.xy());
+            foot.apart_m
+                > rib.width_m() / 2.0
+                    + foot.bed.half_width_m
+                    + 2.0 * fillet_m([own, other].into_iter().map(Roadway::half_width_m))
+        };
+        if own.road.shape.span_at(next_m).is_some() && at_m != spot.distance_m {
+            break;
+        }
+        at_m = next_m;
+        if others().all(is_clear_of) {
+            break;
+        }
+    }
+    at_m
+}

@@ -1,0 +1,71 @@
+//! A patch's surface, blended from those of its roads.
+
+use glam::{DVec2, DVec3, FloatExt, Vec3Swizzles};
+
+use super::{Arm, Arms};
+use crate::surface::mesh::Vertex;
+use crate::surface::roadway::Rib;
+
+/// The height that one road would give a point.
+struct Say {
+    height_m: f64,
+    weight: f64,
+    half_widths_off: f64,
+    is_engineered: bool,
+}
+
+impl Arm<'_> {
+    fn say_at(&self, point: DVec2) -> Option<Say> {
+        let on_bay = |pair: &[Rib]| {
+            let step = pair[1].centre - pair[0].centre;
+            let share = (point - pair[0].centre.xy()).dot(step.xy()) / step.xy().length_squared().max(1e-12);
+            let (within, half_width_m) = (share.clamp(0.0, 1.0), pair[0].width_m() / 2.0);
+            let offset = (point - (pair[0].centre + step * within).xy()) / half_width_m;
+            let bank = pair[0].bank + (pair[1].bank - pair[0].bank) * within;
+            let height_m = pair[0].centre.z + step.z * share - bank * half_width_m * offset.dot(pair[0].left);
+            // Beyond its end a road has far less to say than beside it.
+            let remoteness = offset.length_squared() + 8.0 * offset.perp_dot(pair[0].left).powi(2);
+            Say {
+                height_m,
+                weight: (remoteness + 1e-6).powi(-2),
+                half_widths_off: offset.length(),
+                is_engineered: self.is_engineered,
+            }
+        };
+        let say = self.ribs.windows(2).map(on_bay).min_by(|a, b| a.half_widths_off.total_cmp(&b.half_widths_off))?;
+        let from_seam = |rib: &Rib| {
+            let across_m = (point - rib.centre.xy()).dot(rib.left).clamp(-rib.half_widths_m[0], rib.half_widths_m[1]);
+            point.distance(rib.across(across_m).xy()) / rib.width_m()
+        };
+        let pull = self.seams.iter().map(|rib| (from_seam(rib) + 1e-3).powi(-2)).sum::<f64>();
+        Some(Say { weight: say.weight * (1.0 + pull), ..say })
+    }
+}
+
+impl Arms<'_> {
+    pub(super) fn vertex(&self, point: DVec2) -> Vertex {
+        let step_m = self.width_m / 8.0;
+        let rise = |axis: DVec2| {
+            (self.height_m(point + axis * step_m) - self.height_m(point - axis * step_m)) / (2.0 * step_m)
+        };
+        Vertex {
+            position: point.extend(self.height_m(point)),
+            normal: DVec3::new(-rise(DVec2::X), -rise(DVec2::Y), 1.0).normalize(),
+            uv: self.uv(point),
+        }
+    }
+
+    pub(super) fn uv(&self, point: DVec2) -> DVec2 {
+        (point - self.origin) / self.width_m
+    }
+
+    /// Each road's own surface counts by its nearness, so its centre line and its seams lie on the patch. A road that
+    /// just lies on the ground has no say on an engineered one.
+    fn height_m(&self, point: DVec2) -> f64 {
+        let says: Vec<Say> = self.arms.iter().filter_map(|arm| arm.say_at(point)).collect();
+        let off_engineered =
+            says.iter().filter(|say| say.is_engineered).map(|say| say.half_widths_off - 1.0).fold(1.0, f64::min);
+        let weight = |say: &Say| say.weight * if say.is_engineered { 1.0 } else { off_engineered.smoothstep(0.0, 1.0) };
+        says.iter().map(|say| weight(say) * say.height_m).sum::<f64>() / says.iter().map(weight).sum::<f64>()
+    }
+}

@@ -1,0 +1,76 @@
+//! Fills a patch's outlines with triangles.
+
+use glam::{DVec2, DVec3, Vec3Swizzles};
+use spade::handles::FixedVertexHandle;
+use spade::{ConstrainedDelaunayTriangulation, Point2, Triangulation as _};
+
+use super::Arms;
+use crate::surface::mesh::{Mesh, Vertex};
+
+/// No inner vertex is nearer than this to another, or to the outline.
+const SPACING_WIDTHS: f64 = 0.1;
+
+type Triangulation = ConstrainedDelaunayTriangulation<Point2<f64>>;
+
+/// The edges of all outlines, in plan.
+struct Border(Vec<[DVec2; 2]>);
+
+impl Arms<'_> {
+    pub(super) fn triangulate(&self, outlines: &[Vec<Vertex>], mesh: &mut Mesh) {
+        let mut triangulation = Triangulation::new();
+        for outline in outlines {
+            let handles: Vec<_> =
+                outline.iter().filter_map(|&vertex| insert(&mut triangulation, mesh, vertex)).collect();
+            for [&from, &to] in sides(&handles).filter(|[from, to]| from != to) {
+                triangulation.try_add_constraint(from, to);
+            }
+        }
+        let edges = outlines.iter().flat_map(|outline| sides(outline)).map(|ends| ends.map(|end| end.position.xy()));
+        let (border, spacing_m) = (Border(edges.collect()), SPACING_WIDTHS * self.width_m);
+        // The centre lines come first, since they must lie on the patch.
+        for share in [0.0, 0.25, -0.25] {
+            for point in self.arms.iter().flat_map(|arm| arm.ribs).map(|rib| rib.across(share * rib.width_m()).xy()) {
+                let has_room = mesh.vertices.iter().all(|vertex| vertex.position.xy().distance(point) > spacing_m);
+                if has_room && border.encloses(point) && !border.is_near(point, spacing_m) {
+                    insert(&mut triangulation, mesh, self.vertex(point));
+                }
+            }
+        }
+        let triangles =
+            triangulation.inner_faces().map(|face| face.vertices().map(|vertex| vertex.fix().index() as u32));
+        // Points on a straight edge leave slivers outside it, whose middles can be on either side.
+        let is_kept = |triangle: &[u32; 3]| {
+            let [a, b, c] = mesh.corners(*triangle).map(DVec3::truncate);
+            (b - a).perp_dot(c - a) > 1e-9 && border.encloses((a + b + c) / 3.0)
+        };
+        mesh.triangles = triangles.filter(is_kept).collect();
+    }
+}
+
+impl Border {
+    fn encloses(&self, point: DVec2) -> bool {
+        let passes_east = |[a, b]: &&[DVec2; 2]| {
+            (a.y > point.y) != (b.y > point.y) && a.x + (b.x - a.x) * (point.y - a.y) / (b.y - a.y) > point.x
+        };
+        self.0.iter().filter(passes_east).count() % 2 == 1
+    }
+
+    fn is_near(&self, point: DVec2, within_m: f64) -> bool {
+        let nearest =
+            |&[a, b]: &[DVec2; 2]| a.lerp(b, ((point - a).dot(b - a) / a.distance_squared(b)).clamp(0.0, 1.0));
+        self.0.iter().any(|edge| point.distance(nearest(edge)) < within_m)
+    }
+}
+
+/// Each corner of a ring, with the next.
+fn sides<T>(ring: &[T]) -> impl Iterator<Item = [&T; 2]> {
+    ring.iter().zip(ring.iter().cycle().skip(1)).map(Into::into)
+}
+
+/// The mesh numbers its vertices as the triangulation does.
+fn insert(triangulation: &mut Triangulation, mesh: &mut Mesh, vertex: Vertex) -> Option<FixedVertexHandle> {
+    let point = spade::mitigate_underflow(Point2::new(vertex.position.x, vertex.position.y));
+    let handle = triangulation.insert(point).ok()?;
+    mesh.vertices.extend((handle.index() == mesh.vertices.len()).then_some(vertex));
+    Some(handle)
+}
