@@ -6,13 +6,24 @@ use std::path::{Path, PathBuf};
 use atomic_write_file::AtomicWriteFile;
 
 #[derive(Debug, thiserror::Error)]
-#[error("cannot write {}: {cause}; check that its folder exists, can be written to and has room", path.display())]
+#[error("cannot write {}: {cause}; {}", path.display(), self.advice())]
 pub struct WriteError {
     pub path: PathBuf,
     pub cause: io::Error,
 }
 
+#[derive(Debug, thiserror::Error)]
+#[error("it is marked read-only")]
+struct ReadOnly;
+
 impl WriteError {
+    fn advice(&self) -> &'static str {
+        match self.cause.get_ref().is_some_and(|cause| cause.is::<ReadOnly>()) {
+            true => "check it out of version control, or make it writable",
+            false => "check that its folder exists, can be written to and has room",
+        }
+    }
+
     /// For `map_err`.
     pub fn at(path: &Path) -> impl FnOnce(io::Error) -> Self {
         move |cause| Self { path: path.to_owned(), cause }
@@ -26,7 +37,7 @@ pub fn replaceable(path: &Path) -> io::Result<PathBuf> {
     match target.metadata() {
         Ok(facts) if !facts.is_file() => Err(io::Error::other("it is not a regular file")),
         // A rename would get past this, since it needs only the folder's permission.
-        Ok(facts) if facts.permissions().readonly() => Err(io::Error::other("it is marked read-only")),
+        Ok(facts) if facts.permissions().readonly() => Err(io::Error::other(ReadOnly)),
         _ => Ok(target),
     }
 }

@@ -2,28 +2,39 @@
 //!
 //! The library's stable API is [`curve`], with which a game follows an exported road at constant speed, and
 //! [`traffic`], with which it drives trips across a network and forecasts them.
-//! Turn off the default `editor` feature to use it without any GUI code.
+//! Turn off the default features to use it without the editor, the command line and their file formats.
 
-// Editing, undo and previews have no caller without the editor.
+// Much of the inside has no caller without the editor.
 #![cfg_attr(not(feature = "editor"), allow(dead_code, unused_imports))]
 
+#[cfg(feature = "cli")]
 mod atomic_file;
+#[cfg(feature = "cli")]
 mod cli;
 pub mod curve;
 #[cfg(feature = "editor")]
 mod editor;
+#[cfg(feature = "cli")]
 mod export;
 #[cfg(feature = "unstable")]
 mod fuzzing;
+#[cfg(feature = "cli")]
 mod import;
+#[cfg(feature = "cli")]
 mod json;
 mod network;
 mod numerals;
+mod plan;
+#[cfg(feature = "cli")]
 mod project;
 mod road;
+mod roads_version;
 mod route;
+#[cfg(feature = "cli")]
 mod small_file;
+#[cfg(feature = "cli")]
 mod solve;
+#[cfg(feature = "cli")]
 mod surface;
 mod task;
 mod terrain;
@@ -31,6 +42,7 @@ pub mod traffic;
 mod units;
 
 /// The binary's entry point, not part of the API.
+#[cfg(feature = "cli")]
 #[doc(hidden)]
 pub use cli::main as __main;
 
@@ -51,4 +63,5 @@ pub mod unstable {
     pub use crate::solve::{Land, LoadedTerrain, Memory, Solution, Works, solve};
     pub use crate::task::*;
     pub use crate::terrain::*;
+    pub use crate::traffic::forecast::forecast_by_all_pairs;
 }

@@ -43,7 +43,7 @@ pub fn rounded(value: f64, decimals: i32) -> f64 {
 
 /// The next step that a scale or an axis would use.
 pub fn round_up_to_1_2_5(value: f64) -> f64 {
-    let decade = 10.0_f64.powf(value.log10().floor());
+    let decade = libm::exp10(libm::log10(value).floor());
     [1.0, 2.0, 5.0].map(|step| step * decade).into_iter().find(|&round| round >= value).unwrap_or(10.0 * decade)
 }
 

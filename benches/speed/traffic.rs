@@ -2,7 +2,8 @@
 
 use glam::DVec2;
 use switchback::curve::{Knot, Spline};
-use switchback::traffic::{Course, Drive, Outlook, Speed, Vehicle, forecast, forecast_by_all_pairs};
+use switchback::traffic::{Course, Drive, Outlook, Speed, Vehicle, forecast};
+use switchback::unstable::forecast_by_all_pairs;
 
 use crate::median_of;
 
@@ -22,7 +23,7 @@ fn patrols(count: usize) -> Vec<Vehicle> {
         };
         let ring = Course::along(Spline::new((0..=8).map(knot).collect()).expect("the knots are apart"));
         let mut vehicle = Vehicle::new(Drive::new(ring, Speed::Constant(8.0 + 12.0 * random.f64())), 2.5);
-        vehicle.loops = true;
+        vehicle.patrols = true;
         vehicle
     };
     (0..count).map(patrol).collect()

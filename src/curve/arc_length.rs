@@ -40,8 +40,11 @@ pub struct ArcLengthTable {
 struct Piece {
     segment: u32,
     start_m: f64,
-    /// The first comes of at most 24 halvings, so it is exact, and the others round within the piece's own span.
-    t_coefficients: [f32; 4],
+    /// Both come of at most 24 halvings, so they are exact.
+    start_t: f32,
+    span_t: f32,
+    /// How far t's slope is from its mean at the start and at the end. Their rounding moves neither end.
+    bulges: [f32; 2],
 }
 
 impl ArcLengthTable {
@@ -90,10 +93,8 @@ fn add_pieces(pieces: &mut Vec<Piece>, start: Piece, cubic: &Cubic, halvings: u3
         return start.start_m;
     }
     // Slopes above three times the mean would let t run backwards.
-    let [start_slope, end_slope] = [start_t, start_t + span_t].map(|t| (length_m / speed(t)).min(3.0 * span_t));
-    let coefficients =
-        [start_t, start_slope, 3.0 * span_t - 2.0 * start_slope - end_slope, start_slope + end_slope - 2.0 * span_t];
-    let piece = Piece { t_coefficients: coefficients.map(|exact| exact as f32), ..start };
+    let bulges = [start_t, start_t + span_t].map(|t| ((length_m / speed(t)).min(3.0 * span_t) - span_t) as f32);
+    let piece = Piece { span_t: span_t as f32, bulges, ..start };
     let is_uneven = || {
         QUADRATURE.iter().any(|&(share, _)| {
             (speed(piece.t_at(share)) * piece.t_slope_at(share) / length_m - 1.0).abs() > SPEED_TOLERANCE
@@ -110,17 +111,32 @@ fn add_pieces(pieces: &mut Vec<Piece>, start: Piece, cubic: &Cubic, halvings: u3
 impl Piece {
     /// One that stands still.
     fn at(segment: u32, start_m: f64, t: f64) -> Self {
-        Self { segment, start_m, t_coefficients: [t as f32, 0.0, 0.0, 0.0] }
+        Self { segment, start_m, start_t: t as f32, span_t: 0.0, bulges: [0.0; 2] }
     }
 
     #[inline]
     fn t_at(&self, share: f64) -> f64 {
-        let [c0, c1, c2, c3] = self.t_coefficients.map(f64::from);
-        c0 + share * (c1 + share * (c2 + share * c3))
+        let [first, last] = self.bulges.map(f64::from);
+        f64::from(self.start_t) + share * (f64::from(self.span_t) + (1.0 - share) * (first - share * (first + last)))
     }
 
     fn t_slope_at(&self, share: f64) -> f64 {
-        let [_, c1, c2, c3] = self.t_coefficients.map(f64::from);
-        c1 + share * (2.0 * c2 + 3.0 * share * c3)
+        let [first, last] = self.bulges.map(f64::from);
+        f64::from(self.span_t) + first * (1.0 - share) * (1.0 - 3.0 * share) + last * share * (3.0 * share - 2.0)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::curve::Knot;
+
+    #[test]
+    fn nothing_jumps_between_the_pieces_of_a_long_segment() {
+        let start = Knot::new([0.0; 3], [7e3, 3e3, 0.0], [7e3, 3e3, 0.0]);
+        let end = Knot::new([1e4, 0.0, 0.0], [2e4, -9e3, 0.0], [2e4, -9e3, 0.0]);
+        let table = ArcLengthTable::new(&[Cubic::between(&start, &end)]).unwrap();
+        assert!(table.pieces.len() > 4);
+        assert!(table.pieces.windows(2).all(|pair| pair[0].t_at(1.0) == pair[1].t_at(0.0)));
     }
 }

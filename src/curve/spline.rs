@@ -120,6 +120,12 @@ impl Spline {
         (0..=steps).map(move |step| length_m * (step as f64 / steps as f64))
     }
 
+    /// A distance beyond an end is in the segment there.
+    pub(crate) fn segment_at(&self, distance_m: f64) -> usize {
+        let knots_m = self.knot_distances();
+        knots_m.partition_point(|&at_m| at_m <= distance_m).clamp(1, knots_m.len() - 1) - 1
+    }
+
     pub(crate) fn jet_at(&self, distance_m: f64) -> Jet {
         let at = self.table.parameter_at(distance_m);
         let segment = &self.segments[at.segment];

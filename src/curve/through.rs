@@ -68,3 +68,26 @@ fn with_straights(points: &[DVec3]) -> Vec<DVec3> {
     }
     all
 }
+
+#[cfg(test)]
+mod tests {
+    use glam::DVec2;
+
+    use super::*;
+
+    #[test]
+    fn a_sparse_line_keeps_its_straights() {
+        let corners = [[10.0, 10.0], [1000.0, 10.0], [1000.0, 30.0], [500.0, 900.0]]
+            .map(|corner| DVec2::from(corner).extend(0.0));
+        let spline = spline_through(&corners, 0.03).unwrap();
+        for point in spline.stations(1.0).map(|distance_m| spline.point_at(distance_m)) {
+            let from_leg = |leg: &[DVec3]| {
+                point.distance(leg[0].lerp(
+                    leg[1],
+                    ((point - leg[0]).dot(leg[1] - leg[0]) / leg[0].distance_squared(leg[1])).clamp(0.0, 1.0),
+                ))
+            };
+            assert!(corners.windows(2).map(from_leg).any(|apart_m| apart_m < 4.0), "{point}");
+        }
+    }
+}

@@ -13,7 +13,7 @@ use crate::solve::{Prediction, Solution};
 use crate::traffic::{Collision, End};
 use crate::units;
 
-const MOST_SHOWN_REFUSALS: usize = 20;
+const MAX_SHOWN_REFUSALS: usize = 20;
 
 #[derive(Serialize)]
 struct ForecastFile {
@@ -44,7 +44,7 @@ struct CollisionRecord {
 
 pub fn write_forecast(solution: &Solution, prediction: &Prediction, path: &Path) -> Result<(), ExportError> {
     if !prediction.refusals.is_empty() {
-        let shown = prediction.refusals.iter().take(MOST_SHOWN_REFUSALS).map(ToString::to_string);
+        let shown = prediction.refusals.iter().take(MAX_SHOWN_REFUSALS).map(ToString::to_string);
         return Err(ExportError::Vehicles(shown.collect::<Vec<_>>().join("\n")));
     }
     refuse_input(solution, path)?;

@@ -10,6 +10,7 @@ use super::{Export, ExportOptions, NamedRoad, sampled};
 use crate::curve::Knot;
 use crate::project::{PlaceId, RoadId};
 use crate::road::{Leg, Span};
+use crate::roads_version::RoadsVersion;
 use crate::route::Ellipse;
 use crate::solve::SolvedJunction;
 use crate::units;
@@ -17,7 +18,7 @@ use crate::units;
 #[derive(Serialize)]
 struct RoadsFile<'a> {
     format: &'static str,
-    version: u32,
+    version: RoadsVersion,
     roads: Vec<RoadRecord<'a>>,
     junctions: Vec<JunctionRecord>,
     places: Vec<PlaceRecord<'a>>,
@@ -95,7 +96,7 @@ pub(super) fn write(out: &mut impl Write, export: &Export) -> io::Result<()> {
     });
     let file = RoadsFile {
         format: "switchback-roads",
-        version: 1,
+        version: RoadsVersion::default(),
         roads: roads.par_iter().map(|road| road_record(road, options)).collect(),
         junctions: solution.junctions().into_iter().map(junction).collect(),
         places: places.collect(),

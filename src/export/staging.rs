@@ -84,6 +84,8 @@ impl<'a> Staging<'a> {
             files.len() - 1
         };
         let write = || {
+            // `commit` would find this too, but only after all the work.
+            replaceable(&path)?;
             let mut out = BufWriter::with_capacity(1 << 16, File::create(self.scratch.path().join(index.to_string()))?);
             content(&mut out)?;
             out.flush()?;

@@ -91,7 +91,7 @@ enum Problem {
     Json(#[from] serde_json::Error),
     #[error("{0}")]
     Text(String),
-    #[error("it would make over {} places, which is the limit; import fewer", Document::MOST_PLACES)]
+    #[error("it would make over {} places, which is the limit; import fewer", Document::MAX_PLACES)]
     TooManyPlaces,
     #[error("it holds nothing of that kind; name a CSV, GeoJSON or roads.json file with places or roads in it")]
     Nothing,

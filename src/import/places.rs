@@ -16,7 +16,7 @@ pub(super) fn add(
 ) -> Result<Imported, Problem> {
     let known: FxHashMap<&str, &Place> = document.places.iter().map(|place| (&*place.name, place)).collect();
     let is_new = |found: &&Found| found.name.as_deref().is_none_or(|name| !known.contains_key(name));
-    if document.places.len() + all.iter().filter(is_new).count() > Document::MOST_PLACES {
+    if document.places.len() + all.iter().filter(is_new).count() > Document::MAX_PLACES {
         return Err(Problem::TooManyPlaces);
     }
     let (mut scratch, mut tally) = (document.clone(), Tally::default());

@@ -7,9 +7,12 @@ use super::{Found, Line, Wanted};
 use crate::curve::Knot;
 use crate::road::Span;
 use crate::road::values::Metres;
+use crate::roads_version::RoadsVersion;
 
 #[derive(Deserialize)]
 struct RoadsFile {
+    #[serde(default, rename = "version")]
+    _version: RoadsVersion,
     roads: Vec<Road>,
     #[serde(default)]
     places: Vec<Place>,

@@ -1,4 +1,4 @@
-use glam::{DVec2, DVec3, Vec3Swizzles};
+use glam::{DVec3, Vec3Swizzles};
 use serde_json::json;
 
 use super::import;
@@ -53,24 +53,9 @@ fn plan_lines_are_draped_and_bad_ones_are_explained() {
         ("x,y\n1.5,42.5\n1.6,42.6", "degrees"),
         ("x,y\n1,5,2,5", "decimal commas"),
         ("", "header"),
+        (r#"{"format": "switchback-roads", "version": 2, "roads": []}"#, "update Switchback"),
     ] {
         assert!(imported(text).unwrap_err().contains(cause), "{text}");
-    }
-}
-
-#[test]
-fn a_sparse_line_keeps_its_straights() {
-    let corners =
-        [[10.0, 10.0], [1000.0, 10.0], [1000.0, 30.0], [500.0, 900.0]].map(|corner| DVec2::from(corner).extend(0.0));
-    let spline = crate::curve::through::spline_through(&corners, 0.03).unwrap();
-    for point in spline.stations(1.0).map(|distance_m| spline.point_at(distance_m)) {
-        let from_leg = |leg: &[DVec3]| {
-            point.distance(leg[0].lerp(
-                leg[1],
-                ((point - leg[0]).dot(leg[1] - leg[0]) / leg[0].distance_squared(leg[1])).clamp(0.0, 1.0),
-            ))
-        };
-        assert!(corners.windows(2).map(from_leg).any(|apart_m| apart_m < 4.0), "{point}");
     }
 }
 

@@ -5,8 +5,9 @@ use std::f64::consts::TAU;
 use glam::{DVec2, Vec3Swizzles};
 
 use super::{Network, Purpose, Run};
+use crate::plan::box_around;
 use crate::road::{Class, RoadError, RoadRequest, Setting, choose_departure};
-use crate::route::{Departure, Effort, Foot, Prices, Stop, TOUCH_M, box_around, direction, find_geodesic};
+use crate::route::{Departure, Effort, Foot, Prices, Stop, TOUCH_M, direction, find_geodesic};
 use crate::terrain::Terrain;
 
 /// A new junction is this many widths from any other, and from a span.
@@ -177,7 +178,7 @@ pub fn leaving_grade(class: &Class, foot: &Foot, heading: DVec2) -> f64 {
 fn is_workable(terrain: &Terrain, class: &Class, foot: &Foot) -> bool {
     let at = foot.position.xy();
     let depth_m = (foot.position.z - terrain.heights().height_at(at)).abs();
-    let inset_m = at.min(terrain.heights().extent_m() - at).min_element();
+    let inset_m = terrain.heights().inset_m(at);
     foot.bed.span.is_none()
         && depth_m <= 0.85 * f64::from(class.max_earthwork)
         && inset_m > class.widest_m()

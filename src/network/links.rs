@@ -11,7 +11,7 @@ use crate::road::Class;
 use crate::terrain::Terrain;
 
 /// With the most loops, a link is added wherever the way round is this many times as long.
-const LEAST_DETOUR: f64 = 1.2;
+const MIN_DETOUR: f64 = 1.2;
 const PROFILE_SAMPLES: u32 = 24;
 /// For each metre of the straight line that crosses an obstacle.
 const OBSTACLE_COST: f64 = 3.0;
@@ -132,7 +132,7 @@ impl Planner {
         let to_go_m = |node: NodeIndex| self.joined[node].distance(ends[1]);
         let round_m =
             astar(&self.joined, from, |node| node == to, |edge| *edge.weight(), to_go_m).map_or(0.0, |way| way.0);
-        round_m > LEAST_DETOUR / loops.sqrt() * estimate_m(terrain, class, ends)
+        round_m > MIN_DETOUR / loops.sqrt() * estimate_m(terrain, class, ends)
             && ends.iter().all(|&end| terrain.obstacle_at(end).is_none())
     }
 }

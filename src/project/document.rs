@@ -56,7 +56,7 @@ pub struct Document {
 }
 
 impl Document {
-    pub const MOST_PLACES: usize = 10_000;
+    pub const MAX_PLACES: usize = 10_000;
 
     pub fn new(terrain: TerrainSource) -> Self {
         Self {

@@ -126,7 +126,7 @@ fn parse(text: &str) -> Result<Opened, Problem> {
     }
     let Counted { places, vehicles } = serde_json::from_str(text).unwrap_or_default();
     for (list, count, most) in
-        [("places", places.len(), Document::MOST_PLACES), ("vehicles", vehicles.len(), Fleet::MOST)]
+        [("places", places.len(), Document::MAX_PLACES), ("vehicles", vehicles.len(), Fleet::MAX_COUNT)]
     {
         if count > most {
             return Err(Problem::Mistake(format!("it has {count} {list}, and the limit is {most}; split the project")));

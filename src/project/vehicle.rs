@@ -95,7 +95,7 @@ impl Vehicle {
 }
 
 impl Fleet {
-    pub const MOST: usize = 100_000;
+    pub const MAX_COUNT: usize = 100_000;
 
     pub fn all(&self) -> &[Arc<Vehicle>] {
         &self.0

@@ -12,7 +12,7 @@ pub const GEODESIC: &str = "geodesic";
 pub const BUILT_IN_CLASSES: [&str; 7] = [GEODESIC, "trail", "track", "mountain", "rural", "highway", "rail"];
 
 /// Work grows as the radius shrinks, and nothing turns tighter.
-const LEAST_RADIUS_M: f64 = 1.0;
+const MIN_RADIUS_M: f64 = 1.0;
 
 /// The values of a class, or those that a road changes. What is not set comes from further down.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema, clap::Args)]
@@ -192,7 +192,7 @@ impl Class {
         self.is_engineered.then(|| Limits {
             max_grade: self.max_grade.0 / 100.0,
             // In a tighter bend the widened road would overlap itself.
-            min_radius_m: self.min_radius.0.max(self.width.0).max(LEAST_RADIUS_M),
+            min_radius_m: self.min_radius.0.max(self.width.0).max(MIN_RADIUS_M),
             max_earthwork_m: self.max_earthwork.0,
             width_m: self.width.0,
             // The upper leg's fill comes down to meet the top of the lower leg's cut.

@@ -77,7 +77,7 @@ pub fn breaches(terrain: &Terrain, request: &RoadRequest, spline: &Spline) -> Ve
         let (from, at) = (std::mem::replace(&mut previous, position.xy()), position.xy());
         let is_on_pad = request.stops.iter().any(|stop| stop.at.distance(at) < 3.0 * stop.pad_m);
         let tests = [
-            (Fault::MapEdge, at.min(heights.extent_m() - at).min_element() > -0.01),
+            (Fault::MapEdge, heights.inset_m(at) > -0.01),
             (Fault::Forbidden, terrain.is_permitted(from, at, 0.0)),
             (Fault::Water, terrain.is_dry_by(from, at, 0.0)),
             (Fault::OffGround, is_on_pad || (position.z - heights.height_at(at)).abs() <= tolerance_m),
@@ -95,7 +95,7 @@ struct Ground<'a> {
 impl Ground<'_> {
     /// With a millimetre to spare, for a road that runs along the very edge.
     fn is_on_map(&self, point: DVec2) -> bool {
-        point.min(self.terrain.heights().extent_m() - point).min_element() > -0.001
+        self.terrain.heights().inset_m(point) > -0.001
     }
 }
 

@@ -68,8 +68,7 @@ impl NoRoute {
         blocked: NoTrack,
         remedies: Vec<Remedy>,
     ) -> Self {
-        let height_m = |stop: &Stop| stop.height_m.unwrap_or_else(|| terrain.heights().height_at(stop.at));
-        let climb_m = |leg: &[Stop]| (height_m(&leg[1]) - height_m(&leg[0])).abs();
+        let climb_m = |leg: &[Stop]| (leg[1].height_on(terrain) - leg[0].height_on(terrain)).abs();
         let grade = |leg: &[Stop]| climb_m(leg) / leg[0].at.distance(leg[1].at);
         let steepest = stops.windows(2).max_by(|a, b| grade(a).total_cmp(&grade(b)));
         Self {

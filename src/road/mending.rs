@@ -2,14 +2,14 @@
 
 use glam::{DVec3, Vec3Swizzles};
 
-use super::{LaidRoad, RoadRequest, Shape, Stretch};
+use super::{Breach, LaidRoad, RoadRequest, Shape, Stretch};
 use crate::curve::{Knot, Spline};
 use crate::route::TOUCH_M;
 
 /// A gap reaches this many tight bends beyond the damage, times the widening.
 const MARGIN_BENDS: f64 = 4.0;
 /// If less than this share would be left, a wholly new road is the better one.
-const LEAST_KEPT_SHARE: f64 = 0.2;
+const MIN_KEPT_SHARE: f64 = 0.2;
 
 pub struct Mend {
     /// What is sound of the old road is locked in it.
@@ -32,6 +32,14 @@ impl LaidRoad {
             }
         }
         is_locked
+    }
+
+    /// The distances of the breaches that laying the road again could put right.
+    pub fn outside_locks(&self, breaches: Vec<Breach>) -> Vec<f64> {
+        let (locked, spline) = (self.locked_segments(), &self.shape.spline);
+        // At a joint, the fault is the locked side's.
+        let is_locked = |at_m: f64| [-1.0, 1.0].iter().any(|offset_m| locked[spline.segment_at(at_m + offset_m)]);
+        breaches.into_iter().map(|breach| breach.distance_m).filter(|&distance_m| !is_locked(distance_m)).collect()
     }
 
     /// The same plan, raised by the second of each pair at the distance that is the first, and eased between them.
@@ -112,6 +120,6 @@ impl LaidRoad {
         }
         request.stops.push(end(last, is_end_loose[1]));
         let kept_m: f64 = request.stretches.iter().map(|stretch| stretch.shape.spline.length()).sum();
-        (kept_m >= LEAST_KEPT_SHARE * shape.spline.length()).then_some(Mend { request, is_end_loose })
+        (kept_m >= MIN_KEPT_SHARE * shape.spline.length()).then_some(Mend { request, is_end_loose })
     }
 }

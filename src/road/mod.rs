@@ -128,9 +128,8 @@ impl LaidRoad {
         let total = |(kind, noun): (SpanKind, &str)| {
             let lengths_m: Vec<f64> =
                 self.shape.spans.iter().filter(|span| span.kind == kind).map(|span| span.to_m - span.from_m).collect();
-            let plural = if lengths_m.len() == 1 { "" } else { "s" };
-            (!lengths_m.is_empty())
-                .then(|| format!("{} {noun}{plural} ({})", lengths_m.len(), units::metres(lengths_m.iter().sum())))
+            let total = || units::metres(lengths_m.iter().sum());
+            (!lengths_m.is_empty()).then(|| format!("{} ({})", units::count(lengths_m.len(), noun), total()))
         };
         let totals: Vec<String> =
             [(SpanKind::Bridge, "bridge"), (SpanKind::Tunnel, "tunnel")].into_iter().filter_map(total).collect();
@@ -181,8 +180,7 @@ fn inspect(terrain: &Terrain, request: &RoadRequest, spline: &Spline, planned: &
         side_slope_run: limits.side_slope_run * 0.97,
         ..limits
     };
-    let on_ground =
-        |stop: &Stop| Stop { height_m: stop.height_m.or(Some(terrain.heights().height_at(stop.at))), ..*stop };
+    let on_ground = |stop: &Stop| Stop { height_m: Some(stop.height_on(terrain)), ..*stop };
     let planned: Vec<Span> =
         planned.iter().map(|span| Span { from_m: span.from_m - 1.0, to_m: span.to_m + 1.0, ..*span }).collect();
     audit::audit(spline, terrain, &limits, &request.stops.iter().map(on_ground).collect::<Vec<_>>(), &planned)

@@ -19,6 +19,10 @@ pub struct Span {
 }
 
 impl Span {
+    pub fn kind_at(spans: &[Self], distance_m: f64) -> Option<SpanKind> {
+        spans.iter().find(|span| span.contains(distance_m)).map(|span| span.kind)
+    }
+
     pub fn contains(&self, distance_m: f64) -> bool {
         (self.from_m..=self.to_m).contains(&distance_m)
     }
@@ -39,7 +43,7 @@ pub struct Shape {
 
 impl Shape {
     pub fn span_at(&self, distance_m: f64) -> Option<SpanKind> {
-        self.spans.iter().find(|span| span.contains(distance_m)).map(|span| span.kind)
+        Span::kind_at(&self.spans, distance_m)
     }
 
     /// It absorbs the spans of its kind that it touches, and stops short of those of the other.

@@ -57,7 +57,7 @@ impl Summary {
                 grade: jet.grade(),
                 curvature_per_m: jet.curvature_per_m(),
                 section: class.section(jet.curvature_per_m()),
-                span: spans.iter().find(|span| span.contains(distance_m)).map(|span| span.kind),
+                span: Span::kind_at(spans, distance_m),
             }
         };
         let stations: Vec<Station> = spline.stations(step_m).map(station).collect();

@@ -6,6 +6,7 @@ use rstar::{AABB, RTree};
 
 use super::SpanKind;
 use crate::curve::Spline;
+use crate::plan;
 
 /// How far a segment may be from the curve.
 const SAG_M: f64 = 0.08;
@@ -130,7 +131,7 @@ impl Centreline {
     #[inline]
     fn project(&self, segment: usize, point: DVec2) -> (f64, f64) {
         let (start, end) = (self.vertices[segment].position.xy(), self.vertices[segment + 1].position.xy());
-        let share = (point - start).dot(end - start) / start.distance_squared(end).max(1e-18);
+        let share = plan::share_along([start, end], point);
         (share, point.distance_squared(start + (end - start) * share.clamp(0.0, 1.0)))
     }
 

@@ -104,7 +104,9 @@ fn tournament(
         } else {
             1
         };
-        let fineness = Fineness { spacing_m, narrow_passes };
+        // The grid's path may be far from the best, and is cheapest to move while it has few vertices.
+        let wide_passes = if stage == 1 { 5 } else { 2 };
+        let fineness = Fineness { spacing_m, wide_passes, narrow_passes };
         rivals.par_iter_mut().try_for_each(|path| {
             *path = if stage == 1 { relaxer.settle(path, fineness) } else { relaxer.refine(path, fineness) };
             task.check()

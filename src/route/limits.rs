@@ -1,5 +1,6 @@
 //! What a road that can be built must keep to.
 
+use crate::terrain::Terrain;
 use glam::DVec2;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -69,6 +70,11 @@ impl From<DVec2> for Stop {
 }
 
 impl Stop {
+    /// Its own, or else the ground's.
+    pub fn height_on(&self, terrain: &Terrain) -> f64 {
+        self.height_m.unwrap_or_else(|| terrain.heights().height_at(self.at))
+    }
+
     /// Whether the designer has fixed anything here.
     pub fn is_fixed(&self) -> bool {
         self.grade.is_none() && (self.heading.is_some() || self.height_m.is_some() || self.tangent_m.is_some())

@@ -2,13 +2,13 @@
 
 use glam::{DVec2, Vec3Swizzles};
 
-use super::neighbours::box_around;
 use super::{Centreline, Foot, HEADROOM_M, Limits, SpanKind, TOUCH_M};
+use crate::plan::box_around;
 
 /// Roads whose heights differ by less than this are level with each other.
 const LEVEL_M: f64 = 0.02;
 /// Roads that cross at a smaller sine than this run along each other.
-const LEAST_SINE: f64 = 0.05;
+const MIN_SINE: f64 = 0.05;
 /// Leaving a meeting, two roads must part by this much for each metre.
 const PARTING_RATE: f64 = 0.45;
 
@@ -77,7 +77,7 @@ fn refine(own: &Centreline, other: &Centreline, [own_m, other_m]: [f64; 2]) -> O
     let mut meeting = Meeting { own: own.foot_at(own_m), other: other.foot_at(other_m) };
     for _ in 0..4 {
         let (a, b) = (meeting.own, meeting.other);
-        (meeting.sine() > LEAST_SINE).then_some(())?;
+        (meeting.sine() > MIN_SINE).then_some(())?;
         let offset = (b.position - a.position).xy() / a.forward.perp_dot(b.forward);
         meeting = Meeting {
             own: own.foot_at(a.distance_m + offset.perp_dot(b.forward) * libm::hypot(1.0, a.grade)),

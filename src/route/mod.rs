@@ -26,7 +26,7 @@ pub use geodesic::find_geodesic;
 pub use limits::{Crossings, Limits, SpanKind, SpanRule, Stop};
 pub use meeting::{Meeting, Passage, crowded, meetings};
 pub use metric::Lambda;
-pub use neighbours::{HEADROOM_M, Neighbours, Plot, TOUCH_M, box_around};
+pub use neighbours::{HEADROOM_M, Neighbours, Plot, TOUCH_M};
 
 /// How hard to look.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

@@ -7,6 +7,7 @@ use rstar::primitives::{GeomWithData, Rectangle};
 use rstar::{AABB, RTree};
 
 use super::{Centreline, Foot};
+use crate::plan::box_around;
 
 /// A point this near to a centre line is on that road.
 pub const TOUCH_M: f64 = 0.05;
@@ -30,10 +31,6 @@ pub struct Plot {
 }
 
 /// The corners of the box around a disc.
-pub fn box_around(centre: DVec2, radius_m: f64) -> [DVec2; 2] {
-    [centre - radius_m, centre + radius_m]
-}
-
 fn rectangle([min, max]: [DVec2; 2]) -> Rectangle<[f64; 2]> {
     Rectangle::from_corners(min.into(), max.into())
 }

@@ -5,7 +5,7 @@ use std::collections::BinaryHeap;
 
 /// A bucket spans 1/512 of a doubling of priority, and there are enough for eight doublings.
 const BUCKET_BITS: u32 = 32 + 14;
-const MOST_BUCKETS: usize = 4096;
+const MAX_BUCKETS: usize = 4096;
 
 /// Entries wait unsorted in buckets, so that those which go stale meanwhile are never sorted at all.
 #[derive(Default)]
@@ -23,7 +23,7 @@ impl Queue {
     pub fn push(&mut self, priority: f32, node: u32) {
         let entry = u64::from(priority.to_bits()) << 32 | u64::from(node);
         let first = *self.first.get_or_insert(entry >> BUCKET_BITS);
-        let bucket = ((entry >> BUCKET_BITS).saturating_sub(first) as usize).min(MOST_BUCKETS);
+        let bucket = ((entry >> BUCKET_BITS).saturating_sub(first) as usize).min(MAX_BUCKETS);
         if bucket < self.opened {
             return self.due.push(Reverse(entry));
         }

@@ -7,10 +7,9 @@ use rayon::prelude::*;
 use super::Lambda;
 use super::chains::{Chain, Handle};
 use crate::curve::polyline::Polyline;
+use crate::plan;
 use crate::terrain::Terrain;
 
-/// More would gain about 0.1% of the cost.
-const WIDE_PASSES: usize = 2;
 /// Offsets start at this share of the spacing, and shrink by it, so that each row covers the last one's step.
 const OFFSET_RATIO: f64 = 1.0 / 3.0;
 /// The ground under this many vertices stays in the cache from pass to pass.
@@ -22,6 +21,7 @@ const SEAM_VERTICES: usize = 8;
 #[derive(Clone, Copy)]
 pub struct Fineness {
     pub spacing_m: f64,
+    pub wide_passes: usize,
     pub narrow_passes: usize,
 }
 
@@ -40,9 +40,9 @@ pub struct Relaxer<'a> {
 
 impl Relaxer<'_> {
     /// Wide passes let the path move; narrow ones then make it exact.
-    pub fn settle(&self, path: &[DVec2], Fineness { spacing_m, narrow_passes }: Fineness) -> Vec<DVec2> {
+    pub fn settle(&self, path: &[DVec2], Fineness { spacing_m, wide_passes, narrow_passes }: Fineness) -> Vec<DVec2> {
         let (mut path, mut offset_step_m) = (path.to_vec(), spacing_m * OFFSET_RATIO);
-        for _ in 0..WIDE_PASSES {
+        for _ in 0..wide_passes {
             path = self.resample(&path, spacing_m);
             self.relax(&mut path, offset_step_m);
         }
@@ -118,7 +118,7 @@ impl Relaxer<'_> {
     /// Whether the box around the points, widened by `reach_m`, holds anything that chords would miss.
     #[inline]
     pub(super) fn is_rough_within(&self, points: impl Iterator<Item = DVec2>, reach_m: f64) -> bool {
-        let [min, max] = points.fold([DVec2::MAX, DVec2::MIN], |[min, max], point| [min.min(point), max.max(point)]);
+        let [min, max] = plan::bounds(points);
         self.terrain.is_rough_near(min - reach_m, max + reach_m)
     }
 

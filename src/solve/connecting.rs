@@ -49,7 +49,7 @@ pub(super) struct RefusedLink {
 
 /// What a place is joined to.
 #[derive(PartialEq)]
-enum Piece {
+enum Island {
     Roads(usize),
     OnlyItself(usize),
 }
@@ -217,8 +217,8 @@ impl<'a> Connector<'a> {
         a != b
     }
 
-    fn piece_of(&self, network: &Network, place: usize) -> Piece {
-        network.piece_at(self.places[place].at).map_or(Piece::OnlyItself(place), Piece::Roads)
+    fn piece_of(&self, network: &Network, place: usize) -> Island {
+        network.piece_at(self.places[place].at).map_or(Island::OnlyItself(place), Island::Roads)
     }
 
     /// Joins what is still apart by other links. Only the failures that leave a place cut off are kept.

@@ -4,7 +4,6 @@ use std::ops::RangeInclusive;
 
 use glam::Vec3Swizzles;
 
-use super::locks::segment_at;
 use super::{Solution, SolvedRoad, Source};
 use crate::curve::{Knot, Spline};
 use crate::project::{Anchor, Document, Edit, Road, RoadId};
@@ -106,7 +105,7 @@ impl Handwork {
 
     pub fn segments_in(&self, range_m: RangeInclusive<f64>) -> RangeInclusive<usize> {
         let knots_m = self.shape.spline.knot_distances();
-        let [mut first, mut last] = [range_m.start(), range_m.end()].map(|&at_m| segment_at(&self.shape.spline, at_m));
+        let [mut first, mut last] = [range_m.start(), range_m.end()].map(|&at_m| self.shape.spline.segment_at(at_m));
         while first > 0 && self.shape.span_at(knots_m[first]).is_some() {
             first -= 1;
         }
@@ -127,7 +126,7 @@ impl Handwork {
         let spline = Spline::new(knots).ok()?;
         let (old_m, new_m) = (self.shape.spline.knot_distances(), spline.knot_distances());
         let moved_m = |distance_m: f64| {
-            let before = segment_at(&self.shape.spline, distance_m);
+            let before = self.shape.spline.segment_at(distance_m);
             let index =
                 new_index(before as f64 + (distance_m - old_m[before]) / (old_m[before + 1] - old_m[before]).max(1e-9));
             let before = (index as usize).min(new_m.len() - 2);

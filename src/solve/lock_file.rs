@@ -8,8 +8,10 @@ use serde::{Deserialize, Serialize};
 
 use super::memory::{Connected, Memory, Record, digest_of};
 use crate::atomic_file::{WriteError, write_atomically};
+use crate::small_file;
 
 const LOCK_VERSION: u64 = 1;
+const MAX_BYTES: u64 = 1 << 30;
 
 #[derive(Serialize, Deserialize)]
 struct LockFile {
@@ -34,8 +36,9 @@ impl Memory {
     /// A project with no lock file has an empty memory.
     pub fn read_beside(project: &Path) -> Result<Self, LockError> {
         let path = Self::path_beside(project);
-        let memory = match std::fs::read(&path) {
-            Ok(bytes) => parse(&encoding_rs::UTF_8.decode(&bytes).0),
+        let memory = match small_file::read(&path, MAX_BYTES) {
+            Ok(Some(bytes)) => parse(&encoding_rs::UTF_8.decode(&bytes).0),
+            Ok(None) => Err("it is too large to be a lock file".into()),
             Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(Self::default()),
             Err(error) => Err(error.to_string()),
         };
@@ -47,7 +50,7 @@ impl Memory {
         let (path, mut text) = (Self::path_beside(project), Vec::new());
         let lock = LockFile { version: LOCK_VERSION, connected: self.connected.clone(), roads: self.records.clone() };
         crate::json::write(&mut text, &lock).map_err(WriteError::at(&path))?;
-        if std::fs::read(&path).is_ok_and(|old| old == text) {
+        if small_file::read(&path, MAX_BYTES).is_ok_and(|old| old.as_ref() == Some(&text)) {
             return Ok(());
         }
         if path.is_file() && Self::read_beside(project).is_err() {

@@ -9,7 +9,6 @@ use super::RoadProblem;
 use super::digest::{Digest, Digester};
 use super::land::Ground;
 use super::loaded_terrain::Serial;
-
 use crate::project::{Document, RoadId};
 use crate::road::{LaidRoad, Shape};
 use crate::units;
@@ -38,7 +37,7 @@ pub(super) struct LinkRecord {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct Record {
     pub id: RoadId,
-    /// These three are as the wish gives them.
+    /// This and the next two are as the wish gives them.
     pub inputs: Digest,
     pub rules: Digest,
     pub ties: usize,

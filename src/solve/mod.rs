@@ -10,7 +10,6 @@ mod land;
 mod laying;
 mod loaded_terrain;
 mod lock_file;
-mod locks;
 mod memory;
 mod moves;
 mod outcome;

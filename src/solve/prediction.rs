@@ -99,8 +99,8 @@ impl Solution {
                 Err(problem) => refusals.push(Refusal { id: vehicle.id, name: vehicle.title(), problem }),
             }
         }
-        let needs_s = |own: &traffic::Vehicle| own.depart + own.drive.duration() * if own.loops { 2.0 } else { 1.0 };
-        let enough_s = || driving.iter().map(needs_s).fold(0.0, f64::max).ceil().min(Outlook::LONGEST_S);
+        let needs_s = |own: &traffic::Vehicle| own.depart + own.drive.duration() * if own.patrols { 2.0 } else { 1.0 };
+        let enough_s = || driving.iter().map(needs_s).fold(0.0, f64::max).ceil().min(Outlook::MAX_HORIZON_S);
         let mut outlook = Outlook::until(horizon.map_or_else(enough_s, f64::from));
         // A road may end on the map's edge, and a vehicle that turns on it is not leaving.
         let margin_m =
@@ -114,7 +114,7 @@ impl Solution {
         let &project::Vehicle { speed, diameter, depart, patrol, .. } = vehicle;
         Speed::RANGE_M_S.contains(&speed).then_some(()).ok_or(Problem::Speed(speed))?;
         DIAMETERS_M.contains(&diameter).then_some(()).ok_or(Problem::Diameter(diameter))?;
-        (0.0..=Outlook::LONGEST_S).contains(&depart).then_some(()).ok_or(Problem::Departure(depart))?;
+        (0.0..=Outlook::MAX_HORIZON_S).contains(&depart).then_some(()).ok_or(Problem::Departure(depart))?;
         let place = |name: &String| places.get(&**name).copied().ok_or_else(|| Problem::UnknownPlace(name.clone()));
         let stops: Vec<&Place> = vehicle.stops().map(place).collect::<Result<_, _>>()?;
         let line = match vehicle.side {
@@ -134,6 +134,6 @@ impl Solution {
             }
         })?;
         let drive = Drive::new(course, if vehicle.slows { Speed::UpTo(speed) } else { Speed::Constant(speed) });
-        Ok(traffic::Vehicle { depart, loops: patrol, ..traffic::Vehicle::new(drive, diameter) })
+        Ok(traffic::Vehicle { depart, patrols: patrol, ..traffic::Vehicle::new(drive, diameter) })
     }
 }

@@ -9,7 +9,7 @@ use crate::traffic::Outlook;
 /// Random vehicles leave on this beat, one from each place at most.
 const HEADWAY_S: f64 = 6.0;
 const RANDOM_DEPARTURES_S: f64 = 120.0;
-const MOST_TRIED_BEATS: usize = 500;
+const MAX_TRIED_BEATS: usize = 500;
 
 impl Solution {
     /// Trips between places that roads join, or none if there are no two such places. They share a speed and a side,
@@ -31,8 +31,8 @@ impl Solution {
         let trip = |&(round, &(group, from)): &(usize, &(&[(_, &'a Place)], usize))| {
             let (origin, to) = (&*group[from].1.name, (from + random.usize(1..group.len())) % group.len());
             let wished_s = if count == 1 { 0.0 } else { round as f64 * slot_s + random.f64() * slot_s };
-            let beats = (Outlook::LONGEST_S / HEADWAY_S) as i64;
-            let mut later = ((wished_s / HEADWAY_S) as i64..).take(MOST_TRIED_BEATS).map(|beat| beat % beats);
+            let beats = (Outlook::MAX_HORIZON_S / HEADWAY_S) as i64;
+            let mut later = ((wished_s / HEADWAY_S) as i64..).take(MAX_TRIED_BEATS).map(|beat| beat % beats);
             let beat = later.find(|&beat| taken.insert((origin, beat))).unwrap_or_else(|| random.i64(0..beats));
             let mut vehicle = Vehicle::new(origin, &group[to].1.name);
             vehicle.depart = beat as f64 * HEADWAY_S;

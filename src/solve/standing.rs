@@ -5,7 +5,6 @@ use std::sync::Arc;
 use glam::{DVec2, Vec3Swizzles};
 
 use super::Cause;
-use super::locks::outside_locks;
 use super::memory::{Footing, Part, Record};
 use super::wish::Wish;
 use crate::network::{Network, Parts, Purpose, Run};
@@ -59,7 +58,7 @@ impl Standing {
                 } else {
                     Cause::Ground
                 };
-                standing.damage_m.extend(outside_locks(&road, breaches));
+                standing.damage_m.extend(road.outside_locks(breaches));
             }
             let noticeable_m2 = (2.0 * f64::from(wish.request.class.width)).powi(2);
             standing.may_be_bettered |= !is_all_locked

@@ -6,7 +6,7 @@ use super::Solution;
 use crate::project::{Place, PlaceId};
 use crate::traffic::{Drive, Line, Speed};
 
-const MOST_TRAVEL_TIMES: usize = 200;
+const MAX_TRAVEL_TIMES: usize = 200;
 
 pub struct TravelTime {
     pub place: PlaceId,
@@ -26,7 +26,7 @@ impl Solution {
             let (length_m, time_s) = (drive.course().length(), drive.duration());
             Some(TravelTime { place: place.id, name: place.name.clone(), length_m, time_s })
         };
-        let mut times: Vec<TravelTime> = others.par_iter().take(MOST_TRAVEL_TIMES).filter_map(time_to).collect();
+        let mut times: Vec<TravelTime> = others.par_iter().take(MAX_TRAVEL_TIMES).filter_map(time_to).collect();
         times.sort_by(|a, b| a.time_s.total_cmp(&b.time_s));
         times
     }

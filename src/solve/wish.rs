@@ -9,6 +9,7 @@ use super::digest::{Digest, Digester};
 use super::land::Ground;
 use super::{Land, RoadProblem, Source};
 use crate::network::Purpose;
+use crate::plan;
 use crate::project::{Anchor, Document, Place, Road, RoadId};
 use crate::road::{Class, Flaw, LaidRoad, RoadError, RoadRequest, Shape, Stretch, check_stops};
 use crate::route::{Effort, Stop};
@@ -163,9 +164,8 @@ impl Wish {
         self.landings.iter().any(|landing| landing.stop == stop)
     }
 
-    /// The stop's own height, or else the ground's.
     pub fn height_m(&self, stop: &Stop) -> f64 {
-        stop.height_m.unwrap_or_else(|| self.ground.terrain().heights().height_at(stop.at))
+        stop.height_on(self.ground.terrain())
     }
 
     /// A road of a known shape on its ground, flagged where its locked stretches break a limit.
@@ -186,9 +186,8 @@ impl Wish {
     /// The box in which it is likely to run.
     pub fn bounds(&self) -> [DVec2; 2] {
         let knots = self.request.stretches.iter().flat_map(|stretch| stretch.shape.spline.knots());
-        let points =
-            || self.request.stops.iter().map(|stop| stop.at).chain(knots.clone().map(|knot| knot.point().xy()));
-        let [min, max] = [DVec2::min, DVec2::max].map(|extreme| points().fold(self.ends()[0], extreme));
+        let [min, max] =
+            plan::bounds(self.request.stops.iter().map(|stop| stop.at).chain(knots.map(|knot| knot.point().xy())));
         let margin_m = 0.3 * min.distance(max) + 5.0 * self.request.class.bend_m();
         [min - margin_m, max + margin_m]
     }

@@ -7,15 +7,15 @@ use glam::{DVec2, Vec3Swizzles};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::digest::{Digest, Digester};
-use super::locks::outside_locks;
 use super::outcome::Member;
 use super::standing::Standing;
 use super::wish::{Landing, Wish};
 use super::{RoadProblem, Source};
 use crate::network::{Network, Parts};
+use crate::plan::box_around;
 use crate::project::{Place, RoadId};
 use crate::road::{Breach, Fault, Flaw, LaidRoad, RoadRequest, breaches_against, roads_near};
-use crate::route::{Centreline, Neighbours, Plot, TOUCH_M, box_around};
+use crate::route::{Centreline, Neighbours, Plot, TOUCH_M};
 use crate::terrain::Heightmap;
 
 /// Roads pass at least this far from the middle of a place that is not theirs.
@@ -165,7 +165,7 @@ impl Worksite {
         let mut upset_m = old.loose_ends_m(wish, &self.network);
         for road in &old.parts {
             upset_m.extend(self.damage_m(road, |other| !self.is_kept[other]));
-            upset_m.extend(outside_locks(road, self.on_foreign_pads(road)));
+            upset_m.extend(road.outside_locks(self.on_foreign_pads(road)));
         }
         upset_m.extend(wish.landings.iter().filter_map(|&landing| self.stranded_m(wish, old, landing)));
         upset_m
@@ -208,6 +208,6 @@ impl Worksite {
     fn damage_m(&self, road: &LaidRoad, is_checked: impl Fn(usize) -> bool) -> Vec<f64> {
         let mut breaches = self.breaches(road, is_checked);
         breaches.retain(|breach| road.request.class.is_engineered || breach.fault == Fault::Clash);
-        outside_locks(road, breaches)
+        road.outside_locks(breaches)
     }
 }

@@ -38,6 +38,7 @@ pub struct Pad {
 
 impl Pad {
     const SLOPE_REACH_M: f64 = 30.0;
+    /// For the cells that the foot of a slope only touches.
     const SPARE_M: f64 = 10.0;
 
     /// Whether it or its slopes may reach into a box.

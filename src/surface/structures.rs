@@ -4,7 +4,8 @@ use glam::{DVec2, DVec3, Vec3Swizzles};
 
 use super::mesh::{Material, Mesh, Vertex};
 use super::roadway::{Rib, Roadway};
-use crate::route::{SpanKind, box_around, direction};
+use crate::plan::box_around;
+use crate::route::{SpanKind, direction};
 use crate::terrain::Heightmap;
 
 /// Metres for each repeat of a structure's texture.

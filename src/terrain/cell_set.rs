@@ -1,5 +1,6 @@
 //! A bit for each cell of a map.
 
+use fixedbitset::FixedBitSet;
 use glam::{DVec2, IVec2, UVec2};
 
 use super::flag_pyramid::{BASE_CELLS, FlagPyramid};
@@ -7,8 +8,8 @@ use super::{Heightmap, Region};
 
 #[derive(Clone, Debug)]
 pub struct CellSet {
-    words_per_row: usize,
-    words: Vec<u64>,
+    cols: usize,
+    bits: FixedBitSet,
     pub blocks: FlagPyramid,
 }
 
@@ -16,8 +17,7 @@ impl CellSet {
     /// The cells that come within `berth_m` of any of the regions.
     pub fn around(regions: &[&Region], berth_m: f64, heights: &Heightmap) -> Self {
         let (cols, rows, cell_m) = (heights.cols() - 1, heights.rows() - 1, heights.cell_m());
-        let words_per_row = cols.div_ceil(64);
-        let mut words = vec![0_u64; words_per_row * rows];
+        let mut bits = FixedBitSet::with_capacity(cols * rows);
         let mut blocks = FlagPyramid::new(UVec2::new(cols as u32, rows as u32));
         let cell_at = |point: DVec2| heights.cells_from_map(point).as_usizevec2().min([cols - 1, rows - 1].into());
         // A block reaches to the centre of the first cell beyond it.
@@ -28,21 +28,18 @@ impl CellSet {
                     (strip.min.y - (row + 1) as f64 * cell_m.y).max(row as f64 * cell_m.y - strip.max.y).max(0.0);
                 let spread_m = (berth_m * berth_m - gap_m * gap_m).max(0.0).sqrt();
                 let (first, last) = (cell_at(strip.min - spread_m).x, cell_at(strip.max + spread_m).x);
-                for word in first / 64..=last / 64 {
-                    let (low, high) = (first.saturating_sub(64 * word), (last - 64 * word).min(63));
-                    words[row * words_per_row + word] |= u64::MAX << low & u64::MAX >> (63 - high);
-                }
+                bits.insert_range(row * cols + first..row * cols + last + 1);
                 for block_row in blocks_over(row, row) {
                     blocks_over(first, last).for_each(|col| blocks.set(UVec2::new(col as u32, block_row as u32)));
                 }
             }
         }
-        Self { words_per_row, words, blocks }
+        Self { cols, bits, blocks }
     }
 
     /// For a cell that is on the map.
     #[inline]
     pub fn has(&self, cell: IVec2) -> bool {
-        self.words[cell.y as usize * self.words_per_row + cell.x as usize / 64] >> (cell.x % 64) & 1 == 1
+        self.bits.contains(cell.y as usize * self.cols + cell.x as usize)
     }
 }

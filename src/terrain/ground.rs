@@ -114,7 +114,7 @@ impl Terrain {
 
     /// Whether the water mask covers a corner of a cell that is on the map.
     #[inline]
-    pub fn is_masked(&self, cell: IVec2) -> bool {
+    fn is_masked(&self, cell: IVec2) -> bool {
         let (col, row) = (cell.x as usize, cell.y as usize);
         self.water.mask.as_ref().is_some_and(|mask| {
             mask.has(col, row) || mask.has(col + 1, row) || mask.has(col, row + 1) || mask.has(col + 1, row + 1)

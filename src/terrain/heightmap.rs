@@ -56,6 +56,12 @@ impl Heightmap {
         DVec2::new((self.cols - 1) as f64, (self.rows - 1) as f64) * self.cell_m
     }
 
+    /// To the nearest edge; negative off the map.
+    #[inline]
+    pub fn inset_m(&self, point: DVec2) -> f64 {
+        point.min(self.extent_m() - point).min_element()
+    }
+
     pub fn contains(&self, point: DVec2) -> bool {
         point.cmpge(DVec2::ZERO).all() && point.cmple(self.extent_m()).all()
     }

@@ -3,6 +3,7 @@
 use glam::DVec2;
 
 use super::Heightmap;
+use crate::plan;
 
 /// A road leaves the lane only to save this many times the distance it goes outside.
 pub const STRAYING_TOLL: f64 = 10.0;
@@ -19,7 +20,7 @@ pub struct Lane {
 impl Lane {
     /// `points` must not be empty, and must be on the map.
     pub fn new(points: &[DVec2], radius_m: f64) -> Self {
-        let [min, max] = [DVec2::min, DVec2::max].map(|extreme| points.iter().copied().fold(points[0], extreme));
+        let [min, max] = plan::bounds(points.iter().copied());
         let radius_m = radius_m.max((max - min).max_element() / MAX_SIDE);
         let (reach_m, step_m) = (FULL_TOLL_RADII * radius_m, radius_m / 2.0);
         let south_west = min - reach_m - step_m;
@@ -31,9 +32,8 @@ impl Lane {
                 [from.min(to) - reach_m, from.max(to) + reach_m].map(|at| ((at - south_west) / step_m).as_usizevec2());
             for row in first.y..=last.y {
                 for col in first.x..=last.x {
-                    let offset = south_west + DVec2::new(col as f64, row as f64) * step_m - from;
-                    let share = (offset.dot(to - from) / from.distance_squared(to).max(1e-12)).clamp(0.0, 1.0);
-                    let astray = offset.distance_squared((to - from) * share) / (reach_m * reach_m);
+                    let at = south_west + DVec2::new(col as f64, row as f64) * step_m;
+                    let astray = at.distance_squared(plan::nearest_on([from, to], at)) / (reach_m * reach_m);
                     let factor = &mut factors[row * size.x + col];
                     *factor = factor.min((1.0 + (STRAYING_TOLL - 1.0) * astray) as f32);
                 }

@@ -1,12 +1,11 @@
 //! An image of which only light and dark count.
 
 use std::ops::Range;
-use std::path::Path;
 
+use fixedbitset::FixedBitSet;
 use glam::{DVec2, USizeVec2};
 
-use super::{HeightRange, Heightmap, ReadError, ReadOptions, read_heightmap};
-use crate::task::Task;
+use super::Heightmap;
 
 /// One bit for each pixel of an image that is stretched over the whole map.
 #[derive(Clone, Debug)]
@@ -14,26 +13,14 @@ pub struct Mask {
     cols: usize,
     rows: usize,
     /// South row first.
-    bits: Vec<u64>,
+    bits: FixedBitSet,
 }
 
 impl Mask {
-    /// Light pixels are set.
-    pub fn read(path: &Path, task: &Task) -> Result<Self, ReadError> {
-        let as_fractions =
-            ReadOptions { height_range: Some(HeightRange { min_m: 0.0, max_m: 1.0 }), ..ReadOptions::default() };
-        // A georeferenced mask holds plain numbers, which take no range.
-        let reading = read_heightmap(path, &as_fractions, task)
-            .or_else(|_| read_heightmap(path, &ReadOptions::default(), task))?;
-        Ok(Self::from_image(&reading.heightmap))
-    }
-
     pub fn from_image(image: &Heightmap) -> Self {
         let (cols, rows) = (image.cols(), image.rows());
-        let mut bits = vec![0; (cols * rows).div_ceil(64)];
-        for (index, &value) in (0..rows).flat_map(|row| image.row(row)).enumerate() {
-            bits[index / 64] |= u64::from(value >= 0.5) << (index % 64);
-        }
+        let mut bits = FixedBitSet::with_capacity(cols * rows);
+        image.samples().iter().enumerate().for_each(|(index, &value)| bits.set(index, value >= 0.5));
         Self { cols, rows, bits }
     }
 
@@ -65,7 +52,7 @@ impl Mask {
     /// A bit for each sample of `heights`, set if any pixel nearest to it is, so a thin river stays whole.
     pub(super) fn resampled(&self, heights: &Heightmap) -> Self {
         let (cols, rows) = (heights.cols(), heights.rows());
-        let mut resampled = Self { cols, rows, bits: vec![0; (cols * rows).div_ceil(64)] };
+        let mut resampled = Self { cols, rows, bits: FixedBitSet::with_capacity(cols * rows) };
         let (across, up) = (cols.max(self.cols), rows.max(self.rows));
         let last_pixel = DVec2::new((self.cols - 1) as f64, (self.rows - 1) as f64);
         for y in 0..up {
@@ -75,7 +62,7 @@ impl Mask {
                 if self.cover(share * last_pixel) > 0.45 {
                     let index = (share.y * (rows - 1) as f64 + 0.5) as usize * cols
                         + (share.x * (cols - 1) as f64 + 0.5) as usize;
-                    resampled.bits[index / 64] |= 1 << (index % 64);
+                    resampled.bits.insert(index);
                 }
             }
         }
@@ -84,7 +71,6 @@ impl Mask {
 
     #[inline]
     pub(super) fn has(&self, col: usize, row: usize) -> bool {
-        let index = row * self.cols + col;
-        self.bits[index / 64] >> (index % 64) & 1 == 1
+        self.bits.contains(row * self.cols + col)
     }
 }

@@ -2,6 +2,7 @@
 
 mod cell_set;
 mod crossing;
+#[cfg(feature = "cli")]
 mod demo;
 mod flag_pyramid;
 mod georeference;
@@ -10,31 +11,42 @@ mod heightmap;
 mod lane;
 mod mask;
 mod pages;
+#[cfg(feature = "cli")]
 mod picture;
 mod pyramid;
+#[cfg(feature = "cli")]
 mod read;
 mod region;
 mod roughness;
+#[cfg(feature = "cli")]
 mod shading;
 mod terraces;
 mod tolls;
 mod void_filling;
+#[cfg(feature = "cli")]
 mod write;
 
+#[cfg(feature = "cli")]
 pub use demo::{DEMO_WATER_LEVEL_M, demo_heightmap};
 pub use georeference::Georeference;
 pub use ground::{CLEARANCE_CELLS, Obstacle, Terrain, Water};
 pub use heightmap::Heightmap;
 pub use lane::{Lane, STRAYING_TOLL};
 pub use mask::Mask;
+#[cfg(feature = "cli")]
 pub use picture::Picture;
 pub use pyramid::Pyramid;
+#[cfg(feature = "editor")]
+pub use read::limits;
+#[cfg(feature = "cli")]
 pub use read::{
     CellSize, Channel, Encoding, HeightRange, RawFormat, RawSize, ReadError, ReadOptions, Reading, Scaling, Stamp,
     read_heightmap, read_when_whole,
 };
 pub use region::Region;
+#[cfg(feature = "cli")]
 pub use shading::{HEIGHT_TINTS, SLOPE_BANDS, SUN, Shader, Shot, Tint};
 pub use terraces::Terraces;
 pub use tolls::Tolls;
+#[cfg(feature = "cli")]
 pub use write::{Levels, RowOrder, write_exr, write_geotiff, write_grey_png, write_png16, write_r16, write_r32};

@@ -6,9 +6,9 @@ use super::Heightmap;
 
 const PROBES_PER_SIDE: usize = 300;
 /// With fewer, the levels are more likely built than rounded.
-const FEWEST_LEVELS: usize = 8;
+const MIN_LEVELS: usize = 8;
 /// Steps show only where the ground between them is flat.
-const LEAST_FLAT_SHARE: f64 = 0.05;
+const MIN_FLAT_SHARE: f64 = 0.05;
 /// Wide blurs reach across broad terraces; narrow ones round off what the clamping leaves.
 const BLUR_RADII: [usize; 7] = [12, 8, 5, 3, 2, 1, 1];
 const TILE: usize = 256;
@@ -29,11 +29,11 @@ impl Terraces {
             levels_m.extend((!height_m.is_nan()).then_some(height_m));
             flat += usize::from(height_m == heights.sample(col + 1, row + 1));
         }
-        (flat as f64 > LEAST_FLAT_SHARE * levels_m.len() as f64).then_some(())?;
+        (flat as f64 > MIN_FLAT_SHARE * levels_m.len() as f64).then_some(())?;
         levels_m.sort_by(f32::total_cmp);
         levels_m.dedup();
         let gaps_m = || levels_m.windows(2).map(|pair| pair[1] - pair[0]);
-        let step_m = gaps_m().reduce(f32::min).filter(|_| levels_m.len() >= FEWEST_LEVELS)?;
+        let step_m = gaps_m().reduce(f32::min).filter(|_| levels_m.len() >= MIN_LEVELS)?;
         let is_even = gaps_m().all(|gap_m| (gap_m / step_m - (gap_m / step_m).round()).abs() < 0.01 * gap_m / step_m);
         is_even.then(|| Self { step_m, levels: (gaps_m().sum::<f32>() / step_m).round() as usize + 1 })
     }

@@ -2,6 +2,7 @@
 
 use std::collections::VecDeque;
 
+use fixedbitset::FixedBitSet;
 use rayon::prelude::*;
 
 use super::Heightmap;
@@ -14,24 +15,20 @@ pub struct Filled {
 }
 
 /// A void is all the void samples that touch along a side.
-pub fn fill_voids(heights: &mut Heightmap, most_samples: usize) -> Filled {
+pub fn fill_voids(heights: &mut Heightmap, max_samples: usize) -> Filled {
     let (mut seen, mut small, mut filled) =
-        (vec![0_u64; heights.samples().len().div_ceil(64)], Vec::new(), Filled::default());
-    let mut claim = |index: usize| {
-        let is_new = heights.samples()[index].is_nan() && seen[index / 64] >> (index % 64) & 1 == 0;
-        seen[index / 64] |= u64::from(is_new) << (index % 64);
-        is_new
-    };
+        (FixedBitSet::with_capacity(heights.samples().len()), Vec::new(), Filled::default());
+    let mut claim = |index: usize| heights.samples()[index].is_nan() && !seen.put(index);
     for start in 0..heights.samples().len() {
         if !claim(start) {
             continue;
         }
         let (mut waiting, mut void) = (VecDeque::from([start]), Vec::new());
         while let Some(index) = waiting.pop_front() {
-            void.extend((void.len() <= most_samples).then_some(index));
+            void.extend((void.len() <= max_samples).then_some(index));
             waiting.extend(neighbours(heights, index).filter(|&next| claim(next)));
         }
-        if void.len() <= most_samples && void.len() < heights.samples().len() {
+        if void.len() <= max_samples && void.len() < heights.samples().len() {
             small.push(void)
         } else {
             filled.large += 1

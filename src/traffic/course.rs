@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use glam::DVec3;
 
-use super::piece::{Piece, SHORTEST_RUN_M};
+use super::piece::{MIN_RUN_M, Piece};
 use super::turn::{Pose, turn};
 use crate::curve::Spline;
 use crate::route::Centreline;
@@ -67,8 +67,8 @@ impl Course {
         if line == Line::Centre {
             return Self::of(pieces);
         }
-        if pieces.iter().any(|piece| piece.length_m() >= SHORTEST_RUN_M) {
-            pieces.retain(|piece| piece.length_m() >= SHORTEST_RUN_M);
+        if pieces.iter().any(|piece| piece.length_m() >= MIN_RUN_M) {
+            pieces.retain(|piece| piece.length_m() >= MIN_RUN_M);
         }
         Self::of(rounded(&pieces, is_lap))
     }

@@ -22,7 +22,7 @@ pub struct Vehicle {
     /// The time from which it exists.
     pub depart: f64,
     /// Whether it starts again on arrival. Only a course that ends where it starts can, such as a [`lap`](super::Roads::lap).
-    pub loops: bool,
+    pub patrols: bool,
 }
 
 /// How far a forecast looks.
@@ -85,7 +85,7 @@ pub struct Forecast {
 impl Vehicle {
     /// It departs at 0 and drives its course once.
     pub fn new(drive: impl Into<Arc<Drive>>, diameter: f64) -> Self {
-        Self { drive: drive.into(), diameter, depart: 0.0, loops: false }
+        Self { drive: drive.into(), diameter, depart: 0.0, patrols: false }
     }
 
     /// Its motion at a time of the forecast, had nothing stopped it.
@@ -94,7 +94,7 @@ impl Vehicle {
     }
 
     fn goes_round(&self) -> bool {
-        self.loops && self.drive.course().is_closed()
+        self.patrols && self.drive.course().is_closed()
     }
 
     fn driven_s(&self, time_s: f64) -> f64 {
@@ -116,7 +116,7 @@ impl Vehicle {
 }
 
 impl Outlook {
-    pub(crate) const LONGEST_S: f64 = 86_400.0;
+    pub(crate) const MAX_HORIZON_S: f64 = 86_400.0;
 
     /// With no bounds.
     pub fn until(horizon: f64) -> Self {

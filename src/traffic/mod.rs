@@ -29,7 +29,7 @@
 mod contact;
 mod course;
 mod drive;
-mod forecast;
+pub(crate) mod forecast;
 mod pairing;
 mod piece;
 mod roads;
@@ -43,9 +43,7 @@ mod turn;
 pub use course::{Course, Line};
 pub use drive::{Ahead, Drive, Missed, Motion};
 pub(crate) use forecast::forecast_as_task;
-#[cfg(any(test, feature = "unstable"))]
-#[doc(hidden)]
-pub use forecast::forecast_by_all_pairs;
+
 pub use forecast::{Collision, End, Forecast, Outlook, Trajectory, Vehicle, forecast};
 pub(crate) use piece::Piece;
 pub use roads::{NoCourse, Roads};

@@ -5,7 +5,7 @@ use glam::{DVec2, I64Vec2};
 /// A cell is this many typical boxes wide, so that most boxes lie in one or two.
 const BOXES_PER_CELL: f64 = 4.0;
 /// A box that covers more cells is tested against every other instead.
-const MOST_CELLS: i64 = 64;
+const MAX_CELLS: i64 = 64;
 const NO_ENTRY: u32 = u32::MAX;
 
 /// In plan, from south-west to north-east.
@@ -65,7 +65,7 @@ impl Pairing for Grid {
             // Shifted, so that truncating rounds down without a call to `floor`.
             let [first, last] = own.0.map(|corner| (corner * cells_per_m + 1e12).as_i64vec2());
             if last.saturating_sub(first).saturating_add(I64Vec2::ONE).min(I64Vec2::splat(1000)).element_product()
-                > MOST_CELLS
+                > MAX_CELLS
             {
                 (0..boxes.len()).for_each(test);
                 continue;

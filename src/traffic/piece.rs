@@ -11,7 +11,7 @@ use crate::curve::Spline;
 use crate::route::Centreline;
 
 /// A run this short is no room to turn in, so the turn passes over it.
-pub(super) const SHORTEST_RUN_M: f64 = 1.5;
+pub(super) const MIN_RUN_M: f64 = 1.5;
 /// A course that ends this near its start can be driven round and round.
 const CLOSING_GAP_M: f64 = 0.5;
 /// Between a vehicle and the centre line, where it has to pull over.
@@ -104,7 +104,7 @@ impl Piece {
     pub(super) fn goes_on_as(&self, next: &Self) -> bool {
         self.road().zip(next.road()).is_some_and(|(own, other)| Arc::ptr_eq(own, other))
             && self.sense() == next.sense()
-            && (self.to_m - next.from_m).abs() < SHORTEST_RUN_M
+            && (self.to_m - next.from_m).abs() < MIN_RUN_M
     }
 
     /// Takes in a piece that it [`goes_on_as`](Self::goes_on_as).

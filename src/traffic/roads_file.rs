@@ -9,12 +9,15 @@ use super::Roads;
 use crate::curve::Spline;
 use crate::network::{Graph, Joint, Spot};
 use crate::road::Span;
+use crate::roads_version::RoadsVersion;
 use crate::route::{Bed, Centreline, Neighbours};
 
-const LONGEST_ROAD_M: f64 = 1e7;
+const MAX_ROAD_M: f64 = 1e7;
 
 #[derive(Deserialize)]
 pub(super) struct RoadsFile {
+    #[serde(default, rename = "version")]
+    _version: RoadsVersion,
     roads: Vec<RoadRecord>,
     junctions: Vec<JunctionRecord>,
 }
@@ -47,6 +50,9 @@ impl RoadsFile {
         };
         let mut joints = vec![Vec::new(); self.roads.len()];
         for JunctionRecord { roads, distances } in &self.junctions {
+            if roads.len() != distances.len() {
+                return Err(format!("the junction of roads {roads:?} needs a distance along each; export it again"));
+            }
             let spots: Vec<Spot> = roads.iter().zip(distances).map(spot).collect::<Result<_, String>>()?;
             let Some(&earlier) = spots.iter().min_by_key(|spot| spot.road) else { continue };
             for spot in spots.iter().filter(|spot| spot.road != earlier.road) {
@@ -64,11 +70,11 @@ impl TryFrom<RoadsFile> for Roads {
         let mut roads = Self { lines: Neighbours::default(), graph: Graph::default(), is_railway: Vec::new() };
         for (joints, road) in file.joints()?.into_iter().zip(file.roads) {
             let ends_m = vec![0.0, road.knots.length()];
-            if !(road.width > 0.0 && ends_m[1] < LONGEST_ROAD_M) {
+            if !(road.width > 0.0 && ends_m[1] < MAX_ROAD_M) {
                 return Err(format!("road {} has no width, or is over 10,000 km long; export it again", road.id));
             }
             let bed_at = |distance_m: f64, _| {
-                let span = road.spans.iter().find(|span| span.contains(distance_m)).map(|span| span.kind);
+                let span = Span::kind_at(&road.spans, distance_m);
                 Bed { half_width_m: road.width / 2.0, bank: 0.0, span }
             };
             roads.graph.add_road(&road.knots, &joints, &ends_m);

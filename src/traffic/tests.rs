@@ -1,6 +1,7 @@
 use glam::{DVec2, DVec3};
 use serde_json::{Value, json};
 
+use super::forecast::forecast_by_all_pairs;
 use super::*;
 use crate::curve::{Knot, Spline};
 
@@ -42,7 +43,7 @@ fn a_patrol_turns_at_junctions_and_ends_with_no_jump_and_at_one_speed() {
     for line in [Line::Rounded, Line::Left { diameter: 2.0 }, Line::Right { diameter: 3.0 }] {
         let lap = tee(json!({})).lap(&[[0.0, 0.0], [200.0, 300.0], [400.0, 0.0]], line).unwrap();
         assert!((lap.length() - 1400.0).abs() < 40.0);
-        let patrol = Vehicle { loops: true, ..Vehicle::new(Drive::new(lap, Speed::Constant(10.0)), 2.0) };
+        let patrol = Vehicle { patrols: true, ..Vehicle::new(Drive::new(lap, Speed::Constant(10.0)), 2.0) };
         let [jolt, error] = roughness(&patrol, 160.0, 10.0);
         assert!(jolt < 0.3 && error < 0.02, "{line:?}: {jolt} {error}");
     }
@@ -148,10 +149,10 @@ fn large_vehicles_on_one_slope_meet_at_their_full_size() {
 #[test]
 fn a_careful_patrol_keeps_its_speed_from_lap_to_lap_and_an_open_course_is_driven_once() {
     let lap = tee(json!({})).lap(&[[0.0, 0.0], [200.0, 300.0]], Line::Right { diameter: 2.0 }).unwrap();
-    let patrol = Vehicle { loops: true, ..Vehicle::new(Drive::new(lap, Speed::UpTo(25.0)), 2.0) };
+    let patrol = Vehicle { patrols: true, ..Vehicle::new(Drive::new(lap, Speed::UpTo(25.0)), 2.0) };
     let speeds: Vec<f64> = (0..20_000).map(|step| patrol.motion_at(f64::from(step) * 0.01).speed).collect();
     assert!(patrol.drive.duration() < 100.0 && speeds.windows(2).all(|pair| (pair[0] - pair[1]).abs() < 0.03));
-    assert_eq!(ends(&[Vehicle { loops: true, ..car([0.0; 3], [50.0, 0.0, 0.0], 10.0, 2.0) }]), [(End::Arrived, 5.0)]);
+    assert_eq!(ends(&[Vehicle { patrols: true, ..car([0.0; 3], [50.0, 0.0, 0.0], 10.0, 2.0) }]), [(End::Arrived, 5.0)]);
 }
 
 #[test]
@@ -162,4 +163,14 @@ fn a_route_from_ahead_starts_there() {
     let route = roads.course_from(&ahead, [200.0, 100.0], Line::Centre).unwrap();
     drive.take_route(5.5, &ahead, &route, |_| true).unwrap();
     assert!((route.length() - 238.0).abs() < 0.01 && (drive.duration() - 30.0).abs() < 0.01);
+}
+
+#[test]
+fn a_newer_file_and_a_lopsided_junction_are_refused() {
+    let refusal = |file| serde_json::from_value::<Roads>(file).err().map(|error| error.to_string());
+    assert_eq!(refusal(json!({"version": 1, "roads": [], "junctions": []})), None);
+    assert!(refusal(json!({"version": 2, "roads": [], "junctions": []})).unwrap().contains("update Switchback"));
+    assert!(
+        refusal(json!({"roads": [], "junctions": [{"roads": [1, 2], "distances": []}]})).unwrap().contains("[1, 2]")
+    );
 }

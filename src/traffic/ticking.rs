@@ -11,11 +11,11 @@ use super::{Collision, End, Forecast, Outlook, Trajectory, Vehicle};
 use crate::task::{Cancelled, Task};
 
 /// A tick is swept as a straight line, so it is shortened until the fastest vehicle goes this far in one.
-const LONGEST_SWEEP_M: f64 = 5.0;
+const MAX_SWEEP_M: f64 = 5.0;
 const TICKS_S: [f64; 2] = [0.005, 0.1];
-/// Trajectories are sampled this often, unless they would then have more points in all than `MOST_POINTS`.
+/// Trajectories are sampled this often, unless they would then have more points in all than `MAX_POINTS`.
 const SAMPLE_S: f64 = 0.5;
-const MOST_POINTS: f64 = 4e6;
+const MAX_POINTS: f64 = 4e6;
 /// With fewer vehicles, a second thread costs more than it gives.
 const VEHICLES_PER_JOB: usize = 1024;
 
@@ -57,7 +57,7 @@ impl Mover {
 
 impl<'a> Ticker<'a> {
     pub fn new(vehicles: &'a [Vehicle], outlook: &Outlook) -> Self {
-        let horizon = if outlook.horizon > 0.0 { outlook.horizon.min(Outlook::LONGEST_S) } else { 0.0 };
+        let horizon = if outlook.horizon > 0.0 { outlook.horizon.min(Outlook::MAX_HORIZON_S) } else { 0.0 };
         let trajectories: Vec<Trajectory> = vehicles.iter().map(|vehicle| vehicle.unhindered(horizon)).collect();
         let takes_part = |&index: &usize| vehicles[index].depart < horizon && trajectories[index].time >= 0.0;
         let mut waiting: Vec<usize> = (0..vehicles.len()).rev().filter(takes_part).collect();
@@ -76,7 +76,7 @@ impl<'a> Ticker<'a> {
     pub fn finish(mut self, mut pairing: impl Pairing, task: &Task) -> Result<Forecast, Cancelled> {
         let fastest_m_s =
             self.waiting.iter().map(|&index| self.vehicles[index].drive.speed().top_m_s()).fold(0.0, f64::max);
-        let tick_s = (LONGEST_SWEEP_M / fastest_m_s).clamp(TICKS_S[0], TICKS_S[1]);
+        let tick_s = (MAX_SWEEP_M / fastest_m_s).clamp(TICKS_S[0], TICKS_S[1]);
         task.expect_steps((self.outlook.horizon / tick_s) as usize);
         let mut ticks = 0;
         while !self.moving.is_empty() || !self.waiting.is_empty() {
@@ -151,7 +151,7 @@ impl<'a> Ticker<'a> {
         let start_s = |vehicle: &Vehicle, own: &Trajectory| vehicle.depart.max(0.0).min(own.time);
         let total_s: f64 =
             self.vehicles.iter().zip(&*trajectories).map(|(vehicle, own)| own.time - start_s(vehicle, own)).sum();
-        let (step_s, mut count) = (SAMPLE_S.max(total_s / MOST_POINTS), 0);
+        let (step_s, mut count) = (SAMPLE_S.max(total_s / MAX_POINTS), 0);
         for (vehicle, own) in self.vehicles.iter().zip(&mut *trajectories) {
             own.points = count..count + 1 + ((own.time - start_s(vehicle, own)) / step_s).ceil() as usize;
             count = own.points.end;

@@ -12,9 +12,9 @@ const HARD_BRAKING_M_S2: f64 = 8.0;
 /// The speed is divided by 1 plus this times the grade.
 const UPHILL_DRAG: f64 = 5.0;
 const DOWNHILL_DRAG: f64 = 2.0;
-const SHORTEST_STEP_M: f64 = 2.0;
+const MIN_STEP_M: f64 = 2.0;
 /// Enough for 100 km at the shortest step.
-const MOST_STEPS: f64 = 50_000.0;
+const MAX_STEPS: f64 = 50_000.0;
 /// Where the speed changes by less than this share, rows are merged, so that a large fleet stays small.
 const STEADY_SHARE: f64 = 0.01;
 
@@ -53,7 +53,7 @@ impl Speed {
         if matches!(self, Self::Constant(_)) {
             return vec![top_m_s; 2];
         }
-        let steps = (length_m / SHORTEST_STEP_M).ceil().clamp(1.0, MOST_STEPS);
+        let steps = (length_m / MIN_STEP_M).ceil().clamp(1.0, MAX_STEPS);
         let step_m = length_m / steps;
         let wanted = |step: usize| {
             let [before, after] = [-0.5, 0.5].map(|half| course.pose_at(from_m + (step as f64 + half) * step_m));

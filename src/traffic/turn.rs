@@ -5,7 +5,7 @@ use glam::{DVec3, Vec3Swizzles};
 use crate::curve::{Knot, Spline};
 
 /// Beyond this, one cubic would come to a point, so the turn goes round a bulb.
-const WIDEST_PLAIN_TURN_RAD: f64 = 1.92;
+const MAX_PLAIN_TURN_RAD: f64 = 1.92;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Pose {
@@ -27,7 +27,7 @@ impl Pose {
 
 /// A turn back goes no further than `room_m` ahead. `None` if there is nothing to join.
 pub fn turn(from: Pose, to: Pose, room_m: f64) -> Option<Spline> {
-    if from.angle_to(&to) < WIDEST_PLAIN_TURN_RAD {
+    if from.angle_to(&to) < MAX_PLAIN_TURN_RAD {
         return through(&[from, to]);
     }
     let across_m = (to.position - from.position).dot(from.left());
@@ -43,7 +43,8 @@ fn through(poses: &[Pose]) -> Option<Spline> {
         poses.iter().map(|pose| Knot::new(pose.position.into(), pose.forward.into(), pose.forward.into())).collect();
     for (index, pair) in poses.windows(2).enumerate() {
         // The tangent length that makes a cubic nearly a circular arc.
-        let quarter = libm::cos(pair[0].forward.xy().angle_to(pair[1].forward.xy()) / 4.0);
+        let [from, to] = [pair[0].forward.xy(), pair[1].forward.xy()];
+        let quarter = libm::cos(libm::atan2(from.perp_dot(to), from.dot(to)) / 4.0);
         let length_m = pair[0].position.distance(pair[1].position) / (quarter * quarter).max(0.5);
         knots[index].leave = (pair[0].forward * length_m).into();
         knots[index + 1].arrive = (pair[1].forward * length_m).into();

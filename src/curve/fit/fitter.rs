@@ -7,6 +7,7 @@ use glam::{DVec2, DVec3, Vec3Swizzles};
 use super::samples::{Sample, Samples};
 use super::{FitKnot, Pin, Surface, Tolerance, cubic_between, least_squares, span_m};
 use crate::curve::polyline::Polyline;
+use crate::plan;
 
 /// Samples are held to this share of the tolerance, which leaves room for what lies between them.
 const SAMPLED_SHARE: f64 = 0.9;
@@ -95,9 +96,9 @@ impl<'a, S: Surface> Fitter<'a, S> {
     }
 
     fn miss_between_samples(&self, pair: &[FitKnot]) -> Option<f64> {
-        let (cubic, most_m) = (cubic_between(pair), SAMPLED_SHARE * self.tolerance.height_m);
+        let (cubic, max_m) = (cubic_between(pair), SAMPLED_SHARE * self.tolerance.height_m);
         let points = self.dense.of(0).map(|sample| sample.position.xy());
-        let [min, max] = points.fold([DVec2::MAX, DVec2::MIN], |[min, max], point| [min.min(point), max.max(point)]);
+        let [min, max] = plan::bounds(points);
         let is_all_clear = self.surface.is_all_clear(min, max);
         let misses = |(start, end): &(Sample, Sample)| {
             let (from, to) = (start.position.xy(), end.position.xy());
@@ -105,7 +106,7 @@ impl<'a, S: Surface> Fitter<'a, S> {
                 let share = (from.distance_squared(crease) / from.distance_squared(to)).sqrt();
                 let position = cubic.position(start.t + share * (end.t - start.t));
                 // The curve meets the crease a little way from where its chord does, so both count.
-                let is_off = |point: DVec2| (position.z - self.surface.height_at(point)).abs() > most_m;
+                let is_off = |point: DVec2| (position.z - self.surface.height_at(point)).abs() > max_m;
                 is_off(crease) || is_off(position.xy())
             };
             !(is_all_clear || self.surface.is_clear(from, to)) || self.surface.creases(from, to).any(misses_crease)

@@ -16,7 +16,7 @@ use fitter::Fitter;
 
 /// A long path is fitted in pieces of at least this many samples, side by side.
 const PIECE_SAMPLES: f64 = 2000.0;
-const MOST_PIECES: f64 = 4.0;
+const MAX_PIECES: f64 = 4.0;
 
 /// What the spline lies on.
 pub trait Surface: Sync {
@@ -88,7 +88,7 @@ pub fn fit(
             }
         })
         .collect();
-    let pieces = (path.length_m() / surface.sample_step_m() / PIECE_SAMPLES).floor().clamp(1.0, MOST_PIECES);
+    let pieces = (path.length_m() / surface.sample_step_m() / PIECE_SAMPLES).floor().clamp(1.0, MAX_PIECES);
     for distance_m in (1..pieces as u32).map(|piece| path.length_m() * f64::from(piece) / pieces) {
         let next = knots.partition_point(|knot| knot.distance_m < distance_m);
         let has_room =

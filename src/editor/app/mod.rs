@@ -20,7 +20,7 @@ use super::{background, panels, theme};
 const SETTINGS_KEY: &str = "settings";
 const RECENT_KEY: &str = "recent files";
 /// After a stall, vehicles go on from where they were seen.
-const LONGEST_FRAME_S: f32 = 0.5;
+const MAX_FRAME_S: f32 = 0.5;
 const VIEW_FAULT: &str =
     "a view could not be updated, because of a fault in Switchback; your work is safe, and please report it";
 
@@ -133,7 +133,7 @@ impl Editor {
         workspace.session.sync();
         workspace.drop_stale_selection();
         workspace.update_explorer();
-        let elapsed_s = ctx.input(|input| input.stable_dt).min(LONGEST_FRAME_S).into();
+        let elapsed_s = ctx.input(|input| input.stable_dt).min(MAX_FRAME_S).into();
         workspace.update_traffic(elapsed_s);
         if let Some(no_way) = workspace.update_drive(elapsed_s) {
             self.notices.post(Severity::Warning, no_way);

@@ -19,7 +19,7 @@ const COARSEST_CELL_M: f64 = 4.0;
 /// A large view is carved a square at a time, which bounds the memory.
 const BLOCK_M: f64 = 4096.0;
 /// From afar, earthworks are drawn this much wider than they are, or the road would cover them.
-const LEAST_REACH_POINTS: f32 = 3.0;
+const MIN_REACH_POINTS: f32 = 3.0;
 
 #[derive(Clone, PartialEq)]
 pub struct Order {
@@ -42,7 +42,7 @@ pub fn paint(Order { solution, look, shot }: Order, task: &Task) -> Option<Raste
     let origin = (min / step_m).floor() * step_m;
     let size = ((max - origin) / step_m).ceil().as_ivec2() + 2;
     let is_afar = shot.metres_per_pixel * f64::from(shot.pixels_per_point) > 2.0;
-    let spread = if is_afar { LEAST_REACH_POINTS * shot.pixels_per_point } else { 0.0 };
+    let spread = if is_afar { MIN_REACH_POINTS * shot.pixels_per_point } else { 0.0 };
     let reach = (f64::from(spread) * shot.metres_per_pixel / step_m.x).round() as i32;
     let mut rises_m = vec![0.0_f32; size.element_product() as usize];
     let blocks = ((max - min) / BLOCK_M).ceil().as_ivec2();

@@ -45,7 +45,7 @@ fn fleet_ui(ui: &mut Ui, workspace: &mut Workspace) {
             workspace.selection = Selection::Vehicle(vehicle.id);
         }
     });
-    let room = Fleet::MOST.saturating_sub(fleet.all().len());
+    let room = Fleet::MAX_COUNT.saturating_sub(fleet.all().len());
     let can_add = room > 0 && workspace.session.document().places.len() > 1;
     let button = |ui: &mut Ui, name: &str, tooltip: &str| {
         ui.add_enabled(can_add, Button::new(name))
@@ -56,7 +56,8 @@ fn fleet_ui(ui: &mut Ui, workspace: &mut Workspace) {
     ui.horizontal(|ui| {
         count += usize::from(button(ui, "Add one", "Add a vehicle, and then choose its trip").clicked());
         let fill = button(ui, "Add random", "Fill the network with this many trips between places that roads join");
-        ui.add(DragValue::new(&mut workspace.settings.random_vehicles).range(2..=Fleet::MOST)).labelled_by(fill.id);
+        ui.add(DragValue::new(&mut workspace.settings.random_vehicles).range(2..=Fleet::MAX_COUNT))
+            .labelled_by(fill.id);
         count += if fill.clicked() { workspace.settings.random_vehicles.min(room) } else { 0 };
         if ui.add_enabled(!fleet.is_empty(), Button::new("Clear")).on_hover_text("Delete every vehicle").clicked() {
             workspace.apply(Edit::Vehicles(Fleet::default()));

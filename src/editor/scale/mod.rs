@@ -12,12 +12,12 @@ use super::session::Session;
 use super::widgets::{fact_row, field_row, number_ui, table_ui};
 use crate::project::{Document, Edit, Rescale};
 use crate::solve::LoadedTerrain;
+use crate::terrain::limits::{MAX_CELL_M, MAX_HEIGHT_M, MIN_CELL_M};
 use crate::terrain::{CellSize, HeightRange};
 use crate::units;
 use thumbnail::Thumbnail;
 
 const WIDTH_POINTS: f32 = 330.0;
-const MAX_HEIGHT_M: f64 = 100_000.0;
 /// Slopes outside these are more likely a wrong scale than a real landscape.
 const LIKELY_SLOPES: std::ops::RangeInclusive<f64> = 0.005..=1.2;
 
@@ -94,16 +94,20 @@ impl ScaleDialog {
                 ui.disable();
             }
             let mut size_m = self.cell_m * cells;
-            if number_ui(ui, label, &mut size_m.x, 0.001 * cells.x..=1e5 * cells.x, " m").changed() {
+            if number_ui(ui, label, &mut size_m.x, MIN_CELL_M * cells.x..=MAX_CELL_M * cells.x, " m").changed() {
                 self.cell_m = self.cell_m / self.cell_m.x * (size_m.x / cells.x);
             }
-            if number_ui(ui, label, &mut size_m.y, 0.001 * cells.y..=1e5 * cells.y, " m").changed() {
+            if number_ui(ui, label, &mut size_m.y, MIN_CELL_M * cells.y..=MAX_CELL_M * cells.y, " m").changed() {
                 self.cell_m.y = size_m.y / cells.y;
             }
         });
         field_row(ui, "Cell size", "Metres between samples", |ui, label| {
             let mut cell_m = self.cell_m.x;
-            if ui.add_enabled_ui(is_open, |ui| number_ui(ui, label, &mut cell_m, 0.001..=1e5, " m")).inner.changed() {
+            if ui
+                .add_enabled_ui(is_open, |ui| number_ui(ui, label, &mut cell_m, MIN_CELL_M..=MAX_CELL_M, " m"))
+                .inner
+                .changed()
+            {
                 self.cell_m = DVec2::splat(cell_m);
             }
             ui.weak(format!("{} × {} samples", cells.x + 1.0, cells.y + 1.0));

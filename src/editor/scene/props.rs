@@ -12,7 +12,7 @@ use crate::terrain::{SUN, Terrain};
 
 const EDGING_POINTS: f64 = 1.4;
 const EDGING_PIECE_POINTS: f64 = 4.0;
-const SMALLEST_VEHICLE_POINTS: f64 = 9.0;
+const MIN_VEHICLE_POINTS: f64 = 9.0;
 
 fn add_quad(vertices: &mut Vec<Vertex>, corners: [DVec3; 4], normal: DVec3, colour: Color32) {
     let paint = [colour.r(), colour.g(), colour.b(), 0];
@@ -69,7 +69,7 @@ pub fn add_edging(vertices: &mut Vec<Vertex>, road: &LaidRoad, view: &View) {
 
 /// A body and a cabin. From afar it is enlarged, so that it stays in sight.
 pub fn add_vehicle(vertices: &mut Vec<Vertex>, Body { at, forward, diameter_m, colour }: Body, view: &View) {
-    let size_m = diameter_m.max(SMALLEST_VEHICLE_POINTS * at.distance(view.eye) / view.focal_points());
+    let size_m = diameter_m.max(MIN_VEHICLE_POINTS * at.distance(view.eye) / view.focal_points());
     let left = DVec3::Z.cross(forward).normalize_or(DVec3::X);
     let axes = DMat3::from_cols(forward, left, forward.cross(left));
     let glass = colour.lerp_to_gamma(Color32::from_rgb(20, 28, 40), 0.75);

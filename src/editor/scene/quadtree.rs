@@ -7,7 +7,7 @@ use crate::terrain::{Heightmap, Pyramid};
 
 const TILE_CELLS: i32 = 64;
 /// A tile is split while its nearest cell looks larger than this.
-const LARGEST_CELL_POINTS: f64 = 8.0;
+const MAX_CELL_POINTS: f64 = 8.0;
 /// Ground out of view is kept coarse, so that a quick turn finds something there.
 const UNSEEN_CELL_POINTS: f64 = 60.0;
 
@@ -51,7 +51,7 @@ impl Key {
         let is_seen = view.sees(low.midpoint(high), 0.6 * low.distance(high));
         let cell_points =
             heights.cell_m().max_element() * view.focal_points() / view.eye.clamp(low, high).distance(view.eye);
-        cell_points > if is_seen { LARGEST_CELL_POINTS } else { UNSEEN_CELL_POINTS }
+        cell_points > if is_seen { MAX_CELL_POINTS } else { UNSEEN_CELL_POINTS }
     }
 }
 

@@ -6,8 +6,9 @@ use glam::{DVec2, Vec3Swizzles};
 use crate::editor::gesture::Handle;
 use crate::editor::selection::Selection;
 use crate::editor::workspace::Workspace;
+use crate::plan::box_around;
 use crate::project::{Anchor, RoadId};
-use crate::route::{Foot, box_around};
+use crate::route::Foot;
 use crate::solve::SolvedRoad;
 use crate::units;
 

@@ -11,7 +11,7 @@ use crate::editor::workspace::Workspace;
 use crate::project::{Anchor, Edit, Waypoint};
 
 /// A click this close to the last point is a slip, not a road.
-const SHORTEST_LEG_POINTS: f32 = 4.0;
+const MIN_LEG_POINTS: f32 = 4.0;
 
 pub(super) fn step(workspace: &mut Workspace, gesture: Gesture, event: PointerEvent, screen: Pos2) -> Gesture {
     match (gesture, event) {
@@ -43,7 +43,7 @@ impl Workspace {
         let end = self.snapped_anchor(screen, None);
         let document = self.session.document();
         let on_screen = |anchor: &Anchor| document.locate(anchor).map(|point| self.camera.screen_from_map(point));
-        let is_new_point = on_screen(clicked.last()?)?.distance(on_screen(&end)?) >= SHORTEST_LEG_POINTS;
+        let is_new_point = on_screen(clicked.last()?)?.distance(on_screen(&end)?) >= MIN_LEG_POINTS;
         let end = is_new_point.then_some(end);
         let waypoints: Vec<Waypoint> = clicked.iter().chain(&end).cloned().map(Waypoint::from).collect();
         if let [from, via @ .., to] = &waypoints[..] {

@@ -8,8 +8,8 @@ use crate::editor::paint::ring;
 use crate::editor::selection::Selection;
 use crate::editor::theme;
 use crate::editor::workspace::Workspace;
+use crate::plan::box_around;
 use crate::project::{Edit, Stroke, Zone, ZoneId};
-use crate::route::box_around;
 
 /// A stroke gets a new point when the pointer has moved this share of the brush's radius.
 const POINT_SPACING: f64 = 0.35;

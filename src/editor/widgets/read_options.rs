@@ -3,6 +3,7 @@
 use eframe::egui::{CollapsingHeader, DragValue, Ui};
 
 use super::{choice_ui, number_ui, optional_row, table_ui};
+use crate::terrain::limits::{MAX_FILLED_SAMPLES, MAX_SIDE};
 use crate::terrain::{Channel, Encoding, Heightmap, RawFormat, RawSize, ReadOptions};
 
 /// `current` is the heightmap as it was last read, which gives an option its first value.
@@ -21,7 +22,7 @@ pub fn read_options_ui(ui: &mut Ui, read: &mut ReadOptions, current: Option<&Hei
                 initial,
                 |ui, label, size| {
                     for side in [&mut size.cols, &mut size.rows] {
-                        ui.add(DragValue::new(side).range(2..=32_769).update_while_editing(false)).labelled_by(label);
+                        ui.add(DragValue::new(side).range(2..=MAX_SIDE).update_while_editing(false)).labelled_by(label);
                     }
                 },
             );
@@ -66,7 +67,8 @@ pub fn read_options_ui(ui: &mut Ui, read: &mut ReadOptions, current: Option<&Hei
                 &mut read.fill_voids,
                 1000,
                 |ui, label, samples| {
-                    ui.add(DragValue::new(samples).range(1..=100_000).update_while_editing(false)).labelled_by(label);
+                    ui.add(DragValue::new(samples).range(1..=MAX_FILLED_SAMPLES).update_while_editing(false))
+                        .labelled_by(label);
                 },
             );
         });

@@ -15,7 +15,7 @@ use crate::terrain::write_exr;
 const REGIONS_EACH_WAY: usize = 16;
 const DEFAULT_REGION: usize = 256;
 /// Its import tool takes whole metres, up to this many.
-const FURTHEST_TYPED_M: f64 = 8192.0;
+const MAX_TYPED_M: f64 = 8192.0;
 const DRIFT_STEP_M: f64 = 0.25;
 
 /// Compression would move vertices by millimetres, and simpler levels of detail would sink into the ground.
@@ -64,7 +64,7 @@ pub(super) fn write(scene: &Scene, folder: &Folder) -> Written {
     folder.write_once("roads.glb.import", GLB_SETTINGS)?;
     folder.write("roads.tscn", |out| write_scene(scene, &paths, out))?;
     let (origin, z_m) = (scene.export.origin, number(-heights.extent_m().y));
-    let scripted = if z_m.fract() == 0.0 && -z_m <= FURTHEST_TYPED_M {
+    let scripted = if z_m.fract() == 0.0 && -z_m <= MAX_TYPED_M {
         String::new()
     } else {
         format!(

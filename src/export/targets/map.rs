@@ -14,7 +14,7 @@ use crate::terrain::{Shader, Shot, Tint};
 use crate::units;
 
 const LONGER_SIDE_PIXELS: f64 = 2400.0;
-const LEAST_WIDTH_PIXELS: usize = 1200;
+const MIN_WIDTH_PIXELS: usize = 1200;
 const MARGIN_PIXELS: f32 = 30.0;
 const KEY_COLUMN_PIXELS: usize = 580;
 const KEY_ROW_PIXELS: f32 = 54.0;
@@ -33,7 +33,7 @@ struct Symbol<'a> {
 }
 
 /// A part of a road that is all on the ground, or all in one kind of span.
-struct Stretch {
+struct Run {
     span: Option<SpanKind>,
     pixels: Vec<Vec2>,
 }
@@ -56,7 +56,7 @@ fn draw(scene: &Scene) -> Option<Sheet> {
         has_contours: true,
     };
     let (shader, symbols) = (Shader::new(terrain.heights()), symbols(scene, metres_per_pixel));
-    let width = size.x.max(LEAST_WIDTH_PIXELS);
+    let width = size.x.max(MIN_WIDTH_PIXELS);
     let per_row = width / KEY_COLUMN_PIXELS;
     let height = size.y + (KEY_ROW_PIXELS * (symbols.len().div_ceil(per_row) as f32 + 1.6)) as usize;
     let mut sheet = Sheet::new([width, height], &shot, &shader.render(terrain, &shot, Tint::Height))?;
@@ -99,36 +99,36 @@ fn symbols<'a>(scene: &Scene<'a>, metres_per_pixel: f64) -> Vec<Symbol<'a>> {
 
 /// Tunnels, then every casing, then every surface, then bridges, so that junctions are open and overpasses are not.
 fn draw_roads(sheet: &mut Sheet, roads: &[NamedRoad], symbols: &[Symbol]) {
-    let mut stretches: Vec<(&Symbol, Stretch)> = Vec::new();
+    let mut runs: Vec<(&Symbol, Run)> = Vec::new();
     for symbol in symbols {
         let own = roads.iter().filter(|road| road.class == symbol.class);
-        stretches.extend(own.flat_map(|road| stretches_of(sheet, &road.laid.shape)).map(|stretch| (symbol, stretch)));
+        runs.extend(own.flat_map(|road| runs_of(sheet, &road.laid.shape)).map(|run| (symbol, run)));
     }
-    let of_kind = |span| stretches.iter().filter(move |(_, stretch)| stretch.span == span);
+    let of_kind = |span| runs.iter().filter(move |(_, run)| run.span == span);
     for (symbol, tunnel) in of_kind(Some(SpanKind::Tunnel)) {
         sheet.line(&tunnel.pixels, 0.7 * symbol.width_pixels, INK, StrokeDash::new(vec![9.0, 7.0], 0.0));
     }
     for (span, casing_pixels) in [(None, 3.5), (Some(SpanKind::Bridge), 9.0)] {
-        for (symbol, stretch) in of_kind(span) {
-            sheet.line(&stretch.pixels, symbol.width_pixels + casing_pixels, INK, None);
+        for (symbol, run) in of_kind(span) {
+            sheet.line(&run.pixels, symbol.width_pixels + casing_pixels, INK, None);
         }
-        for (symbol, stretch) in of_kind(span) {
-            sheet.line(&stretch.pixels, symbol.width_pixels, symbol.colour, None);
+        for (symbol, run) in of_kind(span) {
+            sheet.line(&run.pixels, symbol.width_pixels, symbol.colour, None);
         }
     }
 }
 
 /// Each overlaps its neighbours by a point, so that no gap shows.
-fn stretches_of(sheet: &Sheet, shape: &Shape) -> Vec<Stretch> {
-    let stations_m: Vec<f64> = shape.spline.stations(2.0 * sheet.metres_per_pixel).collect();
+fn runs_of(sheet: &Sheet, shape: &Shape) -> Vec<Run> {
+    let stations_m: Vec<f64> = shape.spline.stations(2.0 * sheet.shot.metres_per_pixel).collect();
     let mut next: usize = 0;
-    let stretch = |run: &[f64]| {
-        let joined_m = &stations_m[next.saturating_sub(1)..(next + run.len() + 1).min(stations_m.len())];
-        next += run.len();
+    let run = |alike_m: &[f64]| {
+        let joined_m = &stations_m[next.saturating_sub(1)..(next + alike_m.len() + 1).min(stations_m.len())];
+        next += alike_m.len();
         let pixels = joined_m.iter().map(|&at_m| sheet.pixel(shape.spline.point_at(at_m).xy())).collect();
-        Stretch { span: shape.span_at(run[0]), pixels }
+        Run { span: shape.span_at(alike_m[0]), pixels }
     };
-    stations_m.chunk_by(|&a, &b| shape.span_at(a) == shape.span_at(b)).map(stretch).collect()
+    stations_m.chunk_by(|&a, &b| shape.span_at(a) == shape.span_at(b)).map(run).collect()
 }
 
 fn draw_place(sheet: &mut Sheet, point: DVec2, name: &str) {
@@ -139,8 +139,8 @@ fn draw_place(sheet: &mut Sheet, point: DVec2, name: &str) {
 }
 
 fn draw_scale_bar(sheet: &mut Sheet, at: Vec2, contours_m: Option<f64>) {
-    let length_m = units::round_up_to_1_2_5(150.0 * sheet.metres_per_pixel);
-    let length = (length_m / sheet.metres_per_pixel) as f32;
+    let length_m = units::round_up_to_1_2_5(150.0 * sheet.shot.metres_per_pixel);
+    let length = (length_m / sheet.shot.metres_per_pixel) as f32;
     sheet.bar(at - Vec2::Y * 3.0, Vec2::new(length, 6.0));
     let contours =
         contours_m.map_or(String::new(), |interval_m| format!("     Contours every {}", units::metres(interval_m)));

@@ -34,7 +34,7 @@ use crate::units;
 
 const NOTE: &str = "IMPORT.txt";
 /// Beyond this, an f32 steps by more than the gap between road and ground can take.
-const FURTHEST_PRECISE_M: f64 = 50_000.0;
+const MAX_PRECISE_M: f64 = 50_000.0;
 
 /// What the targets share.
 struct Scene<'a> {
@@ -78,7 +78,7 @@ impl Export<'_> {
                 task.check()?;
                 let folder = Folder { staging: &staging, name: keyword(target).into(), warnings: &warnings };
                 if matches!(target, Target::Godot | Target::Unity | Target::Blender | Target::Gltf)
-                    && self.origin.length() > FURTHEST_PRECISE_M
+                    && self.origin.length() > MAX_PRECISE_M
                 {
                     folder.warn("the project's origin is so far out that 32-bit positions will shake there. Put the roots and the terrain near zero".into());
                 }

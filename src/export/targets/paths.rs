@@ -11,7 +11,7 @@ use crate::surface::Roadway;
 
 /// Half a degree.
 const ROLL_TOLERANCE_RAD: f64 = 0.008;
-const SHORTEST_SEGMENT_M: f64 = 1.0;
+const MIN_SEGMENT_M: f64 = 1.0;
 const SAME_KNOT_M: f64 = 0.02;
 
 /// How an engine counts a spline's roll. Positive lowers the right edge.
@@ -93,7 +93,7 @@ impl<'a> Path<'a> {
                 .map(|check| f64::from(check) / checks)
                 .map(|t| (t, error(t)))
                 .max_by(|a, b| a.1.total_cmp(&b.1));
-            match worst.filter(|&(_, error)| error > ROLL_TOLERANCE_RAD && to_m - from_m > 2.0 * SHORTEST_SEGMENT_M) {
+            match worst.filter(|&(_, error)| error > ROLL_TOLERANCE_RAD && to_m - from_m > 2.0 * MIN_SEGMENT_M) {
                 Some((t, _)) => distances_m.insert(index, spline.distance_between(from_m, to_m, t.clamp(0.15, 0.85))),
                 None => index += 1,
             }

@@ -19,8 +19,7 @@ pub(super) const PAPER: Colour = [250, 248, 242];
 pub(super) struct Sheet {
     pixmap: Pixmap,
     font: FontRef<'static>,
-    pub metres_per_pixel: f64,
-    north_m: f64,
+    pub shot: Shot,
 }
 
 fn paint([red, green, blue]: Colour) -> Paint<'static> {
@@ -39,8 +38,7 @@ impl Sheet {
         Some(Self {
             pixmap: Pixmap::from_vec(pixels.into_flattened(), IntSize::from_wh(width as u32, height as u32)?)?,
             font: FontRef::try_from_slice(dejavu::sans::bold()).ok()?,
-            metres_per_pixel: shot.metres_per_pixel,
-            north_m: shot.north_west.y,
+            shot: *shot,
         })
     }
 
@@ -49,7 +47,7 @@ impl Sheet {
     }
 
     pub fn pixel(&self, point: DVec2) -> Vec2 {
-        (DVec2::new(point.x, self.north_m - point.y) / self.metres_per_pixel).as_vec2()
+        self.shot.pixels_from_map(point).as_vec2()
     }
 
     pub fn line(&mut self, points: &[Vec2], width: f32, colour: Colour, dash: Option<StrokeDash>) {
@@ -114,7 +112,7 @@ impl Sheet {
     pub fn encode(&self, out: &mut dyn Write) -> io::Result<()> {
         let mut encoder = png::Encoder::new(out, self.pixmap.width(), self.pixmap.height());
         encoder.set_color(png::ColorType::Rgba);
-        encoder.set_compression(png::Compression::Fast);
+
         let mut writer = encoder.write_header()?;
         writer.write_image_data(self.pixmap.data())?;
         Ok(writer.finish()?)

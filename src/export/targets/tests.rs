@@ -7,7 +7,6 @@ use tempfile::TempDir;
 
 use super::*;
 use crate::export::{ExportOptions, Format};
-
 use crate::solve::Solution;
 use crate::solve::tests::Level;
 
@@ -184,6 +183,8 @@ fn a_read_only_file_is_not_replaced() {
     let mut permissions = path.metadata().unwrap().permissions();
     permissions.set_readonly(true);
     fs::set_permissions(&path, permissions).unwrap();
-    assert!(export(&solution, out.path(), &[Target::Gltf]).unwrap_err().to_string().contains("read-only"));
+    assert!(
+        export(&solution, out.path(), &[Target::Gltf]).unwrap_err().to_string().contains("read-only; check it out")
+    );
     assert_eq!(files_in(out.path()), [(path, b"checked in".to_vec())]);
 }

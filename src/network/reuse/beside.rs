@@ -10,12 +10,12 @@ use crate::road::{LaidRoad, RoadError, RoadRequest, Station, breaches_against};
 
 /// The way round must be this many times as long as a shortcut, of which at most this share may be beside other roads.
 const SHORTCUT_SAVING: f64 = 1.3;
-const MOST_BESIDE_SHARE: f64 = 0.3;
+const MAX_BESIDE_SHARE: f64 = 0.3;
 /// A road runs beside another if it stays within this many widths of it, or this share of its own length…
 const BESIDE_WIDTHS: f64 = 8.0;
 const BESIDE_SHARE: f64 = 0.09;
 /// …for this many times that distance.
-const LEAST_SHARED: f64 = 3.5;
+const MIN_SHARED: f64 = 3.5;
 
 impl Router<'_> {
     /// Planning sees only straight lines, so a shortcut has yet to prove itself. One that can't be built is no loss.
@@ -25,7 +25,7 @@ impl Router<'_> {
             let round = self.network.way(road.shape.ends().map(|end| end.xy()), |trunk| self.may_use(trunk));
             let beside_m = Run::total_m(&self.runs_beside(road, BESIDE_WIDTHS * self.width_m()));
             round.is_none_or(|round| Run::total_m(&round) > SHORTCUT_SAVING * length_m)
-                && beside_m < MOST_BESIDE_SHARE * length_m
+                && beside_m < MAX_BESIDE_SHARE * length_m
         };
         Ok(attempt(self.lay_sliding([true; 2]))?.filter(saves_enough))
     }
@@ -35,7 +35,7 @@ impl Router<'_> {
         let length_m = road.shape.spline.length();
         let within_m = (BESIDE_WIDTHS * self.width_m()).max(BESIDE_SHARE * length_m);
         let longest = self.runs_beside(road, within_m).into_iter().max_by(|a, b| a.length_m().total_cmp(&b.length_m()));
-        let Some(beside) = longest.filter(|run| run.length_m() > LEAST_SHARED * within_m) else { return Ok(None) };
+        let Some(beside) = longest.filter(|run| run.length_m() > MIN_SHARED * within_m) else { return Ok(None) };
         let Some(first) = self.half(road, beside, 0)? else { return Ok(None) };
         let Some(second) = self.half(road, beside, 1)? else { return Ok(None) };
         let is_apart = breaches_against(second.centreline(), &self.request.class, first.centreline()).is_empty();

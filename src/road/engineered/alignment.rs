@@ -19,14 +19,14 @@ pub struct Alignment {
     pub spline: BSpline,
     /// The parameter of each stop. All are knots.
     pub stops: Vec<f64>,
-    pub zones: Vec<Zone>,
+    pub spans: Vec<PlannedSpan>,
     /// Whether the knots have been placed for the stops' fixed tangents.
     pub has_tangents: bool,
 }
 
 /// A range of the parameter in which the road may leave the ground.
 #[derive(Clone)]
-pub struct Zone {
+pub struct PlannedSpan {
     pub kind: SpanKind,
     pub range: Range<f64>,
 }
@@ -45,13 +45,13 @@ impl Alignment {
             knots.extend((1..steps as u32).map(|step| leg[0] + (leg[1] - leg[0]) * f64::from(step) / steps));
             knots.push(leg[1]);
         }
-        let mut zones: Vec<Zone> = Vec::new();
+        let mut spans: Vec<PlannedSpan> = Vec::new();
         for (point, step_m) in points[1..].iter().zip(distances_m.windows(2)) {
-            match (point.span, zones.last_mut()) {
-                (Some(kind), Some(zone)) if zone.kind == kind && zone.range.end == step_m[0] => {
-                    zone.range.end = step_m[1]
+            match (point.span, spans.last_mut()) {
+                (Some(kind), Some(span)) if span.kind == kind && span.range.end == step_m[0] => {
+                    span.range.end = step_m[1]
                 }
-                (Some(kind), _) => zones.push(Zone { kind, range: step_m[0]..step_m[1] }),
+                (Some(kind), _) => spans.push(PlannedSpan { kind, range: step_m[0]..step_m[1] }),
                 (None, _) => {}
             }
         }
@@ -60,7 +60,7 @@ impl Alignment {
             let share = (distance_m - distances_m[next - 1]) / (distances_m[next] - distances_m[next - 1]).max(1e-12);
             points[next - 1].position.lerp(points[next].position, share)
         };
-        Self { spline: BSpline::fit(knots, position_at), stops, zones, has_tangents: false }
+        Self { spline: BSpline::fit(knots, position_at), stops, spans, has_tangents: false }
     }
 
     /// The same road, with its parameter brought back to plan distance after smoothing has changed its length.
@@ -70,19 +70,19 @@ impl Alignment {
             (0..POINTS_PER_SEGMENT)
                 .map(move |part| spline.parameter(segment, f64::from(part) / f64::from(POINTS_PER_SEGMENT)))
         };
-        let zone_ends = self.zones.iter().flat_map(|zone| [zone.range.start, zone.range.end]);
+        let span_ends = self.spans.iter().flat_map(|span| [span.range.start, span.range.end]);
         let mut parameters: Vec<f64> =
-            (0..spline.segments()).flat_map(inside).chain(zone_ends).chain([self.end()]).collect();
+            (0..spline.segments()).flat_map(inside).chain(span_ends).chain([self.end()]).collect();
         parameters.sort_by(f64::total_cmp);
         parameters.dedup();
         let point = |parameter: f64| TrackPoint {
             position: spline.jet_at(parameter).position,
             is_stop: self.stops.contains(&parameter),
             span: self
-                .zones
+                .spans
                 .iter()
-                .find(|zone| zone.range.start < parameter && parameter <= zone.range.end)
-                .map(|zone| zone.kind),
+                .find(|span| span.range.start < parameter && parameter <= span.range.end)
+                .map(|span| span.kind),
         };
         Self::through(&parameters.into_iter().map(point).collect::<Vec<_>>(), spacing_m)
     }
@@ -139,31 +139,31 @@ impl Alignment {
         knots.sort_by(f64::total_cmp);
     }
 
-    /// Grows each bridge's zone to well beyond the water it crosses, then cuts every zone down to the longest span
+    /// Grows each bridge's range to well beyond the water it crosses, then cuts every range down to the longest span
     /// allowed, around the part that needs one. The earthwork limit then holds the span to that length.
-    pub fn fit_zones(&mut self, terrain: &Terrain, limits: &Limits) {
+    pub fn fit_spans(&mut self, terrain: &Terrain, limits: &Limits) {
         const STEPS: u32 = 200;
         let (spline, shore_m, road_end) = (&self.spline, 2.0 * limits.width_m, self.end());
-        for zone in &mut self.zones {
-            let Some(rule) = limits.span_rule(zone.kind) else { continue };
-            let (start, end) = ((zone.range.start - shore_m).max(0.0), (zone.range.end + shore_m).min(road_end));
+        for span in &mut self.spans {
+            let Some(rule) = limits.span_rule(span.kind) else { continue };
+            let (start, end) = ((span.range.start - shore_m).max(0.0), (span.range.end + shore_m).min(road_end));
             let (mut needed, mut metres_per_unit): (Option<Range<f64>>, f64) = (None, 0.0);
             for parameter in (0..=STEPS).map(|step| start + (end - start) * f64::from(step) / f64::from(STEPS)) {
                 let Jet { position, velocity, .. } = spline.jet_at(parameter);
-                let is_blocked = zone.kind == SpanKind::Bridge && !terrain.is_open(terrain.cell_at(position.xy()));
+                let is_blocked = span.kind == SpanKind::Bridge && !terrain.is_open(terrain.cell_at(position.xy()));
                 let depth_m = (position.z - terrain.heights().height_at(position.xy())).abs();
                 if is_blocked {
-                    zone.range = zone.range.start.min(parameter - shore_m).max(0.0)
-                        ..zone.range.end.max(parameter + shore_m).min(road_end);
+                    span.range = span.range.start.min(parameter - shore_m).max(0.0)
+                        ..span.range.end.max(parameter + shore_m).min(road_end);
                 }
-                if is_blocked || (depth_m > 0.9 * limits.max_earthwork_m && zone.range.contains(&parameter)) {
+                if is_blocked || (depth_m > 0.9 * limits.max_earthwork_m && span.range.contains(&parameter)) {
                     needed = Some(needed.map_or(parameter, |so_far| so_far.start)..parameter);
                 }
                 metres_per_unit += velocity.length() / f64::from(STEPS + 1);
             }
-            let needed = needed.unwrap_or(zone.range.clone());
+            let needed = needed.unwrap_or(span.range.clone());
             let (middle, half) = (needed.start.midpoint(needed.end), 0.485 * rule.longest_m / metres_per_unit);
-            zone.range = zone.range.start.max(middle - half)..zone.range.end.min(middle + half);
+            span.range = span.range.start.max(middle - half)..span.range.end.min(middle + half);
         }
     }
 
@@ -171,8 +171,8 @@ impl Alignment {
         self.stops[self.stops.len() - 1]
     }
 
-    pub fn zone_at(&self, parameter: f64) -> Option<SpanKind> {
-        self.zones.iter().find(|zone| zone.range.contains(&parameter)).map(|zone| zone.kind)
+    pub fn span_at(&self, parameter: f64) -> Option<SpanKind> {
+        self.spans.iter().find(|span| span.range.contains(&parameter)).map(|span| span.kind)
     }
 
     /// Smoothing holds the stops to a fraction of a millimetre; this makes them exact.
@@ -192,18 +192,18 @@ impl Alignment {
         Spline::new(knots)
     }
 
-    /// The zones as distances along `spline`, which was made from this alignment.
+    /// The spans as distances along `spline`, which was made from this alignment.
     pub fn planned_spans(&self, spline: &Spline) -> Vec<Span> {
         let distance_m = |parameter: f64| {
             let (segment, t) = self.spline.locate(parameter);
             spline.distance_at(segment, t)
         };
-        self.zones
+        self.spans
             .iter()
-            .map(|zone| Span {
-                kind: zone.kind,
-                from_m: distance_m(zone.range.start),
-                to_m: distance_m(zone.range.end),
+            .map(|span| Span {
+                kind: span.kind,
+                from_m: distance_m(span.range.start),
+                to_m: distance_m(span.range.end),
             })
             .collect()
     }

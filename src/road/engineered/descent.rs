@@ -11,7 +11,7 @@ use crate::curve::banded::Banded;
 use crate::task::{Cancelled, Task};
 
 /// It has converged when a step gains less than this for each metre of road.
-const LEAST_GAIN_PER_M: f64 = 3e-5;
+const MIN_GAIN_PER_M: f64 = 3e-5;
 
 const FROZEN: f64 = 1e14;
 
@@ -77,7 +77,7 @@ pub fn descend(
         }
         if gain > 0.0 {
             std::mem::swap(&mut present, &mut tried);
-            if gain < LEAST_GAIN_PER_M * probed_m {
+            if gain < MIN_GAIN_PER_M * probed_m {
                 break;
             }
         } else {

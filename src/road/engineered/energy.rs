@@ -8,7 +8,7 @@ use rayon::prelude::*;
 
 use super::Site;
 use super::alignment::Alignment;
-use super::peaks::{Peak, Stretch};
+use super::peaks::{Interval, Peak};
 use super::probes::Probe;
 use super::quadratic::{JetQuadratic, Penalty, Quadratic, Sensitivity};
 use crate::curve::bspline::{BSpline, blend};
@@ -25,7 +25,7 @@ const CREST_WEIGHT: f64 = 1.0;
 const ABRUPT_CREST_WEIGHT: f64 = 6.0;
 const BUNCHING_WEIGHT: f64 = 2.0;
 /// In metres for each unit of the parameter, which is 1 when nothing bunches.
-const LEAST_SPEED: f64 = 0.7;
+const MIN_SPEED: f64 = 0.7;
 const STALLING_WEIGHT: f64 = 1000.0;
 /// A barrier acts on the last part of what a limit allows.
 const BARRIER_SHARE: f64 = 0.3;
@@ -140,9 +140,9 @@ impl Energy<'_> {
         into.add(by, Penalty::square(velocity.dot(acceleration), BUNCHING_WEIGHT * radius_m * radius_m));
         // That cost vanishes where the spline stalls, which a pad would otherwise reward.
         let speed = speed_sq.sqrt();
-        if speed < LEAST_SPEED {
+        if speed < MIN_SPEED {
             let by = Sensitivity { velocity: (velocity / speed).extend(0.0), ..Sensitivity::default() };
-            into.add(by, Penalty::square(speed - LEAST_SPEED, STALLING_WEIGHT));
+            into.add(by, Penalty::square(speed - MIN_SPEED, STALLING_WEIGHT));
         }
     }
 
@@ -241,8 +241,8 @@ impl Energy<'_> {
 
     fn earthwork_limit(&self, probe: &Probe, jet: &Jet, into: &mut JetQuadratic) {
         let (heights, limit_m) = (self.site.terrain.heights(), self.site.limits.max_earthwork_m);
-        let stretch = Stretch { heights, jet: *jet, offsets: probe.offsets };
-        let peaks = stretch.peaks(DVec2::ZERO);
+        let interval = Interval { heights, jet: *jet, offsets: probe.offsets };
+        let peaks = interval.peaks(DVec2::ZERO);
         let barriers = [
             (SpanKind::Tunnel, self.floor_barrier(peaks[0].above_ground_m, -limit_m, limit_m)),
             (SpanKind::Bridge, self.barrier(peaks[1].above_ground_m, limit_m, limit_m)),
@@ -253,7 +253,8 @@ impl Energy<'_> {
                 let nudge_m = 0.1 * probe.length_m.min(heights.detail_m());
                 let Peak { above_ground_m, offset } = peaks[side];
                 let rate = |axis: DVec2| {
-                    ((stretch.peaks(axis * nudge_m)[side].above_ground_m - above_ground_m) / nudge_m).clamp(-10.0, 10.0)
+                    ((interval.peaks(axis * nudge_m)[side].above_ground_m - above_ground_m) / nudge_m)
+                        .clamp(-10.0, 10.0)
                 };
                 let by = DVec3::new(rate(DVec2::X), rate(DVec2::Y), 1.0);
                 into.add(
@@ -280,7 +281,7 @@ impl Energy<'_> {
         };
         confine(probe.left, probe.room_m);
         if probe.span.is_some() {
-            // A zone is a range of the parameter, so sliding along the road would carry it off what it spans.
+            // A span is a range of the parameter, so sliding along the road would carry it off what it spans.
             confine(probe.left.perp(), [self.site.limits.width_m / 3.0; 2]);
         }
     }

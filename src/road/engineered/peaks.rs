@@ -1,4 +1,4 @@
-//! The deepest cut and the highest fill on a short stretch of road.
+//! The deepest cut and the highest fill on a short interval of road.
 //!
 //! Both tend to lie on a crease of the ground, between any evenly spaced samples.
 
@@ -11,11 +11,11 @@ use crate::terrain::Heightmap;
 #[derive(Clone, Copy)]
 pub struct Peak {
     pub above_ground_m: f64,
-    /// The parameter, from the middle of the stretch.
+    /// The parameter, from the middle of the interval.
     pub offset: f64,
 }
 
-pub struct Stretch<'a> {
+pub struct Interval<'a> {
     pub heights: &'a Heightmap,
     /// At its middle.
     pub jet: Jet,
@@ -23,13 +23,13 @@ pub struct Stretch<'a> {
     pub offsets: [f64; 2],
 }
 
-impl Stretch<'_> {
+impl Interval<'_> {
     #[inline]
     fn position(&self, offset: f64) -> DVec3 {
         self.jet.position + offset * (self.jet.velocity + offset / 2.0 * self.jet.acceleration)
     }
 
-    /// The lowest and the highest, with the stretch moved by `shift` in plan. Voids are left out.
+    /// The lowest and the highest, with the interval moved by `shift` in plan. Voids are left out.
     pub fn peaks(&self, shift: DVec2) -> [Peak; 2] {
         let mut peaks = [f64::INFINITY, f64::NEG_INFINITY].map(|above_ground_m| Peak { above_ground_m, offset: 0.0 });
         for end in self.offsets {

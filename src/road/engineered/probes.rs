@@ -5,10 +5,11 @@ use rayon::prelude::*;
 
 use super::Site;
 use super::alignment::Alignment;
-use super::peaks::Stretch;
+use super::peaks::Interval;
 use crate::curve::bspline::Weights;
+use crate::plan::box_around;
 use crate::road::audit::for_each_near_pair;
-use crate::route::{HEADROOM_M, SpanKind, box_around};
+use crate::route::{HEADROOM_M, SpanKind};
 
 const MAX_ROOM_STEPS: f64 = 40.0;
 
@@ -23,9 +24,9 @@ pub struct Probe {
     pub left: DVec2,
     /// How far it may move to the right and to the left. It is negative where the road has to move away.
     pub room_m: [f64; 2],
-    /// The parameter at the ends of its stretch, from its own.
+    /// The parameter at the ends of its interval, from its own.
     pub offsets: [f64; 2],
-    /// How much the cut or fill varied along its stretch.
+    /// How much the cut or fill varied along its interval.
     pub unevenness_m: f64,
     /// The lowest that the road may be, because of water.
     pub floor_m: f64,
@@ -68,12 +69,12 @@ fn probe_at(alignment: &Alignment, site: &Site, segment: usize, t: f64, length_m
     let (parameter, weights) = (spline.parameter(segment, t), spline.weights(segment, t));
     let jet = weights.apply(&spline.controls[segment..]);
     let (anchor, left) = (jet.position.xy(), jet.velocity.xy().normalize_or(DVec2::X).perp());
-    let stretch = |share: f64| (parameter + share * length_m).clamp(0.0, alignment.end());
-    // A probe answers for its whole stretch, so it is on a span only if all of that is.
-    let span = alignment.zone_at(stretch(-0.5)).filter(|&kind| alignment.zone_at(stretch(0.5)) == Some(kind));
+    let interval = |share: f64| (parameter + share * length_m).clamp(0.0, alignment.end());
+    // A probe answers for its whole interval, so it is on a span only if all of that is.
+    let span = alignment.span_at(interval(-0.5)).filter(|&kind| alignment.span_at(interval(0.5)) == Some(kind));
 
-    let offsets = [-0.5, 0.5].map(|share| stretch(share) - parameter);
-    let [lowest, highest] = Stretch { heights: terrain.heights(), jet, offsets }.peaks(DVec2::ZERO);
+    let offsets = [-0.5, 0.5].map(|share| interval(share) - parameter);
+    let [lowest, highest] = Interval { heights: terrain.heights(), jet, offsets }.peaks(DVec2::ZERO);
     let unevenness_m = highest.above_ground_m - lowest.above_ground_m;
 
     let to_stop_m = alignment.stops.iter().map(|stop| (stop - parameter).abs()).fold(f64::INFINITY, f64::min);
@@ -89,7 +90,7 @@ fn probe_at(alignment: &Alignment, site: &Site, segment: usize, t: f64, length_m
     let roaming_m = if span.is_some() { site.limits.width_m / 2.0 } else { site.roaming_m() };
     let mut room_m =
         [-left, left].map(|side| roaming_m.min(to_map_edge_m(site, anchor, side) - half_width_m - margin_m));
-    if alignment.zone_at(parameter) != Some(SpanKind::Bridge) {
+    if alignment.span_at(parameter) != Some(SpanKind::Bridge) {
         let berth_m = (half_width_m + margin_m).min(0.3 * to_stop_m);
         let along = -left.perp() * (length_m / 2.0).min(to_stop_m);
         let free_m = free_to_each_side_m(site, anchor, along, left, roaming_m + berth_m);

@@ -116,7 +116,7 @@ pub fn find(setting: &Setting, request: &RoadRequest, blocked: NoTrack) -> Resul
 
 /// To two figures, and to a whole number where it is large enough.
 fn tidy(value: f64) -> f64 {
-    let decimals = if (4.0..10.0).contains(&value) { 0 } else { 1 - value.log10().floor() as i32 };
+    let decimals = if (4.0..10.0).contains(&value) { 0 } else { 1 - libm::log10(value).floor() as i32 };
     units::rounded(units::rounded(value, decimals), 6).clamp(0.01, 100_000.0)
 }
 

@@ -17,7 +17,7 @@ const MAX_DENSE_KNOTS: f64 = 2500.0;
 /// Barriers harden from round to round.
 const DENSE_SOFTNESS: [f64; 4] = [0.025, 0.018, 0.012, 0.008];
 const SPARSE_SOFTNESS: f64 = 0.008;
-const LEAST_SOFTNESS: f64 = 0.001;
+const MIN_SOFTNESS: f64 = 0.001;
 const SKETCH_SOFTNESS: f64 = 0.1;
 const PROBES_PER_SPACING: f64 = 3.0;
 /// The few knots may depart from the smoothed profile by this share of the earthwork limit.
@@ -67,11 +67,11 @@ impl Site<'_> {
         let spacing_m = self.dense_spacing_m(track);
         let mut dense = Alignment::through(&track.points, spacing_m);
         for softness in DENSE_SOFTNESS {
-            dense.fit_zones(self.terrain, &self.limits);
+            dense.fit_spans(self.terrain, &self.limits);
             self.smooth(&mut dense, spacing_m / PROBES_PER_SPACING, softness, 10, task)?;
             dense = dense.respaced(spacing_m);
         }
-        dense.fit_zones(self.terrain, &self.limits);
+        dense.fit_spans(self.terrain, &self.limits);
 
         let height_m = HEIGHT_TOLERANCE_SHARE * self.limits.max_earthwork_m;
         let mut outcome = self.settle(&dense, dense.sparse_knots(self.tolerance_m, height_m), spacing_m, task)?;
@@ -120,13 +120,13 @@ impl Site<'_> {
             let faults: Vec<f64> =
                 breaches.iter().map(|breach| parameter_at(&alignment, &shape.spline, breach.distance_m)).collect();
             // Harder barriers are tried alone first, since they cost no knots.
-            softness = f64::max(softness * 0.6, LEAST_SOFTNESS);
+            softness = f64::max(softness * 0.6, MIN_SOFTNESS);
             if round > 0 {
                 let mut knots = split_at(&alignment.spline, &faults, spacing_m);
                 alignment.fit_knots_to_tangents(&mut knots, &self.stops);
                 alignment = alignment.on_knots(knots);
             }
-            alignment.fit_zones(self.terrain, &self.limits);
+            alignment.fit_spans(self.terrain, &self.limits);
             self.repair(&mut alignment, &faults, round, 0.7 * probe_spacing_m, softness, task)?;
             round += 1;
         }
@@ -159,7 +159,7 @@ impl Site<'_> {
 /// Roughly; `spline` was made from `alignment`.
 fn parameter_at(alignment: &Alignment, spline: &Spline, distance_m: f64) -> f64 {
     let knots_m = spline.knot_distances();
-    let segment = knots_m.partition_point(|&at_m| at_m <= distance_m).clamp(1, knots_m.len() - 1) - 1;
+    let segment = spline.segment_at(distance_m);
     alignment.spline.parameter(segment, (distance_m - knots_m[segment]) / (knots_m[segment + 1] - knots_m[segment]))
 }
 

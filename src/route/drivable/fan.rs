@@ -19,7 +19,7 @@ pub struct Fan {
 
 /// What the ground along one arc leaves of a road's heights, and what it costs.
 #[derive(Clone, Copy)]
-pub struct Passage {
+pub struct ArcEnd {
     pub reach: Reach,
     pub ground_m: f32,
     pub cost: f32,
@@ -38,7 +38,7 @@ impl Fan {
 
     /// `None` for an arc on which the ground outruns the grade.
     #[inline(always)]
-    pub fn drive<S: Simd>(&self, simd: S, rules: &Rules, from: &State) -> [Option<Passage>; LANES] {
+    pub fn drive<S: Simd>(&self, simd: S, rules: &Rules, from: &State) -> [Option<ArcEnd>; LANES] {
         let (Rules { terrain, limits, prices, .. }, Vec2 { x: east, y: north }) = (rules, from.heading);
         let parts_m = f32x8::load_array(simd, self.parts_m);
         let (climbs_m, earthwork_m) = (parts_m * limits.max_grade as f32, limits.max_earthwork_m as f32);
@@ -61,7 +61,7 @@ impl Fan {
         let [low_m, high_m, last_m, costs] = [low_m.to_array(), high_m.to_array(), last_m.to_array(), costs.to_array()];
         std::array::from_fn(|lane| {
             let reach = Reach { low_m: low_m[lane], high_m: high_m[lane] };
-            (stuck >> lane & 1 == 0).then_some(Passage { reach, ground_m: last_m[lane], cost: costs[lane] })
+            (stuck >> lane & 1 == 0).then_some(ArcEnd { reach, ground_m: last_m[lane], cost: costs[lane] })
         })
     }
 }

@@ -9,6 +9,7 @@ use rustc_hash::FxHashSet;
 use super::lattice::{Footing, Lattice};
 use super::reach::Reach;
 use super::rules::Rules;
+use crate::plan;
 use crate::route::SpanKind;
 use crate::route::queue::Queue;
 use crate::task::{Cancelled, Task, Visits};
@@ -94,7 +95,7 @@ impl<'a> Guide<'a> {
             lattice,
             labels: vec![unreached; lattice.nodes.len()],
             queue: Queue::default(),
-            far_box: [DVec2::min, DVec2::max].map(|extreme| far_ends.iter().copied().fold(far_ends[0], extreme)),
+            far_box: plan::bounds(far_ends.iter().copied()),
             grade: limits.max_grade as f32,
             hairpin_slope: (limits.max_earthwork_m / limits.min_radius_m + 1.5 * limits.max_grade) as f32,
         };

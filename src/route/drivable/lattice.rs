@@ -7,7 +7,7 @@ use crate::route::Centreline;
 use crate::terrain::Terrain;
 
 /// Nodes around the edge that are not ground, so that a step needs no range check.
-pub const BORDER: i32 = 2;
+const BORDER: i32 = 2;
 
 pub struct Lattice {
     origin: DVec2,

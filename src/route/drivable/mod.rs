@@ -19,6 +19,7 @@ use glam::{DVec2, DVec3, Vec2, Vec3Swizzles};
 use rayon::prelude::*;
 
 use super::{Effort, Lambda, Limits, Neighbours, SpanKind, SpanRule, Stop, find_geodesic};
+use crate::plan;
 use crate::task::{Cancelled, Task};
 use crate::terrain::Terrain;
 pub use arc::direction;
@@ -214,11 +215,8 @@ impl Survey {
         };
         let known_way = way_round.as_deref().unwrap_or_default();
         let margin_m = scope.margin * (rules.least_length_m(from, to) + 16.0 * rules.limits.min_radius_m);
-        let points = || ends.iter().chain(known_way).copied();
-        let window = [
-            (points().fold(from.at, DVec2::min) - margin_m).max(DVec2::ZERO),
-            (points().fold(from.at, DVec2::max) + margin_m).min(terrain.heights().extent_m()),
-        ];
+        let [min, max] = plan::bounds(ends.iter().chain(known_way).copied());
+        let window = [(min - margin_m).max(DVec2::ZERO), (max + margin_m).min(terrain.heights().extent_m())];
         let mut lattice = Lattice::new(terrain, window, scope.guide_nodes, 0.6 * rules.limits.min_radius_m, known_way);
         for line in rules.neighbours.lines_in(window).into_iter().map(|index| rules.neighbours.line(index)) {
             let width_m = line.vertices()[0].bed.half_width_m + rules.limits.widest_m() / 2.0;

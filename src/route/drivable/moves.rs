@@ -7,7 +7,7 @@ use glam::DVec2;
 
 use super::Blockage;
 use super::arc::{Arc, biarc_joint, can_join};
-use super::fan::{Fan, Passage};
+use super::fan::{ArcEnd, Fan};
 use super::reach::Reach;
 use super::rules::Rules;
 use super::tree::State;
@@ -77,7 +77,7 @@ impl<'a> Moves<'a> {
         if step_m > 1.1 * eighth_m {
             arcs.extend([TIGHT_TURN, -TIGHT_TURN].map(|turn| arc(TIGHT_TURN * radius_m, turn)));
         }
-        let insets_m = stops.iter().map(|stop| stop.at.min(rules.terrain.heights().extent_m() - stop.at).min_element());
+        let insets_m = stops.iter().map(|stop| rules.terrain.heights().inset_m(stop.at));
         let edge_berth_m =
             insets_m.filter(|&inset_m| inset_m >= rules.limits.width_m / 2.0).fold(f64::INFINITY, f64::min);
         let fans = arcs.chunks(TURN_SHARES.len()).map(Fan::new).collect();
@@ -103,10 +103,6 @@ impl<'a> Moves<'a> {
         Vicinity::of(self.rules, &self.stops[from.leg.into()..][..2], from, length_m)
     }
 
-    fn inset_m(&self, point: DVec2) -> f64 {
-        point.min(self.rules.terrain.heights().extent_m() - point).min_element()
-    }
-
     fn to_nearest_stop_m(&self, point: DVec2, leg: u16) -> f64 {
         self.stops[leg.into()..].iter().take(2).map(|stop| stop.at.distance(point)).fold(f64::INFINITY, f64::min)
     }
@@ -116,7 +112,7 @@ impl<'a> Moves<'a> {
         // A stop may be closer than the berth, so it tapers there.
         let tapered_m = (0.4 * self.to_nearest_stop_m(to, leg) - self.sample_step_m / 2.0).max(0.0);
         let berth_m = (0.6 * self.rules.limits.widest_m()).min(tapered_m);
-        if self.inset_m(to) < berth_m.min(self.edge_berth_m) - 0.01 {
+        if self.rules.terrain.heights().inset_m(to) < berth_m.min(self.edge_berth_m) - 0.01 {
             return Err(Blockage::MapEdge);
         }
         // Forbidden cells already allow for the road's width.
@@ -136,12 +132,9 @@ impl<'a> Moves<'a> {
         }
         let mut is_blocked = None;
         for (fan, arcs) in self.fans.iter().zip(self.arcs.chunks(TURN_SHARES.len())) {
-            let passages = dispatch!(Level::new(), simd => fan.drive(simd, self.rules, from));
-            is_blocked.get_or_insert(passages[0].is_none());
-            arcs.iter()
-                .zip(passages)
-                .filter_map(|(arc, passage)| Some(self.end_of(from, arc, passage?)))
-                .for_each(&mut report);
+            let ends = dispatch!(Level::new(), simd => fan.drive(simd, self.rules, from));
+            is_blocked.get_or_insert(ends[0].is_none());
+            arcs.iter().zip(ends).filter_map(|(arc, end)| Some(self.end_of(from, arc, end?))).for_each(&mut report);
         }
         is_blocked?.then(|| self.drive(from, &self.arcs[0], vicinity).err()).flatten()
     }
@@ -152,7 +145,7 @@ impl<'a> Moves<'a> {
         let (start, heading) = (from.at.as_dvec2(), from.heading.as_dvec2());
         let part_m = (arc.length_m / arc.points.len() as f64) as f32;
         let (climb_m, earthwork_m) = (limits.max_grade as f32 * part_m, limits.max_earthwork_m as f32);
-        let mut state = Passage { reach: from.reach, ground_m: from.ground_m, cost: 0.0 };
+        let mut state = ArcEnd { reach: from.reach, ground_m: from.ground_m, cost: 0.0 };
         let mut previous = start;
         for &offset in &arc.points {
             let point = start + heading.rotate(offset);
@@ -179,7 +172,7 @@ impl<'a> Moves<'a> {
     }
 
     #[inline]
-    fn end_of(&self, from: &State, arc: &Arc, Passage { reach, ground_m, cost }: Passage) -> State {
+    fn end_of(&self, from: &State, arc: &Arc, ArcEnd { reach, ground_m, cost }: ArcEnd) -> State {
         let Rules { terrain, limits, prices, .. } = self.rules;
         let (start, heading) = (from.at.as_dvec2(), from.heading.as_dvec2());
         let end = start + heading.rotate(arc.points[arc.points.len() - 1]);
@@ -250,14 +243,9 @@ impl<'a> Moves<'a> {
         let (reach_m, part) = (self.span_reach_m(rule.longest_m), from.heading.as_dvec2() * self.span_part_m());
         let (vicinity, part_m) = (self.vicinity(from, reach_m), part.length());
         let (mut crossing, mut last_landing_m) = (Crossing::new(kind, from), None);
-        let (earthwork_m, per_part) = (self.rules.limits.max_earthwork_m as f32, part_m.recip());
-        let is_open_country = !vicinity.is_cramped && !vicinity.is_built_up();
         while crossing.length_m < if last_landing_m.is_some() { rule.longest_m } else { reach_m } {
-            // Far from the ground, in open country, there is nothing to miss by a longer stride.
-            let clearance_m = f64::from(crossing.reach.gap_m(Reach::around(crossing.ground_m, earthwork_m)));
-            let parts = if is_open_country { f64::from((clearance_m * per_part) as u32).max(1.0) } else { 1.0 };
-            let next = crossing.at + part * parts;
-            if self.extend(&mut crossing, next, part_m * parts, from.leg, &vicinity).is_none() {
+            let next = crossing.at + part;
+            if self.extend(&mut crossing, next, part_m, from.leg, &vicinity).is_none() {
                 return;
             }
             let is_still_approaching = vicinity.calls_for_span() && crossing.built_m == 0.0;

@@ -84,7 +84,7 @@ impl Rules<'_> {
 
     /// The least length of a road between two stops.
     pub fn least_length_m(&self, from: &Stop, to: &Stop) -> f64 {
-        let height_m = |stop: &Stop| stop.height_m.unwrap_or_else(|| self.terrain.heights().height_at(stop.at));
-        from.at.distance(to.at).max((height_m(to) - height_m(from)).abs() / self.limits.max_grade)
+        let rise_m = to.height_on(self.terrain) - from.height_on(self.terrain);
+        from.at.distance(to.at).max(rise_m.abs() / self.limits.max_grade)
     }
 }

@@ -40,15 +40,8 @@ impl Scope {
         reserve: 1.0,
     };
     /// For a road that has to go a long way round.
-    pub const WIDE: Self = Self {
-        slack: 4.0,
-        max_states: 200_000,
-        margin: 2.5,
-        max_steps: 250.0,
-        states_per_step: 100.0,
-        first_greed: 1.5,
-        ..Self::THOROUGH
-    };
+    pub const WIDE: Self =
+        Self { slack: 4.0, max_states: 200_000, margin: 2.5, max_steps: 250.0, first_greed: 1.5, ..Self::THOROUGH };
     /// For when a track was found but could not be smoothed within the limits.
     pub const CAUTIOUS: Self = Self { reserve: 2.0, states_per_step: 50.0, ..Self::THOROUGH };
 

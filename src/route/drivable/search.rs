@@ -244,7 +244,7 @@ impl<'a> Search<'a> {
         let Some(estimate) = self.guides[leg].cost_from(state.at.as_dvec2(), state.reach) else { return };
         state.estimate = estimate + self.later_costs[leg];
         let holder = Holder { id: self.tree.len() as u32, merit: state.cost + state.estimate };
-        if holder.merit >= rival.merit {
+        if holder.merit >= rival.merit || holder.merit.is_nan() {
             return;
         }
         place.insert_entry(holder);

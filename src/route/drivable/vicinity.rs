@@ -6,10 +6,11 @@ use super::Blockage;
 use super::reach::Reach;
 use super::rules::Rules;
 use super::tree::State;
-use crate::route::{Centreline, Foot, HEADROOM_M, Plot, SpanKind, Stop, box_around};
+use crate::plan::box_around;
+use crate::route::{Centreline, Foot, HEADROOM_M, Plot, SpanKind, Stop};
 
 /// Roads meet at an angle whose sine is at least this: 55°.
-const LEAST_MEETING_SINE: f64 = 0.82;
+const MIN_MEETING_SINE: f64 = 0.82;
 
 /// This many widths from a stop, a road may be level with any other, since that is how it joins one.
 const GATE_WIDTHS: f64 = 3.0;
@@ -53,7 +54,7 @@ impl<'a> Vicinity<'a> {
     pub fn of(rules: &Rules<'a>, stops: &'a [Stop], from: &State, length_m: f64) -> Self {
         let Rules { terrain, neighbours, limits, .. } = rules;
         let (at, reach_m) = (from.at.as_dvec2(), length_m + limits.widest_m());
-        let inset_m = at.min(terrain.heights().extent_m() - at).min_element();
+        let inset_m = terrain.heights().inset_m(at);
         let mut vicinity = Self {
             is_cramped: inset_m < reach_m || terrain.is_obstacle_near(at - reach_m, at + reach_m),
             pads: stops.iter().filter(|stop| stop.pad_m > 0.0 && stop.at.distance(at) < stop.pad_m + reach_m).collect(),
@@ -157,7 +158,7 @@ fn beside(rules: &Rules, foot: &Foot, tread: &Tread, reach: Reach, is_level_allo
     }
     let outward = (tread.at - foot.position.xy()).normalize_or_zero();
     let sine = if foot.is_beyond_end { tread.heading.dot(outward) } else { tread.heading.perp_dot(foot.forward) };
-    let is_square = sine.abs() >= LEAST_MEETING_SINE;
+    let is_square = sine.abs() >= MIN_MEETING_SINE;
 
     // It leaves on the other road's own surface, and only then takes up its own grade.
     let surface_m =

@@ -7,6 +7,7 @@
 mod fine_edges;
 mod node_map;
 pub mod stencil;
+#[cfg(feature = "unstable")]
 mod visit;
 
 use fearless_simd::prelude::*;

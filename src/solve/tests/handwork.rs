@@ -1,6 +1,5 @@
 use super::*;
 use crate::curve::Knot;
-
 use crate::road::Fault;
 
 fn take_in_hand(level: &mut Level, solution: &Solution, index: usize, work: impl FnOnce(&mut Handwork)) -> Solution {

@@ -9,7 +9,6 @@ use super::clip::Facet;
 use super::window::{Window, bounds};
 use crate::route::SpanKind;
 use crate::surface::Surface;
-
 use crate::surface::mesh::Material;
 use crate::surface::structures::tube_height_m;
 

@@ -20,7 +20,7 @@ use window::{Window, bounds};
 
 const TILE_SAMPLES: i32 = 64;
 /// The ground stays at least this far under the road, besides what rounding to 15 bits may add.
-const LEAST_GAP_M: f64 = 0.02;
+const MIN_GAP_M: f64 = 0.02;
 
 /// The tiles that roads touch. Everything else is as it was.
 pub struct Carving<'a> {
@@ -85,7 +85,7 @@ impl Surface<'_> {
             ground,
             earthworks: beds::earthworks(self, ground.cell_m()).into_iter().map(earthwork).collect(),
             ceilings: ceiling::ceilings(self).into_iter().map(ceiling).collect(),
-            gap_m: LEAST_GAP_M + relief_m / 16_000.0,
+            gap_m: MIN_GAP_M + relief_m / 16_000.0,
         }
     }
 

@@ -42,6 +42,6 @@ impl Window {
 
 /// The box around some points, in plan.
 pub fn bounds(points: impl IntoIterator<Item = DVec3>, margin_m: DVec2) -> [DVec2; 2] {
-    let widen = |[min, max]: [DVec2; 2], point: DVec3| [min.min(point.xy() - margin_m), max.max(point.xy() + margin_m)];
-    points.into_iter().fold([DVec2::INFINITY, DVec2::NEG_INFINITY], widen)
+    let [min, max] = crate::plan::bounds(points.into_iter().map(DVec3::xy));
+    [min - margin_m, max + margin_m]
 }

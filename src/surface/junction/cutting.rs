@@ -11,7 +11,7 @@ use crate::route::TOUCH_M;
 use crate::surface::roadway::{Roadway, Twist};
 
 /// Roads that are still not clear of each other after this many widths run side by side, and are left to overlap.
-const LONGEST_CUT_WIDTHS: f64 = 8.0;
+const MAX_CUT_WIDTHS: f64 = 8.0;
 /// A junction's plane leans no more than this, unless one of its roads is steeper.
 const USUAL_STEEPEST_PLANE: f64 = 0.12;
 
@@ -99,7 +99,7 @@ fn clear_m(roadways: &[Roadway], junction: &Junction, spot: &Spot, side: f64) ->
     let own = &roadways[spot.road];
     let others = || junction.spots.iter().filter(|other| other.road != spot.road).map(|other| &roadways[other.road]);
     let step_m = own.half_width_m() / 4.0;
-    let longest_m = 2.0 * LONGEST_CUT_WIDTHS * others().map(Roadway::half_width_m).fold(own.half_width_m(), f64::max);
+    let longest_m = 2.0 * MAX_CUT_WIDTHS * others().map(Roadway::half_width_m).fold(own.half_width_m(), f64::max);
     let mut at_m = spot.distance_m;
     while (at_m - spot.distance_m).abs() < longest_m {
         let next_m = at_m + side * step_m;

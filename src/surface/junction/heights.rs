@@ -3,6 +3,7 @@
 use glam::{DVec2, DVec3, FloatExt, Vec3Swizzles};
 
 use super::{Arm, Arms};
+use crate::plan;
 use crate::surface::mesh::Vertex;
 use crate::surface::roadway::Rib;
 
@@ -18,7 +19,7 @@ impl Arm<'_> {
     fn say_at(&self, point: DVec2) -> Option<Say> {
         let on_bay = |pair: &[Rib]| {
             let step = pair[1].centre - pair[0].centre;
-            let share = (point - pair[0].centre.xy()).dot(step.xy()) / step.xy().length_squared().max(1e-12);
+            let share = plan::share_along([pair[0].centre.xy(), pair[1].centre.xy()], point);
             let (within, half_width_m) = (share.clamp(0.0, 1.0), pair[0].width_m() / 2.0);
             let offset = (point - (pair[0].centre + step * within).xy()) / half_width_m;
             let bank = pair[0].bank + (pair[1].bank - pair[0].bank) * within;

@@ -5,6 +5,7 @@ use spade::handles::FixedVertexHandle;
 use spade::{ConstrainedDelaunayTriangulation, Point2, Triangulation as _};
 
 use super::Arms;
+use crate::plan;
 use crate::surface::mesh::{Mesh, Vertex};
 
 /// No inner vertex is nearer than this to another, or to the outline.
@@ -56,9 +57,7 @@ impl Border {
     }
 
     fn is_near(&self, point: DVec2, within_m: f64) -> bool {
-        let nearest =
-            |&[a, b]: &[DVec2; 2]| a.lerp(b, ((point - a).dot(b - a) / a.distance_squared(b)).clamp(0.0, 1.0));
-        self.0.iter().any(|edge| point.distance(nearest(edge)) < within_m)
+        self.0.iter().any(|&edge| point.distance(plan::nearest_on(edge, point)) < within_m)
     }
 }
 

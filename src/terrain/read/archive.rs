@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use zip::ZipArchive;
 
-use super::grid::MAX_SIDE;
+use super::limits::MAX_SIDE;
 use super::{Problem, Source};
 
 /// The largest map in doubles.

@@ -3,7 +3,7 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
-use super::grid::MAX_SIDE;
+use super::limits::MAX_SIDE;
 use super::options::InvalidOption;
 use super::{Channel, RawFormat, RawSize};
 use crate::task::Cancelled;

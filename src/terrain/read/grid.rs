@@ -2,9 +2,8 @@
 
 use rayon::prelude::*;
 
+use super::limits::MAX_SIDE;
 use super::{Problem, RawSize};
-
-pub(super) const MAX_SIDE: usize = 32_769;
 
 pub(super) fn check_size(size: RawSize) -> Result<(), Problem> {
     if size.cols.max(size.rows) > MAX_SIDE {

@@ -9,7 +9,7 @@ use super::{CellSize, Channel, Encoding, HeightRange, Problem, RawSize, ReadOpti
 use crate::terrain::{Georeference, Heightmap};
 
 /// Stored fractions overshoot 0 to 1 a little after filtering. Beyond this they are plainly metres.
-const LARGEST_FRACTION: f64 = 2.0;
+const MAX_FRACTION: f64 = 2.0;
 
 /// What a file says about itself. Its size has passed [`super::grid::check_size`].
 pub(super) struct Header {
@@ -171,7 +171,7 @@ impl Interpretation {
             Meaning::Stretched(_) if !self.were_fractions(&heights_m) => return Err(Problem::AlreadyMetres),
             Meaning::AsStored(None) if self.were_fractions(&heights_m) => {
                 notes.push(format!(
-                    "All heights are within {LARGEST_FRACTION} m of zero and are taken as metres. \
+                    "All heights are within {MAX_FRACTION} m of zero and are taken as metres. \
                      If they are fractions, stretch them with --height-range MIN,MAX."
                 ));
                 Some(HeightRange { min_m: 0.0, max_m: 1.0 })
@@ -193,8 +193,7 @@ impl Interpretation {
 
     /// On real ground this stops at the first sample or so.
     fn were_fractions(&self, heights_m: &[f32]) -> bool {
-        let [low_m, high_m] =
-            [-LARGEST_FRACTION, LARGEST_FRACTION].map(|end| self.converter.scale.height_m(end) as f32);
+        let [low_m, high_m] = [-MAX_FRACTION, MAX_FRACTION].map(|end| self.converter.scale.height_m(end) as f32);
         heights_m.iter().all(|height_m| height_m.is_nan() || (low_m..=high_m).contains(height_m))
     }
 }

@@ -13,6 +13,8 @@ mod grid;
 mod header;
 mod hgt;
 mod length_units;
+pub mod limits;
+mod mask;
 mod options;
 mod patience;
 mod picture;
@@ -141,10 +143,10 @@ fn read(path: &Path, options: &ReadOptions, task: &Task, packing: Packing) -> Re
     }
     notes.extend(suspects::notes(&heightmap, stored));
     settle_terraces(&mut heightmap, &mut scaling, options, &mut notes);
-    if let Some(most_samples) = options.fill_voids {
-        let Filled { small, large } = fill_voids(&mut heightmap, most_samples as usize);
+    if let Some(max_samples) = options.fill_voids {
+        let Filled { small, large } = fill_voids(&mut heightmap, max_samples as usize);
         notes.push(format!(
-            "Filled {} of up to {most_samples} samples, and left {large} larger.",
+            "Filled {} of up to {max_samples} samples, and left {large} larger.",
             units::count(small, "void")
         ));
     }

@@ -8,12 +8,7 @@ use clap::ValueEnum;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::grid::MAX_SIDE;
-
-const MIN_CELL_M: f64 = 0.001;
-const MAX_CELL_M: f64 = 100_000.0;
-const MAX_FILLED_SAMPLES: u32 = 100_000;
-const MAX_HEIGHT_M: f64 = 1_000_000.0;
+use super::limits::{MAX_CELL_M, MAX_FILLED_SAMPLES, MAX_HEIGHT_M, MAX_SIDE, MIN_CELL_M};
 
 /// Facts about a heightmap that its file does not state.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema, clap::Args)]

@@ -9,7 +9,7 @@ use crate::task::Task;
 const PAUSE: Duration = Duration::from_millis(100);
 /// A file that has been left alone this long is as its writer means it.
 const QUIET: Duration = Duration::from_millis(1000);
-const MOST_PAUSES: usize = 600;
+const MAX_PAUSES: usize = 600;
 
 /// What changes with a file's content, but not with its permissions.
 #[derive(Clone, Copy, PartialEq)]
@@ -30,7 +30,7 @@ impl Stamp {
 
 /// Reads again if the file changes during the read, or soon after one that fails.
 pub fn read_when_whole(path: &Path, options: &ReadOptions, task: &Task) -> Result<Reading, ReadError> {
-    let mut pauses = 0..MOST_PAUSES;
+    let mut pauses = 0..MAX_PAUSES;
     loop {
         let stamp = Stamp::of(path);
         let result = read_heightmap(path, options, task);

@@ -8,7 +8,7 @@ use super::length_units::named_unit_m;
 use super::{Source, sidecar};
 
 /// No map in metres has cells this small at coordinates that are a longitude and a latitude.
-const LARGEST_CELL_DEGREES: f64 = 0.02;
+const MAX_CELL_DEGREES: f64 = 0.02;
 
 /// The unit of a file's coordinates, from its `.prj` or `.aux.xml` file or else from their size.
 pub(super) fn system(
@@ -28,7 +28,7 @@ pub(super) fn system(
     if let Some(unit_m) = unit_m {
         return GeoKeys::projected(unit_m);
     }
-    let is_tiny = model_from_pixel.matrix2.x_axis.length() < LARGEST_CELL_DEGREES;
+    let is_tiny = model_from_pixel.matrix2.x_axis.length() < MAX_CELL_DEGREES;
     if is_tiny
         && model_from_pixel.translation.abs().cmple([360.0, 90.5].into()).all()
         && source.options.cell_size.is_none()

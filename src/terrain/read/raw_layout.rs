@@ -3,15 +3,15 @@
 use std::fs::File;
 use std::io::{Read, Seek, SeekFrom};
 
-use super::grid::MAX_SIDE;
+use super::limits::MAX_SIDE;
 use super::row::{Pick, PixelLayout, RowConverter, SampleType, Scale};
 use super::{Problem, RawFormat, RawSize, Source};
 
 const PROBES: u64 = 48;
 const PROBE_SAMPLES: usize = 24;
 /// A smaller file is too little to judge by.
-const FEWEST_SAMPLES: u64 = 400;
-const LONGEST_ASPECT: usize = 32;
+const MIN_SAMPLES: u64 = 400;
+const MAX_ASPECT: usize = 32;
 /// One layout beats another if it is this many times smoother in all, and smoother at nearly every probe.
 const CLEAR_MARGIN: f64 = 1.5;
 /// A row length that is wrong by this much shows what chance looks like.
@@ -91,7 +91,7 @@ fn sizes(length_bytes: u64, format: RawFormat, given: Option<RawSize>) -> Vec<Ra
         |size: &RawSize| size.cols.checked_mul(size.rows) == Some(samples) && length_bytes.is_multiple_of(sample_bytes);
     let is_likely = |size: &RawSize| {
         let [short, long] = [size.cols.min(size.rows), size.cols.max(size.rows)];
-        short == long || (long <= (LONGEST_ASPECT * short).min(MAX_SIDE) && samples as u64 >= FEWEST_SAMPLES)
+        short == long || (long <= (MAX_ASPECT * short).min(MAX_SIDE) && samples as u64 >= MIN_SAMPLES)
     };
     let widths = (1..=MAX_SIDE.min(samples)).chain(Some(samples.isqrt()).filter(|&side| side > MAX_SIDE));
     match given {
@@ -130,7 +130,7 @@ impl Trial {
         // Voids count as smooth.
         let bend = |[a, b, c]: [f64; 3]| (a - 2.0 * b + c).abs().max(0.0);
         let (mut along_rows, mut across_rows, mut values) = (Vec::new(), Vec::new(), Vec::new());
-        for probe in 0..if samples < FEWEST_SAMPLES { 1 } else { PROBES } {
+        for probe in 0..if samples < MIN_SAMPLES { 1 } else { PROBES } {
             // The golden ratio scatters the probes, so that none lines up with a row length.
             let at = ((probe as f64 * 0.618_033_988_75).fract() * 0.8 * samples as f64) as u64;
             let rows = [run_at(at)?, run_at((at + cols).min(samples))?, run_at((at + 2 * cols).min(samples))?];

@@ -12,7 +12,7 @@ use crate::units;
 const FILL_VALUES: [f64; 10] =
     [-999_999.0, -99_999.0, -32_768.0, -32_767.0, -9999.0, -999.0, 0.0, 9999.0, 32_767.0, 65_535.0];
 /// A fill value is at least this far from all real ground.
-const LEAST_GAP_M: f32 = 150.0;
+const MIN_GAP_M: f32 = 150.0;
 /// A spike is this many cells beyond its eight neighbours, and this many times what they differ by.
 const SPIKE_CELLS: f64 = 4.0;
 const SPIKE_SPREADS: f32 = 8.0;
@@ -63,8 +63,8 @@ pub(super) fn notes(heights: &Heightmap, stored: Option<Scale>) -> Vec<String> {
 
 fn fill_note(heights: &Heightmap, value: f64, fill_m: f32) -> Option<String> {
     let samples = || heights.samples().par_iter();
-    let is_near = |&height_m: &f32| height_m != fill_m && (height_m - fill_m).abs() < LEAST_GAP_M;
-    let is_apart = !samples().any(is_near) && samples().any(|height_m| (height_m - fill_m).abs() >= LEAST_GAP_M);
+    let is_near = |&height_m: &f32| height_m != fill_m && (height_m - fill_m).abs() < MIN_GAP_M;
+    let is_apart = !samples().any(is_near) && samples().any(|height_m| (height_m - fill_m).abs() >= MIN_GAP_M);
     let count = is_apart.then(|| samples().filter(|&&height_m| height_m == fill_m).count())?;
     // One sample of an unusual value is a spike.
     (count > 1 || FILL_VALUES.contains(&value)).then(|| {
@@ -92,7 +92,7 @@ impl Scan {
             rest().chain(highest.to_array()).fold(f32::MIN, f32::max),
         ];
         let is_steep = steepest.to_array().iter().any(|&step_m| step_m > least_m) || !after.1.is_empty();
-        let has_cliff = steepest.to_array().iter().any(|&step_m| step_m > LEAST_GAP_M);
+        let has_cliff = steepest.to_array().iter().any(|&step_m| step_m > MIN_GAP_M);
         let mut spikes = Vec::new();
         // A spike is a steep step from its western neighbour, or in the first column from its eastern one.
         for first in (0..if is_steep { samples.len() - 1 } else { 0 }).step_by(RUN_SAMPLES) {

@@ -5,8 +5,9 @@ use tiff::decoder::{ChunkType, Decoder};
 use tiff::tags::{CompressionMethod, PlanarConfiguration, SampleFormat, Tag};
 use tiff::{ColorType, TiffError};
 
-use super::grid::{Band, Grid, MAX_SIDE, check_size};
+use super::grid::{Band, Grid, check_size};
 use super::header::{Header, Scaled};
+use super::limits::MAX_SIDE;
 use super::png::DEFLATE_BEST_RATIO;
 use super::row::{Pick, PixelLayout, RowConverter, SampleType};
 use super::tiff_images::{Images, PlainGrey};

@@ -9,7 +9,7 @@ use tiff::tags::Tag;
 use super::tiff::TiffDecoder;
 use super::{Problem, Source};
 
-const MOST_IMAGES: usize = 64;
+const MAX_IMAGES: usize = 64;
 /// Bits of `NewSubfileType`.
 const OVERVIEW: u32 = 1;
 const MASK: u32 = 4;
@@ -57,7 +57,7 @@ impl<'a> Images<'a> {
     pub fn of(source: &'a Source, notes: &mut Vec<String>) -> Result<Self, Problem> {
         let mut images = Self { source, heights: 0, mask: None, grey_at: Vec::new() };
         let (mut decoder, mut full_size) = (images.open(0)?, Vec::new());
-        for index in 0..MOST_IMAGES {
+        for index in 0..MAX_IMAGES {
             let role = decoder.find_tag_unsigned::<u32>(Tag::NewSubfileType)?.unwrap_or(0) & (OVERVIEW | MASK);
             let photometric = decoder.find_tag_unsigned::<u16>(Tag::PhotometricInterpretation)?;
             full_size.extend((role == 0).then_some(index));

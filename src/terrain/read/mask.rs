@@ -1,0 +1,19 @@
+//! Any picture or grid as a mask.
+
+use std::path::Path;
+
+use super::{HeightRange, ReadError, ReadOptions, read_heightmap};
+use crate::task::Task;
+use crate::terrain::Mask;
+
+impl Mask {
+    /// Light pixels are set.
+    pub fn read(path: &Path, task: &Task) -> Result<Self, ReadError> {
+        let as_fractions =
+            ReadOptions { height_range: Some(HeightRange { min_m: 0.0, max_m: 1.0 }), ..ReadOptions::default() };
+        // A georeferenced mask holds plain numbers, which take no range.
+        let reading = read_heightmap(path, &as_fractions, task)
+            .or_else(|_| read_heightmap(path, &ReadOptions::default(), task))?;
+        Ok(Self::from_image(&reading.heightmap))
+    }
+}
