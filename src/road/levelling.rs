@@ -3,6 +3,7 @@
 use glam::Vec3Swizzles;
 
 use super::fitting_in::roads_near;
+use super::ramp::{Lift, ramped};
 use super::{RoadRequest, Setting, Shape};
 use crate::curve::{Spline, SplineError};
 use crate::route::{Passage, meetings};
@@ -77,6 +78,7 @@ fn brought_to(mut spline: Spline, level: &Level, width_m: f64, room_m: [f64; 2])
         (spline, *mark) = spline.with_knot_at(distance_m, near_m)?;
     }
     let (mut knots, knots_m) = (spline.knots().to_vec(), spline.knot_distances());
+    let lift_at = |mark: usize| Lift { at_m: knots_m[marks[mark]], by_m: [0.0, lifts_m[0], lifts_m[1], 0.0][mark] };
     for (index, knot) in knots.iter_mut().enumerate().take(marks[3] + 1).skip(marks[0]) {
         if (marks[1]..=marks[2]).contains(&index) {
             knot.position[2] = level.height_m;
@@ -85,14 +87,8 @@ fn brought_to(mut spline: Spline, level: &Level, width_m: f64, room_m: [f64; 2])
             }
             continue;
         }
-        let (lift_m, foot, top) =
-            if index < marks[1] { (lifts_m[0], marks[0], marks[1]) } else { (lifts_m[1], marks[3], marks[2]) };
-        let run_m = knots_m[top] - knots_m[foot];
-        let share = (knots_m[index] - knots_m[foot]) / run_m;
-        knot.position[2] += lift_m * share * share * (3.0 - 2.0 * share);
-        for tangent in [&mut knot.arrive, &mut knot.leave] {
-            tangent[2] += lift_m * 6.0 * share * (1.0 - share) / run_m * glam::DVec3::from(*tangent).length();
-        }
+        let first = if index < marks[1] { 0 } else { 2 };
+        *knot = ramped(knot, knots_m[index], [lift_at(first), lift_at(first + 1)]);
     }
     Spline::new(knots)
 }

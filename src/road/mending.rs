@@ -1,7 +1,8 @@
 //! Cuts the broken stretches out of a road, so that only they need laying again.
 
-use glam::{DVec3, Vec3Swizzles};
+use glam::Vec3Swizzles;
 
+use super::ramp::{Lift, ramped};
 use super::{Breach, LaidRoad, RoadRequest, Shape, Stretch};
 use crate::curve::{Knot, Spline};
 use crate::route::TOUCH_M;
@@ -42,18 +43,11 @@ impl LaidRoad {
         breaches.into_iter().map(|breach| breach.distance_m).filter(|&distance_m| !is_locked(distance_m)).collect()
     }
 
-    /// The same plan, raised by the second of each pair at the distance that is the first, and eased between them.
-    pub fn lifted(&self, lifts_m: &[[f64; 2]]) -> Option<Shape> {
+    /// The same plan, eased from each of `lifts` to the next.
+    pub fn lifted(&self, lifts: &[Lift]) -> Option<Shape> {
         let lift = |(knot, &at_m): (&Knot, &f64)| {
-            let after = lifts_m.partition_point(|lift| lift[0] <= at_m).clamp(1, lifts_m.len() - 1);
-            let ([from_m, first_m], [to_m, second_m]) = (lifts_m[after - 1], lifts_m[after]);
-            let run_m = (to_m - from_m).max(1e-6);
-            let share = ((at_m - from_m) / run_m).clamp(0.0, 1.0);
-            let slope = (second_m - first_m) * 6.0 * share * (1.0 - share) / run_m;
-            let tilted =
-                |tangent: [f64; 3]| [tangent[0], tangent[1], tangent[2] + slope * DVec3::from(tangent).length()];
-            let lift_m = first_m + (second_m - first_m) * share * share * (3.0 - 2.0 * share);
-            Knot::new((knot.point() + DVec3::Z * lift_m).into(), tilted(knot.arrive), tilted(knot.leave))
+            let after = lifts.partition_point(|lift| lift.at_m <= at_m).clamp(1, lifts.len() - 1);
+            ramped(knot, at_m, [lifts[after - 1], lifts[after]])
         };
         let spline = &self.shape.spline;
         let spline = Spline::new(spline.knots().iter().zip(spline.knot_distances()).map(lift).collect()).ok()?;

@@ -11,6 +11,7 @@ mod legs;
 mod levelling;
 mod mending;
 mod pieced;
+mod ramp;
 mod section;
 mod shape;
 mod summary;
@@ -32,6 +33,7 @@ pub use error::{NoRoute, RoadError, WaypointRole};
 pub use fitting_in::{breaches_against, roads_near};
 pub use flaw::{Breach, Fault, Flaw};
 pub use pieced::Stretch;
+pub use ramp::Lift;
 pub use shape::{Shape, Span};
 pub use summary::{Station, Summary};
 

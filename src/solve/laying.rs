@@ -5,8 +5,8 @@ use std::sync::Arc;
 use super::standing::Standing;
 use super::wish::Wish;
 use crate::network::{Network, Parts, Purpose, attempt};
-use crate::road::{Fault, Flaw, LaidRoad, RoadError, RoadRequest, Setting, breaches_against, roads_near};
-use crate::route::{Effort, Passage, TOUCH_M, meetings};
+use crate::road::{Fault, Flaw, LaidRoad, Lift, RoadError, RoadRequest, Setting, breaches_against, roads_near};
+use crate::route::{Effort, Meeting, Passage, TOUCH_M, meetings};
 
 /// Each attempt at mending cuts out more.
 const WIDENINGS: [f64; 2] = [1.0, 3.5];
@@ -67,23 +67,26 @@ impl Laying<'_> {
         let others = || roads_near(line, class, neighbours).into_iter().map(|other| neighbours.line(other));
         let met =
             others().flat_map(|other| meetings(line, other)).filter(|meeting| meeting.passage() != Passage::Separated);
-        let mut lifts_m: Vec<[f64; 2]> =
-            met.map(|meeting| [meeting.own.distance_m, meeting.other.position.z - meeting.own.position.z]).collect();
+        let to_meet = |meeting: Meeting| Lift {
+            at_m: meeting.own.distance_m,
+            by_m: meeting.other.position.z - meeting.own.position.z,
+        };
+        let mut lifts: Vec<Lift> = met.map(to_meet).collect();
         for (end, point) in road.shape.ends().into_iter().enumerate() {
             let (at_m, wanted) =
                 (end as f64 * road.shape.spline.length(), self.request.stops[self.wish.end_stops()[end]]);
             let is_in_place = wanted.at.distance(point.truncate()) < TOUCH_M;
-            if lifts_m.iter().all(|lift| (lift[0] - at_m).abs() > TOUCH_M) {
+            if lifts.iter().all(|lift| (lift.at_m - at_m).abs() > TOUCH_M) {
                 is_in_place.then_some(())?;
-                lifts_m.push([at_m, self.wish.height_m(&wanted) - point.z]);
+                lifts.push(Lift { at_m, by_m: self.wish.height_m(&wanted) - point.z });
             } else if !is_in_place {
                 (self.may_slide()[end] && self.network.way([wanted.at, point.truncate()], |_| true).is_some())
                     .then_some(())?;
             }
         }
-        lifts_m.sort_by(|a, b| a[0].total_cmp(&b[0]));
-        (lifts_m.len() > 1 && lifts_m.iter().any(|lift| lift[1].abs() > 0.02)).then_some(())?;
-        let lifted = self.wish.road_of(&self.request_ending_as(road), road.lifted(&lifts_m)?, self.setting.effort);
+        lifts.sort_by(|a, b| a.at_m.total_cmp(&b.at_m));
+        (lifts.len() > 1 && lifts.iter().any(|lift| lift.by_m.abs() > 0.02)).then_some(())?;
+        let lifted = self.wish.road_of(&self.request_ending_as(road), road.lifted(&lifts)?, self.setting.effort);
         let is_clear = others().all(|other| breaches_against(lifted.centreline(), class, other).is_empty());
         let keeps_stops = lifted.waypoint_distances_m().len() == self.request.stops.len();
         (is_clear && keeps_stops && lifted.breaches(terrain).is_empty()).then_some(lifted)
