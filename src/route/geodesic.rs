@@ -27,7 +27,7 @@ const SCOUT: Round =
 const SKETCH: Round =
     Round { max_nodes: 5_000, max_nodes_if_fine: 5_000, corridors: 1, finest_spacing_cells: 4.0, straightens: true };
 const DRAFT: Round =
-    Round { max_nodes: 20_000, max_nodes_if_fine: 20_000, corridors: 3, finest_spacing_cells: 1.0, straightens: false };
+    Round { max_nodes: 20_000, max_nodes_if_fine: 20_000, corridors: 6, finest_spacing_cells: 0.5, straightens: false };
 const FULL: Round = Round {
     max_nodes: 100_000,
     max_nodes_if_fine: 300_000,
@@ -105,7 +105,7 @@ fn tournament(
             1
         };
         // The grid's path may be far from the best, and is cheapest to move while it has few vertices.
-        let wide_passes = if stage == 1 { 5 } else { 2 };
+        let wide_passes = if stage == 1 { 8 } else { 2 };
         let fineness = Fineness { spacing_m, wide_passes, narrow_passes };
         rivals.par_iter_mut().try_for_each(|path| {
             *path = if stage == 1 { relaxer.settle(path, fineness) } else { relaxer.refine(path, fineness) };
