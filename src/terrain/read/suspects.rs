@@ -68,8 +68,11 @@ fn fill_note(heights: &Heightmap, value: f64, fill_m: f32) -> Option<String> {
     let count = is_apart.then(|| samples().filter(|&&height_m| height_m == fill_m).count())?;
     // One sample of an unusual value is a spike.
     (count > 1 || FILL_VALUES.contains(&value)).then(|| {
-let count = units::count(count, "sample");
-        format!("The value {value}, in {count}, is far from all other heights, and is taken as ground. If it means no data, give --nodata {value}.")
+        let count = units::count(count, "sample");
+        format!(
+            "The value {value}, in {count}, is far from all other heights, and is taken as ground. \
+             If it means no data, give --nodata {value}."
+        )
     })
 }
 
