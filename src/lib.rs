@@ -4,6 +4,7 @@
 //! [`traffic`], with which it drives trips across a network and forecasts them.
 //! Turn off the default features to use it without the editor, the command line and their file formats.
 
+#![cfg_attr(not(feature = "unstable"), warn(missing_docs))]
 // Much of the inside has no caller without the editor.
 #![cfg_attr(not(feature = "editor"), allow(dead_code, unused_imports))]
 
