@@ -40,7 +40,7 @@ impl Solution {
     pub fn handwork(&self, document: &Document, id: RoadId) -> Option<Handwork> {
         let solved = self.road(id).filter(|_| self.is_final)?;
         let laid = solved.laid()?;
-        let sibling = self.roads.iter().find(|other| other.source == solved.source && other.id != id);
+        let sibling = self.parts(solved.source).find(|other| other.id != id);
         let knots_m = laid.shape.spline.knot_distances();
         Some(Handwork {
             road: self.as_laid(document, solved)?,

@@ -128,6 +128,11 @@ impl Solution {
         self.roads.iter().find(|road| road.id == id)
     }
 
+    /// In the order of travel. There are two where it joins another road and leaves it again.
+    pub fn parts(&self, source: Source) -> impl Iterator<Item = &SolvedRoad> {
+        self.roads.iter().filter(move |road| road.source == source)
+    }
+
     pub fn laid(&self, id: RoadId) -> Option<&Arc<LaidRoad>> {
         self.road(id)?.laid()
     }
@@ -184,7 +189,7 @@ impl Solution {
             Source::Connected(places) => Some(places.map(|id| document.place(id).map(|place| place.at))),
         };
         let Some([Some(from), Some(to)]) = ends else { return Vec::new() };
-        let parts = self.roads.iter().filter(|road| road.source == source).filter_map(|road| Some(&**road.laid()?));
+        let parts = self.parts(source).filter_map(|road| Some(&**road.laid()?));
         hops([from, to], parts).into_iter().filter_map(|hop| self.network.way(hop, |_| true)).flatten().collect()
     }
 }

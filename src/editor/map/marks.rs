@@ -43,8 +43,7 @@ pub fn paint_constraints(painter: &Painter, labels: &mut Labels, workspace: &Wor
 
 /// The line that the selected road is to follow.
 pub fn paint_sketch(painter: &Painter, workspace: &Workspace) {
-    let road = workspace.selection.road_id().and_then(|id| workspace.session.document().road(id));
-    let Some(sketch) = road.and_then(|road| road.sketch.as_ref()) else { return };
+    let Some(sketch) = workspace.selected_road().and_then(|road| road.sketch) else { return };
     let (camera, reach) = (&workspace.camera, workspace.camera.screen().expand(1e4));
     let line = sketch.points.iter().map(|&point| reach.clamp(camera.screen_from_map(point)));
     for run in visible_runs(line, camera.screen()) {

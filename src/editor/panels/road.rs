@@ -8,12 +8,12 @@ use super::knot::knot_ui;
 use crate::editor::commands::Command;
 use crate::editor::notices::{capitalised, sentence};
 use crate::editor::selection::Selection;
-use crate::editor::widgets::{fact_row, name_row, quantity_row, section_ui, table_ui};
+use crate::editor::widgets::{fact_row, field_row, name_row, quantity_row, section_ui, table_ui};
 use crate::editor::workspace::Workspace;
 use crate::network::Run;
 use crate::project::{Anchor, Fixed, Road, RoadId};
 use crate::road::{Class, LaidRoad, RoadError, WaypointRole};
-use crate::solve::{RoadProblem, Source, State};
+use crate::solve::{RoadProblem, SolvedRoad, Source, State};
 use crate::units;
 
 const MAX_FLAWS_SHOWN: usize = 4;
@@ -29,6 +29,7 @@ pub fn road_ui(ui: &mut Ui, workspace: &mut Workspace, command: &mut Option<Comm
     section_ui(ui, "Selected road", true, |ui| {
         table_ui(ui, "road", |ui| {
             name_row(ui, "The road's name in exports", &mut road.name, stored.title());
+            parts_row(ui, workspace, id);
             if let Some(laid) = laid {
                 figure_rows(ui, laid);
             }
@@ -77,6 +78,20 @@ pub fn road_ui(ui: &mut Ui, workspace: &mut Workspace, command: &mut Option<Comm
     }
 }
 
+/// For a road that joins another and leaves it again.
+fn parts_row(ui: &mut Ui, Workspace { session, selection, .. }: &mut Workspace, id: RoadId) {
+    let Some(solved) = session.solution.road(id) else { return };
+    let parts: Vec<&SolvedRoad> = session.solution.parts(solved.source).collect();
+    let [first, second] = parts[..] else { return };
+    field_row(ui, "Part", "The figures, the profile and the ellipses are those of one part", |ui, _| {
+        for (part, name) in [(first, "Before joining"), (second, "After leaving")] {
+            if ui.add(Button::selectable(part.id == id, name)).clicked() {
+                *selection = Selection::road(part.id);
+            }
+        }
+    });
+}
+
 /// How the road stands in the network, and what is wrong with its locked parts.
 fn standing_ui(ui: &mut Ui, workspace: &Workspace, id: RoadId, road: &mut Road) {
     let (document, solution) = (workspace.session.document(), &workspace.session.solution);
@@ -91,7 +106,13 @@ fn standing_ui(ui: &mut Ui, workspace: &Workspace, id: RoadId, road: &mut Road) 
     match solved.state {
         State::Shared => drop(ui.label(format!("Other roads already make this trip, in {}.", units::metres(shared_m)))),
         State::Laid(_) if shared_m >= 1.0 => {
-            drop(ui.label(format!("It also uses {} of other roads.", units::metres(shared_m))))
+            let parts = solution.parts(solved.source).filter_map(SolvedRoad::laid);
+            let whole_m = shared_m + parts.map(|laid| laid.shape.spline.length()).sum::<f64>();
+            ui.label(format!(
+                "The whole trip is {}, with {} on other roads.",
+                units::metres(whole_m),
+                units::metres(shared_m)
+            ));
         }
         _ => {}
     }

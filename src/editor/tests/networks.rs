@@ -1,4 +1,5 @@
 use super::*;
+use crate::route::Lambda;
 
 #[test]
 fn places_connect_and_undo_and_reopening_give_back_the_same_roads() {
@@ -77,4 +78,45 @@ fn reloading_a_changed_heightmap_tells_what_moved_and_importing_adds_a_locked_ro
     designer.press(Modifiers::COMMAND, Key::I);
     designer.type_path("lane.csv");
     assert!(designer.document().roads[1].has_locks() && designer.shapes().len() == 2);
+}
+
+/// The second road joins the first and leaves it again.
+fn with_a_road_in_two_parts() -> Designer {
+    let mut designer = Designer::on_a_hill();
+    designer.choose_class("14%, radius");
+    designer.tap(&[[10.0, 450.0], [500.0, 450.0], [40.0, 475.0], [470.0, 425.0]]);
+    assert_eq!((designer.document().roads.len(), designer.shapes().len()), (2, 3));
+    designer
+}
+
+#[test]
+fn the_panel_leads_to_both_parts_of_a_road_and_gives_the_whole_trip() {
+    let mut designer = with_a_road_in_two_parts();
+    assert_near(&designer.workspace().selected_laid().unwrap().shape.ends()[0].to_array(), [40.0, 475.0]);
+    assert!(designer.shows("The whole trip is 4"));
+    designer.click("After leaving");
+    assert_near(&designer.workspace().selected_laid().unwrap().shape.ends()[1].to_array(), [470.0, 425.0]);
+}
+
+#[test]
+fn tuning_a_later_part_changes_its_road_and_adds_none() {
+    let lambdas = |designer: &Designer| Vec::from_iter(designer.document().roads.iter().map(|road| road.lambda));
+    let mut designer = with_a_road_in_two_parts();
+    designer.click("After leaving");
+    designer.workspace_mut().set_lambda(Lambda::ZERO);
+    assert_eq!(lambdas(&designer), [Lambda::DEFAULT, Lambda::ZERO]);
+    assert_eq!(designer.workspace().selection, Selection::road(designer.document().roads[1].id));
+    designer.settle();
+    designer.press(Modifiers::COMMAND, Key::A);
+    designer.workspace_mut().set_lambda(Lambda::ZERO);
+    assert_eq!(lambdas(&designer), [Lambda::ZERO; 2]);
+}
+
+#[test]
+fn deleting_a_group_with_a_later_part_deletes_its_road() {
+    let mut designer = with_a_road_in_two_parts();
+    let [trunk, later] = [0, 2].map(|index| Selection::road(designer.workspace().session.solution.roads[index].id));
+    designer.workspace_mut().selection = trunk.toggled(&later);
+    designer.press(Modifiers::NONE, Key::Delete);
+    assert!(designer.document().roads.is_empty());
 }

@@ -1,5 +1,6 @@
 //! What can be done with the selection as a whole.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use glam::DVec2;
@@ -7,7 +8,8 @@ use glam::DVec2;
 use super::Workspace;
 use crate::editor::gesture::Tool;
 use crate::editor::selection::{Group, Selection};
-use crate::project::{Edit, Road};
+use crate::project::{Edit, Road, RoadId};
+use crate::solve::Source;
 
 /// A single place is shown from no nearer than this.
 const CLOSEST_FIT_M_PER_POINT: f64 = 0.4;
@@ -16,6 +18,20 @@ impl Workspace {
     pub fn select_all(&mut self) {
         let places = self.session.document().places.iter().map(|place| place.id).collect();
         self.selection = Group { places, roads: self.road_ids().into_iter().collect() }.into();
+    }
+
+    /// The selected roads as an edit must name them: a later part counts as the road that it continues.
+    pub(super) fn selected_whole_roads(&self) -> BTreeSet<RoadId> {
+        let mut ids = self.selection.group().roads;
+        for road in &self.session.solution.roads {
+            if let Source::Drawn(whole) = road.source
+                && whole != road.id
+                && ids.remove(&road.id)
+            {
+                ids.insert(whole);
+            }
+        }
+        ids
     }
 
     pub fn fit_selection(&mut self) {
@@ -37,7 +53,7 @@ impl Workspace {
     }
 
     fn delete_group(&mut self, group: &Group) {
-        for &id in &group.roads {
+        for id in self.selected_whole_roads() {
             // An automatic road goes with its place, and needs no note that it is unwanted.
             let goes_anyway = self.session.document().road(id).is_none()
                 && id.linked_places().is_none_or(|places| places.iter().any(|place| group.places.contains(place)));

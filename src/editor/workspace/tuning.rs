@@ -51,8 +51,11 @@ impl Workspace {
     }
 
     fn tune(&mut self, change_road: impl Fn(&mut Road), change_connect: impl Fn(&mut Connect)) {
-        let document = self.session.document();
-        let mut tuned: BTreeSet<RoadId> = self.tuned_roads().into_iter().collect();
+        // A later part may not outlast the change, and with nothing selected the slider would go on to act on every road.
+        if let Some(road) = self.selected_road().filter(|road| !self.selection.has_road(road.id)) {
+            self.selection = Selection::road(road.id);
+        }
+        let (document, mut tuned) = (self.session.document(), self.tuned_roads());
         let changed = |mut road: Road| {
             change_road(&mut road);
             road
@@ -69,12 +72,13 @@ impl Workspace {
     }
 
     /// The selected roads or, with nothing at all selected, every one; but none that `connect` will see to.
-    fn tuned_roads(&self) -> Vec<RoadId> {
+    fn tuned_roads(&self) -> BTreeSet<RoadId> {
         let drawn = self.session.document().roads.iter().map(|road| road.id);
+        let selected = self.selected_whole_roads();
         match self.selection {
             Selection::Nothing => drawn.collect(),
-            _ if self.tunes_connect() => drawn.filter(|&id| self.selection.has_road(id)).collect(),
-            _ => self.selection.group().roads.into_iter().collect(),
+            _ if self.tunes_connect() => drawn.filter(|id| selected.contains(id)).collect(),
+            _ => selected,
         }
     }
 
@@ -99,7 +103,8 @@ impl Workspace {
         if let Some(road) = self.selected_road() {
             return vec![road.lambda];
         }
-        let is_tuned = |id| *selection == Selection::Nothing || selection.has_road(id);
+        let selected = self.selected_whole_roads();
+        let is_tuned = |id| *selection == Selection::Nothing || selected.contains(&id);
         let has_link = *selection == Selection::Nothing || self.automatic_roads().any(is_tuned);
         let drawn = document.roads.iter().filter(|road| is_tuned(road.id)).map(|road| road.lambda);
         drawn.chain(document.connect.iter().filter(|_| has_link).map(|connect| connect.lambda)).collect()
