@@ -18,6 +18,8 @@ const SAMPLE_S: f64 = 0.5;
 const MAX_POINTS: f64 = 4e6;
 /// With fewer vehicles, a second thread costs more than it gives.
 const VEHICLES_PER_JOB: usize = 1024;
+/// The courses of thousands of vehicles outgrow the cache, so each is visited once for this many ticks.
+const TICKS_AHEAD: usize = 32;
 
 pub struct Ticker<'a> {
     vehicles: &'a [Vehicle],
@@ -34,13 +36,38 @@ struct Mover {
     sweep: Sweep,
     end: End,
     end_s: f64,
+    /// Where it is at the end of each tick from `ahead_from`.
+    ahead: Vec<DVec3>,
+    ahead_from: usize,
+}
+
+#[derive(Clone, Copy)]
+struct Tick {
+    number: usize,
+    length_s: f64,
+}
+
+impl Tick {
+    fn end_s(self) -> f64 {
+        self.number as f64 * self.length_s
+    }
 }
 
 impl Mover {
-    fn advance(&mut self, vehicle: &Vehicle, outlook: &Outlook, to_s: f64) {
+    fn point_after(&mut self, vehicle: &Vehicle, tick: Tick) -> DVec3 {
+        if tick.number >= self.ahead_from + self.ahead.len() {
+            let ticks = (tick.number..tick.number + TICKS_AHEAD).map(|number| Tick { number, ..tick });
+            self.ahead.clear();
+            self.ahead.extend(ticks.map(|tick| vehicle.point_at(tick.end_s())));
+            self.ahead_from = tick.number;
+        }
+        self.ahead[tick.number - self.ahead_from]
+    }
+
+    fn advance(&mut self, vehicle: &Vehicle, outlook: &Outlook, tick: Tick) {
         let (from, from_s) = (self.sweep.ends[1], self.sweep.times_s[1]);
-        let mut to_s = to_s.min(self.end_s);
-        let mut to = vehicle.point_at(to_s);
+        let mut to_s = tick.end_s().min(self.end_s);
+        let mut to = if to_s < tick.end_s() { vehicle.point_at(to_s) } else { self.point_after(vehicle, tick) };
         if !outlook.contains(to) || !outlook.contains(from) {
             // Bisects for the moment at which it crosses the edge.
             let mut outside_s = if outlook.contains(from) { to_s } else { from_s };
@@ -84,7 +111,7 @@ impl<'a> Ticker<'a> {
             let idle_until = self.waiting.last().filter(|_| self.moving.is_empty());
             let next =
                 idle_until.map_or(0, |&vehicle| (self.vehicles[vehicle].depart / tick_s) as usize).max(ticks) + 1;
-            self.tick(next as f64 * tick_s, &mut pairing);
+            self.tick(Tick { number: next, length_s: tick_s }, &mut pairing);
             task.finish_steps(next - std::mem::replace(&mut ticks, next));
         }
         self.sample();
@@ -92,17 +119,18 @@ impl<'a> Ticker<'a> {
     }
 
     /// It marks all that collide before it removes any, so that no party drives on.
-    fn tick(&mut self, to_s: f64, pairing: &mut impl Pairing) {
+    fn tick(&mut self, tick: Tick, pairing: &mut impl Pairing) {
+        let to_s = tick.end_s();
         let Self { vehicles, outlook, waiting, moving, boxes, forecast } = self;
         while let Some(vehicle) = waiting.pop_if(|next| vehicles[*next].depart < to_s) {
             let (own, Trajectory { end, time, .. }) = (&vehicles[vehicle], &forecast.trajectories[vehicle]);
             let start_s = own.depart.max(0.0);
             let radius_m = own.diameter.max(0.0) / 2.0;
             let sweep = Sweep { ends: [own.point_at(start_s); 2], times_s: [start_s; 2], radius_m };
-            moving.push(Mover { vehicle, sweep, end: *end, end_s: *time });
+            moving.push(Mover { vehicle, sweep, end: *end, end_s: *time, ahead: Vec::new(), ahead_from: 0 });
         }
         let advance = |mover: &mut Mover| {
-            mover.advance(&vehicles[mover.vehicle], outlook, to_s);
+            mover.advance(&vehicles[mover.vehicle], outlook, tick);
             mover.sweep.bounds()
         };
         moving.par_iter_mut().with_min_len(VEHICLES_PER_JOB).map(advance).collect_into_vec(boxes);
