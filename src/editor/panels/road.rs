@@ -83,8 +83,9 @@ fn parts_row(ui: &mut Ui, Workspace { session, selection, .. }: &mut Workspace, 
     let Some(solved) = session.solution.road(id) else { return };
     let parts: Vec<&SolvedRoad> = session.solution.parts(solved.source).collect();
     let [first, second] = parts[..] else { return };
-    field_row(ui, "Part", "The figures, the profile and the ellipses are those of one part", |ui, _| {
-        for (part, name) in [(first, "Before joining"), (second, "After leaving")] {
+    let tooltip = "Show the part before it joins another road, or the part after it leaves";
+    field_row(ui, "Part", tooltip, |ui, _| {
+        for (part, name) in [(first, "First"), (second, "Second")] {
             if ui.add(Button::selectable(part.id == id, name)).clicked() {
                 *selection = Selection::road(part.id);
             }

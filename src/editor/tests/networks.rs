@@ -94,15 +94,31 @@ fn the_panel_leads_to_both_parts_of_a_road_and_gives_the_whole_trip() {
     let mut designer = with_a_road_in_two_parts();
     assert_near(&designer.workspace().selected_laid().unwrap().shape.ends()[0].to_array(), [40.0, 475.0]);
     assert!(designer.shows("The whole trip is 4"));
-    designer.click("After leaving");
+    designer.click("Second");
     assert_near(&designer.workspace().selected_laid().unwrap().shape.ends()[1].to_array(), [470.0, 425.0]);
+}
+
+#[test]
+fn every_tab_of_the_side_panel_fits_its_width() {
+    let mut designer = with_a_road_in_two_parts();
+    let window_right = designer.harness.ctx.content_rect().right();
+    for opened in
+        ["Limits of this road", "Waypoints", "Detour bound", "Review", "Traffic", "Project", "Export settings"]
+    {
+        designer.click(opened);
+        for role in [Role::Button, Role::CheckBox, Role::ComboBox, Role::Label, Role::SpinButton, Role::TextInput] {
+            for widget in designer.harness.query_all_by_role(role) {
+                assert!(widget.rect().right() <= window_right, "under {opened}, this is cut off: {widget:?}");
+            }
+        }
+    }
 }
 
 #[test]
 fn tuning_a_later_part_changes_its_road_and_adds_none() {
     let lambdas = |designer: &Designer| Vec::from_iter(designer.document().roads.iter().map(|road| road.lambda));
     let mut designer = with_a_road_in_two_parts();
-    designer.click("After leaving");
+    designer.click("Second");
     designer.workspace_mut().set_lambda(Lambda::ZERO);
     assert_eq!(lambdas(&designer), [Lambda::DEFAULT, Lambda::ZERO]);
     assert_eq!(designer.workspace().selection, Selection::road(designer.document().roads[1].id));
