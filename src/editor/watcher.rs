@@ -1,7 +1,7 @@
 //! Notices when another program writes a file that the document reads.
 
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
 use eframe::egui::Context;
@@ -10,14 +10,33 @@ use notify::{EventKind, RecursiveMode, Watcher as _};
 use crate::terrain::Stamp;
 
 /// A large file is written in many steps, so it is read only once it has been left alone this long.
-const QUIET: Duration = Duration::from_millis(600);
+pub(super) const QUIET: Duration = Duration::from_millis(600);
 
 #[derive(Default)]
 pub struct Watcher {
     paths: Vec<PathBuf>,
     /// `None` where the system can't watch, and then F5 has to do.
     watching: Option<notify::RecommendedWatcher>,
-    last_change: Arc<Mutex<Option<Instant>>>,
+    seen: Arc<Mutex<Seen>>,
+}
+
+#[derive(Default)]
+struct Seen {
+    files: Vec<PathBuf>,
+    stamps: Vec<Option<Stamp>>,
+    last_change: Option<Instant>,
+}
+
+impl Seen {
+    /// Returns whether any file has changed since the last look.
+    fn look_again(&mut self) -> bool {
+        let stamps = self.files.iter().map(|file| Stamp::of(file)).collect();
+        std::mem::replace(&mut self.stamps, stamps) != self.stamps
+    }
+}
+
+fn lock(seen: &Mutex<Seen>) -> MutexGuard<'_, Seen> {
+    seen.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 /// A missing file is watched for in its folder.
@@ -34,16 +53,17 @@ impl Watcher {
         }
         *self = Self { paths: paths.into_iter().map(Path::to_owned).collect(), ..Self::default() };
         let real: Vec<PathBuf> = self.paths.iter().filter_map(|path| real_path(path)).collect();
-        let (ctx, last_change, files) = (ctx.clone(), Arc::clone(&self.last_change), real.clone());
-        let mut stamps: Vec<Option<Stamp>> = files.iter().map(|file| Stamp::of(file)).collect();
+        lock(&self.seen).files.clone_from(&real);
+        self.forget_changes();
+        let (ctx, seen) = (ctx.clone(), Arc::clone(&self.seen));
         let on_event = move |event: notify::Result<notify::Event>| {
-            let is_ours = |path: &PathBuf| files.iter().any(|file| file.file_name() == path.file_name());
-            if event.is_ok_and(|event| !matches!(event.kind, EventKind::Access(_)) && event.paths.iter().any(is_ours)) {
-                let before = std::mem::replace(&mut stamps, files.iter().map(|file| Stamp::of(file)).collect());
-                if before != stamps {
-                    *last_change.lock().unwrap_or_else(PoisonError::into_inner) = Some(Instant::now());
-                    ctx.request_repaint_after(QUIET);
-                }
+            let mut seen = lock(&seen);
+            let is_ours = |path: &PathBuf| seen.files.iter().any(|file| file.file_name() == path.file_name());
+            if event.is_ok_and(|event| !matches!(event.kind, EventKind::Access(_)) && event.paths.iter().any(is_ours))
+                && seen.look_again()
+            {
+                seen.last_change = Some(Instant::now());
+                ctx.request_repaint_after(QUIET);
             }
         };
         self.watching = (!real.is_empty()).then(|| notify::recommended_watcher(on_event).ok()).flatten();
@@ -53,9 +73,16 @@ impl Watcher {
         }
     }
 
+    /// For when the files are about to be read anyway.
+    pub fn forget_changes(&self) {
+        let mut seen = lock(&self.seen);
+        seen.look_again();
+        seen.last_change = None;
+    }
+
     /// True once for each burst of changes, when it is over.
     pub fn take_change(&self, ctx: &Context) -> bool {
-        let mut last_change = self.last_change.lock().unwrap_or_else(PoisonError::into_inner);
+        let last_change = &mut lock(&self.seen).last_change;
         if let Some(wait) = last_change.and_then(|at| QUIET.checked_sub(at.elapsed())) {
             ctx.request_repaint_after(wait);
             return false;

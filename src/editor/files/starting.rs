@@ -37,6 +37,7 @@ impl Files {
     }
 
     pub fn reload(&mut self, session: &Session) {
+        self.watcher.forget_changes();
         let source = session.document().terrain.clone();
         self.start(Activity::Reloading, move |task| match LoadedTerrain::load(&source, None, task) {
             Ok(terrain) => Ok(Done::Reloaded(terrain)),

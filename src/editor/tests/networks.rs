@@ -73,6 +73,9 @@ fn reloading_a_changed_heightmap_tells_what_moved_and_importing_adds_a_locked_ro
     let raised = Heightmap::from_fn(513, 513, DVec2::ONE, |at| old.height_at(at) + (30.0 - at.distance(top)).max(0.0));
     write_r32(&raised, &mut fs::File::create(designer.path("hill.r32")).unwrap()).unwrap();
     designer.press(Modifiers::NONE, Key::F5);
+    // The watcher saw the same save, and a second reading would wipe the report.
+    std::thread::sleep(2 * watcher::QUIET);
+    designer.settle();
     assert!(designer.shows("because its ground changed"));
     fs::write(designer.path("lane.csv"), "name,x,y\nLane,20,20\nLane,200,30\n").unwrap();
     designer.press(Modifiers::COMMAND, Key::I);
