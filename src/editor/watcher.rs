@@ -17,26 +17,40 @@ pub struct Watcher {
     paths: Vec<PathBuf>,
     /// `None` where the system can't watch, and then F5 has to do.
     watching: Option<notify::RecommendedWatcher>,
-    seen: Arc<Mutex<Seen>>,
+    pub changes: Arc<Changes>,
 }
 
 #[derive(Default)]
-struct Seen {
+pub struct Changes {
     files: Vec<PathBuf>,
-    stamps: Vec<Option<Stamp>>,
-    last_change: Option<Instant>,
+    /// Held while the drive is asked, so no frame takes it.
+    stamps: Mutex<Vec<Option<Stamp>>>,
+    latest: Mutex<Option<Instant>>,
 }
 
-impl Seen {
-    /// Returns whether any file has changed since the last look.
-    fn look_again(&mut self) -> bool {
-        let stamps = self.files.iter().map(|file| Stamp::of(file)).collect();
-        std::mem::replace(&mut self.stamps, stamps) != self.stamps
+impl Changes {
+    /// For when the files are about to be read anyway.
+    pub fn forget(&self) {
+        let mut stamps = lock(&self.stamps);
+        *stamps = self.read_stamps();
+        *lock(&self.latest) = None;
+    }
+
+    fn look_for_more(&self, ctx: &Context) {
+        let mut stamps = lock(&self.stamps);
+        if std::mem::replace(&mut *stamps, self.read_stamps()) != *stamps {
+            *lock(&self.latest) = Some(Instant::now());
+            ctx.request_repaint_after(QUIET);
+        }
+    }
+
+    fn read_stamps(&self) -> Vec<Option<Stamp>> {
+        self.files.iter().map(|file| Stamp::of(file)).collect()
     }
 }
 
-fn lock(seen: &Mutex<Seen>) -> MutexGuard<'_, Seen> {
-    seen.lock().unwrap_or_else(PoisonError::into_inner)
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 /// A missing file is watched for in its folder.
@@ -53,17 +67,13 @@ impl Watcher {
         }
         *self = Self { paths: paths.into_iter().map(Path::to_owned).collect(), ..Self::default() };
         let real: Vec<PathBuf> = self.paths.iter().filter_map(|path| real_path(path)).collect();
-        lock(&self.seen).files.clone_from(&real);
-        self.forget_changes();
-        let (ctx, seen) = (ctx.clone(), Arc::clone(&self.seen));
+        self.changes = Arc::new(Changes { files: real.clone(), ..Changes::default() });
+        self.changes.forget();
+        let (ctx, changes) = (ctx.clone(), Arc::clone(&self.changes));
         let on_event = move |event: notify::Result<notify::Event>| {
-            let mut seen = lock(&seen);
-            let is_ours = |path: &PathBuf| seen.files.iter().any(|file| file.file_name() == path.file_name());
-            if event.is_ok_and(|event| !matches!(event.kind, EventKind::Access(_)) && event.paths.iter().any(is_ours))
-                && seen.look_again()
-            {
-                seen.last_change = Some(Instant::now());
-                ctx.request_repaint_after(QUIET);
+            let is_ours = |path: &PathBuf| changes.files.iter().any(|file| file.file_name() == path.file_name());
+            if event.is_ok_and(|event| !matches!(event.kind, EventKind::Access(_)) && event.paths.iter().any(is_ours)) {
+                changes.look_for_more(&ctx);
             }
         };
         self.watching = (!real.is_empty()).then(|| notify::recommended_watcher(on_event).ok()).flatten();
@@ -73,16 +83,9 @@ impl Watcher {
         }
     }
 
-    /// For when the files are about to be read anyway.
-    pub fn forget_changes(&self) {
-        let mut seen = lock(&self.seen);
-        seen.look_again();
-        seen.last_change = None;
-    }
-
     /// True once for each burst of changes, when it is over.
     pub fn take_change(&self, ctx: &Context) -> bool {
-        let last_change = &mut lock(&self.seen).last_change;
+        let mut last_change = lock(&self.changes.latest);
         if let Some(wait) = last_change.and_then(|at| QUIET.checked_sub(at.elapsed())) {
             ctx.request_repaint_after(wait);
             return false;

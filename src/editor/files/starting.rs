@@ -37,11 +37,13 @@ impl Files {
     }
 
     pub fn reload(&mut self, session: &Session) {
-        self.watcher.forget_changes();
-        let source = session.document().terrain.clone();
-        self.start(Activity::Reloading, move |task| match LoadedTerrain::load(&source, None, task) {
-            Ok(terrain) => Ok(Done::Reloaded(terrain)),
-            Err(error) => Err(format!("the old ground is kept: {error}").into()),
+        let (source, changes) = (session.document().terrain.clone(), Arc::clone(&self.watcher.changes));
+        self.start(Activity::Reloading, move |task| {
+            changes.forget();
+            match LoadedTerrain::load(&source, None, task) {
+                Ok(terrain) => Ok(Done::Reloaded(terrain)),
+                Err(error) => Err(format!("the old ground is kept: {error}").into()),
+            }
         });
     }
 
