@@ -63,6 +63,7 @@ pub enum Command {
     )]
     Completions { shell: clap_complete::Shell },
     /// Print the JSON Schema of a project file
+    #[command(after_help = "Example:\n  switchback schema > project.schema.json")]
     Schema,
 }
 
