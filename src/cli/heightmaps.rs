@@ -7,12 +7,12 @@ use glam::DVec2;
 use super::Outcome;
 use super::args::{ConvertArgs, HeightmapArgs};
 use super::report::{note, tell, warn};
-use crate::atomic_file::{is_same_file, write_atomically};
 use crate::export::{ExportError, HeightsFile};
 use crate::project::TerrainFormat;
+use crate::quantity::units;
+use crate::storage::atomic::{is_same_file, write_atomically};
 use crate::task::Task;
 use crate::terrain::{Levels, Reading, read_heightmap};
-use crate::units;
 
 pub fn info(args: &HeightmapArgs) -> Outcome {
     let Reading { heightmap, format, georeference, notes, .. } =

@@ -2,6 +2,7 @@
 
 mod args;
 mod heightmaps;
+mod import;
 mod report;
 mod roads;
 
@@ -23,11 +24,13 @@ pub fn main() -> ExitCode {
         Some(Command::Route(args)) => roads::route(*args),
         Some(Command::Build(args)) => roads::build(&args),
         Some(Command::Forecast(args)) => roads::forecast(&args),
-        Some(Command::Import(args)) => roads::import(&args),
+        Some(Command::Import(args)) => import::import(&args),
         Some(Command::Info(args)) => heightmaps::info(&args),
         Some(Command::Convert(args)) => heightmaps::convert(&args),
         Some(Command::Completions { shell }) => print_completions(shell),
-        Some(Command::Schema) => crate::json::write(&mut stdout(), &crate::project::schema()).map_err(Into::into),
+        Some(Command::Schema) => {
+            crate::storage::json::write(&mut stdout(), &crate::project::schema()).map_err(Into::into)
+        }
         None => edit(cli),
     };
     match outcome {

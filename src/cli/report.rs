@@ -4,9 +4,9 @@ use std::fmt::Display;
 use std::io::Write;
 use std::path::Path;
 
+use crate::quantity::units;
 use crate::road::LaidRoad;
 use crate::solve::{Prediction, Solution, State};
-use crate::units;
 
 /// A locked road on a new heightmap can have hundreds.
 const MAX_FLAWS_SHOWN: usize = 5;

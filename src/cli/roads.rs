@@ -8,12 +8,12 @@ use std::time::Duration;
 use indicatif::{ProgressBar, ProgressStyle};
 
 use super::Outcome;
-use super::args::{BuildArgs, ExportArgs, ForecastArgs, ImportArgs, RouteArgs};
+use super::args::{BuildArgs, ExportArgs, ForecastArgs, RouteArgs};
 use super::report::{note, summarise, summarise_forecast, tell, warn};
 use crate::export::{DEFAULT_SPACING_M, Export, ExportOptions, Format, write_forecast};
 use crate::project::{self, Document, HeightSource, LinkedFile, TerrainSource};
 use crate::road::Structures;
-use crate::solve::{Job, LoadedTerrain, Memory, Solution, SolveError, Worker};
+use crate::solve::{Job, Memory, Solution, SolveError, Worker};
 use crate::task::Task;
 
 pub fn route(args: RouteArgs) -> Outcome {
@@ -80,22 +80,7 @@ pub fn forecast(args: &ForecastArgs) -> Outcome {
     Ok(())
 }
 
-pub fn import(args: &ImportArgs) -> Outcome {
-    let mut document = open(&args.project)?;
-    if document.class(&args.class).is_none() {
-        let known = document.class_names().collect::<Vec<_>>().join(", ");
-        return Err(format!("there is no class named {:?}; the classes are {known}", args.class).into());
-    }
-    let terrain = LoadedTerrain::load(&document.terrain, None, &Task::default())?;
-    let imported = crate::import::import(&args.file, &document, &terrain, args.wanted, &args.class)?;
-    imported.notes.iter().for_each(note);
-    imported.edit.apply(&mut document);
-    project::save(&document, &args.project)?;
-    tell(format!("Added {} to {}", imported.contents, args.project.display()));
-    Ok(())
-}
-
-fn open(path: &Path) -> Result<Document, Box<dyn Error>> {
+pub fn open(path: &Path) -> Result<Document, Box<dyn Error>> {
     let opened = project::open(path)?;
     opened.warnings.iter().for_each(|warning| warn(format!("{}: {warning}", path.display())));
     Ok(opened.document)

@@ -4,9 +4,9 @@ use eframe::egui::Color32;
 use serde::{Deserialize, Serialize};
 
 use super::theme;
+use crate::quantity::units;
 use crate::road::{LaidRoad, Station};
 use crate::route::Limits;
-use crate::units;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Colouring {

@@ -8,9 +8,9 @@ use serde::{Deserialize, Serialize};
 use super::colouring::Colouring;
 use crate::export::DEFAULT_SPACING_M;
 use crate::project::ZoneKind;
+use crate::quantity::units::KMH_PER_M_S;
 use crate::route::Lambda;
 use crate::traffic::Speed;
-use crate::units::KMH_PER_M_S;
 
 pub const DEFAULT_CLASS: &str = "mountain";
 /// Brushes are sized on screen, so that zooming in gives a finer one.

@@ -6,7 +6,7 @@ use std::io::{self, Write};
 use serde::Serialize;
 
 use super::{NamedRoad, sampled};
-use crate::numerals::is_formula;
+use crate::quantity::numerals::is_formula;
 
 const FIRST_COLUMNS: [&str; 6] = ["road", "name", "distance", "x", "y", "z"];
 const LAST_COLUMNS: [&str; 4] = ["width", "bank", "span", "class"];

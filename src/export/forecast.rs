@@ -7,11 +7,11 @@ use rayon::prelude::*;
 use serde::Serialize;
 
 use super::{ExportError, refuse_input};
-use crate::atomic_file::write_atomically;
 use crate::project::VehicleId;
+use crate::quantity::units;
 use crate::solve::{Prediction, Solution};
+use crate::storage::atomic::write_atomically;
 use crate::traffic::{Collision, End};
-use crate::units;
 
 const MAX_SHOWN_REFUSALS: usize = 20;
 
@@ -72,5 +72,5 @@ pub fn write_forecast(solution: &Solution, prediction: &Prediction, path: &Path)
         vehicles: vehicles.collect(),
         collisions: forecast.collisions().iter().map(collision).collect(),
     };
-    Ok(write_atomically(path, |out| crate::json::write(out, &file))?)
+    Ok(write_atomically(path, |out| crate::storage::json::write(out, &file))?)
 }

@@ -8,12 +8,12 @@ use serde::Serialize;
 
 use super::{Export, ExportOptions, NamedRoad, sampled};
 use crate::curve::Knot;
+use crate::curve::roads_version::RoadsVersion;
 use crate::project::{PlaceId, RoadId};
+use crate::quantity::units;
 use crate::road::{Leg, Span};
-use crate::roads_version::RoadsVersion;
 use crate::route::Ellipse;
 use crate::solve::SolvedJunction;
-use crate::units;
 
 #[derive(Serialize)]
 struct RoadsFile<'a> {
@@ -101,7 +101,7 @@ pub(super) fn write(out: &mut impl Write, export: &Export) -> io::Result<()> {
         junctions: solution.junctions().into_iter().map(junction).collect(),
         places: places.collect(),
     };
-    crate::json::write(out, &file)
+    crate::storage::json::write(out, &file)
 }
 
 fn road_record<'a>(road: &NamedRoad<'a>, options: &ExportOptions) -> RoadRecord<'a> {

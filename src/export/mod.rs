@@ -11,12 +11,12 @@ use std::path::{Path, PathBuf};
 
 use glam::DVec3;
 
-use crate::atomic_file::{WriteError, is_same_file, write_atomically};
 use crate::curve::Knot;
 use crate::project::RoadId;
+use crate::quantity::units;
 use crate::road::LaidRoad;
 use crate::solve::{FailedRoad, Solution, SolvedRoad};
-use crate::units;
+use crate::storage::atomic::{WriteError, is_same_file, write_atomically};
 pub use forecast::write_forecast;
 pub use heights::HeightsFile;
 

@@ -9,7 +9,7 @@ use std::time::Duration;
 use tempfile::TempDir;
 
 use super::ExportError;
-use crate::atomic_file::{WriteError, is_same_file, replaceable};
+use crate::storage::atomic::{WriteError, is_same_file, replaceable};
 
 const SCRATCH_PREFIX: &str = ".switchback-";
 const ABANDONED_AFTER: Duration = Duration::from_secs(24 * 3600);

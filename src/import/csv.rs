@@ -5,7 +5,7 @@ use glam::{DVec2, DVec3};
 
 use super::{Found, Line, Wanted};
 use crate::curve::Knot;
-use crate::numerals::{Notation, is_formula};
+use crate::quantity::numerals::{Notation, is_formula};
 
 /// A title or a note may stand above the header.
 const MAX_ROWS_ABOVE_HEADER: usize = 20;
@@ -131,8 +131,10 @@ fn road_of(rows: &[Row]) -> Result<Found, String> {
         .map(|row| row.number("width"))
         .collect::<Result<Vec<_>, _>>()?;
     // Bends are wider than the class.
-    let width =
-        widths_m.into_iter().reduce(f64::min).and_then(|width_m| crate::units::rounded(width_m, 1).try_into().ok());
+    let width = widths_m
+        .into_iter()
+        .reduce(f64::min)
+        .and_then(|width_m| crate::quantity::units::rounded(width_m, 1).try_into().ok());
     Ok(Found {
         name: first.words("name"),
         pad: None,

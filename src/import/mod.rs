@@ -16,10 +16,11 @@ use glam::{DVec2, DVec3, Vec3Swizzles};
 
 use crate::curve::{Knot, SplineError};
 use crate::project::{Document, Edit};
+use crate::quantity::units;
 use crate::road::Span;
 use crate::road::values::Metres;
 use crate::solve::LoadedTerrain;
-use crate::{small_file, units};
+use crate::storage::text;
 
 const MAX_BYTES: u64 = 1 << 30;
 
@@ -85,8 +86,6 @@ pub struct ImportError {
 enum Problem {
     #[error("{0}; check the path and its permissions")]
     Io(#[from] std::io::Error),
-    #[error("it is over 1 GB; name a roads.json, CSV or GeoJSON file")]
-    TooLarge,
     #[error("{0}; it should be a roads.json or GeoJSON file")]
     Json(#[from] serde_json::Error),
     #[error("{0}")]
@@ -154,10 +153,7 @@ pub fn import(
 
 /// The format is told by the content.
 fn read(path: &Path, wanted: Option<Wanted>) -> Result<(Wanted, Vec<Found>), Problem> {
-    let bytes = small_file::read(path, MAX_BYTES)?.ok_or(Problem::TooLarge)?;
-    let (text, _, is_malformed) = encoding_rs::UTF_8.decode(&bytes);
-    // It is what spreadsheets save by default.
-    let text = if is_malformed { encoding_rs::WINDOWS_1252.decode(&bytes).0 } else { text };
+    let text = text::read(path, MAX_BYTES).map_err(|error| Problem::Text(error.to_string()))?;
     if !text.trim_start().starts_with('{') {
         return csv::read(&text, wanted).map_err(Problem::Text);
     }

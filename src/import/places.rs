@@ -5,8 +5,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Found, Imported, Problem, Tally};
 use crate::project::{Document, Edit, Place};
+use crate::quantity::units;
 use crate::terrain::Heightmap;
-use crate::units;
 
 pub(super) fn add(
     all: Vec<Found>,

@@ -5,9 +5,9 @@ use serde::Deserialize;
 
 use super::{Found, Line, Wanted};
 use crate::curve::Knot;
+use crate::curve::roads_version::RoadsVersion;
 use crate::road::Span;
 use crate::road::values::Metres;
-use crate::roads_version::RoadsVersion;
 
 #[derive(Deserialize)]
 struct RoadsFile {

@@ -5,7 +5,7 @@ use std::f64::consts::TAU;
 use glam::{DVec2, Vec3Swizzles};
 
 use super::{Network, Purpose, Run};
-use crate::plan::box_around;
+use crate::curve::plan::box_around;
 use crate::road::{Class, RoadError, RoadRequest, Setting, choose_departure};
 use crate::route::{Departure, Effort, Foot, Prices, Stop, TOUCH_M, direction, find_geodesic};
 use crate::terrain::Terrain;

@@ -1,18 +1,17 @@
 //! Opening and saving `.switchback` files.
 
-use std::io;
 use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
 use super::document::VERSION;
-use super::ids::fill_ids;
 use super::review::{self, FlattenedValues};
 use super::{Document, Fleet, HeightSource};
-use crate::atomic_file::{WriteError, write_with_backup};
+use crate::storage::atomic::{WriteError, write_with_backup};
+use crate::storage::json;
+use crate::storage::text;
 use crate::terrain::DEMO_WATER_LEVEL_M;
-use crate::{json, small_file};
 
 pub const EXTENSION: &str = "switchback";
 /// Far above any real project; it stops a heightmap that is named by mistake from being read whole.
@@ -33,14 +32,10 @@ pub struct ProjectError {
 
 #[derive(Debug, thiserror::Error)]
 enum Problem {
-    #[error("{0}; check the path and its permissions")]
-    Io(#[from] io::Error),
-    #[error("it is not UTF-8 or UTF-16 text; name a .{EXTENSION} project and, if this is one, save it again as UTF-8")]
-    NotText,
+    #[error(transparent)]
+    Text(#[from] text::TextError),
     #[error("the file is empty; restore it from a copy")]
     Empty,
-    #[error("it is larger than any project; name a .{EXTENSION} project")]
-    TooLarge,
     #[error("{0}; correct it in a text editor")]
     Json(#[from] serde_path_to_error::Error<serde_json::Error>),
     #[error("{0}; correct it in a text editor")]
@@ -56,11 +51,7 @@ pub fn is_project(path: &Path) -> bool {
 }
 
 pub fn open(path: &Path) -> Result<Opened, ProjectError> {
-    let read = || {
-        let bytes = small_file::read(path, MAX_BYTES)?.ok_or(Problem::TooLarge)?;
-        let (text, _, is_malformed) = encoding_rs::UTF_8.decode(&bytes);
-        if is_malformed { Err(Problem::NotText) } else { parse(&text) }
-    };
+    let read = || parse(&text::read(path, MAX_BYTES)?);
     let mut opened = read().map_err(|problem| ProjectError { path: path.to_owned(), problem })?;
     for file in opened.document.files_mut() {
         file.resolve_from(folder_of(path));
@@ -140,10 +131,6 @@ fn parse(text: &str) -> Result<Opened, Problem> {
     if let Some(mistake) = review::fatal_mistake(&document, text) {
         return Err(Problem::Mistake(mistake));
     }
-    fill_ids(document.places.iter_mut().map(|place| &mut place.id.0).collect(), None);
-    fill_ids(document.zones.iter_mut().map(|zone| &mut zone.id.0).collect(), None);
-    document.vehicles = document.vehicles.with([]);
-    let own_ids = document.roads.iter_mut().filter(|road| !road.id.is_derived()).map(|road| &mut road.id.0);
-    fill_ids(own_ids.collect(), document.last_deleted_road_id.map(|id| id.0));
+    document.assign_ids();
     Ok(Opened { warnings: review::warnings(&document, text), document })
 }

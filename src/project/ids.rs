@@ -2,6 +2,18 @@
 
 use rustc_hash::FxHashSet;
 
+use super::Document;
+
+impl Document {
+    pub(super) fn assign_ids(&mut self) {
+        fill_ids(self.places.iter_mut().map(|place| &mut place.id.0).collect(), None);
+        fill_ids(self.zones.iter_mut().map(|zone| &mut zone.id.0).collect(), None);
+        self.vehicles = self.vehicles.with([]);
+        let own_ids = self.roads.iter_mut().filter(|road| !road.id.is_derived()).map(|road| &mut road.id.0);
+        fill_ids(own_ids.collect(), self.last_deleted_road_id.map(|id| id.0));
+    }
+}
+
 /// One above the highest; or, should that overflow, the first gap.
 pub(super) fn unused_id(ids: impl Iterator<Item = u32> + Clone) -> u32 {
     let next = ids.clone().max().unwrap_or(0).checked_add(1);

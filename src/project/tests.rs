@@ -92,7 +92,7 @@ fn mistakes_are_named() {
 fn the_published_schema_is_the_one_that_the_types_give() {
     let published: serde_json::Value = serde_json::from_str(include_str!("../../docs/project.schema.json")).unwrap();
     let mut text = Vec::new();
-    crate::json::write(&mut text, &schema()).unwrap();
+    crate::storage::json::write(&mut text, &schema()).unwrap();
     assert_eq!(
         published,
         serde_json::from_slice::<serde_json::Value>(&text).unwrap(),

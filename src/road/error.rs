@@ -7,10 +7,10 @@ use glam::DVec2;
 
 use super::{MAX_STOPS, Remedy};
 use crate::curve::SplineError;
+use crate::quantity::units;
 use crate::route::{Blockage, Limits, NoTrack, Stop};
 use crate::task::Cancelled;
 use crate::terrain::{Obstacle, Terrain};
-use crate::units;
 
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 pub enum RoadError {

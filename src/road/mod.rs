@@ -22,10 +22,10 @@ use std::sync::{Arc, OnceLock};
 use glam::DVec2;
 
 use crate::curve::Spline;
+use crate::quantity::units;
 use crate::route::{Centreline, DetourBound, Effort, Lambda, Limits, Neighbours, SpanKind, Stop};
 use crate::task::Task;
 use crate::terrain::Terrain;
-use crate::units;
 use audit::Audit;
 pub use class::{BUILT_IN_CLASSES, Class, ClassValues, CrossingStyle, GEODESIC, Structures};
 pub use engineered::{Remedy, choose_departure};

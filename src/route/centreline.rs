@@ -6,7 +6,7 @@ use rstar::{AABB, RTree};
 
 use super::SpanKind;
 use crate::curve::Spline;
-use crate::plan;
+use crate::curve::plan;
 
 /// How far a segment may be from the curve.
 const SAG_M: f64 = 0.08;

@@ -3,7 +3,7 @@
 use glam::{DVec2, Vec3Swizzles};
 
 use super::{Centreline, Foot, HEADROOM_M, Limits, SpanKind, TOUCH_M};
-use crate::plan::box_around;
+use crate::curve::plan::box_around;
 
 /// Roads whose heights differ by less than this are level with each other.
 const LEVEL_M: f64 = 0.02;

@@ -7,7 +7,7 @@ use rstar::primitives::{GeomWithData, Rectangle};
 use rstar::{AABB, RTree};
 
 use super::{Centreline, Foot};
-use crate::plan::box_around;
+use crate::curve::plan::box_around;
 
 /// A point this near to a centre line is on that road.
 pub const TOUCH_M: f64 = 0.05;

@@ -6,8 +6,8 @@ use rayon::prelude::*;
 
 use super::Lambda;
 use super::chains::{Chain, Handle};
+use crate::curve::plan;
 use crate::curve::polyline::Polyline;
-use crate::plan;
 use crate::terrain::Terrain;
 
 /// Offsets start at this share of the spacing, and shrink by it, so that each row covers the last one's step.

@@ -7,12 +7,12 @@ use glam::{DVec2, DVec3, Vec3Swizzles};
 use super::Solution;
 use super::land::Ground;
 use crate::network::Spot;
+use crate::quantity::units;
 use crate::road::{Class, GEODESIC, RoadRequest, lay_alone};
 use crate::route::{Effort, Lambda};
 use crate::task::Task;
 use crate::terrain::Terrain;
 use crate::traffic::{Course, Line, Piece};
-use crate::units;
 
 /// A metre across country is worth this many of road.
 const ROUGH_GOING: f64 = 4.0;

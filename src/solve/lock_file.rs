@@ -7,8 +7,8 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::memory::{Connected, Memory, Record, digest_of};
-use crate::atomic_file::{WriteError, write_atomically};
-use crate::small_file;
+use crate::storage::atomic::{WriteError, write_atomically};
+use crate::storage::text;
 
 const LOCK_VERSION: u64 = 1;
 const MAX_BYTES: u64 = 1 << 30;
@@ -36,10 +36,9 @@ impl Memory {
     /// A project with no lock file has an empty memory.
     pub fn read_beside(project: &Path) -> Result<Self, LockError> {
         let path = Self::path_beside(project);
-        let memory = match small_file::read(&path, MAX_BYTES) {
-            Ok(Some(bytes)) => parse(&encoding_rs::UTF_8.decode(&bytes).0),
-            Ok(None) => Err("it is too large to be a lock file".into()),
-            Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(Self::default()),
+        let memory = match text::read(&path, MAX_BYTES) {
+            Ok(text) => parse(&text),
+            Err(text::TextError::Io(error)) if error.kind() == io::ErrorKind::NotFound => Ok(Self::default()),
             Err(error) => Err(error.to_string()),
         };
         memory.map_err(|cause| LockError { path, cause })
@@ -49,8 +48,8 @@ impl Memory {
     pub fn write_beside(&self, project: &Path) -> Result<(), WriteError> {
         let (path, mut text) = (Self::path_beside(project), Vec::new());
         let lock = LockFile { version: LOCK_VERSION, connected: self.connected.clone(), roads: self.records.clone() };
-        crate::json::write(&mut text, &lock).map_err(WriteError::at(&path))?;
-        if small_file::read(&path, MAX_BYTES).is_ok_and(|old| old.as_ref() == Some(&text)) {
+        crate::storage::json::write(&mut text, &lock).map_err(WriteError::at(&path))?;
+        if text::read(&path, MAX_BYTES).is_ok_and(|old| old.as_bytes() == text) {
             return Ok(());
         }
         if path.is_file() && Self::read_beside(project).is_err() {

@@ -10,8 +10,8 @@ use super::digest::{Digest, Digester};
 use super::land::Ground;
 use super::loaded_terrain::Serial;
 use crate::project::{Document, RoadId};
+use crate::quantity::units;
 use crate::road::{LaidRoad, Shape};
-use crate::units;
 
 #[derive(Clone, Debug, Default)]
 pub struct Memory {

@@ -8,8 +8,8 @@ use glam::{DVec2, Vec3Swizzles};
 use super::wish::Label;
 use crate::network::Parts;
 use crate::project::RoadId;
+use crate::quantity::units;
 use crate::road::{LaidRoad, Station};
-use crate::units;
 
 #[derive(Clone, Debug)]
 pub struct Move {

@@ -10,9 +10,9 @@ use super::wish::{Label, Wish};
 use super::{Move, RoadProblem, SolvedRoad, Source, State};
 use crate::network::{Network, Parts, Purpose, Run};
 use crate::project::RoadId;
+use crate::quantity::units;
 use crate::road::{Flaw, LaidRoad};
 use crate::route::Effort;
-use crate::units;
 
 pub(super) struct Outcome {
     pub label: Label,

@@ -8,10 +8,10 @@ use rustc_hash::FxHashMap;
 
 use super::Solution;
 use crate::project::{self, Fleet, Place, Side, VehicleId};
+use crate::quantity::units;
 use crate::road::values::Horizon;
 use crate::task::{Cancelled, Task};
 use crate::traffic::{self, Drive, End, Forecast, Line, NoCourse, Outlook, Speed, forecast_as_task};
-use crate::units;
 
 const DIAMETERS_M: std::ops::RangeInclusive<f64> = 0.01..=1000.0;
 

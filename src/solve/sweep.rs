@@ -52,7 +52,7 @@ impl Alternative {
 
 impl std::fmt::Display for Alternative {
     fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
-        let [length, climb] = [self.length_m(), self.climb_m()].map(crate::units::metres);
+        let [length, climb] = [self.length_m(), self.climb_m()].map(crate::quantity::units::metres);
         write!(out, "λ {}: {length}, climbs {climb}", self.lambdas[0].get())
     }
 }

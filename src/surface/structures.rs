@@ -4,7 +4,7 @@ use glam::{DVec2, DVec3, Vec3Swizzles};
 
 use super::mesh::{Material, Mesh, Vertex};
 use super::roadway::{Rib, Roadway};
-use crate::plan::box_around;
+use crate::curve::plan::box_around;
 use crate::route::{SpanKind, direction};
 use crate::terrain::Heightmap;
 

@@ -3,7 +3,7 @@
 use glam::DVec2;
 
 use super::Heightmap;
-use crate::plan;
+use crate::curve::plan;
 
 /// A road leaves the lane only to save this many times the distance it goes outside.
 pub const STRAYING_TOLL: f64 = 10.0;

@@ -6,7 +6,7 @@ use glam::{DVec2, Vec2, Vec3, Vec4, vec3};
 use rayon::prelude::*;
 
 use super::{Heightmap, Picture, Pyramid, Terrain};
-use crate::units::round_up_to_1_2_5;
+use crate::quantity::units::round_up_to_1_2_5;
 
 /// From the lowest dry ground to the highest, in equal steps.
 pub const HEIGHT_TINTS: [Vec3; 6] = [

@@ -28,7 +28,7 @@ pub enum RowOrder {
 impl Levels {
     /// Whole metres that hold these heights with a little to spare, so that the numbers seldom change between exports.
     pub fn around([lowest_m, highest_m]: [f64; 2]) -> Self {
-        let step_m = crate::units::round_up_to_1_2_5(((highest_m - lowest_m) / 20.0).max(1.0));
+        let step_m = crate::quantity::units::round_up_to_1_2_5(((highest_m - lowest_m) / 20.0).max(1.0));
         Self {
             lowest_m: (lowest_m / step_m).floor() * step_m,
             highest_m: (highest_m / step_m).floor() * step_m + step_m,

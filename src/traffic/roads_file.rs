@@ -7,9 +7,9 @@ use serde::Deserialize;
 
 use super::Roads;
 use crate::curve::Spline;
+use crate::curve::roads_version::RoadsVersion;
 use crate::network::{Graph, Joint, Spot};
 use crate::road::Span;
-use crate::roads_version::RoadsVersion;
 use crate::route::{Bed, Centreline, Neighbours};
 
 const MAX_ROAD_M: f64 = 1e7;

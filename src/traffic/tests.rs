@@ -15,7 +15,7 @@ fn car(from: [f64; 3], to: [f64; 3], speed: f64, diameter: f64) -> Vehicle {
 }
 
 fn ends(vehicles: &[Vehicle]) -> Vec<(End, f64)> {
-    let rounded = |own: &Trajectory| (own.end, crate::units::rounded(own.time, 3));
+    let rounded = |own: &Trajectory| (own.end, crate::quantity::units::rounded(own.time, 3));
     forecast(vehicles, &Outlook::until(100.0)).trajectories().iter().map(rounded).collect()
 }
 

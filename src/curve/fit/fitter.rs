@@ -6,8 +6,8 @@ use glam::{DVec2, DVec3, Vec3Swizzles};
 
 use super::samples::{Sample, Samples};
 use super::{FitKnot, Pin, Surface, Tolerance, cubic_between, least_squares, span_m};
+use crate::curve::plan;
 use crate::curve::polyline::Polyline;
-use crate::plan;
 
 /// Samples are held to this share of the tolerance, which leaves room for what lies between them.
 const SAMPLED_SHARE: f64 = 0.9;

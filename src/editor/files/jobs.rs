@@ -6,14 +6,14 @@ use std::sync::Arc;
 use std::time::SystemTime;
 
 use super::recovery::{Orphan, Slot};
-use crate::atomic_file::{WriteError, is_same_file, write_atomically};
 use crate::export::{Export, ExportOptions, Format, write_forecast};
 use crate::import::Imported;
 use crate::project::{self, Document, Exports, HeightSource, TerrainSource, is_project};
+use crate::quantity::units;
 use crate::solve::{LoadedTerrain, Memory, Solution};
+use crate::storage::atomic::{WriteError, is_same_file, write_atomically};
 use crate::task::Task;
 use crate::terrain::{CellSize, Heightmap, RawSize, ReadError, ReadOptions, write_r32};
-use crate::units;
 
 #[derive(Clone)]
 pub enum OpenRequest {

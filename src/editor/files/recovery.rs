@@ -9,11 +9,11 @@ use std::time::{Duration, Instant, SystemTime};
 use eframe::egui::Context;
 use serde::{Deserialize, Serialize};
 
-use crate::atomic_file::{WriteError, write_atomically};
 use crate::editor::background::{Background, Pace, Same};
 use crate::editor::session::Session;
 use crate::project::{self, Document, EXTENSION, HeightSource};
 use crate::solve::Memory;
+use crate::storage::atomic::{WriteError, write_atomically};
 
 /// A crash costs at most this much work, besides the gesture in hand.
 const INTERVAL: Duration = Duration::from_secs(if cfg!(test) { 0 } else { 5 });
@@ -76,7 +76,9 @@ impl Slot {
     }
 
     fn write(&self, Snapshot { document, memory, origin }: &Snapshot) -> Result<(), WriteError> {
-        write_atomically(&self.project.with_extension(ORIGIN_EXTENSION), |out| crate::json::write(out, origin))?;
+        write_atomically(&self.project.with_extension(ORIGIN_EXTENSION), |out| {
+            crate::storage::json::write(out, origin)
+        })?;
         project::save(document, &self.project)?;
         memory.write_beside(&self.project)
     }

@@ -13,10 +13,10 @@ use crate::editor::room::Spot;
 use crate::editor::selection::Selection;
 use crate::editor::theme;
 use crate::editor::workspace::Workspace;
+use crate::quantity::units;
 use crate::road::{LaidRoad, Leg};
 use crate::route::Ellipse;
 use crate::solve::Source;
-use crate::units;
 
 const OUTLINE_STEPS: u32 = 360;
 const MAX_LABEL_SPOTS: usize = 36;

@@ -12,8 +12,8 @@ use crate::editor::settings::Overlay;
 use crate::editor::theme;
 use crate::editor::workspace::Workspace;
 use crate::project::ZoneKind;
+use crate::quantity::units;
 use crate::terrain::{HEIGHT_TINTS, SLOPE_BANDS};
-use crate::units;
 
 const WIDTH_POINTS: f32 = 214.0;
 const GAP: Vec2 = vec2(0.0, 4.0);

@@ -9,8 +9,8 @@ use crate::editor::paint::{ring, visible_runs};
 use crate::editor::selection::Selection;
 use crate::editor::theme;
 use crate::editor::workspace::{Body, Workspace};
+use crate::quantity::units;
 use crate::traffic::Course;
-use crate::units;
 
 /// More would hide the map, and slow it.
 const MAX_VEHICLES: usize = 2000;

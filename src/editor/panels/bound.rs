@@ -6,9 +6,9 @@ use crate::editor::map::{LEMMA_IN_WORDS, LEMMA_NAME, TIGHT_IN_WORDS, TIGHT_NAME}
 use crate::editor::theme;
 use crate::editor::widgets::{fact_row, table_ui};
 use crate::editor::workspace::Workspace;
+use crate::quantity::units;
 use crate::road::LaidRoad;
 use crate::route::Ellipse;
-use crate::units;
 
 pub fn bound_ui(ui: &mut Ui, workspace: &mut Workspace, laid: &LaidRoad) {
     let size = |ellipse: Ellipse| {

@@ -5,8 +5,8 @@ use eframe::egui::{Button, ComboBox, Id, TextEdit, Ui};
 use crate::editor::widgets::{choice_ui, field_row, optional_row, quantity_row, table_ui};
 use crate::editor::workspace::Workspace;
 use crate::project::{ClassDefinition, Document, Edit};
+use crate::quantity::units;
 use crate::road::{BUILT_IN_CLASSES, Class, ClassValues, Structures};
-use crate::units;
 
 /// A ticked row overrides `base`.
 pub fn class_values_ui(ui: &mut Ui, name: &str, values: &mut ClassValues, base: &Class) {

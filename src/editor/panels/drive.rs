@@ -9,8 +9,8 @@ use crate::editor::settings::{DRIVE_SPEEDS_KMH, Viewpoint, Views};
 use crate::editor::theme;
 use crate::editor::widgets::{number_ui, remark_ui};
 use crate::editor::workspace::{Trip, Workspace};
+use crate::quantity::units::{self, KMH_PER_M_S};
 use crate::traffic::Motion;
-use crate::units::{self, KMH_PER_M_S};
 
 pub fn play_button_ui(ui: &mut Ui, is_playing: bool, is_enabled: bool) -> Response {
     let button = Button::new(if is_playing { "Pause" } else { "Play" }).min_size([52.0, 0.0].into());

@@ -8,8 +8,8 @@ use crate::editor::room::{Room, Spot};
 use crate::editor::theme;
 use crate::editor::widgets::remark_ui;
 use crate::editor::workspace::Workspace;
+use crate::quantity::units;
 use crate::solve::{Alternative, SWEPT_LAMBDAS};
-use crate::units;
 
 const LIST_POINTS: f32 = 250.0;
 const REACH_POINTS: f32 = 22.0;

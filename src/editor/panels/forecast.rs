@@ -9,7 +9,7 @@ use crate::editor::settings::Viewpoint;
 use crate::editor::theme;
 use crate::editor::widgets::{number_ui, remark_ui, row_ui, tall_list_ui};
 use crate::editor::workspace::Workspace;
-use crate::units;
+use crate::quantity::units;
 
 const MAX_TICKS: usize = 500;
 /// A click on a collision goes to this long before it, so that Play shows it happen.

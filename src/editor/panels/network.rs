@@ -6,8 +6,8 @@ use super::classes::{class_choice_ui, class_values_ui};
 use crate::editor::widgets::{field_row, number_ui, table_ui};
 use crate::editor::workspace::Workspace;
 use crate::project::{Connect, Document, Edit};
+use crate::quantity::units;
 use crate::route::Lambda;
-use crate::units;
 
 pub fn network_ui(ui: &mut Ui, workspace: &mut Workspace) {
     let document = std::sync::Arc::clone(workspace.session.document());

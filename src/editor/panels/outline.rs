@@ -6,9 +6,9 @@ use super::zones::zones_ui;
 use crate::editor::selection::Selection;
 use crate::editor::widgets::{LIST_HEIGHT_POINTS, list_ui, row_ui};
 use crate::editor::workspace::Workspace;
+use crate::quantity::units;
 use crate::road::ClassValues;
 use crate::solve::{Source, State};
-use crate::units;
 
 const ROW_TOOLTIP: &str = "Select it. Shift adds it to the selection, and Shift+F goes there";
 

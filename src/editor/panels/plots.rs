@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use eframe::egui::{AsIdSalt, Ui, vec2};
 use egui_plot::{GridMark, Plot};
 
-use crate::units;
+use crate::quantity::units;
 
 pub const X_AXIS_POINTS: f32 = 18.0;
 /// Wide enough for any label, so that plots above each other line up.

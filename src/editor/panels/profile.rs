@@ -6,9 +6,9 @@ use egui_plot::{FilledArea, GridMark, HLine, Line, LineStyle, PlotUi, Points, Sp
 use super::plots::{X_AXIS_POINTS, plot_of_distance};
 use crate::editor::theme;
 use crate::editor::workspace::Workspace;
+use crate::quantity::units;
 use crate::road::{LaidRoad, Station};
 use crate::route::SpanKind;
-use crate::units;
 
 const GAP_POINTS: f32 = 3.0;
 /// Of the panel's height, for each of the two small plots.

@@ -7,10 +7,10 @@ use crate::editor::selection::Selection;
 use crate::editor::widgets::{fact_row, section_ui, table_ui};
 use crate::editor::workspace::Workspace;
 use crate::project::RoadId;
+use crate::quantity::units;
 use crate::road::{LaidRoad, RoadError};
 use crate::route::{NoTrack, SpanKind};
 use crate::solve::{RoadProblem, Solution, SolvedRoad};
-use crate::units;
 
 const PAGE: usize = 20;
 /// Close enough to see what is wrong with a bend.

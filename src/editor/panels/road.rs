@@ -12,9 +12,9 @@ use crate::editor::widgets::{fact_row, field_row, name_row, quantity_row, sectio
 use crate::editor::workspace::Workspace;
 use crate::network::Run;
 use crate::project::{Anchor, Fixed, Road, RoadId};
+use crate::quantity::units;
 use crate::road::{Class, LaidRoad, RoadError, WaypointRole};
 use crate::solve::{RoadProblem, SolvedRoad, Source, State};
-use crate::units;
 
 const MAX_FLAWS_SHOWN: usize = 4;
 

@@ -15,7 +15,7 @@ use crate::editor::selection::{Group, Selection};
 use crate::editor::settings::{Settings, SideTab};
 use crate::editor::widgets::{field_row, number_ui, section_ui, table_ui};
 use crate::editor::workspace::Workspace;
-use crate::units;
+use crate::quantity::units;
 
 pub fn side_ui(ui: &mut Ui, workspace: &mut Workspace, command: &mut Option<Command>) {
     ui.add_space(4.0);

@@ -11,7 +11,7 @@ use crate::editor::widgets::{
 };
 use crate::editor::workspace::Workspace;
 use crate::project::Edit;
-use crate::units;
+use crate::quantity::units;
 
 const CHOOSE_MASK: Command = Command::Choose(Linked::WaterMask);
 const HEIGHTS_M: std::ops::RangeInclusive<f64> = -100_000.0..=100_000.0;

@@ -9,9 +9,9 @@ use crate::editor::settings::{DRIVE_SPEEDS_KMH, Dock};
 use crate::editor::widgets::{field_row, list_ui, name_row, number_ui, quantity_row, row_ui, section_ui, table_ui};
 use crate::editor::workspace::{Goal, Workspace};
 use crate::project::{Document, Edit, Fleet, Side, Vehicle, VehicleId};
+use crate::quantity::units::{self, KMH_PER_M_S};
 use crate::solve::Prediction;
 use crate::traffic::End;
-use crate::units::{self, KMH_PER_M_S};
 
 pub fn traffic_ui(ui: &mut Ui, workspace: &mut Workspace, command: &mut Option<Command>) {
     section_ui(ui, "Vehicles", true, |ui| fleet_ui(ui, workspace));

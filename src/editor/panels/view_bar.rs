@@ -9,7 +9,7 @@ use crate::editor::linked::Linked;
 use crate::editor::settings::{BRUSH_POINTS, Overlay, Settings, Views};
 use crate::editor::workspace::Workspace;
 use crate::project::{Edit, ZoneKind};
-use crate::units;
+use crate::quantity::units;
 
 pub fn view_bar_ui(ui: &mut Ui, workspace: &mut Workspace, command: &mut Option<Command>) {
     ui.horizontal(|ui| {

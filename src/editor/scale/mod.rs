@@ -11,10 +11,10 @@ use super::notices::sentence;
 use super::session::Session;
 use super::widgets::{fact_row, field_row, number_ui, table_ui};
 use crate::project::{Document, Edit, Rescale};
+use crate::quantity::units;
 use crate::solve::LoadedTerrain;
 use crate::terrain::limits::{MAX_CELL_M, MAX_HEIGHT_M, MIN_CELL_M};
 use crate::terrain::{CellSize, HeightRange};
-use crate::units;
 use thumbnail::Thumbnail;
 
 const WIDTH_POINTS: f32 = 330.0;

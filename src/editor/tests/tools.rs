@@ -141,7 +141,9 @@ fn the_zone_brush_paints_where_the_pointer_goes() {
         designer.press(Modifiers::NONE, Key::B);
         designer.drag_undoably(A, B);
         let area_m2 = |at: [f64; 2]| {
-            designer.workspace().session.solution.land.zones[0].region.area_m2(crate::plan::box_around(at.into(), 1.0))
+            designer.workspace().session.solution.land.zones[0]
+                .region
+                .area_m2(crate::curve::plan::box_around(at.into(), 1.0))
         };
         assert!(area_m2([255.0, 155.0]) > 3.9 && area_m2([255.0, 190.0]) == 0.0);
     });

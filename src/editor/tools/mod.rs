@@ -17,7 +17,7 @@ use eframe::egui::{Painter, Pos2, Vec2};
 use super::gesture::{Gesture, Tool};
 use super::selection::Selection;
 use super::workspace::Workspace;
-use crate::units;
+use crate::quantity::units;
 pub use picking::Pick;
 
 #[derive(Clone, Copy)]

@@ -3,14 +3,14 @@
 use eframe::egui::Pos2;
 use glam::{DVec2, Vec3Swizzles};
 
+use crate::curve::plan::box_around;
 use crate::editor::gesture::Handle;
 use crate::editor::selection::Selection;
 use crate::editor::workspace::Workspace;
-use crate::plan::box_around;
 use crate::project::{Anchor, RoadId};
+use crate::quantity::units;
 use crate::route::Foot;
 use crate::solve::SolvedRoad;
-use crate::units;
 
 pub const HANDLE_REACH_POINTS: f32 = 10.0;
 const ROAD_REACH_POINTS: f64 = 7.0;

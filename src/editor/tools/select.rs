@@ -11,7 +11,7 @@ use crate::editor::selection::{Group, Selection};
 use crate::editor::theme;
 use crate::editor::workspace::Workspace;
 use crate::project::{Anchor, Document, Edit, Road};
-use crate::units;
+use crate::quantity::units;
 
 pub(super) fn step(workspace: &mut Workspace, gesture: Gesture, event: PointerEvent, screen: Pos2) -> Gesture {
     let point = workspace.camera.map_from_screen(screen);

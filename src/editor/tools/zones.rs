@@ -3,12 +3,12 @@
 use eframe::egui::{Painter, Pos2, Stroke as Line};
 
 use super::PointerEvent;
+use crate::curve::plan::box_around;
 use crate::editor::gesture::{Gesture, Painting};
 use crate::editor::paint::ring;
 use crate::editor::selection::Selection;
 use crate::editor::theme;
 use crate::editor::workspace::Workspace;
-use crate::plan::box_around;
 use crate::project::{Edit, Stroke, Zone, ZoneId};
 
 /// A stroke gets a new point when the pointer has moved this share of the brush's radius.

@@ -6,7 +6,7 @@ use std::path::Path;
 use clap::ValueEnum;
 use eframe::egui::{CollapsingHeader, ComboBox, DragValue, Grid, Id, Label, Response, RichText, TextEdit, Ui};
 
-use crate::numerals::Notation;
+use crate::quantity::numerals::Notation;
 use crate::road::values::Quantity;
 
 pub fn section_ui(ui: &mut Ui, title: &str, is_open_at_first: bool, content: impl FnOnce(&mut Ui)) {
@@ -71,7 +71,7 @@ pub fn optional_row<T>(
 pub fn number_ui(ui: &mut Ui, label: Id, value: &mut f64, range: RangeInclusive<f64>, unit: &str) -> Response {
     let speed = (value.abs() * 0.005).clamp(0.02, 1.0);
     let field = DragValue::new(value).range(range).clamp_existing_to_range(false).speed(speed).max_decimals(3);
-    let format = |value: f64, _| crate::units::rounded(value, 3).to_string();
+    let format = |value: f64, _| crate::quantity::units::rounded(value, 3).to_string();
     let parse = |text: &str| parse_number(text.trim().trim_end_matches(unit.trim()).trim());
     ui.add(field.suffix(unit).update_while_editing(false).custom_formatter(format).custom_parser(parse))
         .labelled_by(label)

@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 
 use super::{Folder, NOTE, Scene, Written};
 use crate::export::NamedRoad;
-use crate::units;
+use crate::quantity::units;
 
 const WGS_84: u16 = 4326;
 /// With no system named, a reader takes metres for degrees.
@@ -65,7 +65,7 @@ pub(super) fn write(scene: &Scene, folder: &Folder) -> Written {
         collection["crs"] = json!({"type": "name", "properties": {"name": name}});
     }
     collection["features"] = export.roads.iter().map(road).chain(junctions).chain(places).collect();
-    folder.write("roads.geojson", |out| crate::json::write(out, &collection))?;
+    folder.write("roads.geojson", |out| crate::storage::json::write(out, &collection))?;
     let contents = "roads.geojson has a line for each road, and a point for each junction and place.";
     folder.write_text(NOTE, &format!("{contents} Heights are in metres.\n{note}\n"))
 }

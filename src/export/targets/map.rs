@@ -8,10 +8,10 @@ use tiny_skia::StrokeDash;
 use super::sheet::{Colour, INK, PAPER, Sheet, TEXT_PIXELS};
 use super::{Folder, NOTE, Scene, Written};
 use crate::export::NamedRoad;
+use crate::quantity::units;
 use crate::road::Shape;
 use crate::route::SpanKind;
 use crate::terrain::{Shader, Shot, Tint};
-use crate::units;
 
 const LONGER_SIDE_PIXELS: f64 = 2400.0;
 const MIN_WIDTH_PIXELS: usize = 1200;

@@ -26,11 +26,11 @@ use super::staging::Staging;
 use super::{Export, ExportError};
 use crate::network::Junction;
 use crate::project::{Exports, Target, keyword};
+use crate::quantity::units;
 use crate::solve::Works;
 use crate::surface::{Chunk, Material, Surface};
 use crate::task::Task;
 use crate::terrain::Heightmap;
-use crate::units;
 
 const NOTE: &str = "IMPORT.txt";
 /// Beyond this, an f32 steps by more than the gap between road and ground can take.

@@ -52,7 +52,8 @@ pub(super) fn carve(scene: &Scene, folder: &Folder, size: [usize; 2], cell_m: DV
     if cell_m.max_element() > 2.0 * narrowest_m {
         let max_m =
             heights.samples().iter().zip(ground.samples()).map(|(new, old)| (new - old).abs()).fold(0.0, f32::max);
-        let [cell, narrowest, most] = [cell_m.max_element(), narrowest_m, max_m.into()].map(crate::units::metres);
+        let [cell, narrowest, most] =
+            [cell_m.max_element(), narrowest_m, max_m.into()].map(crate::quantity::units::metres);
         folder.warn(format!("cells of {cell} are much wider than a road of {narrowest}, so its bed is too, and the ground moves by up to {most}. Finer cells give a closer fit"));
     }
     let ([lowest_m, highest_m], before_m) = (heights.range_m(), ground.range_m());

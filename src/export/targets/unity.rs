@@ -8,9 +8,9 @@ use super::paths::{FromLevel, PathRecord};
 use super::terrain::{Carved, MASKS_NOTE, carve_to_size};
 use super::{Folder, NOTE, Scene, Written, number, numbers, triple};
 use crate::network::Junction;
+use crate::quantity::units;
 use crate::surface::{Chunk, Mesh};
 use crate::terrain::{RowOrder, write_r16};
-use crate::units;
 
 /// Metres, with x east, y up and z north.
 fn axes(map: DVec3) -> DVec3 {

@@ -7,7 +7,7 @@ use super::Site;
 use super::alignment::Alignment;
 use super::peaks::Interval;
 use crate::curve::bspline::Weights;
-use crate::plan::box_around;
+use crate::curve::plan::box_around;
 use crate::road::audit::for_each_near_pair;
 use crate::route::{HEADROOM_M, SpanKind};
 

@@ -5,11 +5,11 @@ use std::fmt;
 use rayon::prelude::*;
 
 use super::Site;
+use crate::quantity::units;
 use crate::road::values::{Grade, Metres};
 use crate::road::{ClassValues, RoadError, RoadRequest, Setting, Structures};
 use crate::route::{Blockage, NoTrack, Scope, Stop};
 use crate::task::Cancelled;
-use crate::units;
 
 /// A change that was tried, and gave a road that passed the audit.
 #[derive(Clone, Debug, PartialEq)]

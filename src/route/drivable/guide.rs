@@ -9,7 +9,7 @@ use rustc_hash::FxHashSet;
 use super::lattice::{Footing, Lattice};
 use super::reach::Reach;
 use super::rules::Rules;
-use crate::plan;
+use crate::curve::plan;
 use crate::route::SpanKind;
 use crate::route::queue::Queue;
 use crate::task::{Cancelled, Task, Visits};

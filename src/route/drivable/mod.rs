@@ -19,7 +19,7 @@ use glam::{DVec2, DVec3, Vec2, Vec3Swizzles};
 use rayon::prelude::*;
 
 use super::{Effort, Lambda, Limits, Neighbours, SpanKind, SpanRule, Stop, find_geodesic};
-use crate::plan;
+use crate::curve::plan;
 use crate::task::{Cancelled, Task};
 use crate::terrain::Terrain;
 pub use arc::direction;

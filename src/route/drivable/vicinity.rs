@@ -6,7 +6,7 @@ use super::Blockage;
 use super::reach::Reach;
 use super::rules::Rules;
 use super::tree::State;
-use crate::plan::box_around;
+use crate::curve::plan::box_around;
 use crate::route::{Centreline, Foot, HEADROOM_M, Plot, SpanKind, Stop};
 
 /// Roads meet at an angle whose sine is at least this: 55°.

@@ -42,6 +42,6 @@ impl Window {
 
 /// The box around some points, in plan.
 pub fn bounds(points: impl IntoIterator<Item = DVec3>, margin_m: DVec2) -> [DVec2; 2] {
-    let [min, max] = crate::plan::bounds(points.into_iter().map(DVec3::xy));
+    let [min, max] = crate::curve::plan::bounds(points.into_iter().map(DVec3::xy));
     [min - margin_m, max + margin_m]
 }

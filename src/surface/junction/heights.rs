@@ -3,7 +3,7 @@
 use glam::{DVec2, DVec3, FloatExt, Vec3Swizzles};
 
 use super::{Arm, Arms};
-use crate::plan;
+use crate::curve::plan;
 use crate::surface::mesh::Vertex;
 use crate::surface::roadway::Rib;
 

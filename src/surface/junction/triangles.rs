@@ -5,7 +5,7 @@ use spade::handles::FixedVertexHandle;
 use spade::{ConstrainedDelaunayTriangulation, Point2, Triangulation as _};
 
 use super::Arms;
-use crate::plan;
+use crate::curve::plan;
 use crate::surface::mesh::{Mesh, Vertex};
 
 /// No inner vertex is nearer than this to another, or to the outline.

@@ -12,7 +12,7 @@ use super::header::{Header, Scaled, Survey};
 use super::placement::Placement;
 use super::row::{PixelLayout, SampleType};
 use super::{Problem, RawSize, Source, prj};
-use crate::numerals::Notation;
+use crate::quantity::numerals::Notation;
 
 const KEYS: [&str; 13] = [
     "ncols",

@@ -41,8 +41,8 @@ pub use patience::{Stamp, read_when_whole};
 
 use super::void_filling::{Filled, fill_voids};
 use super::{Georeference, Heightmap, Terraces};
+use crate::quantity::units;
 use crate::task::Task;
-use crate::units;
 use error::Problem;
 use format::Format;
 

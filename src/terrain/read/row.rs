@@ -65,7 +65,12 @@ impl std::fmt::Display for PixelLayout {
             sample if sample.full_scale().is_some() => "unsigned integers",
             _ => "signed integers",
         };
-        write!(out, "{} of {}-bit {kind}", crate::units::count(self.channels, "channel"), 8 * self.sample.bytes())
+        write!(
+            out,
+            "{} of {}-bit {kind}",
+            crate::quantity::units::count(self.channels, "channel"),
+            8 * self.sample.bytes()
+        )
     }
 }
 

@@ -6,7 +6,7 @@ use glam::{DAffine2, DVec2};
 use serde::Deserialize;
 
 use super::Source;
-use crate::small_file;
+use crate::storage::text;
 
 const MAX_BYTES: u64 = 1 << 20;
 
@@ -24,8 +24,7 @@ pub(super) struct RawDescription {
 
 pub(super) fn text(path: &Path) -> Option<String> {
     // Opening a pipe would wait for ever.
-    let bytes = path.is_file().then(|| small_file::read(path, MAX_BYTES))?.ok()??;
-    Some(encoding_rs::UTF_8.decode(&bytes).0.into_owned())
+    path.is_file().then(|| text::read(path, MAX_BYTES))?.ok()
 }
 
 pub(super) fn beside(source: &Source, extension: &str) -> Option<String> {

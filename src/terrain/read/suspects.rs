@@ -5,8 +5,8 @@ use fearless_simd::{Level, dispatch, f32x8};
 use rayon::prelude::*;
 
 use super::row::Scale;
+use crate::quantity::units;
 use crate::terrain::Heightmap;
-use crate::units;
 
 /// What tools write for "no data", often without saying so.
 const FILL_VALUES: [f64; 10] =

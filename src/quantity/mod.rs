@@ -1,0 +1,4 @@
+//! Numbers as people read and type them.
+
+pub mod numerals;
+pub mod units;

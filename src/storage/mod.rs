@@ -1,0 +1,5 @@
+//! Reading and writing whole files safely.
+
+pub mod atomic;
+pub mod json;
+pub mod text;

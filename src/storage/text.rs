@@ -1,0 +1,54 @@
+//! The one place where bytes become text: UTF-8, or UTF-16 with a byte-order mark.
+
+use std::borrow::Cow;
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::Path;
+
+#[derive(Debug, thiserror::Error)]
+pub enum TextError {
+    #[error("{0}; check the path and its permissions")]
+    Io(#[from] io::Error),
+    #[error("it is larger than the limit of {} MB for such a file; check that it is the file you meant", max_bytes >> 20)]
+    TooLarge { max_bytes: u64 },
+    #[error("it is not Unicode text; save it again as UTF-8 (in Excel, as \"CSV UTF-8\")")]
+    NotUnicode,
+}
+
+/// The limit stops a heightmap or a device that was named by mistake from being read whole.
+pub fn read(path: &Path, max_bytes: u64) -> Result<String, TextError> {
+    let (file, mut bytes) = (File::open(path)?, Vec::new());
+    // A pipe or a device claims no length, so the read has a limit too.
+    if file.metadata()?.len() > max_bytes || file.take(max_bytes + 1).read_to_end(&mut bytes)? as u64 > max_bytes {
+        return Err(TextError::TooLarge { max_bytes });
+    }
+    Ok(decode(&bytes)?.into_owned())
+}
+
+pub fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, TextError> {
+    let (text, _, is_malformed) = encoding_rs::UTF_8.decode(bytes);
+    if is_malformed { Err(TextError::NotUnicode) } else { Ok(text) }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_file_is_read_up_to_the_limit_and_an_endless_one_is_refused() {
+        let file = tempfile::NamedTempFile::new().unwrap();
+        std::fs::write(&file, "four").unwrap();
+        assert_eq!(read(file.path(), 4).unwrap(), "four");
+        assert!(matches!(read(file.path(), 3), Err(TextError::TooLarge { .. })));
+        #[cfg(unix)]
+        assert!(matches!(read("/dev/zero".as_ref(), 4), Err(TextError::TooLarge { .. })));
+    }
+
+    #[test]
+    fn unicode_is_read_and_a_code_page_is_refused() {
+        for bytes in [&b"\xd0\xaf"[..], b"\xef\xbb\xbf\xd0\xaf", b"\xff\xfe\x2f\x04", b"\xfe\xff\x04\x2f"] {
+            assert_eq!(decode(bytes).unwrap(), "Я");
+        }
+        assert!(decode(b"\xdf").unwrap_err().to_string().contains("UTF-8"));
+    }
+}
