@@ -8,6 +8,7 @@
 // Much of the inside has no caller without the editor.
 #![cfg_attr(not(feature = "editor"), allow(dead_code, unused_imports))]
 
+mod align;
 #[cfg(feature = "cli")]
 mod cli;
 pub mod curve;
@@ -23,6 +24,8 @@ mod project;
 mod quantity;
 mod road;
 mod route;
+#[cfg(feature = "cli")]
+mod simulation;
 #[cfg(feature = "cli")]
 mod solve;
 #[cfg(feature = "cli")]

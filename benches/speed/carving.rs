@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use glam::DVec2;
-use switchback::unstable::{Memory, Task, Works, from_json};
+use switchback::unstable::{SolveCache, SurfaceInput, Task, from_json};
 
 use crate::{land_of, median_of, mountains, scattered, solved};
 
@@ -14,24 +14,24 @@ pub fn run() {
     let document = from_json(
         &serde_json::json!({"version": 1, "terrain": {"heightmap": ""}, "places": places, "connect": {"class": "mountain"}}),
     );
-    let (land, task) = (land_of(&document, &heights), Task::default());
-    let before = solved(&document, &land, &Memory::default());
+    let (zoned, task) = (land_of(&document, &heights), Task::default());
+    let before = solved(&document, &zoned, &SolveCache::default());
     let whole = median_of(3, || {
-        let surface = Works::new(&before).surface();
+        let surface = SurfaceInput::new(&before).surface();
         surface.carver(&heights, 300.0).carve_within([DVec2::ZERO, heights.extent_m()], &task).is_ok()
     });
     let after_moving = |place: usize| {
         let mut edited = document.clone();
         edited.places[place].at += 80.0;
-        let after = solved(&edited, &land, &before.memory);
+        let after = solved(&edited, &zoned, &before.cache);
         let is_new =
             |road: &&Arc<_>| !before.roads.iter().any(|old| old.laid().is_some_and(|old| Arc::ptr_eq(old, road)));
         let moved = after.roads.iter().filter_map(|road| road.laid()).find(is_new)?;
         let points = || moved.summary.stations.iter().map(|station| station.position.truncate());
         let bounds = [points().fold(DVec2::MAX, DVec2::min) - 100.0, points().fold(DVec2::MIN, DVec2::max) + 100.0];
         let part = median_of(3, || {
-            let works = Works::new(&after);
-            works.surface_around(works.roads_near(bounds)).carver(&heights, 300.0).carve_within(bounds, &task).is_ok()
+            let input = SurfaceInput::new(&after);
+            input.surface_around(input.roads_near(bounds)).carver(&heights, 300.0).carve_within(bounds, &task).is_ok()
         });
         Some(part.seconds)
     };

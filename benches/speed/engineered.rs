@@ -16,19 +16,13 @@ pub fn run() {
     let class = Class::built_in("mountain").expect("it is built in");
     println!("\nMountain roads on 4097² at 2 m, λ = 20, beside petgraph's A* with no limits");
     for ends in ENDS.map(|ends| ends.map(DVec2::from)) {
-        let request = RoadRequest {
-            stops: ends.map(Into::into).to_vec(),
-            stretches: Vec::new(),
-            lambda: Lambda::DEFAULT,
-            class,
-            tolerance_m: None,
-        };
+        let request = RoadRequest::new(ends.map(Into::into).to_vec(), class, Lambda::DEFAULT);
         let lay = |effort| lay_alone(&terrain, &request, effort, &Task::default()).expect("these ends can be joined");
         let [full, draft] = [Effort::Full, Effort::Draft].map(|effort| median_of(5, || lay(effort)));
         let peer = median_of(1, || grid.search(ends));
         println!("  petgraph {:.1} s", peer.seconds);
         for (name, ours) in [("finished", &full), ("preview", &draft)] {
-            let (length_km, cost) = (ours.result.shape.spline.length() / 1000.0, ours.result.legs[0].cost);
+            let (length_km, cost) = (ours.result.alignment.spline.length() / 1000.0, ours.result.legs[0].cost);
             let (seconds, ratio) = (ours.seconds, peer.seconds / ours.seconds);
             println!("    {name:8}  {seconds:6.3} s  {length_km:5.2} km  cost {cost:6.0}  {ratio:.0} times faster");
         }

@@ -10,13 +10,8 @@ pub fn run() {
     let terrain = Terrain::new(mountains(4097, 1.0, 500.0), Water::default());
     let ends = [DVec2::new(256.0, 3584.0), DVec2::new(3840.0, 512.0)];
     let lambda = Lambda::new(100.0).expect("100 is in range");
-    let request = RoadRequest {
-        stops: ends.map(Into::into).to_vec(),
-        stretches: Vec::new(),
-        lambda,
-        class: Class::built_in("geodesic").expect("it is built in"),
-        tolerance_m: None,
-    };
+    let class = Class::built_in("geodesic").expect("it is built in");
+    let request = RoadRequest::new(ends.map(Into::into).to_vec(), class, lambda);
     let lay = |effort| lay_alone(&terrain, &request, effort, &Task::default()).expect("the map has no obstacles");
 
     HEAP.reset_peak_usage();
@@ -24,7 +19,7 @@ pub fn run() {
     let our_megabytes = HEAP.peak_usage() / 1_000_000;
     let grid = StoredGrid::new(terrain.heights(), lambda);
     let peer = median_of(1, || grid.search(ends));
-    let peer_cost = lambda.tolled_cost(&terrain, &peer.result);
+    let peer_cost = lambda.zoned_cost(&terrain, &peer.result);
 
     println!("\nOne geodesic across 4097², λ = 100");
     println!(

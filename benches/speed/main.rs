@@ -18,7 +18,9 @@ use std::time::Instant;
 use fastnoise_lite::{FastNoiseLite, FractalType};
 use glam::DVec2;
 use peak_alloc::PeakAlloc;
-use switchback::unstable::{Document, Effort, Heightmap, Land, LoadedTerrain, Memory, Solution, Task, solve};
+use switchback::unstable::{
+    Document, Effort, Heightmap, LoadedTerrain, Solution, SolveCache, Task, ZonedTerrain, solve,
+};
 
 #[global_allocator]
 static HEAP: PeakAlloc = PeakAlloc;
@@ -76,12 +78,12 @@ fn scattered(index: usize) -> DVec2 {
     (DVec2::new(0.754_877_666_2, 0.569_840_291) * index as f64).fract()
 }
 
-fn land_of(document: &Document, heights: &Arc<Heightmap>) -> Arc<Land> {
-    Arc::new(Land::bare(LoadedTerrain::of(&document.terrain, Arc::clone(heights))))
+fn land_of(document: &Document, heights: &Arc<Heightmap>) -> Arc<ZonedTerrain> {
+    Arc::new(ZonedTerrain::bare(LoadedTerrain::of(&document.terrain, Arc::clone(heights))))
 }
 
-fn solved(document: &Document, land: &Arc<Land>, memory: &Memory) -> Solution {
-    solve(document, land, memory, Effort::Full, &Task::default()).expect("nothing cancels it")
+fn solved(document: &Document, zoned: &Arc<ZonedTerrain>, cache: &SolveCache) -> Solution {
+    solve(document, zoned, cache, Effort::Full, &Task::default()).expect("nothing cancels it")
 }
 
 /// Short roads on a square grid of plots over the whole map, so that none meets another.

@@ -1,7 +1,7 @@
 //! Whole networks, and what it costs to move one place in them.
 
 use serde_json::json;
-use switchback::unstable::{Memory, from_json};
+use switchback::unstable::{SolveCache, from_json};
 
 use crate::{land_of, median_of, mountains, scattered, solved};
 
@@ -17,11 +17,12 @@ pub fn run() {
         let document = from_json(
             &json!({"version": 1, "terrain": {"heightmap": ""}, "places": places, "connect": {"class": "mountain"}}),
         );
-        let land = land_of(&document, &heights);
-        let solved = |document, memory: &Memory| solved(document, &land, memory);
-        let full = median_of(1, || solved(&document, &Memory::default()));
+        let zoned = land_of(&document, &heights);
+        let solved = |document, cache: &SolveCache| solved(document, &zoned, cache);
+        let full = median_of(1, || solved(&document, &SolveCache::default()));
         let length_km =
-            full.result.roads.iter().filter_map(|road| Some(road.laid()?.shape.spline.length())).sum::<f64>() / 1000.0;
+            full.result.roads.iter().filter_map(|road| Some(road.laid()?.alignment.spline.length())).sum::<f64>()
+                / 1000.0;
         println!(
             "  {count:4} places  {:5.1} s  {length_km:4.0} km  {:.0} ms a km  {} failed",
             full.seconds,
@@ -34,7 +35,7 @@ pub fn run() {
             .enumerate()
             .for_each(|(index, edited)| edited.places[index * count / MOVED_PLACES].at += 80.0);
         let mut seconds: Vec<f64> =
-            edited.iter().map(|edited| median_of(1, || solved(edited, &full.result.memory)).seconds).collect();
+            edited.iter().map(|edited| median_of(1, || solved(edited, &full.result.cache)).seconds).collect();
         seconds.sort_by(f64::total_cmp);
         for (name, seconds) in [("median", seconds[MOVED_PLACES / 2]), ("slowest", seconds[MOVED_PLACES - 1])] {
             println!(

@@ -2,20 +2,20 @@
 
 use rayon::ThreadPoolBuilder;
 use switchback::curve::Spline;
-use switchback::unstable::{Memory, Solution};
+use switchback::unstable::{Solution, SolveCache};
 
 use crate::{land_of, median_of, mountains, separate_roads, solved};
 
 pub fn run() {
     let heights = mountains(4097, 4.0, 300.0);
     let document = separate_roads(8, &heights);
-    let land = land_of(&document, &heights);
+    let zoned = land_of(&document, &heights);
     let [one, two] = [1, 2].map(|threads| {
         let pool = ThreadPoolBuilder::new().num_threads(threads).build().expect("threads can be started");
-        pool.install(|| median_of(3, || solved(&document, &land, &Memory::default())))
+        pool.install(|| median_of(3, || solved(&document, &zoned, &SolveCache::default())))
     });
     let splines = |solution: &Solution| -> Vec<Spline> {
-        solution.roads.iter().filter_map(|road| Some(road.laid()?.shape.spline.clone())).collect()
+        solution.roads.iter().filter_map(|road| Some(road.laid()?.alignment.spline.clone())).collect()
     };
     assert!(splines(&one.result) == splines(&two.result), "the number of threads changed a road");
     let cost: f64 = two.result.roads.iter().filter_map(|road| Some(road.laid()?.legs[0].cost)).sum();

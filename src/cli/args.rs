@@ -8,9 +8,8 @@ use glam::DVec2;
 
 use crate::export::Format;
 use crate::project::{Target, TerrainFormat, Waypoint};
-use crate::road::ClassValues;
 use crate::road::values::{Horizon, Metres, ValueError};
-use crate::route::Lambda;
+use crate::road::{ClassValues, Lambda};
 use crate::terrain::{HeightRange, RawSize, ReadOptions};
 
 const EXAMPLES: &str = "Examples:

@@ -4,8 +4,8 @@ use std::io::Write;
 
 use glam::DVec2;
 
-use super::Outcome;
 use super::args::{ConvertArgs, HeightmapArgs};
+use super::outcome::CommandResult;
 use super::report::{note, tell, warn};
 use crate::export::{ExportError, HeightsFile};
 use crate::project::TerrainFormat;
@@ -14,7 +14,7 @@ use crate::storage::atomic::{is_same_file, write_atomically};
 use crate::task::Task;
 use crate::terrain::{Levels, Reading, read_heightmap};
 
-pub fn info(args: &HeightmapArgs) -> Outcome {
+pub fn info(args: &HeightmapArgs) -> CommandResult {
     let Reading { heightmap, format, georeference, notes, .. } =
         read_heightmap(&args.heightmap, &args.read, &Task::default())?;
     let by = |sides_m: DVec2| format!("{} x {} m", units::rounded(sides_m.x, 4), units::rounded(sides_m.y, 4));
@@ -42,7 +42,7 @@ pub fn info(args: &HeightmapArgs) -> Outcome {
     Ok(std::io::stdout().write_all(text.as_bytes())?)
 }
 
-pub fn convert(args: &ConvertArgs) -> Outcome {
+pub fn convert(args: &ConvertArgs) -> CommandResult {
     let (input, output) = (&args.input.heightmap, &args.output.path);
     if is_same_file(input, output) {
         return Err(ExportError::OntoInput(output.clone()).into());

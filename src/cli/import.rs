@@ -1,15 +1,15 @@
 //! The command that adds places and roads to a project.
 
-use super::Outcome;
 use super::args::ImportArgs;
+use super::outcome::CommandResult;
 use super::report::{note, tell};
-use super::roads::open;
+use super::roads::{cache_of, open};
 use crate::project;
 use crate::solve::LoadedTerrain;
 use crate::task::Task;
 
-pub fn import(args: &ImportArgs) -> Outcome {
-    let mut document = open(&args.project)?;
+pub fn import(args: &ImportArgs) -> CommandResult {
+    let mut document = open(&args.project, &cache_of(&args.project))?;
     if document.class(&args.class).is_none() {
         let known = document.class_names().collect::<Vec<_>>().join(", ");
         return Err(format!("there is no class named {:?}; the classes are {known}", args.class).into());

@@ -3,19 +3,18 @@
 mod args;
 mod heightmaps;
 mod import;
+mod outcome;
 mod report;
 mod roads;
 
-use std::error::Error;
 use std::io::{Write, stdout};
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser};
 
 use args::{Cli, Command};
+use outcome::CommandResult;
 use report::tell;
-
-type Outcome = Result<(), Box<dyn Error>>;
 
 /// Exits with 0 on success, 1 on failure and 2 on wrong usage.
 pub fn main() -> ExitCode {
@@ -42,7 +41,7 @@ pub fn main() -> ExitCode {
     }
 }
 
-fn print_completions(shell: clap_complete::Shell) -> Outcome {
+fn print_completions(shell: clap_complete::Shell) -> CommandResult {
     // The generator panics if its own write fails, as on a closed pipe.
     let mut script = Vec::new();
     clap_complete::generate(shell, &mut Cli::command(), "switchback", &mut script);
@@ -50,7 +49,7 @@ fn print_completions(shell: clap_complete::Shell) -> Outcome {
 }
 
 #[cfg(feature = "editor")]
-fn edit(cli: Cli) -> Outcome {
+fn edit(cli: Cli) -> CommandResult {
     use clap::error::ErrorKind;
 
     // A mistyped command would otherwise open a window to say that there is no such file.
@@ -63,6 +62,6 @@ fn edit(cli: Cli) -> Outcome {
 }
 
 #[cfg(not(feature = "editor"))]
-fn edit(_: Cli) -> Outcome {
+fn edit(_: Cli) -> CommandResult {
     Err("this build has no editor; use a command from --help, or build with the `editor` feature".into())
 }

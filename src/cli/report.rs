@@ -6,32 +6,33 @@ use std::path::Path;
 
 use crate::quantity::units;
 use crate::road::LaidRoad;
-use crate::solve::{Prediction, Solution, State};
+use crate::simulation::Prediction;
+use crate::solve::{RoadState, Solution};
 
 /// A locked road on a new heightmap can have hundreds.
-const MAX_FLAWS_SHOWN: usize = 5;
+const MAX_VIOLATIONS_SHOWN: usize = 5;
 const MAX_COLLISIONS_SHOWN: usize = 20;
 
 pub fn summarise(solution: &Solution, path: &Path) {
     for road in &solution.roads {
         match &road.state {
-            State::Laid(laid) => tell(format!("{}: {}", road.name, figures(laid))),
-            State::Shared => tell(format!(
+            RoadState::Laid(laid) => tell(format!("{}: {}", road.name, figures(laid))),
+            RoadState::Shared => tell(format!(
                 "{}: other roads already make this trip, so none is added; \"reuse\": false lays it anyway",
                 road.name
             )),
-            State::Failed(_) => {}
+            RoadState::Failed(_) => {}
         }
-        road.flaws.iter().take(MAX_FLAWS_SHOWN).for_each(|flaw| tell(format!("  warning: {flaw}")));
-        if road.flaws.len() > MAX_FLAWS_SHOWN {
-            tell(format!("  warning: and {} more", road.flaws.len() - MAX_FLAWS_SHOWN));
+        road.violations.iter().take(MAX_VIOLATIONS_SHOWN).for_each(|violation| tell(format!("  warning: {violation}")));
+        if road.violations.len() > MAX_VIOLATIONS_SHOWN {
+            tell(format!("  warning: and {} more", road.violations.len() - MAX_VIOLATIONS_SHOWN));
         }
     }
     solution.moves.iter().for_each(|moved| tell(format!("moved: {moved}")));
     let lengths_m: Vec<f64> =
-        solution.roads.iter().filter_map(|road| Some(road.laid()?.shape.spline.length())).collect();
+        solution.roads.iter().filter_map(|road| Some(road.laid()?.alignment.spline.length())).collect();
     let (roads, junctions) =
-        (units::count(lengths_m.len(), "road"), units::count(solution.junctions().len(), "junction"));
+        (units::count(lengths_m.len(), "road"), units::count(solution.junctions.len(), "junction"));
     let totals = if lengths_m.len() == 1 {
         String::new()
     } else {
@@ -50,7 +51,7 @@ pub fn summarise_forecast(prediction: &Prediction, path: &Path) {
 }
 
 fn figures(laid: &LaidRoad) -> String {
-    let (summary, spline) = (&laid.summary, &laid.shape.spline);
+    let (summary, spline) = (&laid.summary, &laid.alignment.spline);
     let mut text = format!(
         "{}, {:.0} m up, {:.0} m down, steepest grade {:.1}%, {} knots",
         units::metres(spline.length()),

@@ -7,16 +7,17 @@ use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressStyle};
 
-use super::Outcome;
 use super::args::{BuildArgs, ExportArgs, ForecastArgs, RouteArgs};
+use super::outcome::CommandResult;
 use super::report::{note, summarise, summarise_forecast, tell, warn};
 use crate::export::{DEFAULT_SPACING_M, Export, ExportOptions, Format, write_forecast};
 use crate::project::{self, Document, HeightSource, LinkedFile, TerrainSource};
 use crate::road::Structures;
-use crate::solve::{Job, Memory, Solution, SolveError, Worker};
+use crate::simulation::Simulation;
+use crate::solve::{Job, Solution, SolveCache, SolveError, Worker};
 use crate::task::Task;
 
-pub fn route(args: RouteArgs) -> Outcome {
+pub fn route(args: RouteArgs) -> CommandResult {
     let format = args.format().unwrap_or_else(|error| error.exit());
     let mut terrain = TerrainSource::new(HeightSource::file(&args.heightmap), args.read);
     terrain.water_level = args.water_level;
@@ -30,15 +31,15 @@ pub fn route(args: RouteArgs) -> Outcome {
     }
     document.roads.push(road);
 
-    let solution = solve(document, Memory::default())?;
+    let solution = solve(document, SolveCache::default())?;
     Export::new(&solution, export_options(&args.export, format))?.write(&args.output)?;
     summarise(&solution, &args.output);
     Ok(())
 }
 
-pub fn build(args: &BuildArgs) -> Outcome {
-    let document = open(&args.project)?;
-    let solution = solve(document, if args.fresh { Memory::default() } else { memory_of(&args.project) })?;
+pub fn build(args: &BuildArgs) -> CommandResult {
+    let cache = if args.fresh { SolveCache::default() } else { cache_of(&args.project) };
+    let solution = solve(open(&args.project, &cache)?, cache)?;
     let failures: Vec<String> = solution.failures().map(|failed| failed.to_string()).collect();
     if !failures.is_empty() && !args.keep_going {
         return Err(format!(
@@ -55,7 +56,7 @@ pub fn build(args: &BuildArgs) -> Outcome {
     for warning in export.write_folder(&args.output, &project, &exports, &Task::default())? {
         warn(warning);
     }
-    if let Err(error) = solution.memory.write_beside(&args.project) {
+    if let Err(error) = solution.cache.write_beside(&args.project) {
         warn(format!("{error}. The next build may lay the roads differently"));
     }
     summarise(&solution, &args.output.join("roads.json"));
@@ -69,25 +70,26 @@ pub fn build(args: &BuildArgs) -> Outcome {
     Ok(())
 }
 
-pub fn forecast(args: &ForecastArgs) -> Outcome {
-    let document = open(&args.project)?;
+pub fn forecast(args: &ForecastArgs) -> CommandResult {
+    let cache = cache_of(&args.project);
+    let document = open(&args.project, &cache)?;
     let (fleet, horizon) = (document.vehicles.clone(), args.horizon.or(document.horizon));
-    let solution = solve(document, memory_of(&args.project))?;
+    let solution = solve(document, cache)?;
     solution.failures().for_each(warn);
-    let prediction = solution.predict(&fleet, horizon, &Task::default())?;
+    let prediction = Simulation::new(&solution).predict(&fleet, horizon, &Task::default())?;
     write_forecast(&solution, &prediction, &args.output)?;
     summarise_forecast(&prediction, &args.output);
     Ok(())
 }
 
-pub fn open(path: &Path) -> Result<Document, Box<dyn Error>> {
-    let opened = project::open(path)?;
+pub fn open(path: &Path, cache: &SolveCache) -> Result<Document, Box<dyn Error>> {
+    let opened = project::open(path, &cache.ids)?;
     opened.warnings.iter().for_each(|warning| warn(format!("{}: {warning}", path.display())));
     Ok(opened.document)
 }
 
-fn memory_of(project: &Path) -> Memory {
-    Memory::read_beside(project).inspect_err(|error| warn(error)).unwrap_or_default()
+pub fn cache_of(project: &Path) -> SolveCache {
+    SolveCache::read_beside(project).inspect_err(|error| warn(error)).unwrap_or_default()
 }
 
 fn export_options(args: &ExportArgs, format: Format) -> ExportOptions {
@@ -95,9 +97,9 @@ fn export_options(args: &ExportArgs, format: Format) -> ExportOptions {
     ExportOptions { format, spacing_m, has_details: args.details, skips_failures: false }
 }
 
-fn solve(document: Document, memory: Memory) -> Result<Arc<Solution>, SolveError> {
+fn solve(document: Document, cache: SolveCache) -> Result<Arc<Solution>, SolveError> {
     let mut worker = Worker::start(|| {});
-    worker.submit(Job { document: Arc::new(document), memory: Arc::new(memory), land: None, wants_draft: false });
+    worker.submit(Job { document: Arc::new(document), cache: Arc::new(cache), zoned: None, wants_draft: false });
     // It draws only on a terminal, and wipes itself when it is dropped.
     let style = ProgressStyle::with_template("Laying roads {wide_bar} {percent:>3}% {elapsed}")
         .unwrap_or_else(|_| ProgressStyle::default_bar());

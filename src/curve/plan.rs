@@ -22,3 +22,9 @@ pub fn share_along([start, end]: [DVec2; 2], point: DVec2) -> f64 {
 pub fn nearest_on([start, end]: [DVec2; 2], point: DVec2) -> DVec2 {
     start + (end - start) * share_along([start, end], point).clamp(0.0, 1.0)
 }
+
+/// The unit vector at an angle from x. The platform's own sine would differ in its last bit between systems.
+pub fn direction(angle: f64) -> DVec2 {
+    let (sin, cos) = libm::sincos(angle);
+    DVec2::new(cos, sin)
+}

@@ -87,7 +87,12 @@ mod tests {
                     ((point - leg[0]).dot(leg[1] - leg[0]) / leg[0].distance_squared(leg[1])).clamp(0.0, 1.0),
                 ))
             };
-            assert!(corners.windows(2).map(from_leg).any(|apart_m| apart_m < 4.0), "{point}");
+            // A cubic of length L strays from its chord by L·(t(1−t)²·sin a + t²(1−t)·sin b), where a and b are its ends'
+            // angles to the chord. A long leg bends only over CORNER_M / sin(turn / 2), with b = 0 and a at most the turn,
+            // which gives 8/27 of CORNER_M. The short leg bends whole, between turns of 90° and 30°, which gives 0.193 L.
+            let long_m = 8.0 / 27.0 * CORNER_M + 0.03;
+            let allowed_m = [long_m, 0.193 * 20.0, long_m];
+            assert!(corners.windows(2).zip(allowed_m).any(|(leg, most_m)| from_leg(leg) < most_m), "{point}");
         }
     }
 }

@@ -5,8 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::theme;
 use crate::quantity::units;
-use crate::road::{LaidRoad, Station};
-use crate::route::Limits;
+use crate::road::{LaidRoad, Limits, ProfilePoint};
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Colouring {
@@ -61,7 +60,7 @@ impl Colouring {
     }
 
     /// `None` for plain roads.
-    pub fn colour(self, road: &LaidRoad, at: &Station) -> Option<Color32> {
+    pub fn colour(self, road: &LaidRoad, at: &ProfilePoint) -> Option<Color32> {
         let scale = Scale::of(road);
         let share = match self {
             Self::Plain => return None,

@@ -7,7 +7,7 @@ use glam::DVec2;
 
 use super::selection::Selection;
 use crate::project::{Anchor, Document, PlaceId, RoadId, ZoneId};
-use crate::solve::Handwork;
+use crate::solve::GeometryEdit;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Tool {
@@ -87,7 +87,7 @@ pub enum Grip {
 /// `start` is the road as it was when the drag began.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Shaping {
-    pub start: Handwork,
+    pub start: GeometryEdit,
     pub knot: usize,
     pub grip: Grip,
 }
@@ -95,7 +95,7 @@ pub struct Shaping {
 /// Nothing changes until the drag ends, since freeing a stretch would move the road under the pointer.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Locking {
-    pub handwork: Handwork,
+    pub geometry_edit: GeometryEdit,
     pub from_m: f64,
     pub to_m: f64,
     /// Otherwise it frees.
@@ -120,7 +120,7 @@ impl Locking {
 
     /// The distances of the knots that the stretch reaches out to.
     pub fn ends_m(&self) -> [f64; 2] {
-        let segments = self.handwork.segments_in(self.range_m());
-        [*segments.start(), segments.end() + 1].map(|knot| self.handwork.shape.spline.knot_distances()[knot])
+        let segments = self.geometry_edit.segments_in(self.range_m());
+        [*segments.start(), segments.end() + 1].map(|knot| self.geometry_edit.alignment.spline.knot_distances()[knot])
     }
 }

@@ -10,7 +10,7 @@ use super::files::{Dialogs, Files};
 use super::session::Session;
 use super::workspace::Workspace;
 use crate::project::Document;
-use crate::solve::{LoadedTerrain, Memory};
+use crate::solve::{LoadedTerrain, SolveCache};
 use crate::task::Task;
 pub use eframe::egui;
 
@@ -30,7 +30,7 @@ impl Rig {
         let ctx = Context::default();
         let mut editor =
             Editor::with_files(&ctx, Files::new(&ctx, Dialogs::Typed, Default::default(), Default::default()), None);
-        let session = Session::new(document, None, terrain, Memory::default(), || {});
+        let session = Session::new(document, None, terrain, SolveCache::default(), || {});
         editor.workspace = Some(Workspace::new(&ctx, session, Default::default()));
         Self { ctx, editor }
     }

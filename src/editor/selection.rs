@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use crate::project::{PlaceId, RoadId, VehicleId, ZoneId};
-use crate::solve::{SolvedRoad, Source};
+use crate::solve::{RoadSource, SolvedRoad};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Selection {
@@ -56,7 +56,7 @@ impl Selection {
 
     /// A road's later parts count with it.
     pub fn has_solved(&self, road: &SolvedRoad) -> bool {
-        self.has_road(road.id) || matches!(road.source, Source::Drawn(id) if self.has_road(id))
+        self.has_road(road.id) || matches!(road.source, RoadSource::Drawn(id) if self.has_road(id))
     }
 
     pub fn group(&self) -> Group {

@@ -6,7 +6,9 @@ use std::sync::Arc;
 use std::time::{Duration, SystemTime};
 
 use crate::project::{Document, History};
-use crate::solve::{Job, Land, LoadedTerrain, Memory, Move, Solution, SolvedRoad, Source, Worker};
+use crate::solve::{
+    Cause, Job, LoadedTerrain, Move, RoadSource, Solution, SolveCache, SolvedRoad, Worker, ZonedTerrain,
+};
 use crate::terrain::Terrain;
 
 /// Undo gives back the very same roads for this many steps, and roads that are as good beyond that.
@@ -33,7 +35,7 @@ pub struct Session {
     is_stopped: bool,
     /// Whether the submitted document differs from the saved one, which is too slow to find out in every frame.
     is_edited: bool,
-    land: Arc<Land>,
+    zoned: Arc<ZonedTerrain>,
     /// The roads after each finished step, the latest first. A gesture always starts from the latest, so what it
     /// brushes past on its way leaves no trace.
     steps: VecDeque<Step>,
@@ -45,7 +47,7 @@ pub struct Session {
 
 struct Step {
     document: Arc<Document>,
-    memory: Arc<Memory>,
+    cache: Arc<SolveCache>,
 }
 
 impl Session {
@@ -53,14 +55,14 @@ impl Session {
         document: Document,
         path: Option<PathBuf>,
         terrain: Arc<LoadedTerrain>,
-        memory: Memory,
+        cache: SolveCache,
         notify: impl Fn() + Send + 'static,
     ) -> Self {
         let history = History::new(document);
         Self {
             saved: Arc::clone(history.document()),
-            steps: [Step { document: Arc::clone(history.document()), memory: Arc::new(memory) }].into(),
-            land: Arc::new(Land::bare(Arc::clone(&terrain))),
+            steps: [Step { document: Arc::clone(history.document()), cache: Arc::new(cache) }].into(),
+            zoned: Arc::new(ZonedTerrain::bare(Arc::clone(&terrain))),
             has_moved_roads: false,
             news: Vec::new(),
             history,
@@ -87,7 +89,7 @@ impl Session {
 
     /// False for a road that has just left the document, which the solution may still hold.
     pub fn is_current(&self, road: &SolvedRoad) -> bool {
-        !matches!(road.source, Source::Drawn(id) if self.document().road(id).is_none())
+        !matches!(road.source, RoadSource::Drawn(id) if self.document().road(id).is_none())
     }
 
     /// Hands the solver any change, and takes whatever it has finished. It never waits.
@@ -95,8 +97,8 @@ impl Session {
         let document = Arc::clone(self.document());
         if !self.has_submitted() {
             (self.is_settled, self.is_stopped, self.is_edited) = (false, false, self.saved != document);
-            let (memory, land) = (self.memory(), Some(Arc::clone(&self.land)));
-            self.worker.submit(Job { document: Arc::clone(&document), memory, land, wants_draft: true });
+            let (cache, zoned) = (self.cache(), Some(Arc::clone(&self.zoned)));
+            self.worker.submit(Job { document: Arc::clone(&document), cache, zoned, wants_draft: true });
         }
         self.submitted = Some(document);
         while let Some(report) = self.worker.next_report(Duration::ZERO) {
@@ -113,8 +115,8 @@ impl Session {
             }
         }
         if self.is_settled && self.failure.is_none() {
-            self.land = Arc::clone(&self.solution.land);
-            if !self.history.is_mid_gesture() && !Arc::ptr_eq(&self.steps[0].memory, &self.solution.memory) {
+            self.zoned = Arc::clone(&self.solution.zoned);
+            if !self.history.is_mid_gesture() && !Arc::ptr_eq(&self.steps[0].cache, &self.solution.cache) {
                 self.remember_step();
             }
         }
@@ -138,10 +140,10 @@ impl Session {
     }
 
     /// The document as it stands is known to have these roads.
-    pub fn expect(&mut self, memory: Arc<Memory>) {
+    pub fn expect(&mut self, cache: Arc<SolveCache>) {
         let document = Arc::clone(self.document());
         self.steps.retain(|step| step.document != document);
-        self.steps.insert(self.steps.len().min(1), Step { document, memory });
+        self.steps.insert(self.steps.len().min(1), Step { document, cache });
         self.submitted = None;
     }
 
@@ -149,15 +151,17 @@ impl Session {
         let document = Arc::clone(self.document());
         self.steps.retain(|step| step.document != document);
         self.steps.truncate(REMEMBERED_STEPS - 1);
-        self.steps.push_front(Step { document, memory: Arc::clone(&self.solution.memory) });
+        self.steps.push_front(Step { document, cache: Arc::clone(&self.solution.cache) });
+        // A road that the designer has just edited is expected to move.
+        let is_news = |moved: &&Move| !matches!(moved.cause, Cause::Waypoints | Cause::Settings);
+        self.news = self.solution.moves.iter().filter(is_news).cloned().collect();
         self.has_moved_roads |= !self.solution.moves.is_empty();
-        self.news.clone_from(&self.solution.moves);
     }
 
     /// The roads that this very document had before, or else the latest.
-    pub fn memory(&self) -> Arc<Memory> {
+    pub fn cache(&self) -> Arc<SolveCache> {
         let step = self.steps.iter().find(|step| step.document == *self.document());
-        Arc::clone(&step.unwrap_or(&self.steps[0]).memory)
+        Arc::clone(&step.unwrap_or(&self.steps[0]).cache)
     }
 
     pub fn take_news(&mut self) -> Vec<Move> {
@@ -166,7 +170,7 @@ impl Session {
 
     /// For files that have been read again.
     pub fn replace_terrain(&mut self, terrain: Arc<LoadedTerrain>) {
-        (self.land, self.submitted) = (Arc::new(Land::bare(terrain)), None);
+        (self.zoned, self.submitted) = (Arc::new(ZonedTerrain::bare(terrain)), None);
     }
 
     /// Whether the solver has nothing left to do for the document as it stands.

@@ -9,7 +9,7 @@ use super::colouring::Colouring;
 use crate::export::DEFAULT_SPACING_M;
 use crate::project::ZoneKind;
 use crate::quantity::units::KMH_PER_M_S;
-use crate::route::Lambda;
+use crate::road::Lambda;
 use crate::traffic::Speed;
 
 pub const DEFAULT_CLASS: &str = "mountain";

@@ -4,7 +4,7 @@ use eframe::egui::style::ScrollStyle;
 use eframe::egui::{Color32, Context, CornerRadius, Stroke, Style, TextStyle, Theme, Ui, vec2};
 
 use crate::project::ZoneKind;
-use crate::route::Lambda;
+use crate::road::Lambda;
 
 pub const ACCENT: Color32 = Color32::from_rgb(255, 176, 46);
 /// Outlines and text on the map.

@@ -14,7 +14,7 @@ const LAST_COLUMNS: [&str; 4] = ["width", "bank", "span", "class"];
 pub(super) fn write_knots(out: &mut dyn Write, roads: &[NamedRoad]) -> io::Result<()> {
     let mut table = Table::new(out, &["arrive_x", "arrive_y", "arrive_z", "leave_x", "leave_y", "leave_z"])?;
     for road in roads {
-        for (knot, &distance_m) in road.knots().zip(road.laid.shape.spline.knot_distances()) {
+        for (knot, &distance_m) in road.knots().zip(road.laid.alignment.spline.knot_distances()) {
             table.add(road, distance_m, (distance_m, knot.position, knot.arrive, knot.leave))?;
         }
     }
@@ -24,7 +24,7 @@ pub(super) fn write_knots(out: &mut dyn Write, roads: &[NamedRoad]) -> io::Resul
 pub(super) fn write_samples(out: &mut dyn Write, roads: &[NamedRoad], spacing_m: f64) -> io::Result<()> {
     let mut table = Table::new(out, &["tangent_x", "tangent_y", "tangent_z"])?;
     for road in roads {
-        let spline = &road.laid.shape.spline;
+        let spline = &road.laid.alignment.spline;
         for distance_m in spline.stations(spacing_m) {
             let [position, tangent] = [road.point_at(distance_m).into(), spline.tangent_at(distance_m)].map(sampled);
             table.add(road, distance_m, (sampled([distance_m]), position, tangent))?;
@@ -44,7 +44,7 @@ impl<'a> Table<'a> {
 
     /// `numbers` fills the columns from the distance up to the width.
     fn add(&mut self, road: &NamedRoad, distance_m: f64, numbers: impl Serialize) -> io::Result<()> {
-        let (section, span) = (road.section_at(distance_m), road.laid.shape.span_at(distance_m));
+        let (section, span) = (road.section_at(distance_m), road.laid.alignment.span_at(distance_m));
         Ok(self.0.serialize((road.id, guarded(road.name), numbers, section, span, guarded(road.class)))?)
     }
 }

@@ -9,7 +9,8 @@ use serde::Serialize;
 use super::{ExportError, refuse_input};
 use crate::project::VehicleId;
 use crate::quantity::units;
-use crate::solve::{Prediction, Solution};
+use crate::simulation::Prediction;
+use crate::solve::Solution;
 use crate::storage::atomic::write_atomically;
 use crate::traffic::{Collision, End};
 

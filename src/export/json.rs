@@ -9,11 +9,10 @@ use serde::Serialize;
 use super::{Export, ExportOptions, NamedRoad, sampled};
 use crate::curve::Knot;
 use crate::curve::roads_version::RoadsVersion;
+use crate::network::{Arm, Junction, JunctionId};
 use crate::project::{PlaceId, RoadId};
 use crate::quantity::units;
-use crate::road::{Leg, Span};
-use crate::route::Ellipse;
-use crate::solve::SolvedJunction;
+use crate::road::{Ellipse, Leg, Span};
 
 #[derive(Serialize)]
 struct RoadsFile<'a> {
@@ -76,17 +75,34 @@ struct BoundRecord {
 
 #[derive(Serialize)]
 struct JunctionRecord {
+    id: JunctionId,
     position: [f64; 3],
     roads: Vec<RoadId>,
     distances: Vec<f64>,
+    arms: Vec<ArmRecord>,
+}
+
+#[derive(Serialize)]
+struct ArmRecord {
+    road: RoadId,
+    forward: bool,
+    /// Degrees clockwise from north.
+    heading: f64,
 }
 
 pub(super) fn write(out: &mut impl Write, export: &Export) -> io::Result<()> {
     let Export { roads, solution, origin, options } = export;
-    let junction = |SolvedJunction { position, arms }| JunctionRecord {
-        position: sampled((position + *origin).into()),
-        roads: arms.iter().map(|arm| arm.road).collect(),
-        distances: arms.iter().map(|arm| units::rounded(arm.distance_m, 6)).collect(),
+    let arm = |arm: &Arm| ArmRecord {
+        road: solution.network_ids[arm.linear_ref.road],
+        forward: arm.is_forward,
+        heading: units::rounded(libm::atan2(arm.heading.x, arm.heading.y).to_degrees().rem_euclid(360.0), 2),
+    };
+    let junction = |junction: &Junction| JunctionRecord {
+        id: junction.id,
+        position: sampled((junction.position + *origin).into()),
+        roads: junction.linear_refs.iter().map(|on_road| solution.network_ids[on_road.road]).collect(),
+        distances: junction.linear_refs.iter().map(|on_road| units::rounded(on_road.distance_m, 6)).collect(),
+        arms: junction.arms.iter().map(arm).collect(),
     };
     let places = export.solution.grounded_places().map(|(place, position)| PlaceRecord {
         id: place.id,
@@ -98,14 +114,14 @@ pub(super) fn write(out: &mut impl Write, export: &Export) -> io::Result<()> {
         format: "switchback-roads",
         version: RoadsVersion::default(),
         roads: roads.par_iter().map(|road| road_record(road, options)).collect(),
-        junctions: solution.junctions().into_iter().map(junction).collect(),
+        junctions: solution.junctions.iter().map(junction).collect(),
         places: places.collect(),
     };
     crate::storage::json::write(out, &file)
 }
 
 fn road_record<'a>(road: &NamedRoad<'a>, options: &ExportOptions) -> RoadRecord<'a> {
-    let (spline, volumes_m3) = (&road.laid.shape.spline, road.laid.summary.volumes_m3);
+    let (spline, volumes_m3) = (&road.laid.alignment.spline, road.laid.summary.volumes_m3);
     let sections: Vec<_> = spline.stations(options.spacing_m).map(|distance_m| road.section_at(distance_m)).collect();
     let knot_record = |(knot, &distance_m)| {
         let section = road.section_at(distance_m);
@@ -119,7 +135,7 @@ fn road_record<'a>(road: &NamedRoad<'a>, options: &ExportOptions) -> RoadRecord<
         width: road.laid.request.class.width.into(),
         cut_volume: units::rounded(volumes_m3.cut, 1),
         fill_volume: units::rounded(volumes_m3.fill, 1),
-        spans: &road.laid.shape.spans,
+        spans: &road.laid.alignment.spans,
         sample_widths: sections.iter().map(|section| section.width).collect(),
         sample_banks: sections.iter().map(|section| section.bank).collect(),
         length: spline.length(),

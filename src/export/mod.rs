@@ -17,6 +17,7 @@ use crate::quantity::units;
 use crate::road::LaidRoad;
 use crate::solve::{FailedRoad, Solution, SolvedRoad};
 use crate::storage::atomic::{WriteError, is_same_file, write_atomically};
+use crate::surface::{Corridor, SurfaceInput};
 pub use forecast::write_forecast;
 pub use heights::HeightsFile;
 
@@ -68,6 +69,7 @@ struct NamedRoad<'a> {
     name: &'a str,
     class: &'a str,
     laid: &'a LaidRoad,
+    corridor: Corridor<'a>,
     origin: DVec3,
 }
 
@@ -83,16 +85,16 @@ impl NamedRoad<'_> {
     fn knots(&self) -> impl Iterator<Item = Knot> {
         let shifted =
             |knot: &Knot| Knot::new((self.origin + DVec3::from(knot.position)).into(), knot.arrive, knot.leave);
-        self.laid.shape.spline.knots().iter().map(shifted)
+        self.laid.alignment.spline.knots().iter().map(shifted)
     }
 
     fn section_at(&self, distance_m: f64) -> ExportedSection {
-        let section = self.laid.request.class.section(self.laid.shape.spline.jet_at(distance_m).curvature_per_m());
+        let section = self.corridor.station_at(distance_m).section;
         ExportedSection { width: units::rounded(section.width_m, 3), bank: units::rounded(100.0 * section.bank, 3) }
     }
 
     fn point_at(&self, distance_m: f64) -> DVec3 {
-        self.origin + self.laid.shape.spline.point_at(distance_m)
+        self.origin + self.laid.alignment.spline.point_at(distance_m)
     }
 }
 
@@ -111,11 +113,17 @@ impl<'a> Export<'a> {
             return Err(Box::new(failed).into());
         }
         let origin = solution.terrain.source.shift_m();
-        let named = |road: &'a SolvedRoad| {
-            Some(NamedRoad { id: road.id, name: &road.name, class: &road.class, laid: road.laid()?, origin })
+        let named = |(road, corridor): (&'a SolvedRoad, Corridor<'a>)| NamedRoad {
+            id: road.id,
+            name: &road.name,
+            class: &road.class,
+            laid: corridor.road,
+            corridor,
+            origin,
         };
-        let roads: Vec<NamedRoad> = solution.roads.iter().filter_map(named).collect();
-        let length_m: f64 = roads.iter().map(|road| road.laid.shape.spline.length()).sum();
+        let laid = solution.roads.iter().filter(|road| road.laid().is_some());
+        let roads: Vec<NamedRoad> = laid.zip(SurfaceInput::new(solution).corridors()).map(named).collect();
+        let length_m: f64 = roads.iter().map(|road| road.laid.alignment.spline.length()).sum();
         if options.format != Format::KnotsCsv && length_m / options.spacing_m > MAX_SAMPLES {
             return Err(ExportError::TooManySamples { spacing_m: options.spacing_m, length_m });
         }
@@ -133,7 +141,7 @@ impl<'a> Export<'a> {
 }
 
 fn inputs(solution: &Solution) -> Vec<&Path> {
-    solution.terrain.source.inputs_with(solution.land.zones.iter().map(|painted| &painted.zone)).collect()
+    solution.terrain.source.inputs_with(solution.zoned.zones.iter().map(|painted| &painted.zone)).collect()
 }
 
 fn refuse_input(solution: &Solution, path: &Path) -> Result<(), ExportError> {

@@ -9,7 +9,7 @@ use super::{Found, Imported, Line, Problem, Tally};
 use crate::curve::through::spline_through;
 use crate::curve::{Knot, Spline};
 use crate::project::{Anchor, Document, Edit, LockedStretch};
-use crate::route::TOUCH_M;
+use crate::road::TOUCH_M;
 use crate::terrain::Heightmap;
 
 /// How closely a spline follows the points that it is made from.

@@ -20,7 +20,7 @@ fn every_export_comes_back_as_the_same_locked_road() {
         assert!(
             points(laid(&back, 0)).iter().all(|point| laid(&solution, 0)
                 .centreline()
-                .exact_foot(point.xy())
+                .project_exactly(point.xy())
                 .position
                 .distance(*point)
                 < within_m)
@@ -39,7 +39,7 @@ fn plan_lines_are_draped_and_bad_ones_are_explained() {
                 .map_err(|error| error.to_string())?
                 .edit,
         );
-        Ok::<_, String>(laid(&level.solve(), 0).shape.ends()[1])
+        Ok::<_, String>(laid(&level.solve(), 0).alignment.ends()[1])
     };
     let geojson = r#"{"type": "FeatureCollection", "features": [{"type": "Feature", "properties": null, "geometry": {"type": "Point", "coordinates": [1, 2]}},
         {"type": "Feature", "properties": {}, "geometry": {"type": "LineString", "coordinates": [[100, 100], [300.5, 200]]}}]}"#;

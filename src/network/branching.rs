@@ -4,10 +4,13 @@ use std::f64::consts::TAU;
 
 use glam::{DVec2, Vec3Swizzles};
 
-use super::{Network, Purpose, Run};
-use crate::curve::plan::box_around;
-use crate::road::{Class, RoadError, RoadRequest, Setting, choose_departure};
-use crate::route::{Departure, Effort, Foot, Prices, Stop, TOUCH_M, direction, find_geodesic};
+use super::graph::RoadRange;
+use super::purpose::RoadPurpose;
+use super::roads::Network;
+use crate::align::{RoadError, RouteContext, choose_departure};
+use crate::curve::plan::{box_around, direction};
+use crate::road::{Class, CostWeights, Projection, RoadRequest, Stop, TOUCH_M};
+use crate::route::{Departure, Effort, find_geodesic};
 use crate::terrain::Terrain;
 
 /// A new junction is this many widths from any other, and from a span.
@@ -30,23 +33,24 @@ pub struct Slide {
 }
 
 /// Chooses junctions for one road.
-pub struct Brancher<'a> {
+pub struct JunctionChooser<'a> {
     pub network: &'a Network,
-    pub setting: &'a Setting<'a>,
+    pub context: &'a RouteContext<'a>,
     pub request: &'a RoadRequest,
-    pub purpose: Purpose,
+    pub purpose: RoadPurpose,
     /// Junctions that were tried and led nowhere.
     pub shunned: &'a [DVec2],
 }
 
-impl Brancher<'_> {
+impl JunctionChooser<'_> {
     fn price_of_a_metre(&self) -> f64 {
-        self.request.class.limits().map_or(1.0, |limits| Prices::new(&limits, self.request.lambda).metre)
+        self.request.class.limits().map_or(1.0, |limits| CostWeights::new(&limits, self.request.lambda).metre)
     }
 
     /// Where a road from `start` to `goal` should leave the network. `None` if `start` is not on it, or nothing leads on.
     pub fn slide(&self, start: &Stop, goal: &Stop, slide: Slide) -> Result<Option<Stop>, RoadError> {
-        let Some(node) = self.network.spot_at(start.at).and_then(|spot| self.network.graph.node_near(spot)) else {
+        let Some(node) = self.network.locate(start.at).and_then(|linear_ref| self.network.graph.node_near(linear_ref))
+        else {
             return Ok(None);
         };
         let may_use = |road: usize| self.purpose.may_use(&self.request.class, self.network.road(road));
@@ -66,7 +70,12 @@ impl Brancher<'_> {
     }
 
     /// The best junction on a run for a road to `goal`. `cost_m` prices each distance along its road.
-    pub fn branch_from(&self, run: Run, goal: &Stop, cost_m: impl Fn(f64) -> f64) -> Result<Option<Stop>, RoadError> {
+    pub fn branch_from(
+        &self,
+        run: RoadRange,
+        goal: &Stop,
+        cost_m: impl Fn(f64) -> f64,
+    ) -> Result<Option<Stop>, RoadError> {
         let mut departures = Vec::new();
         self.add_departures(run, |at_m| Some(cost_m(at_m)), &mut departures);
         self.choose(departures, goal)
@@ -74,70 +83,73 @@ impl Brancher<'_> {
 
     /// Going straight on from a dead end is free, and turning there costs as any turn does.
     fn at_own_place(&self, start: &Stop) -> Vec<Departure> {
-        let (Some(limits), Some((road, foot))) = (self.request.class.limits(), self.network.neighbours.under(start.at))
+        let (Some(limits), Some((road, projection))) =
+            (self.request.class.limits(), self.network.neighbours.under(start.at))
         else {
             return vec![Departure { stop: *start, cost: 0.0 }];
         };
-        let onward = if 2.0 * foot.distance_m < self.network.road(road).shape.spline.length() {
-            -foot.forward
+        let onward = if 2.0 * projection.distance_m < self.network.road(road).alignment.spline.length() {
+            -projection.forward
         } else {
-            foot.forward
+            projection.forward
         };
         let departure = |index: u32| {
             let turn = TAU * f64::from(index) / f64::from(HEADINGS_AT_A_PLACE);
-            let cost = Prices::new(&limits, self.request.lambda).per_radian * turn.min(TAU - turn);
-            let stop = self.junction(&foot, onward.rotate(direction(turn)));
+            let cost = CostWeights::new(&limits, self.request.lambda).per_radian * turn.min(TAU - turn);
+            let stop = self.junction(&projection, onward.rotate(direction(turn)));
             let grade = if start.pad_m > 0.0 { Some(0.0) } else { stop.grade };
             Departure { stop: Stop { at: start.at, pad_m: start.pad_m, grade, ..stop }, cost }
         };
-        if !is_workable(self.setting.terrain, &self.request.class, &foot) {
+        if !is_workable(self.context.terrain, &self.request.class, &projection) {
             return Vec::new();
         }
         (0..HEADINGS_AT_A_PLACE).map(departure).collect()
     }
 
-    fn junction(&self, foot: &Foot, heading: DVec2) -> Stop {
-        let grade = leaving_grade(&self.request.class, foot, heading);
+    fn junction(&self, projection: &Projection, heading: DVec2) -> Stop {
+        let grade = leaving_grade(&self.request.class, projection, heading);
         Stop {
             heading: Some(heading),
-            height_m: Some(foot.position.z),
+            height_m: Some(projection.position.z),
             grade: Some(grade),
-            ..foot.position.xy().into()
+            ..projection.position.xy().into()
         }
     }
 
     /// Both sides of each point of a run that has room for a junction, and that `cost_m` puts a price on.
-    fn add_departures(&self, run: Run, cost_m: impl Fn(f64) -> Option<f64>, departures: &mut Vec<Departure>) {
+    fn add_departures(&self, run: RoadRange, cost_m: impl Fn(f64) -> Option<f64>, departures: &mut Vec<Departure>) {
         let (trunk, class) = (self.network.road(run.road), &self.request.class);
         let width_m = f64::from(class.width).max(trunk.request.class.width.into());
-        let berth_m = JUNCTION_SPACING_WIDTHS * width_m;
+        let clearance_m = JUNCTION_SPACING_WIDTHS * width_m;
         let steps = (run.length_m() / (1.5 * width_m)).ceil().min(MAX_CANDIDATES_PER_RUN);
         for at_m in (1..steps as u32).map(|step| run.from_m + (run.to_m - run.from_m) * f64::from(step) / steps) {
             let Some(way_m) = cost_m(at_m) else { continue };
-            let foot = trunk.centreline().foot_at(at_m);
-            let at = foot.position.xy();
-            let is_taken = self
-                .network
-                .neighbours
-                .plots_in(box_around(at, berth_m))
-                .any(|plot| plot.centre.distance(at) < berth_m.max(plot.radius_m + class.widest_m()));
-            let is_near_span =
-                trunk.shape.spans.iter().any(|span| (span.from_m - berth_m..span.to_m + berth_m).contains(&at_m));
+            let projection = trunk.centreline().projection_at(at_m);
+            let at = projection.position.xy();
+            let is_taken =
+                self.network.neighbours.keep_outs_in(box_around(at, clearance_m)).any(|keep_out| {
+                    keep_out.centre.distance(at) < clearance_m.max(keep_out.radius_m + class.widest_m())
+                });
+            let is_near_span = trunk
+                .alignment
+                .spans
+                .iter()
+                .any(|span| (span.from_m - clearance_m..span.to_m + clearance_m).contains(&at_m));
             if is_taken
                 || is_near_span
-                || !is_workable(self.setting.terrain, class, &foot)
-                || self.shunned.iter().any(|shunned| shunned.distance(at) < 2.0 * berth_m)
+                || !is_workable(self.context.terrain, class, &projection)
+                || self.shunned.iter().any(|shunned| shunned.distance(at) < 2.0 * clearance_m)
             {
                 continue;
             }
             // Nobody wants a junction in a hairpin, or on a steep hill.
-            let awkwardness =
-                4.0 * trunk.shape.spline.jet_at(at_m).curvature_per_m().abs() * class.bend_m() + 8.0 * foot.grade.abs();
+            let awkwardness = 4.0 * trunk.alignment.spline.jet_at(at_m).curvature_per_m().abs() * class.bend_m()
+                + 8.0 * projection.grade.abs();
             for (side, skew) in [1.0, -1.0].into_iter().flat_map(|side| SKEWS_RAD.map(|skew| (side, skew))) {
                 let cost = self.price_of_a_metre()
                     * (way_m + JUNCTION_COST_WIDTHS * width_m * (1.0 + awkwardness + 2.0 * skew.abs()));
                 departures.push(Departure {
-                    stop: self.junction(&foot, (side * foot.forward.perp()).rotate(direction(skew))),
+                    stop: self.junction(&projection, (side * projection.forward.perp()).rotate(direction(skew))),
                     cost,
                 });
             }
@@ -145,10 +157,10 @@ impl Brancher<'_> {
     }
 
     fn choose(&self, mut departures: Vec<Departure>, goal: &Stop) -> Result<Option<Stop>, RoadError> {
-        let (Setting { terrain, task, .. }, RoadRequest { class, lambda, .. }) = (self.setting, self.request);
+        let (RouteContext { terrain, task, .. }, RoadRequest { class, lambda, .. }) = (self.context, self.request);
         departures.retain(|departure| departure.stop.at.distance(goal.at) > 1.5 * f64::from(class.width));
         if let Some(limits) = class.limits() {
-            return choose_departure(self.setting, self.request, limits, &departures, goal);
+            return choose_departure(self.context, self.request, limits, &departures, goal);
         }
         let rise_m = |stop: &Stop| terrain.heights().height_at(goal.at) - terrain.heights().height_at(stop.at);
         let ahead = |stop: &Stop| stop.at + stop.heading.unwrap_or_default() * f64::from(class.width);
@@ -169,17 +181,17 @@ impl Brancher<'_> {
 }
 
 /// The grade at which a road of this class leaves a trunk's surface.
-pub fn leaving_grade(class: &Class, foot: &Foot, heading: DVec2) -> f64 {
-    let slope = foot.slope_towards(heading);
+pub fn leaving_grade(class: &Class, projection: &Projection, heading: DVec2) -> f64 {
+    let slope = projection.slope_towards(heading);
     class.limits().map_or(slope, |limits| limits.followable(slope))
 }
 
 /// Whether a road of this class may stand here, at the trunk's height.
-fn is_workable(terrain: &Terrain, class: &Class, foot: &Foot) -> bool {
-    let at = foot.position.xy();
-    let depth_m = (foot.position.z - terrain.heights().height_at(at)).abs();
+fn is_workable(terrain: &Terrain, class: &Class, projection: &Projection) -> bool {
+    let at = projection.position.xy();
+    let depth_m = (projection.position.z - terrain.heights().height_at(at)).abs();
     let inset_m = terrain.heights().inset_m(at);
-    foot.bed.span.is_none()
+    projection.span.is_none()
         && depth_m <= 0.85 * f64::from(class.max_earthwork)
         && inset_m > class.widest_m()
         && terrain.obstacle_at(at).is_none()
@@ -189,16 +201,19 @@ impl Network {
     /// The point of one road, nearest to `point`, at which a road of this class can end.
     pub fn landing(&self, terrain: &Terrain, class: &Class, road: usize, point: DVec2) -> DVec2 {
         let (line, step_m) = (self.road(road).centreline(), f64::from(class.width) / 2.0);
-        let wanted = line.exact_foot(point);
+        let wanted = line.project_exactly(point);
         // Two junctions a few metres apart are better as one.
-        let near =
-            self.neighbours.plots_in(box_around(wanted.position.xy(), 0.0)).map(|plot| line.exact_foot(plot.centre));
-        let is_shared =
-            |foot: &Foot| foot.apart_m < TOUCH_M && (foot.distance_m - wanted.distance_m).abs() < 4.0 * step_m;
+        let near = self
+            .neighbours
+            .keep_outs_in(box_around(wanted.position.xy(), 0.0))
+            .map(|keep_out| line.project_exactly(keep_out.centre));
+        let is_shared = |projection: &Projection| {
+            projection.apart_m < TOUCH_M && (projection.distance_m - wanted.distance_m).abs() < 4.0 * step_m
+        };
         let wanted = near.filter(is_shared).min_by(|a, b| a.distance_m.total_cmp(&b.distance_m)).unwrap_or(wanted);
         let outwards = (0..=(line.spline.length() / step_m) as u32)
             .flat_map(|step| [1.0, -1.0].map(|side| side * f64::from(step) * step_m));
-        let mut feet = outwards.map(|offset_m| line.foot_at(wanted.distance_m + offset_m));
-        feet.find(|foot| is_workable(terrain, class, foot)).unwrap_or(wanted).position.xy()
+        let mut projections = outwards.map(|offset_m| line.projection_at(wanted.distance_m + offset_m));
+        projections.find(|projection| is_workable(terrain, class, projection)).unwrap_or(wanted).position.xy()
     }
 }

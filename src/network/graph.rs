@@ -13,20 +13,20 @@ const SAME_NODE_M: f64 = 0.06;
 
 /// A point on a road.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Spot {
+pub struct LinearRef {
     pub road: usize,
     pub distance_m: f64,
 }
 
 /// Part of a road, which is travelled backwards if `to_m` is the smaller.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Run {
+pub struct RoadRange {
     pub road: usize,
     pub from_m: f64,
     pub to_m: f64,
 }
 
-impl Run {
+impl RoadRange {
     pub fn length_m(&self) -> f64 {
         (self.to_m - self.from_m).abs()
     }
@@ -45,40 +45,40 @@ impl Run {
 pub struct Joint {
     /// Along the new road.
     pub distance_m: f64,
-    pub earlier: Spot,
+    pub earlier: LinearRef,
 }
 
 #[derive(Clone, Debug)]
-pub struct Node {
+pub struct GraphNode {
     pub position: DVec3,
-    pub spots: Vec<Spot>,
+    pub linear_refs: Vec<LinearRef>,
 }
 
 #[derive(Clone, Debug, Default)]
 pub struct Graph {
-    graph: StableUnGraph<Node, Run>,
-    roads: Vec<Chain>,
+    graph: StableUnGraph<GraphNode, RoadRange>,
+    roads: Vec<RoadNodes>,
     pieces: UnionFind<usize>,
 }
 
 /// One road's nodes in order, and the edges between them.
 #[derive(Clone, Debug)]
-struct Chain {
+struct RoadNodes {
     spline: Spline,
-    posts: Vec<Post>,
+    nodes_along: Vec<RoadNode>,
     edges: Vec<EdgeIndex>,
 }
 
 /// A node, as one of its roads sees it.
 #[derive(Clone, Copy, Debug)]
-struct Post {
+struct RoadNode {
     distance_m: f64,
     node: NodeIndex,
 }
 
 /// A run, and the way along the network to each of its ends.
 pub struct Reached {
-    pub run: Run,
+    pub run: RoadRange,
     ways_m: [f64; 2],
 }
 
@@ -89,101 +89,108 @@ impl Reached {
     }
 }
 
-fn node_among(posts: &[Post], distance_m: f64) -> Option<NodeIndex> {
-    posts.iter().find(|post| (post.distance_m - distance_m).abs() <= SAME_NODE_M).map(|post| post.node)
+fn node_among(nodes_along: &[RoadNode], distance_m: f64) -> Option<NodeIndex> {
+    nodes_along.iter().find(|own| (own.distance_m - distance_m).abs() <= SAME_NODE_M).map(|own| own.node)
 }
 
 impl Graph {
     /// `stops_m` includes both ends.
     pub fn add_road(&mut self, spline: &Spline, joints: &[Joint], stops_m: &[f64]) {
         let road = self.pieces.new_set();
-        let mut posts: Vec<Post> = Vec::new();
+        let mut nodes_along: Vec<RoadNode> = Vec::new();
         for &Joint { distance_m, earlier } in joints {
-            if node_among(&posts, distance_m).is_none() {
-                posts.push(Post { distance_m, node: self.split_at(earlier) });
+            if node_among(&nodes_along, distance_m).is_none() {
+                nodes_along.push(RoadNode { distance_m, node: self.split_at(earlier) });
                 self.pieces.union(road, earlier.road);
             }
         }
         for &distance_m in stops_m {
-            if node_among(&posts, distance_m).is_none() {
-                let node = self.graph.add_node(Node { position: spline.point_at(distance_m), spots: Vec::new() });
-                posts.push(Post { distance_m, node });
+            if node_among(&nodes_along, distance_m).is_none() {
+                let node =
+                    self.graph.add_node(GraphNode { position: spline.point_at(distance_m), linear_refs: Vec::new() });
+                nodes_along.push(RoadNode { distance_m, node });
             }
         }
-        posts.sort_by(|a, b| a.distance_m.total_cmp(&b.distance_m));
-        for &Post { distance_m, node } in &posts {
-            self.graph[node].spots.push(Spot { road, distance_m });
+        nodes_along.sort_by(|a, b| a.distance_m.total_cmp(&b.distance_m));
+        for &RoadNode { distance_m, node } in &nodes_along {
+            self.graph[node].linear_refs.push(LinearRef { road, distance_m });
         }
-        let edges = posts.windows(2).map(|pair| self.join(road, pair[0], pair[1])).collect();
-        self.roads.push(Chain { spline: spline.clone(), posts, edges });
+        let edges = nodes_along.windows(2).map(|pair| self.join(road, pair[0], pair[1])).collect();
+        self.roads.push(RoadNodes { spline: spline.clone(), nodes_along, edges });
     }
 
-    fn join(&mut self, road: usize, from: Post, to: Post) -> EdgeIndex {
-        self.graph.add_edge(from.node, to.node, Run { road, from_m: from.distance_m, to_m: to.distance_m })
+    fn join(&mut self, road: usize, from: RoadNode, to: RoadNode) -> EdgeIndex {
+        self.graph.add_edge(from.node, to.node, RoadRange { road, from_m: from.distance_m, to_m: to.distance_m })
     }
 
-    pub(super) fn node_near(&self, spot: Spot) -> Option<NodeIndex> {
-        node_among(&self.roads[spot.road].posts, spot.distance_m)
+    pub(super) fn node_near(&self, linear_ref: LinearRef) -> Option<NodeIndex> {
+        node_among(&self.roads[linear_ref.road].nodes_along, linear_ref.distance_m)
     }
 
-    fn split_at(&mut self, spot: Spot) -> NodeIndex {
-        if let Some(node) = self.node_near(spot) {
+    fn split_at(&mut self, linear_ref: LinearRef) -> NodeIndex {
+        if let Some(node) = self.node_near(linear_ref) {
             return node;
         }
-        let chain = &self.roads[spot.road];
-        let after = chain.posts.partition_point(|post| post.distance_m < spot.distance_m);
+        let chain = &self.roads[linear_ref.road];
+        let after = chain.nodes_along.partition_point(|own| own.distance_m < linear_ref.distance_m);
         // A road's end may have been merged with a node just short of it.
         let Some(&edge) = after.checked_sub(1).and_then(|before| chain.edges.get(before)) else {
-            return chain.posts[after.min(chain.posts.len() - 1)].node;
+            return chain.nodes_along[after.min(chain.nodes_along.len() - 1)].node;
         };
-        let (start, end) = (chain.posts[after - 1], chain.posts[after]);
-        let node = self.graph.add_node(Node { position: chain.spline.point_at(spot.distance_m), spots: vec![spot] });
-        let middle = Post { distance_m: spot.distance_m, node };
+        let (start, end) = (chain.nodes_along[after - 1], chain.nodes_along[after]);
+        let node = self.graph.add_node(GraphNode {
+            position: chain.spline.point_at(linear_ref.distance_m),
+            linear_refs: vec![linear_ref],
+        });
+        let middle = RoadNode { distance_m: linear_ref.distance_m, node };
         self.graph.remove_edge(edge);
-        let halves = [self.join(spot.road, start, middle), self.join(spot.road, middle, end)];
-        self.roads[spot.road].edges.splice(after - 1..after, halves);
-        self.roads[spot.road].posts.insert(after, middle);
+        let halves = [self.join(linear_ref.road, start, middle), self.join(linear_ref.road, middle, end)];
+        self.roads[linear_ref.road].edges.splice(after - 1..after, halves);
+        self.roads[linear_ref.road].nodes_along.insert(after, middle);
         node
     }
 
-    pub(super) fn nodes(&self) -> impl Iterator<Item = &Node> {
+    pub(super) fn nodes(&self) -> impl Iterator<Item = &GraphNode> {
         self.graph.node_weights()
     }
 
     /// A number that is the same for roads with a way between them.
-    pub fn piece_of(&self, road: usize) -> usize {
+    pub fn component_of(&self, road: usize) -> usize {
         self.pieces.find(road)
     }
 
-    /// Each node next to a spot, with the run from the spot to it.
-    fn exits(&self, spot: Spot) -> Vec<(NodeIndex, Option<Run>)> {
-        if let Some(node) = self.node_near(spot) {
+    /// Each node next to a point of a road, with the run from that point to it.
+    fn exits(&self, linear_ref: LinearRef) -> Vec<(NodeIndex, Option<RoadRange>)> {
+        if let Some(node) = self.node_near(linear_ref) {
             return vec![(node, None)];
         }
-        let posts = &self.roads[spot.road].posts;
-        let after = posts.partition_point(|post| post.distance_m < spot.distance_m);
-        let exit =
-            |post: &Post| (post.node, Some(Run { road: spot.road, from_m: spot.distance_m, to_m: post.distance_m }));
-        posts[after.saturating_sub(1)..(after + 1).min(posts.len())].iter().map(exit).collect()
+        let nodes_along = &self.roads[linear_ref.road].nodes_along;
+        let after = nodes_along.partition_point(|own| own.distance_m < linear_ref.distance_m);
+        let exit = |own: &RoadNode| {
+            (own.node, Some(RoadRange { road: linear_ref.road, from_m: linear_ref.distance_m, to_m: own.distance_m }))
+        };
+        nodes_along[after.saturating_sub(1)..(after + 1).min(nodes_along.len())].iter().map(exit).collect()
     }
 
     /// The shortest, on the roads that `may_use` allows.
-    pub fn way(&self, from: Spot, to: Spot, may_use: impl Fn(usize) -> bool) -> Option<Vec<Run>> {
-        (self.piece_of(from.road) == self.piece_of(to.road)).then_some(())?;
-        let direct = Run { road: from.road, from_m: from.distance_m, to_m: to.distance_m };
-        let mut ways: Vec<Vec<Run>> = Vec::from_iter((from.road == to.road).then(|| vec![direct]));
+    pub fn way(&self, from: LinearRef, to: LinearRef, may_use: impl Fn(usize) -> bool) -> Option<Vec<RoadRange>> {
+        (self.component_of(from.road) == self.component_of(to.road)).then_some(())?;
+        let direct = RoadRange { road: from.road, from_m: from.distance_m, to_m: to.distance_m };
+        let mut ways: Vec<Vec<RoadRange>> = Vec::from_iter((from.road == to.road).then(|| vec![direct]));
         for (start, first) in self.exits(from) {
             for (end, last) in self.exits(to) {
                 let between = self.way_between(start, end, &may_use);
-                ways.extend(between.map(|runs| first.into_iter().chain(runs).chain(last.map(Run::reversed)).collect()));
+                ways.extend(
+                    between.map(|runs| first.into_iter().chain(runs).chain(last.map(RoadRange::reversed)).collect()),
+                );
             }
         }
         let usable = ways.into_iter().filter(|way| way.iter().all(|run| may_use(run.road)));
-        usable.min_by(|a, b| Run::total_m(a).total_cmp(&Run::total_m(b)))
+        usable.min_by(|a, b| RoadRange::total_m(a).total_cmp(&RoadRange::total_m(b)))
     }
 
-    fn way_between(&self, from: NodeIndex, to: NodeIndex, may_use: impl Fn(usize) -> bool) -> Option<Vec<Run>> {
-        let usable = EdgeFiltered::from_fn(&self.graph, |edge: EdgeReference<Run>| may_use(edge.weight().road));
+    fn way_between(&self, from: NodeIndex, to: NodeIndex, may_use: impl Fn(usize) -> bool) -> Option<Vec<RoadRange>> {
+        let usable = EdgeFiltered::from_fn(&self.graph, |edge: EdgeReference<RoadRange>| may_use(edge.weight().road));
         let estimate_m = |node: NodeIndex| self.graph[node].position.distance(self.graph[to].position);
         let (_, nodes) = astar(&usable, from, |node| node == to, |edge| edge.weight().length_m(), estimate_m)?;
         let run = |pair: &[NodeIndex]| {
@@ -198,7 +205,7 @@ impl Graph {
     /// The runs that have an end within `within_m` along the network, in the order of their roads.
     pub(super) fn reached(&self, from: NodeIndex, within_m: f64, may_use: impl Fn(usize) -> bool) -> Vec<Reached> {
         let is_near = |node: NodeIndex| self.graph[node].position.distance(self.graph[from].position) <= within_m;
-        let is_usable = |edge: EdgeReference<Run>| {
+        let is_usable = |edge: EdgeReference<RoadRange>| {
             may_use(edge.weight().road) && (is_near(edge.source()) || is_near(edge.target()))
         };
         let ways_m =

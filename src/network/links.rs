@@ -6,7 +6,7 @@ use petgraph::graph::{NodeIndex, UnGraph};
 use petgraph::unionfind::UnionFind;
 use spade::{DelaunayTriangulation, HasPosition, Point2, Triangulation};
 
-use super::Purpose;
+use super::purpose::RoadPurpose;
 use crate::road::Class;
 use crate::terrain::Terrain;
 
@@ -18,7 +18,7 @@ const OBSTACLE_COST: f64 = 3.0;
 
 /// A place, by its index in the planner's list.
 #[derive(Clone, Copy, Debug)]
-struct Site {
+struct Terminal {
     index: usize,
     at: DVec2,
 }
@@ -27,27 +27,27 @@ struct Site {
 pub struct Link {
     /// The lower index first.
     pub places: [usize; 2],
-    pub purpose: Purpose,
+    pub purpose: RoadPurpose,
 }
 
 /// What a plan has to keep to.
-pub struct Brief<'a> {
+pub struct LinkConstraints<'a> {
     /// From 0 for a tree to 1.
     pub loops: f64,
     /// The links of the last solve that still apply.
-    pub standing: &'a [Link],
+    pub cached: &'a [Link],
     /// Whether a place's loops were decided before, at this same setting.
     pub is_settled: &'a dyn Fn(usize) -> bool,
     pub is_allowed: &'a dyn Fn([usize; 2]) -> bool,
 }
 
 /// Knows which places are joined so far, by estimates of length rather than by laid roads.
-pub struct Planner {
+pub struct LinkPlanner {
     joined: UnGraph<DVec2, f64>,
     pieces: UnionFind<usize>,
 }
 
-impl HasPosition for Site {
+impl HasPosition for Terminal {
     type Scalar = f64;
 
     fn position(&self) -> Point2<f64> {
@@ -55,7 +55,7 @@ impl HasPosition for Site {
     }
 }
 
-impl Planner {
+impl LinkPlanner {
     pub fn new(places: &[DVec2]) -> Self {
         let mut joined = UnGraph::default();
         for &at in places {
@@ -80,14 +80,16 @@ impl Planner {
 
     /// The pairs of `places` that are neighbours, the easiest to join first.
     pub fn candidates(&self, places: &[usize], terrain: &Terrain, class: &Class) -> Vec<[usize; 2]> {
-        let sites = places.iter().map(|&index| Site { index, at: self.at(index) });
-        let mut triangulation = DelaunayTriangulation::<Site>::new();
+        let terminals = places.iter().map(|&index| Terminal { index, at: self.at(index) });
+        let mut triangulation = DelaunayTriangulation::<Terminal>::new();
         let mut pairs: Vec<[usize; 2]> = Vec::new();
-        for site in sites {
+        for terminal in terminals {
             // The triangulation refuses absurd coordinates. Such a place still gets a link, whose failure names it.
-            let is_twin = triangulation.locate_vertex(site.position()).is_some();
-            if !is_twin && triangulation.insert(site).is_err() {
-                pairs.extend(places.iter().find(|&&other| other != site.index).map(|&other| [other, site.index]));
+            let is_twin = triangulation.locate_vertex(terminal.position()).is_some();
+            if !is_twin && triangulation.insert(terminal).is_err() {
+                pairs.extend(
+                    places.iter().find(|&&other| other != terminal.index).map(|&other| [other, terminal.index]),
+                );
             }
         }
         pairs.extend(triangulation.undirected_edges().map(|edge| edge.vertices().map(|vertex| vertex.data().index)));
@@ -98,30 +100,36 @@ impl Planner {
     }
 
     /// Joins `places`. Links that are built already come first, and keep their purpose.
-    pub fn plan(&mut self, places: &[usize], brief: &Brief, terrain: &Terrain, class: &Class) -> Vec<Link> {
-        let is_standing = |pair: &[usize; 2]| brief.standing.iter().any(|link| link.places == *pair);
+    pub fn plan(
+        &mut self,
+        places: &[usize],
+        constraints: &LinkConstraints,
+        terrain: &Terrain,
+        class: &Class,
+    ) -> Vec<Link> {
+        let is_cached = |pair: &[usize; 2]| constraints.cached.iter().any(|link| link.places == *pair);
         let fresh = self
             .candidates(places, terrain, class)
             .into_iter()
-            .filter(|pair| !is_standing(pair) && (brief.is_allowed)(*pair));
+            .filter(|pair| !is_cached(pair) && (constraints.is_allowed)(*pair));
         let with_purpose =
-            |purpose| brief.standing.iter().filter(move |link| link.purpose == purpose).map(|link| link.places);
+            |purpose| constraints.cached.iter().filter(move |link| link.purpose == purpose).map(|link| link.places);
         let (mut links, mut spare) = (Vec::new(), Vec::new());
-        for pair in with_purpose(Purpose::Join).chain(with_purpose(Purpose::Shortcut)).chain(fresh) {
+        for pair in with_purpose(RoadPurpose::Join).chain(with_purpose(RoadPurpose::Shortcut)).chain(fresh) {
             if self.pieces.equiv(pair[0], pair[1]) {
                 spare.push(pair);
             } else {
                 self.join(pair, terrain, class);
-                links.push(Link { places: pair, purpose: Purpose::Join });
+                links.push(Link { places: pair, purpose: RoadPurpose::Join });
             }
         }
-        for pair in spare.into_iter().filter(|_| brief.loops > 0.0) {
-            let is_settled = pair.iter().all(|&place| (brief.is_settled)(place));
+        for pair in spare.into_iter().filter(|_| constraints.loops > 0.0) {
+            let is_settled = pair.iter().all(|&place| (constraints.is_settled)(place));
             let is_wanted =
-                if is_settled { is_standing(&pair) } else { self.saves_enough(pair, brief.loops, terrain, class) };
+                if is_settled { is_cached(&pair) } else { self.saves_enough(pair, constraints.loops, terrain, class) };
             if is_wanted {
                 self.join(pair, terrain, class);
-                links.push(Link { places: pair, purpose: Purpose::Shortcut });
+                links.push(Link { places: pair, purpose: RoadPurpose::Shortcut });
             }
         }
         links
@@ -151,7 +159,7 @@ fn estimate_m(terrain: &Terrain, class: &Class, [from, to]: [DVec2; 2]) -> f64 {
     let point = |sample: u32| from.lerp(to, f64::from(sample) / f64::from(PROFILE_SAMPLES));
     let step_m = |sample: u32| {
         let (a, b) = (point(sample), point(sample + 1));
-        needed_m(a, b) * terrain.toll_along(a, b).max(1.0)
+        needed_m(a, b) * terrain.cost_factor_along(a, b).max(1.0)
             + if terrain.is_clear(a, b, 0.0) { 0.0 } else { OBSTACLE_COST * a.distance(b) }
     };
     // A real road goes round much of what the straight line climbs.

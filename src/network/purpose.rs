@@ -3,7 +3,7 @@
 use crate::road::{Class, LaidRoad};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Purpose {
+pub enum RoadPurpose {
     /// It runs the whole way by itself.
     Alone,
     /// The designer asked for a way between its ends, within its limits.
@@ -14,7 +14,7 @@ pub enum Purpose {
     Join,
 }
 
-impl Purpose {
+impl RoadPurpose {
     pub fn may_use(self, class: &Class, trunk: &LaidRoad) -> bool {
         match self {
             Self::Alone => false,

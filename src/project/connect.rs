@@ -3,10 +3,9 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Anchor, Place, PlaceId, Road, RoadId, Unknown};
+use super::{Anchor, Place, Road, RoadId, Unknown};
 use crate::road::values::Share;
-use crate::road::{ClassValues, GEODESIC};
-use crate::route::Lambda;
+use crate::road::{ClassValues, GEODESIC, Lambda};
 
 /// Joins the places that no road joins yet.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -37,8 +36,9 @@ impl Connect {
         self.loops.map_or(0.0, f64::from)
     }
 
-    pub fn allows(&self, places: [PlaceId; 2]) -> bool {
-        !self.exclude.contains(&RoadId::of_link(places, |_| false))
+    pub fn allows(&self, places: [&Place; 2]) -> bool {
+        let [a, b] = places.map(Place::link_number);
+        self.exclude.iter().all(|id| id.link_numbers() != Some([a.min(b), a.max(b)]))
     }
 
     /// The road that it would make between two places.

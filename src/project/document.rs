@@ -48,6 +48,9 @@ pub struct Document {
     /// What the editor exports.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub exports: Option<Exports>,
+    /// The highest id that a deleted place had. The ids of links may still speak of it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) last_deleted_place_id: Option<PlaceId>,
     /// The highest id that a deleted road had. An engine may still know that road by it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(super) last_deleted_road_id: Option<RoadId>,
@@ -72,6 +75,7 @@ impl Document {
             horizon: None,
             picture: None,
             exports: None,
+            last_deleted_place_id: None,
             last_deleted_road_id: None,
             unknown: Unknown::new(),
         }
@@ -104,17 +108,15 @@ impl Document {
 
     /// A place with an unused id and name, ready to be added.
     pub fn new_place(&self, at: DVec2) -> Place {
-        let id = unused_id(self.places.iter().map(|place| place.id.0));
-        let mut names = (u64::from(id)..).map(|number| format!("Place {number}"));
+        let id = self.unused_place_id();
+        let mut names = (u64::from(id.0)..).map(|number| format!("Place {number}"));
         let name = names.find(|name| self.place_named(name).is_none()).unwrap_or_default();
-        Place { id: PlaceId(id), name, at, pad: None, class: None, unknown: Unknown::new() }
+        Place { id, name, at, pad: None, class: None, link_number: None, unknown: Unknown::new() }
     }
 
     /// A road with an unused id, ready to be added.
     pub fn new_road(&self, from: Waypoint, to: Waypoint) -> Road {
-        let ids = self.roads.iter().map(|road| road.id).filter(|id| !id.is_derived()).chain(self.last_deleted_road_id);
-        let id = RoadId(unused_id(ids.map(|id| id.0)));
-        Road::new((id.0..=u32::MAX).map(RoadId).find(|&id| self.road(id).is_none()).unwrap_or(id), from, to)
+        Road::new(self.unused_road_id(), from, to)
     }
 
     /// An empty zone with an unused id, ready to be added.

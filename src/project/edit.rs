@@ -22,6 +22,7 @@ pub enum Edit {
         name: String,
         definition: Option<Box<ClassDefinition>>,
     },
+    LastDeletedPlace(Option<PlaceId>),
     LastDeletedRoad(Option<RoadId>),
     /// Applied in order.
     Several(Vec<Edit>),
@@ -115,6 +116,9 @@ impl Edit {
             Self::Picture(file) => Self::Picture(std::mem::replace(&mut document.picture, file)),
             Self::Vehicles(fleet) => Self::Vehicles(std::mem::replace(&mut document.vehicles, fleet)),
             Self::Horizon(horizon) => Self::Horizon(std::mem::replace(&mut document.horizon, horizon)),
+            Self::LastDeletedPlace(id) => {
+                Self::LastDeletedPlace(std::mem::replace(&mut document.last_deleted_place_id, id))
+            }
             Self::LastDeletedRoad(id) => {
                 Self::LastDeletedRoad(std::mem::replace(&mut document.last_deleted_road_id, id))
             }
@@ -194,8 +198,10 @@ impl Edit {
         });
         edits.push(Self::Road(ListEdit::Remove(id)));
         // Otherwise `connect` would put a link of its own straight back.
-        if let Some(mut connect) =
-            document.connect.clone().filter(|connect| id.linked_places().is_some() && !connect.exclude.contains(&id))
+        if let Some(mut connect) = document
+            .connect
+            .clone()
+            .filter(|connect| document.linked_places(id).len() == 2 && !connect.exclude.contains(&id))
         {
             connect.exclude.push(id);
             edits.push(Self::set_connect(Some(connect)));
@@ -233,6 +239,11 @@ impl Edit {
         let Some(place) = document.place(id) else { return Self::NOTHING };
         let mut edits = reanchor(document, |anchor| is_on(anchor, place).then_some(Anchor::Point(place.at)));
         edits.push(Self::Place(ListEdit::Remove(id)));
+        edits.push(Self::LastDeletedPlace(document.last_deleted_place_id.max(Some(id))));
+        if let Some(mut connect) = document.connect.clone() {
+            connect.exclude.retain(|link| link.link_numbers().is_none_or(|ends| !ends.contains(&place.link_number())));
+            edits.push(Self::set_connect(Some(connect)));
+        }
         Self::Several(edits)
     }
 }

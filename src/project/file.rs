@@ -7,7 +7,7 @@ use serde::de::IgnoredAny;
 
 use super::document::VERSION;
 use super::review::{self, FlattenedValues};
-use super::{Document, Fleet, HeightSource};
+use super::{Document, Fleet, HeightSource, IdLedger};
 use crate::storage::atomic::{WriteError, write_with_backup};
 use crate::storage::json;
 use crate::storage::text;
@@ -50,8 +50,9 @@ pub fn is_project(path: &Path) -> bool {
     path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(EXTENSION))
 }
 
-pub fn open(path: &Path) -> Result<Opened, ProjectError> {
-    let read = || parse(&text::read(path, MAX_BYTES)?);
+/// What has no id gets the one that `ids` knows it by.
+pub fn open(path: &Path, ids: &IdLedger) -> Result<Opened, ProjectError> {
+    let read = || parse(&text::read(path, MAX_BYTES)?, ids);
     let mut opened = read().map_err(|problem| ProjectError { path: path.to_owned(), problem })?;
     for file in opened.document.files_mut() {
         file.resolve_from(folder_of(path));
@@ -72,7 +73,9 @@ pub fn save(document: &Document, path: &Path) -> Result<(), WriteError> {
 
 /// The built-in landscape with a few roads on it.
 pub fn demo() -> Document {
-    let mut document = parse(include_str!("../../assets/demo.switchback")).expect("a test opens the demo").document;
+    let mut document = parse(include_str!("../../assets/demo.switchback"), &IdLedger::default())
+        .expect("a test opens the demo")
+        .document;
     document.terrain.heightmap = HeightSource::Demo;
     document.terrain.water_level = Some(DEMO_WATER_LEVEL_M.into());
     document
@@ -86,14 +89,14 @@ pub fn schema() -> schemars::Schema {
 /// Its paths stay as they are written.
 #[cfg(any(test, feature = "unstable"))]
 pub fn from_json(project: &serde_json::Value) -> Document {
-    parse(&project.to_string()).expect("a test or a benchmark wrote it").document
+    parse(&project.to_string(), &IdLedger::default()).expect("a test or a benchmark wrote it").document
 }
 
 fn folder_of(path: &Path) -> &Path {
     path.parent().unwrap_or(Path::new(""))
 }
 
-fn parse(text: &str) -> Result<Opened, Problem> {
+fn parse(text: &str, ids: &IdLedger) -> Result<Opened, Problem> {
     #[derive(Deserialize)]
     #[serde(expecting = "a project, which is an object with \"version\" and \"terrain\"")]
     struct Versioned {
@@ -131,6 +134,6 @@ fn parse(text: &str) -> Result<Opened, Problem> {
     if let Some(mistake) = review::fatal_mistake(&document, text) {
         return Err(Problem::Mistake(mistake));
     }
-    document.assign_ids();
+    document.assign_ids(ids);
     Ok(Opened { warnings: review::warnings(&document, text), document })
 }

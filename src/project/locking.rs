@@ -5,7 +5,7 @@ use std::sync::Arc;
 use glam::Vec3Swizzles;
 
 use super::{Anchor, LockedStretch, Road, Waypoint};
-use crate::road::Shape;
+use crate::road::Alignment;
 
 impl Road {
     pub fn has_locks(&self) -> bool {
@@ -31,14 +31,14 @@ impl Road {
         Self { via: self.via.iter().filter(|via| !via.is_locked()).cloned().collect(), ..self.clone() }
     }
 
-    /// The road with just the marked segments of `shape` locked. `stop_knots` has the knot at each of its waypoints,
+    /// The road with just the marked segments of `alignment` locked. `stop_knots` has the knot at each of its waypoints,
     /// and a plain point moves with its knot. Stretches end at via points, so that unlocking gives those back.
-    pub fn locked_to(&self, shape: &Shape, stop_knots: &[usize], is_locked: &[bool]) -> Option<Self> {
+    pub fn locked_to(&self, alignment: &Alignment, stop_knots: &[usize], is_locked: &[bool]) -> Option<Self> {
         let mut road = self.unlocked();
         (stop_knots.len() == road.via.len() + 2).then_some(())?;
         for (waypoint, &knot) in road.waypoints_mut().zip(stop_knots) {
             if let Anchor::Point(point) = &mut waypoint.anchor {
-                *point = shape.spline.knots()[knot].point().xy();
+                *point = alignment.spline.knots()[knot].point().xy();
             }
         }
         let spans_freely = self.spans_freely();
@@ -47,7 +47,7 @@ impl Road {
             let mut first = leg[0];
             for run in is_locked.get(leg[0]..leg[1])?.chunk_by(bool::eq) {
                 if run[0] {
-                    let Shape { spline, spans } = shape.between_knots(first, first + run.len())?;
+                    let Alignment { spline, spans } = alignment.between_knots(first, first + run.len())?;
                     let stretch = LockedStretch { knots: spline, spans: (!spans_freely).then_some(spans) };
                     road.via.push(Anchor::Locked(Arc::new(stretch)).into());
                 }

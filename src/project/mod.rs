@@ -31,6 +31,7 @@ pub use edit::Edit;
 pub use file::from_json;
 pub use file::{EXTENSION, Opened, demo, is_project, open, save, schema};
 pub use history::History;
+pub use ids::IdLedger;
 pub use place::{Place, PlaceId};
 pub use rescale::Rescale;
 pub use road::Road;

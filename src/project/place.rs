@@ -5,6 +5,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::Unknown;
+use super::road_id::LinkNumber;
 use crate::road::values::Metres;
 
 /// Counted from 1. While a file is being opened, 0 stands for a missing id.
@@ -26,6 +27,9 @@ pub struct Place {
     /// The class of road by which `connect` reaches it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub class: Option<String>,
+    /// Stands for it in the ids of automatic roads. By default, the remainder of its id divided by 30,000.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) link_number: Option<LinkNumber>,
     #[serde(flatten)]
     pub(super) unknown: Unknown,
 }
@@ -37,6 +41,14 @@ impl From<PlaceId> for u32 {
 }
 
 impl Place {
+    pub fn link_number(&self) -> LinkNumber {
+        self.link_number.unwrap_or(self.id.0.into())
+    }
+
+    pub(super) fn set_link_number(&mut self, number: LinkNumber) {
+        self.link_number = (number != self.id.0.into()).then_some(number);
+    }
+
     /// Zero if it has no pad.
     pub fn pad_m(&self) -> f64 {
         self.pad.map_or(0.0, f64::from)

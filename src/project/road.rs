@@ -5,8 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Anchor, RoadId, Sketch, Unknown, Waypoint};
 use crate::road::values::Metres;
-use crate::road::{ClassValues, GEODESIC};
-use crate::route::Lambda;
+use crate::road::{ClassValues, GEODESIC, Lambda};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(expecting = "a road, with \"from\" and \"to\"")]

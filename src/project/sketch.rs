@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Unknown;
 use crate::road::values::Metres;
-use crate::terrain::STRAYING_TOLL;
+use crate::terrain::STRAYING_COST_FACTOR;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(expecting = "a sketch, with \"radius\" and \"points\"")]
@@ -33,8 +33,8 @@ impl Sketch {
         for end in 1..points.len() {
             let is_cut_short = |&from: &usize| {
                 let (across_m, round_m) = (points[from].distance(points[end]), along_m[end] - along_m[from]);
-                // The toll is light near the line, so it is the gap between the two lanes that counts.
-                let toll_m = 0.5 * STRAYING_TOLL * (across_m - 3.0 * radius_m).max(0.0);
+                // The cost factor is light near the line, so it is the gap between the two lanes that counts.
+                let toll_m = 0.5 * STRAYING_COST_FACTOR * (across_m - 3.0 * radius_m).max(0.0);
                 round_m > 1.6 * across_m + toll_m + 4.0 * radius_m
             };
             if let Some(from) = (start..end).find(is_cut_short) {

@@ -12,7 +12,7 @@ const VERSION_1: &str = include_str!("../../tests/fixtures/version-1.switchback"
 fn open_bytes(folder: &TempDir, bytes: impl AsRef<[u8]>) -> Result<file::Opened, String> {
     fs::create_dir_all(folder.path().join("maps")).unwrap();
     fs::write(folder.path().join("level.switchback"), bytes).unwrap();
-    open(&folder.path().join("level.switchback")).map_err(|error| error.to_string())
+    open(&folder.path().join("level.switchback"), &Default::default()).map_err(|error| error.to_string())
 }
 
 fn saved_text(folder: &TempDir, document: &Document, name: &str) -> String {
@@ -171,7 +171,7 @@ fn edit_for(document: &Document, kind: u8, pick: usize, point: DVec2) -> Option<
             )
             .ok()?;
             Edit::replace_road(road?.locked_to(
-                &crate::road::Shape { spline, spans: Vec::new() },
+                &crate::road::Alignment { spline, spans: Vec::new() },
                 &[0, 2],
                 &[pick > 50, true],
             )?)

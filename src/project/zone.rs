@@ -84,7 +84,7 @@ impl Zone {
     }
 
     /// The factor on a road's cost, or `None` where no road may go.
-    pub fn toll(&self) -> Option<f64> {
+    pub fn cost_factor(&self) -> Option<f64> {
         let strength = self.strength.map_or(DEFAULT_STRENGTH, f64::from);
         match self.kind {
             ZoneKind::Forbid => None,

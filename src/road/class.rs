@@ -1,11 +1,10 @@
 //! Classes of road, and the limits they come to.
 
-use clap::ValueEnum;
-use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::limits::{Crossings, Limits, SpanRule};
+use super::template::{CutAndFill, Template};
 use super::values::{Bank, Cost, Grade, Metres, SideSlope};
-use crate::route::{Crossings, Limits, SpanRule};
 
 /// It has no limits, and lies on the ground.
 pub const GEODESIC: &str = "geodesic";
@@ -15,81 +14,83 @@ pub const BUILT_IN_CLASSES: [&str; 7] = [GEODESIC, "trail", "track", "mountain",
 const MIN_RADIUS_M: f64 = 1.0;
 
 /// The values of a class, or those that a road changes. What is not set comes from further down.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema, clap::Args)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema, clap::Args))]
 #[serde(default)]
 pub struct ClassValues {
     /// The steepest grade: rise over distance in plan
-    #[arg(long, value_name = "PERCENT", allow_hyphen_values = true)]
+    #[cfg_attr(feature = "cli", arg(long, value_name = "PERCENT", allow_hyphen_values = true))]
     #[serde(skip_serializing_if = "Option::is_none")]
     pub max_grade: Option<Grade>,
 
     /// The radius of the tightest turn; never less than the width
-    #[arg(long, value_name = "M", allow_hyphen_values = true)]
+    #[cfg_attr(feature = "cli", arg(long, value_name = "M", allow_hyphen_values = true))]
     #[serde(skip_serializing_if = "Option::is_none")]
     pub min_radius: Option<Metres>,
 
     /// The deepest cut and the highest fill, on the centre line
-    #[arg(long, value_name = "M", allow_hyphen_values = true)]
+    #[cfg_attr(feature = "cli", arg(long, value_name = "M", allow_hyphen_values = true))]
     #[serde(skip_serializing_if = "Option::is_none")]
     pub max_earthwork: Option<Metres>,
 
     /// The width on a straight
-    #[arg(long, value_name = "M", allow_hyphen_values = true)]
+    #[cfg_attr(feature = "cli", arg(long, value_name = "M", allow_hyphen_values = true))]
     #[serde(skip_serializing_if = "Option::is_none")]
     pub width: Option<Metres>,
 
     /// The most that a bend leans in
-    #[arg(long, value_name = "PERCENT", allow_hyphen_values = true)]
+    #[cfg_attr(feature = "cli", arg(long, value_name = "PERCENT", allow_hyphen_values = true))]
     #[serde(skip_serializing_if = "Option::is_none")]
     pub max_bank: Option<Bank>,
 
     /// Which spans may be built
-    #[arg(long)]
+    #[cfg_attr(feature = "cli", arg(long))]
     #[serde(skip_serializing_if = "Option::is_none")]
     pub structures: Option<Structures>,
 
     /// The longest bridge
-    #[arg(long, value_name = "M", allow_hyphen_values = true)]
+    #[cfg_attr(feature = "cli", arg(long, value_name = "M", allow_hyphen_values = true))]
     #[serde(skip_serializing_if = "Option::is_none")]
     pub max_bridge: Option<Metres>,
 
     /// The longest tunnel
-    #[arg(long, value_name = "M", allow_hyphen_values = true)]
+    #[cfg_attr(feature = "cli", arg(long, value_name = "M", allow_hyphen_values = true))]
     #[serde(skip_serializing_if = "Option::is_none")]
     pub max_tunnel: Option<Metres>,
 
     /// How many metres of plain road a metre of bridge is worth
-    #[arg(long, value_name = "TIMES", allow_hyphen_values = true)]
+    #[cfg_attr(feature = "cli", arg(long, value_name = "TIMES", allow_hyphen_values = true))]
     #[serde(skip_serializing_if = "Option::is_none")]
     pub bridge_cost: Option<Cost>,
 
     /// How many metres of plain road a metre of tunnel is worth
-    #[arg(long, value_name = "TIMES", allow_hyphen_values = true)]
+    #[cfg_attr(feature = "cli", arg(long, value_name = "TIMES", allow_hyphen_values = true))]
     #[serde(skip_serializing_if = "Option::is_none")]
     pub tunnel_cost: Option<Cost>,
 
     /// Metres across for each metre up, on the side of a cutting
-    #[arg(long, value_name = "RUN", allow_hyphen_values = true)]
+    #[cfg_attr(feature = "cli", arg(long, value_name = "RUN", allow_hyphen_values = true))]
     #[serde(skip_serializing_if = "Option::is_none")]
     pub cut_slope: Option<SideSlope>,
 
     /// Metres across for each metre down, on the side of an embankment
-    #[arg(long, value_name = "RUN", allow_hyphen_values = true)]
+    #[cfg_attr(feature = "cli", arg(long, value_name = "RUN", allow_hyphen_values = true))]
     #[serde(skip_serializing_if = "Option::is_none")]
     pub fill_slope: Option<SideSlope>,
 
     /// How far a side slope runs before it ends in a retaining wall
-    #[arg(long, value_name = "M", allow_hyphen_values = true)]
+    #[cfg_attr(feature = "cli", arg(long, value_name = "M", allow_hyphen_values = true))]
     #[serde(skip_serializing_if = "Option::is_none")]
     pub slope_reach: Option<Metres>,
 
     /// How it prefers to cross other roads
-    #[arg(skip)]
+    #[cfg_attr(feature = "cli", arg(skip))]
     #[serde(skip_serializing_if = "Option::is_none")]
     pub crossings: Option<CrossingStyle>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema, ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema, clap::ValueEnum))]
 #[serde(rename_all = "lowercase")]
 pub enum Structures {
     None,
@@ -98,7 +99,8 @@ pub enum Structures {
     Both,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema, ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema, clap::ValueEnum))]
 #[serde(rename_all = "lowercase")]
 pub enum CrossingStyle {
     /// By a junction
@@ -206,6 +208,16 @@ impl Class {
                 (_, CrossingStyle::Bridge) => Crossings::Separated,
             },
         })
+    }
+
+    pub fn template(&self) -> Template {
+        Template {
+            width_m: self.width.0,
+            min_radius_m: self.limits().map(|limits| limits.min_radius_m),
+            max_bank: self.max_bank.0 / 100.0,
+            side_slope_runs: CutAndFill { cut: self.cut_slope.0, fill: self.fill_slope.0 },
+            slope_reach_m: self.slope_reach.0,
+        }
     }
 
     /// The width in the tightest bend.

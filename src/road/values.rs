@@ -24,13 +24,14 @@ macro_rules! quantity {
         #[doc = $kind]
         #[derive(Clone, Copy, Debug, PartialEq, PartialOrd, Serialize, Deserialize)]
         #[serde(try_from = "f64", into = "f64")]
-        pub struct $name(pub(super) f64);
+        pub struct $name(pub(crate) f64);
 
         impl Quantity for $name {
             const RANGE: RangeInclusive<f64> = $range;
             const UNIT: &'static str = $unit;
         }
 
+        #[cfg(feature = "cli")]
         impl schemars::JsonSchema for $name {
             fn schema_name() -> std::borrow::Cow<'static, str> {
                 stringify!($name).into()
@@ -83,6 +84,6 @@ quantity!(Strength, "a factor on the cost of a road", 1.0..=100.0, "×");
 impl Heading {
     /// Clockwise from north.
     pub fn direction(self) -> glam::DVec2 {
-        crate::route::direction((90.0 - self.0).to_radians())
+        crate::curve::plan::direction((90.0 - self.0).to_radians())
     }
 }

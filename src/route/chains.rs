@@ -4,7 +4,7 @@ use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, f32x8, u32x8};
 use glam::{DVec2, Vec2};
 
-use super::relax::Relaxer;
+use super::relaxer::Relaxer;
 
 /// In steps to the left. The vertex itself is first, so that it wins ties. The last lane only fills the vector.
 const OFFSETS: [f32; LANES] = [0.0, -1.0, 1.0, -2.0, 2.0, -3.0, 3.0, 0.0];
@@ -14,14 +14,14 @@ const CHOICES: usize = 7;
 const RUN: usize = 16;
 
 #[derive(Clone, Copy)]
-pub struct Handle {
+pub struct MovableVertex {
     pub vertex: DVec2,
     /// One step of offset.
     pub sideways: Vec2,
 }
 
-pub struct Chain {
-    handles: Vec<Handle>,
+pub struct OffsetChain {
+    handles: Vec<MovableVertex>,
     /// For each place in each row after the first, the place that its chain comes through in the row before.
     parents: Vec<[u32; LANES]>,
 
@@ -31,25 +31,25 @@ pub struct Chain {
 
 /// The places that one vertex may move to.
 #[derive(Clone, Copy)]
-struct Row<S: Simd> {
+struct OffsetRow<S: Simd> {
     vertex: DVec2,
     datum_m: f32,
     /// From the vertex and its datum, with heights stretched by the metric.
     x: f32x8<S>,
     y: f32x8<S>,
     z: f32x8<S>,
-    half_tolls: f32x8<S>,
+    half_cost_factors: f32x8<S>,
 }
 
-impl Handle {
+impl MovableVertex {
     fn point(&self, choice: usize) -> DVec2 {
         self.vertex + (self.sideways * OFFSETS[choice]).as_dvec2()
     }
 }
 
-impl Chain {
+impl OffsetChain {
     /// The first and last handles must be fixed.
-    pub fn cheapest(relaxer: &Relaxer, handles: Vec<Handle>, offset_step_m: f64) -> Self {
+    pub fn cheapest(relaxer: &Relaxer, handles: Vec<MovableVertex>, offset_step_m: f64) -> Self {
         let mut chain = Self { parents: Vec::with_capacity(handles.len()), handles, excess: [0.0; LANES] };
         dispatch!(Level::new(), simd => chain.grow(simd, relaxer, 3.0 * offset_step_m));
         chain
@@ -68,13 +68,13 @@ impl Chain {
     fn grow<S: Simd>(&mut self, simd: S, relaxer: &Relaxer, reach_m: f64) {
         let stretch = relaxer.lambda.climb_weight().sqrt() as f32;
         let is_rough =
-            |handles: &[Handle]| relaxer.is_rough_within(handles.iter().map(|handle| handle.vertex), reach_m);
-        let mut rows = [Row::new(simd, relaxer, self.handles[0], stretch); RUN + 1];
+            |handles: &[MovableVertex]| relaxer.is_rough_within(handles.iter().map(|handle| handle.vertex), reach_m);
+        let mut rows = [OffsetRow::new(simd, relaxer, self.handles[0], stretch); RUN + 1];
         for first in (0..self.handles.len() - 1).step_by(RUN) {
             let run = &self.handles[first..self.handles.len().min(first + RUN + 1)];
             rows[0] = rows[RUN];
             for (row, &handle) in rows.iter_mut().zip(run).skip(1) {
-                *row = Row::new(simd, relaxer, handle, stretch);
+                *row = OffsetRow::new(simd, relaxer, handle, stretch);
             }
             let is_run_rough = is_rough(run);
             for (rows, ends) in rows.windows(2).zip(run.windows(2)) {
@@ -83,9 +83,9 @@ impl Chain {
                     *total = rows[0].chords(parent, &rows[1], stretch) + self.excess[parent];
                 }
                 let step = if is_run_rough && is_rough(ends) {
-                    Step::measured(relaxer, ends, &self.excess, totals.map(|total| total.to_array()))
+                    OffsetStep::measured(relaxer, ends, &self.excess, totals.map(|total| total.to_array()))
                 } else {
-                    Step::cheapest(simd, &totals)
+                    OffsetStep::cheapest(simd, &totals)
                 };
                 self.excess = step.costs;
                 self.parents.push(step.parents);
@@ -96,10 +96,10 @@ impl Chain {
     }
 }
 
-impl<S: Simd> Row<S> {
+impl<S: Simd> OffsetRow<S> {
     #[inline(always)]
-    fn new(simd: S, Relaxer { terrain, .. }: &Relaxer, handle: Handle, stretch: f32) -> Self {
-        let (Handle { vertex, sideways }, heights) = (handle, terrain.heights());
+    fn new(simd: S, Relaxer { terrain, .. }: &Relaxer, handle: MovableVertex, stretch: f32) -> Self {
+        let (MovableVertex { vertex, sideways }, heights) = (handle, terrain.heights());
         let (cell, offsets) = (terrain.cell_at(vertex), f32x8::load_array(simd, OFFSETS));
         let datum_m = heights.sample(cell.x as usize, cell.y as usize);
         let (x, y) = (offsets * sideways.x, offsets * sideways.y);
@@ -111,11 +111,11 @@ impl<S: Simd> Row<S> {
             let is_outside = |point: DVec2| point.clamp(min.min(vertex), max.max(vertex)) != point;
             z += f32x8::from_fn(simd, |choice| if is_outside(handle.point(choice)) { f32::NAN } else { 0.0 });
         }
-        let half_tolls = match terrain.tolls() {
-            Some(tolls) => f32x8::from_fn(simd, |choice| tolls.at(handle.point(choice)) as f32 / 2.0),
+        let half_cost_factors = match terrain.cost_map() {
+            Some(cost_map) => f32x8::from_fn(simd, |choice| cost_map.at(handle.point(choice)) as f32 / 2.0),
             None => f32x8::splat(simd, 0.5),
         };
-        Self { vertex, datum_m, x, y, z, half_tolls }
+        Self { vertex, datum_m, x, y, z, half_cost_factors }
     }
 
     /// The cost of the straight line in 3D from one of its places to each in `next`; NaN where there is none.
@@ -125,17 +125,17 @@ impl<S: Simd> Row<S> {
         let x = (next.x + step.x) - self.x[from];
         let y = (next.y + step.y) - self.y[from];
         let z = (next.z + (next.datum_m - self.datum_m) * stretch) - self.z[from];
-        (x * x + y * y + z * z).sqrt() * (next.half_tolls + self.half_tolls[from])
+        (x * x + y * y + z * z).sqrt() * (next.half_cost_factors + self.half_cost_factors[from])
     }
 }
 
 /// For each place in a row, the cost of the cheapest chain to it and the place it comes through in the row before.
-struct Step {
+struct OffsetStep {
     costs: [f32; LANES],
     parents: [u32; LANES],
 }
 
-impl Step {
+impl OffsetStep {
     #[inline(always)]
     fn cheapest<S: Simd>(simd: S, totals: &[f32x8<S>; CHOICES]) -> Self {
         let (mut costs, mut parents) = (f32x8::splat(simd, f32::INFINITY), u32x8::splat(simd, 0));
@@ -150,7 +150,7 @@ impl Step {
     /// Measures every cell crossed. Chords are lower bounds, so few edges need measuring.
     fn measured(
         Relaxer { terrain, lambda }: &Relaxer,
-        ends: &[Handle],
+        ends: &[MovableVertex],
         excess: &[f32; LANES],
         bounds: [[f32; LANES]; CHOICES],
     ) -> Self {
@@ -163,7 +163,7 @@ impl Step {
                     let (from, to) = (ends[0].point(parent), ends[1].point(choice));
                     // The path as it stands is open, though rounding may say otherwise where it grazes an obstacle.
                     let cost = if (parent, choice) == (0, 0) {
-                        lambda.tolled_cost(terrain, &[from, to])
+                        lambda.zoned_cost(terrain, &[from, to])
                     } else {
                         lambda.open_line_cost(terrain, from, to)
                     };

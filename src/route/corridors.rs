@@ -6,7 +6,7 @@ use glam::{DVec2, IVec2};
 use rustc_hash::FxHashSet;
 
 use super::grid::{GridGraph, Node};
-use super::search::{End, Tree};
+use super::search::{SearchEnd, ShortestPathTree};
 use crate::task::{Cancelled, Task};
 use crate::terrain::Heightmap;
 
@@ -32,19 +32,21 @@ pub fn find_corridors(
     count: usize,
     task: &Task,
 ) -> Result<Vec<Vec<DVec2>>, Cancelled> {
-    let ends = [start, goal].map(|end| End::new(graph, end.extend(heights.height_at(end))));
-    let path_through = |node: Node, forward: &Tree, backward: Option<&Tree>| {
+    let ends = [start, goal].map(|end| SearchEnd::new(graph, end.extend(heights.height_at(end))));
+    let path_through = |node: Node, forward: &ShortestPathTree, backward: Option<&ShortestPathTree>| {
         let mut nodes: Vec<Node> = forward.ancestry(node).collect();
         nodes.reverse();
         nodes.extend(backward.into_iter().flat_map(|tree| tree.ancestry(node).skip(1)));
         let points = nodes.into_iter().map(|node| graph.plan_position(node));
         [start].into_iter().chain(points).chain([goal]).collect::<Vec<_>>()
     };
-    let cheapest = |tree: &Tree| path_through(tree.arrival.node, tree, None);
+    let cheapest = |tree: &ShortestPathTree| path_through(tree.arrival.node, tree, None);
     if count == 1 {
-        return Ok(Tree::between(graph, &ends, task)?.iter().map(cheapest).collect());
+        return Ok(ShortestPathTree::between(graph, &ends, task)?.iter().map(cheapest).collect());
     }
-    let Some([forward, backward]) = Tree::from_both_ends(graph, &ends, SLACK, task)? else { return Ok(Vec::new()) };
+    let Some([forward, backward]) = ShortestPathTree::from_both_ends(graph, &ends, SLACK, task)? else {
+        return Ok(Vec::new());
+    };
     let mut corridors = vec![cheapest(&forward)];
     let mut covered = Coverage { tiles: FxHashSet::default(), tile_m: graph.step_m() };
     covered.add(&corridors[0]);
@@ -65,7 +67,7 @@ pub fn find_corridors(
 }
 
 /// The most promising first.
-fn plateaus(graph: &GridGraph, forward: &Tree, backward: &Tree) -> Vec<Plateau> {
+fn plateaus(graph: &GridGraph, forward: &ShortestPathTree, backward: &ShortestPathTree) -> Vec<Plateau> {
     let mut plateaus: Vec<Plateau> = Vec::new();
     let mut plateau_of = graph.node_map(0_u32);
     for &node in backward.settled() {

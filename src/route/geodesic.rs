@@ -4,10 +4,12 @@ use glam::DVec2;
 use rayon::prelude::*;
 
 use super::corridors::find_corridors;
+use super::effort::Effort;
 use super::grid::GridGraph;
-use super::relax::{Fineness, Relaxed, Relaxer};
+use super::relax::{Fineness, Relaxed};
+use super::relaxer::Relaxer;
 use super::splice::{Priced, splice};
-use super::{Effort, Ellipse, Lambda};
+use crate::road::{Ellipse, Lambda};
 use crate::task::{Cancelled, Task};
 use crate::terrain::Terrain;
 
@@ -57,7 +59,7 @@ pub fn find_geodesic(
         Effort::Full => &[SCOUT, FULL],
     };
     for round in rounds {
-        let untolled_cost = best.cost / terrain.least_toll();
+        let untolled_cost = best.cost / terrain.least_cost_factor();
         if untolled_cost <= least_cost * (1.0 + 1e-6) {
             break;
         }

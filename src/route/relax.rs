@@ -4,11 +4,9 @@
 use glam::DVec2;
 use rayon::prelude::*;
 
-use super::Lambda;
-use super::chains::{Chain, Handle};
-use crate::curve::plan;
+use super::chains::{MovableVertex, OffsetChain};
+use super::relaxer::Relaxer;
 use crate::curve::polyline::Polyline;
-use crate::terrain::Terrain;
 
 /// Offsets start at this share of the spacing, and shrink by it, so that each row covers the last one's step.
 const OFFSET_RATIO: f64 = 1.0 / 3.0;
@@ -30,12 +28,6 @@ pub struct Fineness {
 pub struct Relaxed {
     pub path: Vec<DVec2>,
     pub cost: f64,
-}
-
-#[derive(Clone, Copy)]
-pub struct Relaxer<'a> {
-    pub terrain: &'a Terrain,
-    pub lambda: Lambda,
 }
 
 impl Relaxer<'_> {
@@ -89,7 +81,7 @@ impl Relaxer<'_> {
             let to = walk.advance_to(line.length_m() * (step as f64 / steps as f64));
             let skipped = &path[first_skipped..walk.next_vertex()];
             if is_any_rough && !skipped.is_empty() && self.terrain.is_rough_near(from.min(to), from.max(to)) {
-                let old_cost = self.lambda.tolled_cost(self.terrain, &[&[from], skipped, &[to]].concat());
+                let old_cost = self.lambda.zoned_cost(self.terrain, &[&[from], skipped, &[to]].concat());
                 if self.lambda.open_line_cost(self.terrain, from, to) > 1.2 * old_cost {
                     resampled.extend(skipped);
                 }
@@ -109,22 +101,15 @@ impl Relaxer<'_> {
         let handle = |index: usize| {
             let along = path[(index + 2).min(last)] - path[index.saturating_sub(2)];
             let step_m = if index == 0 || index == last { 0.0 } else { offset_step_m };
-            Handle { vertex: path[index], sideways: along.as_vec2().normalize_or_zero().perp() * step_m as f32 }
+            MovableVertex { vertex: path[index], sideways: along.as_vec2().normalize_or_zero().perp() * step_m as f32 }
         };
-        let chain = Chain::cheapest(self, (0..path.len()).map(handle).collect(), offset_step_m);
+        let chain = OffsetChain::cheapest(self, (0..path.len()).map(handle).collect(), offset_step_m);
         path.iter_mut().rev().zip(chain.backwards()).for_each(|(vertex, moved)| *vertex = moved);
-    }
-
-    /// Whether the box around the points, widened by `reach_m`, holds anything that chords would miss.
-    #[inline]
-    pub(super) fn is_rough_within(&self, points: impl Iterator<Item = DVec2>, reach_m: f64) -> bool {
-        let [min, max] = plan::bounds(points);
-        self.terrain.is_rough_near(min - reach_m, max + reach_m)
     }
 
     /// Of each step, measuring every cell.
     pub fn step_costs(&self, path: &[DVec2]) -> Vec<f64> {
-        path.par_windows(2).with_min_len(256).map(|pair| self.lambda.tolled_cost(self.terrain, pair)).collect()
+        path.par_windows(2).with_min_len(256).map(|pair| self.lambda.zoned_cost(self.terrain, pair)).collect()
     }
 
     /// Replaces runs of vertices with straight lines wherever that costs no more, measuring every cell.

@@ -2,7 +2,7 @@
 
 use glam::{DVec3, Vec3Swizzles};
 
-use super::grid::{Ceilings, EdgeVisitor, GridGraph, Link, Node, NodeMap};
+use super::grid::{Ceilings, EdgeVisitor, GridEdge, GridGraph, Node, NodeMap};
 use super::queue::Queue;
 use crate::task::{Cancelled, Task, Visits};
 
@@ -13,25 +13,25 @@ const ROUND_NODES: [usize; 2] = [1024, 4096];
 const SETTLED: f32 = -1.0;
 
 /// One end of a leg.
-pub struct End {
+pub struct SearchEnd {
     position: DVec3,
-    links: Vec<Link>,
+    links: Vec<GridEdge>,
 }
 
 /// The cheapest ways from one end of a leg.
-pub struct Tree {
+pub struct ShortestPathTree {
     costs: NodeMap<f32>,
     parents: NodeMap<Option<Node>>,
     /// In the order they were settled, so a node comes after its parent.
     settled: Vec<Node>,
     /// The last node of the cheapest way to the other end, and that way's whole cost.
-    pub arrival: Link,
+    pub arrival: GridEdge,
 }
 
 /// A tree that is still growing.
 struct Search<'a> {
     graph: &'a GridGraph<'a>,
-    goal: &'a End,
+    goal: &'a SearchEnd,
     /// The least offered to each node so far, or `SETTLED`.
     offers: NodeMap<f32>,
     costs: NodeMap<f32>,
@@ -40,7 +40,7 @@ struct Search<'a> {
     queue: Queue,
     /// No node that is yet to be settled has a lower priority.
     floor: f32,
-    arrival: Option<Link>,
+    arrival: Option<GridEdge>,
 }
 
 /// Takes the edges of one node.
@@ -51,7 +51,7 @@ struct Offer<'s, 'a, E> {
     spent: f32,
 }
 
-impl End {
+impl SearchEnd {
     pub fn new(graph: &GridGraph, position: DVec3) -> Self {
         Self { position, links: graph.links(position.xy()) }
     }
@@ -60,13 +60,13 @@ impl End {
     #[inline]
     fn least_cost_from(&self, graph: &GridGraph, point: DVec3) -> f32 {
         let way = self.position - point;
-        (graph.lambda().step_cost(way.xy(), way.z) * graph.least_toll()) as f32
+        (graph.lambda().step_cost(way.xy(), way.z) * graph.least_cost_factor()) as f32
     }
 }
 
-impl Tree {
+impl ShortestPathTree {
     /// From the first end until it reaches the second. `None` if it never does.
-    pub fn between(graph: &GridGraph, [start, goal]: &[End; 2], task: &Task) -> Result<Option<Self>, Cancelled> {
+    pub fn between(graph: &GridGraph, [start, goal]: &[SearchEnd; 2], task: &Task) -> Result<Option<Self>, Cancelled> {
         let estimate = |node| goal.least_cost_from(graph, graph.position(node));
         Search::new(graph, start, goal, &estimate).finish(&estimate, 0.0, task)
     }
@@ -74,7 +74,7 @@ impl Tree {
     /// One from each end. Both hold every node on a way that costs up to `slack` more than the best, as a share.
     pub fn from_both_ends(
         graph: &GridGraph,
-        [start, goal]: &[End; 2],
+        [start, goal]: &[SearchEnd; 2],
         slack: f32,
         task: &Task,
     ) -> Result<Option<[Self; 2]>, Cancelled> {
@@ -131,7 +131,7 @@ impl Tree {
 
 /// Every `estimate` must be consistent. Where it is infinite, the search doesn't go.
 impl<'a> Search<'a> {
-    fn new(graph: &'a GridGraph, start: &End, goal: &'a End, estimate: &impl Fn(Node) -> f32) -> Self {
+    fn new(graph: &'a GridGraph, start: &SearchEnd, goal: &'a SearchEnd, estimate: &impl Fn(Node) -> f32) -> Self {
         let mut search = Self {
             graph,
             goal,
@@ -176,7 +176,7 @@ impl<'a> Search<'a> {
         self.settled.push(node);
         if let Ok(index) = self.goal.links.binary_search_by_key(&node, |link| link.node) {
             let cost = cost + self.goal.links[index].cost;
-            self.arrival = self.arrival.filter(|best| best.cost <= cost).or(Some(Link { node, cost }));
+            self.arrival = self.arrival.filter(|best| best.cost <= cost).or(Some(GridEdge { node, cost }));
         }
         self.graph.visit_edges(node, &mut Offer { search: self, estimate, from: Some(node), spent: cost });
     }
@@ -200,7 +200,12 @@ impl<'a> Search<'a> {
         self
     }
 
-    fn finish(mut self, estimate: &impl Fn(Node) -> f32, slack: f32, task: &Task) -> Result<Option<Tree>, Cancelled> {
+    fn finish(
+        mut self,
+        estimate: &impl Fn(Node) -> f32,
+        slack: f32,
+        task: &Task,
+    ) -> Result<Option<ShortestPathTree>, Cancelled> {
         while self.grow(estimate, slack) {
             task.check()?;
         }
@@ -210,7 +215,7 @@ impl<'a> Search<'a> {
             spacing_m: graph.step_m(),
             points: settled.iter().map(|&node| graph.plan_position(node)).collect(),
         });
-        Ok(arrival.map(|arrival| Tree { costs, parents, settled, arrival }))
+        Ok(arrival.map(|arrival| ShortestPathTree { costs, parents, settled, arrival }))
     }
 }
 

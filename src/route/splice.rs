@@ -3,7 +3,7 @@
 use glam::{DVec2, DVec3, IVec2, Vec3Swizzles};
 use rustc_hash::FxHashMap;
 
-use super::relax::Relaxer;
+use super::relaxer::Relaxer;
 
 /// Changing path costs this share of a step extra, so that noise doesn't weave two parallel paths together.
 const CHANGE_PENALTY: f64 = 0.1;
@@ -42,13 +42,13 @@ fn chord_cost(Relaxer { terrain, lambda }: &Relaxer, from: DVec3, to: DVec3) -> 
         // Large rather than infinite, so that differences of sums stay numbers.
         lambda.open_line_cost(terrain, from.xy(), to.xy()).min(1e9)
     } else {
-        lambda.step_cost((to - from).xy(), to.z - from.z) * terrain.toll_along(from.xy(), to.xy())
+        lambda.step_cost((to - from).xy(), to.z - from.z) * terrain.cost_factor_along(from.xy(), to.xy())
     }
 }
 
 /// A step from a vertex of the other path onto this one.
 #[derive(Clone, Copy)]
-struct Change {
+struct Splice {
     from: usize,
     to: usize,
     cost: f64,
@@ -68,13 +68,13 @@ pub fn splice(relaxer: &Relaxer, paths: [&Priced; 2], spacing_m: f64) -> Priced 
             let total = paths[other].costs[from] - old_savings[other] + cost + CHANGE_PENALTY * spacing_m;
             if paths[side].costs[to] - total > savings[side] {
                 (savings[side], latest[side]) = (paths[side].costs[to] - total, Some(changes.len()));
-                changes.push(Change { from, to, cost, before: old_latest[other] });
+                changes.push(Splice { from, to, cost, before: old_latest[other] });
             }
         }
     }
     let total = |side: usize| paths[side].costs[paths[side].last()] - savings[side];
     let last_side = usize::from(total(1) < total(0));
-    let mut taken: Vec<Change> =
+    let mut taken: Vec<Splice> =
         std::iter::successors(latest[last_side].map(|index| changes[index]), |change| Some(changes[change.before?]))
             .collect();
     let (mut side, mut first, mut cost) = ((last_side + taken.len()) % 2, 0, 0.0);

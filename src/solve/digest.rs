@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::Xxh3Default;
 
 use crate::project::Sketch;
-use crate::road::Shape;
+use crate::road::Alignment;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(try_from = "String", into = "String")]
@@ -26,9 +26,16 @@ impl Digester {
         self.add(values.into_iter().map(|value| value.unwrap_or(f64::NAN)))
     }
 
-    pub fn add_shape(&mut self, shape: &Shape) -> &mut Self {
-        self.add(shape.spline.knots().iter().flat_map(|knot| [knot.position, knot.arrive, knot.leave]).flatten())
-            .add(shape.spans.iter().flat_map(|span| [(span.kind as u8).into(), span.from_m, span.to_m]))
+    pub fn add_unordered(&mut self, digests: impl IntoIterator<Item = Digest>) -> &mut Self {
+        let mut digests: Vec<u64> = digests.into_iter().map(|digest| digest.0).collect();
+        digests.sort_unstable();
+        digests.into_iter().for_each(|digest| self.0.update(&digest.to_le_bytes()));
+        self
+    }
+
+    pub fn add_alignment(&mut self, alignment: &Alignment) -> &mut Self {
+        self.add(alignment.spline.knots().iter().flat_map(|knot| [knot.position, knot.arrive, knot.leave]).flatten())
+            .add(alignment.spans.iter().flat_map(|span| [(span.kind as u8).into(), span.from_m, span.to_m]))
     }
 
     pub fn add_sketch(&mut self, sketch: &Sketch) -> &mut Self {

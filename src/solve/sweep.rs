@@ -5,10 +5,13 @@ use std::sync::{Arc, Mutex, PoisonError};
 use glam::Vec3Swizzles;
 use rayon::prelude::*;
 
-use super::{Land, Memory, Source, solve};
+use super::cache::SolveCache;
+use super::resolve::RoadSource;
+use super::schedule::solve;
+use super::terrain::ZonedTerrain;
 use crate::project::{Document, Edit, Road};
-use crate::road::LaidRoad;
-use crate::route::{Effort, Lambda};
+use crate::road::{LaidRoad, Lambda};
+use crate::route::Effort;
 use crate::task::Task;
 
 pub const SWEPT_LAMBDAS: [f64; 10] = [0.0, 1.0, 3.0, 10.0, 30.0, 100.0, 300.0, 1000.0, 3000.0, 10_000.0];
@@ -22,7 +25,7 @@ pub struct Alternative {
     /// As laid with the lowest.
     pub parts: Vec<Arc<LaidRoad>>,
     /// With which the document solves to exactly this route.
-    pub memory: Arc<Memory>,
+    pub cache: Arc<SolveCache>,
 }
 
 impl Alternative {
@@ -31,7 +34,7 @@ impl Alternative {
     }
 
     pub fn length_m(&self) -> f64 {
-        self.total(|part| part.shape.spline.length())
+        self.total(|part| part.alignment.spline.length())
     }
 
     pub fn climb_m(&self) -> f64 {
@@ -43,7 +46,7 @@ impl Alternative {
         let near_m = (SAME_ROUTE_SHARE * self.length_m()).max(2.0 * width_m);
         let keeps_to = |own: &Self, other: &Self| {
             own.parts.iter().flat_map(|part| part.centreline().vertices()).all(|vertex| {
-                other.parts.iter().any(|part| part.centreline().foot(vertex.position.xy()).apart_m <= near_m)
+                other.parts.iter().any(|part| part.centreline().project(vertex.position.xy()).apart_m <= near_m)
             })
         };
         keeps_to(self, other) && keeps_to(other, self)
@@ -62,8 +65,8 @@ impl std::fmt::Display for Alternative {
 pub fn sweep(
     document: &Document,
     road: &Road,
-    land: &Arc<Land>,
-    memory: &Memory,
+    zoned: &Arc<ZonedTerrain>,
+    cache: &SolveCache,
     task: &Task,
     report: impl Fn(Vec<Alternative>) + Sync,
 ) {
@@ -71,17 +74,17 @@ pub fn sweep(
     let found = Mutex::new(Vec::new());
     SWEPT_LAMBDAS.par_iter().with_max_len(1).filter_map(|&value| Lambda::new(value).ok()).for_each(|lambda| {
         let (mut document, mut road) = (document.clone(), road.clone());
-        let source = Source::Drawn(road.id);
+        let source = RoadSource::Drawn(road.id);
         road.lambda = lambda;
         Edit::put_road(&document, road).apply(&mut document);
-        let Ok(solution) = solve(&document, land, memory, Effort::Full, &task.subtask()) else { return };
+        let Ok(solution) = solve(&document, zoned, cache, Effort::Full, &task.subtask()) else { return };
         let own = solution.roads.iter().filter(|solved| solved.source == source);
         let parts: Vec<_> = own.filter_map(|solved| solved.laid().cloned()).collect();
         let mut found = found.lock().unwrap_or_else(PoisonError::into_inner);
         found.extend((!parts.is_empty()).then_some(Alternative {
             lambdas: vec![lambda],
             parts,
-            memory: solution.memory,
+            cache: solution.cache,
         }));
         found.sort_by(|a, b| a.lambdas[0].get().total_cmp(&b.lambdas[0].get()));
         task.finish_steps(1);

@@ -5,7 +5,10 @@ use std::sync::Arc;
 use std::sync::mpsc::{Receiver, Sender, channel};
 use std::time::{Duration, Instant};
 
-use super::{Land, LoadedTerrain, Memory, Solution, solve};
+use super::cache::SolveCache;
+use super::schedule::solve;
+use super::solution::Solution;
+use super::terrain::{LoadedTerrain, ZonedTerrain};
 use crate::project::Document;
 use crate::route::Effort;
 use crate::task::{Cancelled, Task};
@@ -17,9 +20,9 @@ const DRAFT_GRACE: Duration = Duration::from_millis(150);
 pub struct Job {
     pub document: Arc<Document>,
     /// The roads to keep where they are.
-    pub memory: Arc<Memory>,
-    /// Land that is loaded already, of which as much is used as suits the document.
-    pub land: Option<Arc<Land>>,
+    pub cache: Arc<SolveCache>,
+    /// Terrain that is loaded already, of which as much is used as suits the document.
+    pub zoned: Option<Arc<ZonedTerrain>>,
     /// Whether to report a quick draft before the full result.
     pub wants_draft: bool,
 }
@@ -43,27 +46,27 @@ pub enum SolveError {
 
 /// Solves the newest job and skips older ones. Dropping it stops the thread.
 pub struct Worker {
-    jobs: Sender<Ticket>,
-    answers: Receiver<Answer>,
+    jobs: Sender<QueuedJob>,
+    answers: Receiver<WorkerReply>,
     /// The jobs that may still be running or waiting, the newest last.
-    live: Vec<Control>,
+    live: Vec<JobControl>,
     newest: u64,
 }
 
-struct Ticket {
+struct QueuedJob {
     job: Job,
-    control: Control,
+    control: JobControl,
 }
 
 #[derive(Clone)]
-struct Control {
+struct JobControl {
     number: u64,
     submitted: Instant,
     draft: Task,
     full: Task,
 }
 
-struct Answer {
+struct WorkerReply {
     number: u64,
     effort: Effort,
     result: Result<Arc<Solution>, SolveError>,
@@ -86,14 +89,18 @@ impl Worker {
 
     pub fn submit(&mut self, job: Job) {
         self.newest += 1;
-        let control =
-            Control { number: self.newest, submitted: Instant::now(), draft: Task::default(), full: Task::default() };
+        let control = JobControl {
+            number: self.newest,
+            submitted: Instant::now(),
+            draft: Task::default(),
+            full: Task::default(),
+        };
         if let Some(outdated) = self.live.last() {
             outdated.full.cancel();
         }
         self.live.push(control.clone());
         // The thread outlives this handle, and catches its own panics.
-        let _ = self.jobs.send(Ticket { job, control });
+        let _ = self.jobs.send(QueuedJob { job, control });
     }
 
     /// The newest job's report will say that it was cancelled.
@@ -119,7 +126,7 @@ impl Worker {
     pub fn next_report(&mut self, timeout: Duration) -> Option<Report> {
         self.cancel_overdue_drafts();
         loop {
-            let Answer { number, effort, result } = self.answers.recv_timeout(timeout).ok()?;
+            let WorkerReply { number, effort, result } = self.answers.recv_timeout(timeout).ok()?;
             let is_newest = number == self.newest;
             if is_newest || (effort == Effort::Draft && result.is_ok()) {
                 let is_settled = is_newest && result.as_ref().map_or(true, |solution| solution.is_final);
@@ -135,22 +142,22 @@ impl Drop for Worker {
     }
 }
 
-fn work(tickets: &Receiver<Ticket>, send: impl Fn(Answer)) {
-    let mut lands = Lands::default();
+fn work(tickets: &Receiver<QueuedJob>, send: impl Fn(WorkerReply)) {
+    let mut terrains = TerrainCache::default();
     while let Ok(first) = tickets.recv() {
-        let Ticket { job, control } = tickets.try_iter().last().unwrap_or(first);
+        let QueuedJob { job, control } = tickets.try_iter().last().unwrap_or(first);
         for (effort, task) in [(Effort::Draft, &control.draft), (Effort::Full, &control.full)] {
             if effort == Effort::Draft && !job.wants_draft {
                 continue;
             }
             let attempt = || {
                 task.check()?;
-                let land = lands.load(&job, task)?;
-                Ok(Arc::new(solve(&job.document, &land, &job.memory, effort, task)?))
+                let zoned = terrains.load(&job, task)?;
+                Ok(Arc::new(solve(&job.document, &zoned, &job.cache, effort, task)?))
             };
             let result = catch_unwind(AssertUnwindSafe(attempt)).unwrap_or(Err(SolveError::Fault));
             let is_done = result.as_ref().map_or(true, |solution| solution.is_final);
-            send(Answer { number: control.number, effort, result });
+            send(WorkerReply { number: control.number, effort, result });
             if is_done {
                 break;
             }
@@ -158,20 +165,20 @@ fn work(tickets: &Receiver<Ticket>, send: impl Fn(Answer)) {
     }
 }
 
-/// The newest land, and the one that its job came with. A job can't know of the newest until a result has got through.
+/// The newest terrain, and the one that its job came with. A job can't know of the newest until a result has got through.
 #[derive(Default)]
-struct Lands {
-    newest: Option<Arc<Land>>,
-    given: Option<Arc<Land>>,
+struct TerrainCache {
+    newest: Option<Arc<ZonedTerrain>>,
+    given: Option<Arc<ZonedTerrain>>,
 }
 
-impl Lands {
-    fn load(&mut self, job: &Job, task: &Task) -> Result<Arc<Land>, ReadError> {
-        let is_same_start = self.given.as_ref().map(Arc::as_ptr) == job.land.as_ref().map(Arc::as_ptr);
-        let earlier = if is_same_start { &self.newest } else { &job.land }.as_ref();
-        let terrain = LoadedTerrain::load(&job.document.terrain, earlier.map(|land| &land.terrain), task)?;
-        let land = Land::load(&terrain, &job.document.zones, earlier, task)?;
-        *self = Self { newest: Some(Arc::clone(&land)), given: job.land.clone() };
-        Ok(land)
+impl TerrainCache {
+    fn load(&mut self, job: &Job, task: &Task) -> Result<Arc<ZonedTerrain>, ReadError> {
+        let is_same_start = self.given.as_ref().map(Arc::as_ptr) == job.zoned.as_ref().map(Arc::as_ptr);
+        let earlier = if is_same_start { &self.newest } else { &job.zoned }.as_ref();
+        let terrain = LoadedTerrain::load(&job.document.terrain, earlier.map(|zoned| &zoned.terrain), task)?;
+        let zoned = ZonedTerrain::load(&terrain, &job.document.zones, earlier, task)?;
+        *self = Self { newest: Some(Arc::clone(&zoned)), given: job.zoned.clone() };
+        Ok(zoned)
     }
 }

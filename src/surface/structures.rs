@@ -2,10 +2,11 @@
 
 use glam::{DVec2, DVec3, Vec3Swizzles};
 
+use super::corridor::Corridor;
 use super::mesh::{Material, Mesh, Vertex};
-use super::roadway::{Rib, Roadway};
 use crate::curve::plan::box_around;
-use crate::route::{SpanKind, direction};
+use crate::curve::plan::direction;
+use crate::road::{SpanKind, Station};
 use crate::terrain::Heightmap;
 
 /// Metres for each repeat of a structure's texture.
@@ -23,9 +24,9 @@ struct Corner {
 }
 
 impl Corner {
-    fn on(self, rib: &Rib) -> DVec3 {
-        let edge = rib.across(self.side * rib.half_widths_m[usize::from(self.side > 0.0)]);
-        edge + (rib.left * self.side.signum() * self.out_m).extend(self.up_m)
+    fn on(self, station: &Station) -> DVec3 {
+        let edge = station.across(self.side * station.edge_offsets_m()[usize::from(self.side > 0.0)]);
+        edge + (station.left() * self.side.signum() * self.out_m).extend(self.up_m)
     }
 }
 
@@ -49,41 +50,43 @@ pub(super) fn tube_height_m(width_m: f64) -> f64 {
 }
 
 /// The surface, apart from its junctions. u runs from 0 at the left edge to 1, and v counts widths along the road.
-pub(super) fn ribbon(roadway: &Roadway) -> Mesh {
-    let width_m = roadway.width_m();
-    let row = |rib: &Rib| {
-        let ([right, left], normal) = (rib.edges(), rib.up());
-        [(right, 1.0), (rib.centre, 0.5), (left, 0.0)].map(|(position, u)| Vertex {
+pub(super) fn ribbon(corridor: &Corridor) -> Mesh {
+    let width_m = corridor.width_m();
+    let row = |station: &Station| {
+        let ([right, left], normal) = (station.edges(), station.up());
+        [(right, 1.0), (station.position, 0.5), (left, 0.0)].map(|(position, u)| Vertex {
             position,
             normal,
-            uv: DVec2::new(u, rib.distance_m / width_m),
+            uv: DVec2::new(u, station.distance_m / width_m),
         })
     };
-    let mut mesh = Mesh::new(Material::Road(roadway.class_index));
-    roadway
-        .stretches()
+    let mut mesh = Mesh::new(Material::Road(corridor.class_index));
+    corridor
+        .runs()
         .into_iter()
-        .filter(|(bay, _)| !bay.is_cut)
-        .for_each(|(_, ribs)| mesh.add_strip(ribs.iter().map(row)));
+        .filter(|(segment, _)| !segment.is_cut)
+        .for_each(|(_, stations)| mesh.add_strip(stations.iter().map(row)));
     mesh
 }
 
 /// The kerbs, decks, piers and tubes that go with the ribbon.
-pub(super) fn around(roadway: &Roadway, ground: &Heightmap, others: &[Roadway]) -> Mesh {
-    let (mut mesh, width_m) = (Mesh::new(Material::Structure), roadway.width_m());
-    for (bay, ribs) in roadway.stretches() {
-        match bay.span {
-            None if bay.is_cut => {}
+pub(super) fn structures_around(corridor: &Corridor, ground: &Heightmap, others: &[Corridor]) -> Mesh {
+    let (mut mesh, width_m) = (Mesh::new(Material::Structure), corridor.width_m());
+    for (segment, stations) in corridor.runs() {
+        match segment.span {
+            None if segment.is_cut => {}
             None => {
                 let kerbs = mirrored(&left_edge(&[[0.0, 0.0], [0.0, -kerb_depth_m(ground)]]));
-                kerbs.chunks(2).for_each(|kerb| sweep(&mut mesh, ribs, kerb));
+                kerbs.chunks(2).for_each(|kerb| sweep(&mut mesh, stations, kerb));
             }
             Some(SpanKind::Bridge) => {
                 let (wall_m, depth_m) = ((0.06 * width_m).min(0.4), (0.18 * width_m).min(1.0));
                 let half = left_edge(&[[0.0, 0.0], [0.0, 0.9], [wall_m, 0.9], [wall_m, -depth_m]]);
-                sweep(&mut mesh, ribs, &mirrored(&half));
-                add_piers(&mut mesh, roadway, ribs, depth_m, ground, others);
-                [ribs[0], ribs[ribs.len() - 1]].iter().for_each(|end| add_wing_walls(&mut mesh, roadway, end, ground));
+                sweep(&mut mesh, stations, &mirrored(&half));
+                add_piers(&mut mesh, corridor, stations, depth_m, ground, others);
+                [stations[0], stations[stations.len() - 1]]
+                    .iter()
+                    .for_each(|end| add_wing_walls(&mut mesh, corridor, end, ground));
             }
             Some(SpanKind::Tunnel) => {
                 let height_m = tube_height_m(width_m);
@@ -93,8 +96,8 @@ pub(super) fn around(roadway: &Roadway, ground: &Heightmap, others: &[Roadway]) 
                 });
                 let wall = left_edge(&[[0.0, 0.0], [0.0, 0.6 * height_m]]).into_iter().chain(arch);
                 let tube = mirrored(&wall.collect::<Vec<_>>());
-                sweep(&mut mesh, ribs, &tube);
-                add_portals(&mut mesh, roadway, ribs, &tube, ground);
+                sweep(&mut mesh, stations, &tube);
+                add_portals(&mut mesh, corridor, stations, &tube, ground);
             }
         }
     }
@@ -102,17 +105,17 @@ pub(super) fn around(roadway: &Roadway, ground: &Heightmap, others: &[Roadway]) 
 }
 
 /// Each side of the section is flat across and smooth along.
-fn sweep(mesh: &mut Mesh, ribs: &[Rib], section: &[Corner]) {
+fn sweep(mesh: &mut Mesh, stations: &[Station], section: &[Corner]) {
     let mut around_m = 0.0;
     for pair in section.windows(2) {
-        let side_m = pair[0].on(&ribs[0]).distance(pair[1].on(&ribs[0]));
-        mesh.add_strip(ribs.iter().map(|rib| {
-            let ends = [pair[0].on(rib), pair[1].on(rib)];
-            let normal = rib.forward.cross(ends[1] - ends[0]).normalize_or(DVec3::Z);
+        let side_m = pair[0].on(&stations[0]).distance(pair[1].on(&stations[0]));
+        mesh.add_strip(stations.iter().map(|station| {
+            let ends = [pair[0].on(station), pair[1].on(station)];
+            let normal = station.tangent().cross(ends[1] - ends[0]).normalize_or(DVec3::Z);
             [0, 1].map(|end| Vertex {
                 position: ends[end],
                 normal,
-                uv: DVec2::new(around_m + end as f64 * side_m, rib.distance_m) / TEXTURE_M,
+                uv: DVec2::new(around_m + end as f64 * side_m, station.distance_m) / TEXTURE_M,
             })
         }));
         around_m += side_m;
@@ -120,13 +123,13 @@ fn sweep(mesh: &mut Mesh, ribs: &[Rib], section: &[Corner]) {
 }
 
 /// They hold back the embankment, which ends where the bridge starts.
-fn add_wing_walls(mesh: &mut Mesh, roadway: &Roadway, end: &Rib, ground: &Heightmap) {
-    let class = &roadway.road.request.class;
-    for (edge, outward) in end.edges().into_iter().zip([-end.left, end.left]) {
+fn add_wing_walls(mesh: &mut Mesh, corridor: &Corridor, end: &Station, ground: &Heightmap) {
+    let class = &corridor.road.request.class;
+    for (edge, outward) in end.edges().into_iter().zip([-end.left(), end.left()]) {
         let fill_m = edge.z - ground.height_at(edge.xy());
         if fill_m > 1.0 {
             let run_m = (fill_m * f64::from(class.fill_slope)).min(class.slope_reach.into());
-            let shoulder = edge + outward.extend(0.0) * end.width_m() / 6.0;
+            let shoulder = edge + outward.extend(0.0) * end.paved_width_m() / 6.0;
             let toe = shoulder + (outward * run_m).extend(-run_m / f64::from(class.fill_slope));
             [[edge, shoulder], [shoulder, toe]].into_iter().for_each(|top| add_wall(mesh, top, fill_m + 1.0));
         }
@@ -135,39 +138,44 @@ fn add_wing_walls(mesh: &mut Mesh, roadway: &Roadway, end: &Rib, ground: &Height
 
 /// A heightmap can only lose whole cells at a tunnel's mouth, so a block around the tube and an apron before it
 /// cover what is lost.
-fn add_portals(mesh: &mut Mesh, roadway: &Roadway, ribs: &[Rib], tube: &[Corner], ground: &Heightmap) {
+fn add_portals(mesh: &mut Mesh, corridor: &Corridor, stations: &[Station], tube: &[Corner], ground: &Heightmap) {
     let margin_m = (2.0 * ground.cell_m().length()).min(12.0);
-    let (top_m, floor_m) = (tube_height_m(roadway.width_m()) + 0.3, -0.3);
-    let is_shallow = |rib: &Rib| rib.edges().iter().any(|edge| ground.height_at(edge.xy()) < edge.z + top_m);
-    let shallow_m: Vec<f64> = ribs.iter().filter(|rib| is_shallow(rib)).map(|rib| rib.distance_m).collect();
-    let ends = [ribs[0], ribs[ribs.len() - 1]];
-    let is_covered = |rib: &Rib| {
+    let (top_m, floor_m) = (tube_height_m(corridor.width_m()) + 0.3, -0.3);
+    let is_shallow =
+        |station: &Station| station.edges().iter().any(|edge| ground.height_at(edge.xy()) < edge.z + top_m);
+    let shallow_m: Vec<f64> =
+        stations.iter().filter(|station| is_shallow(station)).map(|station| station.distance_m).collect();
+    let ends = [stations[0], stations[stations.len() - 1]];
+    let is_covered = |station: &Station| {
         shallow_m
             .iter()
             .chain(&ends.map(|end| end.distance_m))
-            .any(|at_m| (at_m - rib.distance_m).abs() < margin_m + 4.0)
+            .any(|at_m| (at_m - station.distance_m).abs() < margin_m + 4.0)
     };
     let block = mirrored(&left_edge(&[[margin_m, floor_m], [margin_m, top_m]]));
-    for run in ribs.chunk_by(|a, b| is_covered(a) == is_covered(b)).filter(|run| run.len() > 1 && is_covered(&run[0])) {
+    for run in
+        stations.chunk_by(|a, b| is_covered(a) == is_covered(b)).filter(|run| run.len() > 1 && is_covered(&run[0]))
+    {
         sweep(mesh, run, &block.iter().rev().copied().collect::<Vec<_>>());
     }
     for (end, outward) in ends.into_iter().zip([-1.0, 1.0]) {
         let sill = left_edge(&[[margin_m, floor_m], [0.0, floor_m]]);
         let opening: Vec<Corner> = [&sill[..], tube, &mirrored(&sill)[2..]].concat();
-        let normal = (end.forward * outward).with_z(0.0).normalize_or(DVec3::X);
+        let normal = (end.tangent() * outward).with_z(0.0).normalize_or(DVec3::X);
         let column = |corner: &Corner| {
             let mut ends = [*corner, Corner { up_m: top_m, ..*corner }].map(|corner| corner.on(&end));
             ends.rotate_left(usize::from(outward < 0.0));
             ends.map(|position| Vertex {
                 position,
                 normal,
-                uv: DVec2::new((position - end.centre).xy().dot(end.left), position.z) / TEXTURE_M,
+                uv: DVec2::new((position - end.position).xy().dot(end.left()), position.z) / TEXTURE_M,
             })
         };
         for pair in opening.windows(2).filter(|pair| (pair[0].side, pair[0].out_m) != (pair[1].side, pair[1].out_m)) {
             mesh.add_strip([column(&pair[1]), column(&pair[0])]);
         }
-        let mut apron = [end, roadway.rib_at((end.distance_m + outward * margin_m).clamp(0.0, roadway.length_m()))];
+        let mut apron =
+            [end, corridor.station_at((end.distance_m + outward * margin_m).clamp(0.0, corridor.length_m()))];
         apron.rotate_left(usize::from(outward < 0.0));
         if apron[0].distance_m < apron[1].distance_m {
             sweep(mesh, &apron, &[block[3], block[0]]);
@@ -176,22 +184,35 @@ fn add_portals(mesh: &mut Mesh, roadway: &Roadway, ribs: &[Rib], tube: &[Corner]
 }
 
 /// A pier that would stand on another road is left out.
-fn add_piers(mesh: &mut Mesh, roadway: &Roadway, ribs: &[Rib], deck_m: f64, ground: &Heightmap, others: &[Roadway]) {
-    let (from_m, to_m) = (ribs[0].distance_m, ribs[ribs.len() - 1].distance_m);
-    let bays = ((to_m - from_m) / PIER_SPACING_M).ceil();
-    for rib in (0..=bays as u32).map(|pier| roadway.rib_at(from_m + (to_m - from_m) * f64::from(pier) / bays)) {
-        let (across, along) = (rib.left * 0.35 * rib.width_m(), rib.left.perp() * (0.1 * rib.width_m()).min(0.8));
-        let plan =
-            [across + along, along - across, -across - along, across - along].map(|offset| rib.centre.xy() + offset);
+fn add_piers(
+    mesh: &mut Mesh,
+    corridor: &Corridor,
+    stations: &[Station],
+    deck_m: f64,
+    ground: &Heightmap,
+    others: &[Corridor],
+) {
+    let (from_m, to_m) = (stations[0].distance_m, stations[stations.len() - 1].distance_m);
+    let segments = ((to_m - from_m) / PIER_SPACING_M).ceil();
+    for station in
+        (0..=segments as u32).map(|pier| corridor.station_at(from_m + (to_m - from_m) * f64::from(pier) / segments))
+    {
+        let (across, along) = (
+            station.left() * 0.35 * station.paved_width_m(),
+            station.left().perp() * (0.1 * station.paved_width_m()).min(0.8),
+        );
+        let plan = [across + along, along - across, -across - along, across - along]
+            .map(|offset| station.position.xy() + offset);
         // `min` skips a void.
         let foot_m = plan.iter().map(|&corner| ground.height_at(corner)).fold(f64::INFINITY, f64::min) - 1.0;
-        let top_m = rib.centre.z - deck_m / 2.0;
+        let top_m = station.position.z - deck_m / 2.0;
         let near = others
             .iter()
             .map(|other| other.road.centreline())
-            .filter(|line| line.comes_into(box_around(rib.centre.xy(), 40.0)));
-        let is_on_road = near.map(|line| line.foot(rib.centre.xy())).any(|foot| {
-            foot.position.z < top_m - 1.0 && foot.apart_m < foot.bed.half_width_m + rib.width_m() / 2.0 + 1.0
+            .filter(|line| line.comes_into(box_around(station.position.xy(), 40.0)));
+        let is_on_road = near.map(|line| line.project(station.position.xy())).any(|projection| {
+            projection.position.z < top_m - 1.0
+                && projection.apart_m < projection.half_width_m() + station.paved_width_m() / 2.0 + 1.0
         });
         for side in (0..4).filter(|_| foot_m < top_m - 1.0 && !is_on_road) {
             add_wall(mesh, [plan[side], plan[(side + 1) % 4]].map(|corner| corner.extend(top_m)), top_m - foot_m);

@@ -1,12 +1,16 @@
 use glam::{DVec2, DVec3, Vec3Swizzles};
 use serde_json::{Value, json};
 
-use super::*;
-use crate::network::Spot;
-use crate::route::SpanKind;
+use super::build::Surface;
+use super::carve::Layer;
+use super::mesh::Mesh;
+use super::pad::Pad;
+use crate::network::LinearRef;
+use crate::road::{LaidRoad, SpanKind};
 use crate::solve::Solution;
 use crate::solve::tests::Level;
 use crate::task::Task;
+use crate::terrain::Heightmap;
 
 /// A slope that takes hairpins to climb, with swells that tilt every junction.
 fn hillside(at: DVec2) -> f64 {
@@ -35,12 +39,7 @@ fn surface_of(solution: &Solution) -> Surface<'_> {
     let pads = solution.places.iter().filter_map(|place| {
         Some(Pad { centre: place.at.extend(solution.surface_m(place.at)), radius_m: place.pad?.into() })
     });
-    Surface::new(
-        &roads,
-        &solution.network.junctions().collect::<Vec<_>>(),
-        pads.collect(),
-        solution.terrain.ground.heights(),
-    )
+    Surface::new(&roads, &solution.junctions, pads.collect(), solution.terrain.ground.heights())
 }
 
 fn triangles<'a>(surface: &'a Surface) -> impl Iterator<Item = [DVec3; 3]> + 'a {
@@ -95,20 +94,20 @@ fn junctions_have_no_gap_and_no_overlap_and_every_face_is_up() {
     let surface = surface_of(&solution);
     let all: Vec<[DVec3; 3]> = triangles(&surface).collect();
     assert!(all.iter().all(|[a, b, c]| (b - a).cross(c - a).z > 0.0));
-    let junctions: Vec<_> = solution.network.junctions().collect();
+    let junctions = &solution.junctions;
     assert!(junctions.len() >= 4);
     for junction in junctions {
         let near: Vec<&[DVec3; 3]> =
             all.iter().filter(|triangle| triangle[0].distance(junction.position) < 70.0).collect();
-        for Spot { road, distance_m } in junction.spots {
-            let roadway = &surface.roadways[road];
+        for &LinearRef { road, distance_m } in &junction.linear_refs {
+            let corridor = &surface.corridors[road];
             for at_m in (-150..150)
                 .map(|step| distance_m + 0.2137 * f64::from(step))
-                .filter(|&at_m| 0.01 < at_m && at_m < roadway.length_m() - 0.01)
+                .filter(|&at_m| 0.01 < at_m && at_m < corridor.length_m() - 0.01)
             {
                 for share in [-0.47, -0.21, 0.003, 0.33, 0.47] {
-                    let rib = roadway.rib_at(at_m);
-                    let point = rib.across(share * 2.0 * rib.half_widths_m[usize::from(share > 0.0)]);
+                    let station = corridor.station_at(at_m);
+                    let point = station.across(share * 2.0 * station.edge_offsets_m()[usize::from(share > 0.0)]);
                     let is_over = |corners: &&&[DVec3; 3]| {
                         (0..3).all(|side| {
                             (corners[(side + 1) % 3] - corners[side]).xy().perp_dot((point - corners[side]).xy()) > 0.0
@@ -119,7 +118,7 @@ fn junctions_have_no_gap_and_no_overlap_and_every_face_is_up() {
                     let [a, b, c] = **hits[0];
                     let off_m = (point - a).dot((b - a).cross(c - a).normalize()).abs();
                     assert!(
-                        share != 0.003 || !roadway.road.request.class.is_engineered || off_m < 0.03,
+                        share != 0.003 || !corridor.road.request.class.is_engineered || off_m < 0.03,
                         "{off_m} m off the centre line at {point}"
                     );
                 }
@@ -156,20 +155,21 @@ fn ground_is_untouched_under_a_bridge_and_over_a_tunnel() {
     };
     let solution = solved(2.0, ground, json!({"roads": [{"from": [30, 300], "to": [570, 300], "class": "mountain"}]}));
     let (surface, ground) = (surface_of(&solution), solution.terrain.ground.heights());
-    let (carving, shape) = (surface.carve(ground, &Task::default()).unwrap(), &surface.roadways[0].road.shape);
-    assert!(shape.spans.iter().map(|span| span.kind).eq([SpanKind::Bridge, SpanKind::Tunnel]));
+    let (carving, alignment) = (surface.carve(ground, &Task::default()).unwrap(), &surface.corridors[0].road.alignment);
+    assert!(alignment.spans.iter().map(|span| span.kind).eq([SpanKind::Bridge, SpanKind::Tunnel]));
     let carved = carving.heights();
-    for span in &shape.spans {
-        for at in (span.from_m as u32 + 6..span.to_m as u32 - 6).map(|at_m| shape.spline.point_at(at_m.into()).xy()) {
+    for span in &alignment.spans {
+        for at in (span.from_m as u32 + 6..span.to_m as u32 - 6).map(|at_m| alignment.spline.point_at(at_m.into()).xy())
+        {
             assert_eq!(carved.height_at(at), ground.height_at(at), "{at}");
         }
     }
-    for at in (-4..4).map(|step| shape.spline.point_at(shape.spans[1].from_m + f64::from(step))) {
+    for at in (-4..4).map(|step| alignment.spline.point_at(alignment.spans[1].from_m + f64::from(step))) {
         assert!(carved.height_at(at.xy()) > at.z - 0.3, "a pit at the portal, at {at}");
     }
     let holes = carving.layer(Layer::Holes);
-    let is_hole = |at_m: f64| holes[150 * 301 + (shape.spline.point_at(at_m).x / 2.0).round() as usize] == 255;
-    let tunnel = shape.spans[1];
+    let is_hole = |at_m: f64| holes[150 * 301 + (alignment.spline.point_at(at_m).x / 2.0).round() as usize] == 255;
+    let tunnel = alignment.spans[1];
     assert!(is_hole(tunnel.from_m) && is_hole(tunnel.to_m) && !is_hole(tunnel.from_m.midpoint(tunnel.to_m)));
 }
 

@@ -14,8 +14,8 @@ pub struct CellSet {
 }
 
 impl CellSet {
-    /// The cells that come within `berth_m` of any of the regions.
-    pub fn around(regions: &[&Region], berth_m: f64, heights: &Heightmap) -> Self {
+    /// The cells that come within `clearance_m` of any of the regions.
+    pub fn around(regions: &[&Region], clearance_m: f64, heights: &Heightmap) -> Self {
         let (cols, rows, cell_m) = (heights.cols() - 1, heights.rows() - 1, heights.cell_m());
         let mut bits = FixedBitSet::with_capacity(cols * rows);
         let mut blocks = FlagPyramid::new(UVec2::new(cols as u32, rows as u32));
@@ -23,10 +23,10 @@ impl CellSet {
         // A block reaches to the centre of the first cell beyond it.
         let blocks_over = |first: usize, last: usize| first.saturating_sub(1) / BASE_CELLS..=last / BASE_CELLS;
         for strip in regions.iter().flat_map(|region| region.strips()) {
-            for row in cell_at(strip.min - berth_m).y..=cell_at(strip.max + berth_m).y {
+            for row in cell_at(strip.min - clearance_m).y..=cell_at(strip.max + clearance_m).y {
                 let gap_m =
                     (strip.min.y - (row + 1) as f64 * cell_m.y).max(row as f64 * cell_m.y - strip.max.y).max(0.0);
-                let spread_m = (berth_m * berth_m - gap_m * gap_m).max(0.0).sqrt();
+                let spread_m = (clearance_m * clearance_m - gap_m * gap_m).max(0.0).sqrt();
                 let (first, last) = (cell_at(strip.min - spread_m).x, cell_at(strip.max + spread_m).x);
                 bits.insert_range(row * cols + first..row * cols + last + 1);
                 for block_row in blocks_over(row, row) {

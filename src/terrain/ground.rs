@@ -7,7 +7,7 @@ use rayon::prelude::*;
 
 use super::cell_set::CellSet;
 use super::roughness::Roughness;
-use super::{Heightmap, Mask, Region, Tolls};
+use super::{CostMap, Heightmap, Mask, Region};
 
 /// How far a path stays from a blocked cell, which leaves the spline room to round the corner.
 pub const CLEARANCE_CELLS: f64 = 0.25;
@@ -31,7 +31,7 @@ pub struct Terrain {
     lowest_dry_m: f32,
     /// Where no centre line may go, even on a span.
     forbidden: Option<Arc<CellSet>>,
-    tolls: Option<Tolls>,
+    cost_map: Option<CostMap>,
     roughness: Arc<Roughness>,
     steepest_gradient: OnceLock<f64>,
 }
@@ -55,16 +55,17 @@ impl Terrain {
             water: Arc::new(water),
             lowest_dry_m,
             forbidden: None,
-            tolls: None,
+            cost_map: None,
             roughness: Arc::new(roughness),
             steepest_gradient: OnceLock::new(),
         }
     }
 
-    /// The same ground for roads whose centre lines must stay `berth_m` from the `forbidden` regions.
-    pub fn zoned(&self, forbidden: &[&Region], berth_m: f64, tolls: Option<Tolls>) -> Self {
-        let forbidden = (!forbidden.is_empty()).then(|| Arc::new(CellSet::around(forbidden, berth_m, &self.heights)));
-        let mut zoned = Self { forbidden, tolls, ..self.clone() };
+    /// The same ground for roads whose centre lines must stay `clearance_m` from the `forbidden` regions.
+    pub fn zoned(&self, forbidden: &[&Region], clearance_m: f64, cost_map: Option<CostMap>) -> Self {
+        let forbidden =
+            (!forbidden.is_empty()).then(|| Arc::new(CellSet::around(forbidden, clearance_m, &self.heights)));
+        let mut zoned = Self { forbidden, cost_map, ..self.clone() };
         if let Some(cells) = &zoned.forbidden {
             let roughness = Arc::make_mut(&mut zoned.roughness);
             roughness.obstacles.include(&cells.blocks);
@@ -74,28 +75,28 @@ impl Terrain {
     }
 
     /// The same ground for a road that is to follow a sketch.
-    pub fn with_lane(&self, lane: super::Lane) -> Self {
-        Self { tolls: Some(Tolls::with_lane(self.tolls(), lane)), ..self.clone() }
+    pub fn with_sketch_band(&self, sketch_band: super::SketchBand) -> Self {
+        Self { cost_map: Some(CostMap::with_sketch_band(self.cost_map(), sketch_band)), ..self.clone() }
     }
 
     #[inline]
-    pub fn tolls(&self) -> Option<&Tolls> {
-        self.tolls.as_ref()
+    pub fn cost_map(&self) -> Option<&CostMap> {
+        self.cost_map.as_ref()
     }
 
     #[inline]
-    pub fn toll_at(&self, point: DVec2) -> f64 {
-        self.tolls().map_or(1.0, |tolls| tolls.at(point))
+    pub fn cost_factor_at(&self, point: DVec2) -> f64 {
+        self.cost_map().map_or(1.0, |cost_map| cost_map.at(point))
     }
 
     #[inline]
-    pub fn toll_along(&self, from: DVec2, to: DVec2) -> f64 {
-        self.tolls().map_or(1.0, |tolls| tolls.along(from, to))
+    pub fn cost_factor_along(&self, from: DVec2, to: DVec2) -> f64 {
+        self.cost_map().map_or(1.0, |cost_map| cost_map.along(from, to))
     }
 
-    /// Times a cost that ignores tolls, it gives a lower bound.
-    pub fn least_toll(&self) -> f64 {
-        self.tolls().map_or(1.0, Tolls::least)
+    /// Times a cost that ignores cost factors, it gives a lower bound.
+    pub fn least_cost_factor(&self) -> f64 {
+        self.cost_map().map_or(1.0, CostMap::least)
     }
 
     pub fn heights(&self) -> &Arc<Heightmap> {

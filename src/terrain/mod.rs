@@ -1,6 +1,7 @@
 //! Heights in the map frame, and where they come from.
 
 mod cell_set;
+mod cost_map;
 mod crossing;
 #[cfg(feature = "cli")]
 mod demo;
@@ -8,7 +9,6 @@ mod flag_pyramid;
 mod georeference;
 mod ground;
 mod heightmap;
-mod lane;
 mod mask;
 mod pages;
 #[cfg(feature = "cli")]
@@ -20,18 +20,18 @@ mod region;
 mod roughness;
 #[cfg(feature = "cli")]
 mod shading;
+mod sketch_band;
 mod terraces;
-mod tolls;
 mod void_filling;
 #[cfg(feature = "cli")]
 mod write;
 
+pub use cost_map::CostMap;
 #[cfg(feature = "cli")]
 pub use demo::{DEMO_WATER_LEVEL_M, demo_heightmap};
 pub use georeference::Georeference;
 pub use ground::{CLEARANCE_CELLS, Obstacle, Terrain, Water};
 pub use heightmap::Heightmap;
-pub use lane::{Lane, STRAYING_TOLL};
 pub use mask::Mask;
 #[cfg(feature = "cli")]
 pub use picture::Picture;
@@ -46,7 +46,7 @@ pub use read::{
 pub use region::Region;
 #[cfg(feature = "cli")]
 pub use shading::{HEIGHT_TINTS, SLOPE_BANDS, SUN, Shader, Shot, Tint};
+pub use sketch_band::{STRAYING_COST_FACTOR, SketchBand};
 pub use terraces::Terraces;
-pub use tolls::Tolls;
 #[cfg(feature = "cli")]
 pub use write::{Levels, RowOrder, write_exr, write_geotiff, write_grey_png, write_png16, write_r16, write_r32};

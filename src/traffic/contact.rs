@@ -3,7 +3,7 @@
 use glam::{DVec3, Vec3Swizzles};
 
 use super::pairing::Bounds;
-use crate::route::HEADROOM_M;
+use crate::road::HEADROOM_M;
 
 /// Vehicles this much further above each other than their slope explains are on different roads, however large they are.
 const LEVELS_APART_M: f64 = HEADROOM_M - 1.0;

@@ -4,30 +4,11 @@ use std::sync::Arc;
 
 use glam::DVec3;
 
+use super::Line;
 use super::piece::{MIN_RUN_M, Piece};
 use super::turn::{Pose, turn};
 use crate::curve::Spline;
-use crate::route::Centreline;
-
-/// Where on the road a vehicle drives.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub enum Line {
-    /// Exactly on the centre line, so that it turns on the spot at a junction.
-    Centre,
-    /// On the centre line, but round the corners.
-    Rounded,
-    /// In the middle of the left half, or as much further out as its size needs, up to the road's edge.
-    Left {
-        /// The vehicle's size.
-        diameter: f64,
-    },
-    /// As `Left`, on the other side.
-    Right {
-        /// The vehicle's size.
-        diameter: f64,
-    },
-}
+use crate::road::Centreline;
 
 /// A way to drive, addressed by distance. It shares its roads, so it is small.
 #[derive(Clone, Debug)]

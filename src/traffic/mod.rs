@@ -30,6 +30,8 @@ mod contact;
 mod course;
 mod drive;
 pub(crate) mod forecast;
+mod line;
+mod outcome;
 mod pairing;
 mod piece;
 mod roads;
@@ -40,11 +42,13 @@ mod ticking;
 mod timetable;
 mod turn;
 
-pub use course::{Course, Line};
+pub use course::Course;
 pub use drive::{Ahead, Drive, Missed, Motion};
 pub(crate) use forecast::forecast_as_task;
+pub use line::Line;
 
-pub use forecast::{Collision, End, Forecast, Outlook, Trajectory, Vehicle, forecast};
+pub use forecast::forecast;
+pub use outcome::{Collision, End, Forecast, Outlook, Trajectory, Vehicle};
 pub(crate) use piece::Piece;
 pub use roads::{NoCourse, Roads};
 pub use timetable::Speed;

@@ -8,7 +8,7 @@ use glam::DVec3;
 use super::Line;
 use super::turn::Pose;
 use crate::curve::Spline;
-use crate::route::Centreline;
+use crate::road::Centreline;
 
 /// A run this short is no room to turn in, so the turn passes over it.
 pub(super) const MIN_RUN_M: f64 = 1.5;
@@ -61,7 +61,7 @@ impl Piece {
     }
 
     fn half_width_m(&self) -> f64 {
-        self.road().map_or(0.0, |road| road.vertices()[0].bed.half_width_m)
+        self.road().map_or(0.0, |road| road.vertices()[0].half_width_m())
     }
 
     pub(super) fn length_m(&self) -> f64 {

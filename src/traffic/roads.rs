@@ -7,8 +7,8 @@ use serde::Deserialize;
 
 use super::roads_file::RoadsFile;
 use super::{Ahead, Course, Line, Piece};
-use crate::network::{Graph, Network, Spot};
-use crate::route::{Centreline, Foot, Neighbours};
+use crate::network::{Graph, LinearRef, Network};
+use crate::road::{Centreline, Neighbours, Projection, Template};
 
 /// Roads and their junctions. It deserialises from a whole `roads.json`.
 #[derive(Debug, Deserialize)]
@@ -60,8 +60,9 @@ impl Roads {
     /// If there is none. The start is stop 0, and the goal is stop 1.
     pub fn course_from(&self, ahead: &Ahead, goal: [f64; 2], line: Line) -> Result<Course, NoCourse> {
         let nearest = self.nearest(ahead.motion.position.into(), |_| true);
-        let (start, _) =
-            nearest.filter(|(_, foot)| foot.apart_m <= 2.0 * foot.bed.half_width_m).ok_or(NoCourse::OffRoad(0))?;
+        let (start, _) = nearest
+            .filter(|(_, projection)| projection.apart_m <= 2.0 * projection.half_width_m())
+            .ok_or(NoCourse::OffRoad(0))?;
         let end = self.under(goal.into(), |road| self.is_railway[road] == self.is_railway[start.road]);
         let pieces = self.way(start, end.ok_or(NoCourse::OffRoad(1))?, line).ok_or(NoCourse::Unjoined(0))?;
         Course::joining(pieces, line, false).ok_or(NoCourse::GoesNowhere)
@@ -80,50 +81,81 @@ impl Roads {
             return Err(NoCourse::OffRoad(stop));
         }
         let by = |is_railway: bool| -> Result<Vec<Vec<Piece>>, NoCourse> {
-            let spot = |stop: [f64; 2]| self.under(stop.into(), |road| self.is_railway[road] == is_railway);
-            let leg = |pair: &[[f64; 2]]| self.way(spot(pair[0])?, spot(pair[1])?, line);
+            let linear_ref = |stop: [f64; 2]| self.under(stop.into(), |road| self.is_railway[road] == is_railway);
+            let leg = |pair: &[[f64; 2]]| self.way(linear_ref(pair[0])?, linear_ref(pair[1])?, line);
             stops.windows(2).enumerate().map(|(stop, pair)| leg(pair).ok_or(NoCourse::Unjoined(stop))).collect()
         };
         by(false).or_else(|by_road| by(true).or(Err(by_road))).map(|legs| legs.concat())
     }
 
-    pub(crate) fn way(&self, from: Spot, to: Spot, line: Line) -> Option<Vec<Piece>> {
+    pub(crate) fn way(&self, from: LinearRef, to: LinearRef, line: Line) -> Option<Vec<Piece>> {
         let runs = self.graph.way(from, to, |road| self.is_railway[road] == self.is_railway[from.road])?;
         Some(runs.iter().map(|run| Piece::on_road(self.lines.line(run.road), [run.from_m, run.to_m], line)).collect())
     }
 
     /// On the surface of a road, and at ground level if there is a choice.
-    pub(crate) fn under(&self, point: DVec2, may_use: impl Fn(usize) -> bool) -> Option<Spot> {
-        let rank = |foot: &Foot| foot.apart_m + if foot.bed.span.is_some() { 1e6 } else { 0.0 };
-        let feet = self.lines.feet(point, 0.0).filter(|&(road, _)| may_use(road));
-        let (road, _) = feet.min_by(|a, b| rank(&a.1).total_cmp(&rank(&b.1)))?;
-        Some(Spot { road, distance_m: self.lines.line(road).exact_foot(point).distance_m })
+    pub(crate) fn under(&self, point: DVec2, may_use: impl Fn(usize) -> bool) -> Option<LinearRef> {
+        let rank = |projection: &Projection| projection.apart_m + if projection.span.is_some() { 1e6 } else { 0.0 };
+        let projections = self.lines.projections(point, 0.0).filter(|&(road, _)| may_use(road));
+        let (road, _) = projections.min_by(|a, b| rank(&a.1).total_cmp(&rank(&b.1)))?;
+        Some(LinearRef { road, distance_m: self.lines.line(road).project_exactly(point).distance_m })
     }
 
     /// The nearest point of the roads that `may_use` allows, however far. Height tells a bridge from the road under it.
-    pub(crate) fn nearest(&self, point: DVec3, may_use: impl Fn(usize) -> bool) -> Option<(Spot, Foot)> {
+    pub(crate) fn nearest(&self, point: DVec3, may_use: impl Fn(usize) -> bool) -> Option<(LinearRef, Projection)> {
         let within = |reach_m: f64| {
-            let feet = self.lines.feet(point.xy(), reach_m).filter(|&(road, _)| may_use(road));
-            feet.min_by(|a, b| a.1.position.distance(point).total_cmp(&b.1.position.distance(point)))
+            let projections = self.lines.projections(point.xy(), reach_m).filter(|&(road, _)| may_use(road));
+            projections.min_by(|a, b| a.1.position.distance(point).total_cmp(&b.1.position.distance(point)))
         };
         let (road, _) = (0..10).find_map(|step| within(8.0 * 4.0_f64.powi(step)))?;
-        let foot = self.lines.line(road).exact_foot(point.xy());
-        Some((Spot { road, distance_m: foot.distance_m }, foot))
+        let projection = self.lines.line(road).project_exactly(point.xy());
+        Some((LinearRef { road, distance_m: projection.distance_m }, projection))
     }
 
     /// The nearest point of each road within reach, where that is on the ground, the nearest first.
-    pub(crate) fn around(&self, point: DVec2, reach_m: f64) -> Vec<Spot> {
-        let mut feet: Vec<_> = self.lines.feet(point, reach_m).filter(|(_, foot)| foot.bed.span.is_none()).collect();
-        feet.sort_by(|a, b| a.1.apart_m.total_cmp(&b.1.apart_m));
-        feet.into_iter().map(|(road, foot)| Spot { road, distance_m: foot.distance_m }).collect()
+    pub(crate) fn around(&self, point: DVec2, reach_m: f64) -> Vec<LinearRef> {
+        let mut projections: Vec<_> =
+            self.lines.projections(point, reach_m).filter(|(_, projection)| projection.span.is_none()).collect();
+        projections.sort_by(|a, b| a.1.apart_m.total_cmp(&b.1.apart_m));
+        projections
+            .into_iter()
+            .map(|(road, projection)| LinearRef { road, distance_m: projection.distance_m })
+            .collect()
     }
 
     /// A value that is the same for roads that a vehicle may be able to drive between.
     pub(crate) fn system_of(&self, road: usize) -> (usize, bool) {
-        (self.graph.piece_of(road), self.is_railway[road])
+        (self.graph.component_of(road), self.is_railway[road])
     }
 
     pub(crate) fn line(&self, road: usize) -> &Arc<Centreline> {
         self.lines.line(road)
+    }
+}
+
+const MAX_ROAD_M: f64 = 1e7;
+
+impl TryFrom<RoadsFile> for Roads {
+    type Error = String;
+
+    fn try_from(file: RoadsFile) -> Result<Self, String> {
+        let mut roads = Self { lines: Neighbours::default(), graph: Graph::default(), is_railway: Vec::new() };
+        for (joints, road) in file.joints()?.into_iter().zip(file.roads) {
+            let ends_m = vec![0.0, road.knots.length()];
+            if !(road.width > 0.0 && ends_m[1] < MAX_ROAD_M) {
+                return Err(format!("road {} has no width, or is over 10,000 km long; export it again", road.id));
+            }
+
+            roads.graph.add_road(&road.knots, &joints, &ends_m);
+            roads.lines.add_line(Arc::new(Centreline::new(
+                road.knots,
+                &road.spans,
+                &Template::ribbon(road.width),
+                ends_m,
+                false,
+            )));
+            roads.is_railway.push(road.railway);
+        }
+        Ok(roads)
     }
 }

@@ -32,7 +32,7 @@ pub fn heightmap(bytes: &[u8]) -> bool {
 /// What opens must save, and open again the same.
 pub fn project(bytes: &[u8]) -> bool {
     with_file("a.switchback", bytes, |path| {
-        let Ok(opened) = project::open(&path) else { return false };
+        let Ok(opened) = project::open(&path, &Default::default()) else { return false };
         let reopened = saved_and_opened(&opened.document, &path);
         assert!((&reopened.places, &reopened.roads) == (&opened.document.places, &opened.document.roads));
         true
@@ -54,5 +54,5 @@ pub fn import(bytes: &[u8]) -> bool {
 
 fn saved_and_opened(document: &Document, path: &Path) -> Document {
     project::save(document, path).expect("it saves");
-    project::open(path).expect("it opens again").document
+    project::open(path, &Default::default()).expect("it opens again").document
 }

@@ -2,14 +2,19 @@
 
 pub mod fuzzing;
 
+pub use crate::align::{NoRoute, RoadError, WaypointRole, lay_alone};
 pub use crate::curve::hermite::Cubic;
 pub use crate::curve::polyline::Polyline;
 #[cfg(feature = "editor")]
 pub use crate::editor::rig;
 pub use crate::project::{Document, from_json};
-pub use crate::road::*;
-pub use crate::route::*;
-pub use crate::solve::{Land, LoadedTerrain, Memory, Solution, Works, solve};
+pub use crate::road::values;
+pub use crate::road::{BUILT_IN_CLASSES, Class, LaidRoad, Lambda, LegRequest, RoadRequest, Span, SpanKind, Stop};
+pub use crate::route::Effort;
+pub use crate::route::grid::stencil;
+pub use crate::route::{grid, search};
+pub use crate::solve::{LoadedTerrain, Measured, Solution, SolveCache, ZonedTerrain, solve};
+pub use crate::surface::SurfaceInput;
 pub use crate::task::*;
 pub use crate::terrain::*;
 pub use crate::traffic::forecast::forecast_by_all_pairs;

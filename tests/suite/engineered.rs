@@ -19,14 +19,14 @@ struct Measured {
 }
 
 fn measure(road: &LaidRoad) -> Vec<Measured> {
-    let (mut distance, mut last) = (0.0, DVec3::from(road.shape.spline.position_at(0.0)));
+    let (mut distance, mut last) = (0.0, DVec3::from(road.alignment.spline.position_at(0.0)));
     let point = |[position, velocity, acceleration]: [DVec3; 3]| {
         distance += position.distance(std::mem::replace(&mut last, position));
         let speed = velocity.xy().length();
         let curvature = velocity.xy().perp_dot(acceleration.xy()) / speed.powi(3);
         Measured { position, left: velocity.xy().perp() / speed, grade: velocity.z / speed, curvature, distance }
     };
-    densely(&road.shape.spline, 120).into_iter().map(point).collect()
+    densely(&road.alignment.spline, 120).into_iter().map(point).collect()
 }
 
 fn turning_degrees(road: &LaidRoad) -> f64 {
@@ -36,8 +36,8 @@ fn turning_degrees(road: &LaidRoad) -> f64 {
 /// Measures the knots afresh, without the product's audit.
 fn assert_keeps_limits(ground: &Terrain, road: &LaidRoad) {
     let (limits, heights, points) = (road.request.class.limits().unwrap(), ground.heights(), measure(road));
-    assert_no_kinks(&road.shape.spline);
-    for span in &road.shape.spans {
+    assert_no_kinks(&road.alignment.spline);
+    for span in &road.alignment.spans {
         assert!(span.to_m - span.from_m <= limits.span_rule(span.kind).unwrap().longest_m);
     }
     for at in &points {
@@ -45,7 +45,7 @@ fn assert_keeps_limits(ground: &Terrain, road: &LaidRoad) {
         assert!(at.curvature.abs() * limits.min_radius_m <= 1.002, "radius {} at {}", 1.0 / at.curvature, at.distance);
         let above = at.position.z - heights.height_at(at.position.xy());
         let span = road
-            .shape
+            .alignment
             .spans
             .iter()
             .find(|span| (span.from_m - 0.05..span.to_m + 0.05).contains(&at.distance))
@@ -98,7 +98,7 @@ fn lay_within_limits(ground: &Terrain, asked: &RoadRequest) -> LaidRoad {
 fn no_route(ground: &Terrain, asked: &RoadRequest) -> NoRoute {
     match lay(ground, asked) {
         Err(RoadError::NoRoute(no_route)) => *no_route,
-        other => panic!("expected no route, not {:?}", other.map(|road| road.shape.spline.length())),
+        other => panic!("expected no route, not {:?}", other.map(|road| road.alignment.spline.length())),
     }
 }
 
@@ -108,8 +108,10 @@ fn an_even_slope_is_climbed_in_a_few_long_switchbacks() {
     let asked = of_class("mountain", json!({}), &[[400.0, 100.0], [400.0, 700.0]], 20.0);
     let road = lay_within_limits(&ground, &asked);
     // 180 m at 10%.
-    assert!((1800.0..2000.0).contains(&road.shape.spline.length()), "{}", road.shape.spline.length());
-    assert!(turning_degrees(&road) < 800.0 && road.shape.spline.knots().len() < 35 && road.shape.spans.is_empty());
+    assert!((1800.0..2000.0).contains(&road.alignment.spline.length()), "{}", road.alignment.spline.length());
+    assert!(
+        turning_degrees(&road) < 800.0 && road.alignment.spline.knots().len() < 35 && road.alignment.spans.is_empty()
+    );
     assert!(!road.legs[0].bound.lemma_holds);
 
     let points = measure(&road);
@@ -120,7 +122,7 @@ fn an_even_slope_is_climbed_in_a_few_long_switchbacks() {
     assert!(hairpin.section.width_m > 7.0 && (hairpin.section.bank - 0.08).abs() < 0.01, "{hairpin:?}");
 
     let draft = lay_alone(&ground, &asked, Effort::Draft, &Task::default()).unwrap();
-    assert!(draft.shape.spline.length() > 1700.0 && turning_degrees(&draft) > 250.0);
+    assert!(draft.alignment.spline.length() > 1700.0 && turning_degrees(&draft) > 250.0);
 }
 
 #[test]
@@ -129,8 +131,8 @@ fn level_ground_gets_a_straight_road_and_no_earthwork() {
         &terrain(129, 8.0, |_| 50.0),
         &of_class("rural", json!({}), &[[101.0, 87.0], [903.0, 411.0]], 20.0),
     );
-    assert!((road.shape.spline.length() - DVec2::new(802.0, 324.0).length()).abs() < 0.05);
-    assert!(road.shape.spline.knots().len() == 2 && road.legs[0].bound.lemma_holds);
+    assert!((road.alignment.spline.length() - DVec2::new(802.0, 324.0).length()).abs() < 0.05);
+    assert!(road.alignment.spline.knots().len() == 2 && road.legs[0].bound.lemma_holds);
     assert!(road.summary.volumes_m3.cut + road.summary.volumes_m3.fill < 20.0);
 }
 
@@ -168,10 +170,10 @@ fn in_every_class_a_higher_lambda_gives_a_longer_road_over_more_level_ground() {
             lay(&ground, &of_class(name, json!({}), &[[200.0, 1280.0], [2360.0, 1280.0]], lambda)).unwrap()
         });
         assert!(
-            level.shape.spline.length() > 1.05 * direct.shape.spline.length(),
+            level.alignment.spline.length() > 1.05 * direct.alignment.spline.length(),
             "{name}: {} and {}",
-            level.shape.spline.length(),
-            direct.shape.spline.length()
+            level.alignment.spline.length(),
+            direct.alignment.spline.length()
         );
         assert!(ground_climb(&level) < 0.5 * ground_climb(&direct), "{name}");
     }
@@ -198,11 +200,11 @@ fn water_and_voids_are_crossed_only_by_a_bridge() {
         let ends = [[200.0, 400.0], [850.0, 600.0]];
         let road = lay_within_limits(&ground, &of_class("mountain", json!({}), &ends, 20.0));
         assert!(
-            matches!(road.shape.spans[..], [Span { kind: SpanKind::Bridge, from_m, to_m }] if (55.0..90.0).contains(&(to_m - from_m))),
+            matches!(road.alignment.spans[..], [Span { kind: SpanKind::Bridge, from_m, to_m }] if (55.0..90.0).contains(&(to_m - from_m))),
             "{:?}",
-            road.shape.spans
+            road.alignment.spans
         );
-        assert!(road.shape.spline.length() < 700.0);
+        assert!(road.alignment.spline.length() < 700.0);
 
         let forbidden = no_route(&ground, &of_class("mountain", json!({"structures": "none"}), &ends, 20.0));
         assert!(
@@ -233,7 +235,7 @@ fn two_bridgeheads_are_joined_by_a_straight_bridge() {
             asked.stops.iter_mut().for_each(|stop| stop.heading = heading);
             let road = lay_within_limits(&ground, &asked);
             assert!(
-                road.shape.spans.len() == 1 && turning_degrees(&road) < 5.0,
+                road.alignment.spans.len() == 1 && turning_degrees(&road) < 5.0,
                 "{class}: {}°",
                 turning_degrees(&road)
             );
@@ -268,14 +270,16 @@ fn a_span_is_chosen_only_where_it_beats_the_way_round() {
             )
         });
         assert!(
-            cheap.shape.spans.len() == 1 && cheap.shape.spans[0].kind == kind && cheap.shape.spline.length() < 900.0,
+            cheap.alignment.spans.len() == 1
+                && cheap.alignment.spans[0].kind == kind
+                && cheap.alignment.spline.length() < 900.0,
             "{:?}",
-            cheap.shape.spans
+            cheap.alignment.spans
         );
         assert!(
-            dear.shape.spans.is_empty() && dear.shape.spline.length() > 1.3 * cheap.shape.spline.length(),
+            dear.alignment.spans.is_empty() && dear.alignment.spline.length() > 1.3 * cheap.alignment.spline.length(),
             "{:?}",
-            dear.shape.spans
+            dear.alignment.spans
         );
     }
 }
@@ -288,7 +292,7 @@ fn a_gate_narrower_than_the_search_grid_is_found() {
         &ground,
         &of_class("mountain", json!({"structures": "none"}), &[[200.0, 600.0], [1800.0, 700.0]], 20.0),
     );
-    assert!(road.shape.spline.length() < 2300.0);
+    assert!(road.alignment.spline.length() < 2300.0);
 }
 
 #[test]
@@ -301,10 +305,9 @@ fn waypoints_keep_their_heading_height_and_tangent() {
         Stop { heading: Some(DVec2::Y), height_m: Some(via_height_m), tangent_m: Some(45.0), ..asked.stops[1] };
     asked.stops[2].heading = Some(DVec2::new(0.6, 0.8));
     let road = lay_within_limits(&ground, &asked);
-    let knots = asked
-        .stops
-        .iter()
-        .map(|stop| road.shape.spline.knots().iter().find(|knot| knot.position[..2] == stop.at.to_array()).unwrap());
+    let knots = asked.stops.iter().map(|stop| {
+        road.alignment.spline.knots().iter().find(|knot| knot.position[..2] == stop.at.to_array()).unwrap()
+    });
     for (stop, knot) in asked.stops.iter().zip(knots) {
         assert!(DVec2::from_slice(&knot.leave).normalize().distance(stop.heading.unwrap()) < 1e-9);
         assert!(stop.height_m.is_none_or(|height_m| height_m == knot.position[2]));
@@ -324,7 +327,7 @@ fn a_road_can_run_from_edge_to_edge_but_not_into_a_corner() {
         &terrain(257, 4.0, |_| 0.0),
         &of_class("highway", json!({}), &[[100.0, 8.0], [900.0, 8.0]], 20.0),
     );
-    assert!(along.shape.spline.length() < 801.0);
+    assert!(along.alignment.spline.length() < 801.0);
     let cornered = lay(&ground, &of_class("mountain", json!({}), &[[0.0, 1.0], [300.0, 300.0]], 20.0));
     assert!(matches!(cornered, Err(RoadError::TooNearEdge { .. })));
 }
@@ -335,8 +338,8 @@ fn a_circuit_can_end_where_it_began() {
         of_class("mountain", json!({}), &[[100.0, 100.0], [400.0, 150.0], [250.0, 400.0], [100.0, 100.0]], 20.0);
     let road = lay(&terrain(129, 4.0, hills(4, 10.0)), &asked).unwrap();
     assert!(
-        road.shape.spline.position_at(0.0) == road.shape.spline.position_at(f64::INFINITY)
-            && road.shape.spline.length() < 1300.0
+        road.alignment.spline.position_at(0.0) == road.alignment.spline.position_at(f64::INFINITY)
+            && road.alignment.spline.length() < 1300.0
     );
 }
 
@@ -370,7 +373,7 @@ fn any_number_of_threads_gives_the_same_road_and_a_cancelled_task_none() {
     let [one, five] = [1, 5].map(|threads| {
         rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap().install(|| lay(&ground, &asked).unwrap())
     });
-    assert_eq!((one.shape.spline, one.shape.spans), (five.shape.spline, five.shape.spans));
+    assert_eq!((one.alignment.spline, one.alignment.spans), (five.alignment.spline, five.alignment.spans));
     let task = Task::default();
     task.cancel();
     assert_eq!(lay_alone(&ground, &asked, Effort::Full, &task).err(), Some(RoadError::Cancelled(Cancelled)));

@@ -2,7 +2,7 @@ use glam::{DVec2, Vec3Swizzles};
 use petgraph::visit::EdgeRef;
 use proptest::prelude::*;
 use switchback::unstable::grid::GridGraph;
-use switchback::unstable::search::{End, Tree};
+use switchback::unstable::search::{SearchEnd, ShortestPathTree};
 use switchback::unstable::*;
 
 use crate::support::*;
@@ -16,7 +16,7 @@ fn on_a_plane_a_road_is_straight_in_every_direction() {
         let road = lay(&ground, &request(&[start.into(), (start + step).into()], 100.0)).unwrap();
         let exact = (200.0_f64.powi(2) + 101.0 * (0.3 * step.y - 0.1 * step.x).powi(2)).sqrt();
         assert!((road.legs[0].cost / exact - 1.0).abs() < 1e-5);
-        assert_eq!(road.shape.spline.knots().len(), 2);
+        assert_eq!(road.alignment.spline.knots().len(), 2);
     }
 }
 
@@ -53,7 +53,7 @@ fn a_higher_lambda_goes_further_round_and_climbs_less() {
     let ground = terrain(257, 4.0, hills(3, 60.0));
     let [direct, level] =
         [0.0, 300.0].map(|lambda| lay(&ground, &request(&[[80.0, 90.0], [930.0, 870.0]], lambda)).unwrap());
-    assert!(level.shape.spline.length() > 1.1 * direct.shape.spline.length());
+    assert!(level.alignment.spline.length() > 1.1 * direct.alignment.spline.length());
     assert!(level.summary.climb_m < 0.6 * direct.summary.climb_m);
 }
 
@@ -64,7 +64,7 @@ fn any_number_of_threads_gives_the_same_bits() {
     let [one, five] = [1, 5].map(|threads| {
         rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap().install(|| lay(&ground, &asked).unwrap())
     });
-    assert_eq!(one.shape.spline, five.shape.spline);
+    assert_eq!(one.alignment.spline, five.alignment.spline);
 }
 
 #[test]
@@ -83,9 +83,9 @@ fn a_cancelled_search_gives_no_road() {
 #[test]
 fn a_road_that_doubles_back_turns_smoothly_at_its_via_point() {
     let road = lay(&terrain(65, 2.0, |_| 0.0), &request(&[[10.0, 60.0], [110.0, 60.0], [30.0, 60.0]], 20.0)).unwrap();
-    assert_no_kinks(&road.shape.spline);
-    assert!(road.shape.spline.knots().iter().any(|knot| knot.position == [110.0, 60.0, 0.0]));
-    let points = densely(&road.shape.spline, 200);
+    assert_no_kinks(&road.alignment.spline);
+    assert!(road.alignment.spline.knots().iter().any(|knot| knot.position == [110.0, 60.0, 0.0]));
+    let points = densely(&road.alignment.spline, 200);
     assert!(points.windows(2).all(|pair| pair[0][1].angle_between(pair[1][1]) < 0.2));
     assert!(points.iter().all(|point| (point[0].y - 60.0).abs() <= 1.0));
 }
@@ -97,7 +97,7 @@ fn the_smallest_and_the_thinnest_maps_take_a_road() {
         let extent_m = heights.extent_m();
         let road = lay(&Terrain::new(heights.into(), Water::default()), &request(&[[0.0, 0.0], extent_m.into()], 1e6))
             .unwrap();
-        assert!(road.shape.spline.length() >= extent_m.length() * 0.999);
+        assert!(road.alignment.spline.length() >= extent_m.length() * 0.999);
     }
 }
 
@@ -130,9 +130,9 @@ proptest! {
         });
         let expected = arrivals.reduce(f64::min);
 
-        let ends = [from, to].map(|end| End::new(&graph, DVec2::from(end).extend(ground.heights().height_at(end.into()))));
-        let one = Tree::between(&graph, &ends, &Task::default()).unwrap();
-        let both = Tree::from_both_ends(&graph, &ends, 0.1, &Task::default()).unwrap();
+        let ends = [from, to].map(|end| SearchEnd::new(&graph, DVec2::from(end).extend(ground.heights().height_at(end.into()))));
+        let one = ShortestPathTree::between(&graph, &ends, &Task::default()).unwrap();
+        let both = ShortestPathTree::from_both_ends(&graph, &ends, 0.1, &Task::default()).unwrap();
         prop_assert_eq!([one.is_some(), both.is_some()], [expected.is_some(); 2]);
         for tree in one.iter().chain(both.iter().flatten()) {
             prop_assert!((f64::from(tree.arrival.cost) / expected.unwrap() - 1.0).abs() < 1e-4);
@@ -155,8 +155,8 @@ proptest! {
             }
             least
         });
-        let ends = [from, to].map(|end| End::new(&graph, DVec2::from(end).extend(ground.heights().height_at(end.into()))));
-        let [first, second] = Tree::from_both_ends(&graph, &ends, 0.1, &Task::default()).unwrap().unwrap();
+        let ends = [from, to].map(|end| SearchEnd::new(&graph, DVec2::from(end).extend(ground.heights().height_at(end.into()))));
+        let [first, second] = ShortestPathTree::from_both_ends(&graph, &ends, 0.1, &Task::default()).unwrap().unwrap();
         let near_misses: Vec<_> = onward.keys().filter(|node| onward[node] + backward[node] < 1.099 * first.arrival.cost).collect();
         prop_assert!(!near_misses.is_empty());
         for node in near_misses {
@@ -189,9 +189,9 @@ proptest! {
     ) {
         let (ground, tolerance_m) = (terrain(129, 4.0, hills(seed, 70.0)), 10.0_f64.powf(power));
         let road = lay(&ground, &RoadRequest { tolerance_m: Some(tolerance_m), ..request(&waypoints, lambda) }).unwrap();
-        assert_no_kinks(&road.shape.spline);
+        assert_no_kinks(&road.alignment.spline);
         prop_assert_eq!(road.waypoint_distances_m().len(), waypoints.len());
-        for [position, velocity, _] in densely(&road.shape.spline, 23) {
+        for [position, velocity, _] in densely(&road.alignment.spline, 23) {
             let strays_m = road.legs.iter().map(|leg| distance_to_path(&leg.path, position.xy())).fold(f64::INFINITY, f64::min);
             prop_assert!(strays_m <= tolerance_m, "{strays_m} m from the path");
             let above_m = position.z - ground.heights().height_at(position.xy());

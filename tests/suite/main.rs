@@ -6,5 +6,6 @@ mod geodesics;
 mod kills;
 mod obstacles;
 mod parsers;
+mod released;
 mod splines;
 mod support;

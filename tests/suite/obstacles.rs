@@ -8,8 +8,8 @@ use crate::support::*;
 fn assert_on_known_ground(ground: &Terrain, road: &LaidRoad) {
     let path = Polyline::new(&road.legs[0].path);
     let on_path = (0..(path.length_m() * 20.0) as u32).map(|step| path.point_at(f64::from(step) / 20.0));
-    let on_spline = (0..(road.shape.spline.length() * 20.0) as u32)
-        .map(|step| glam::DVec3::from(road.shape.spline.position_at(f64::from(step) / 20.0)).xy());
+    let on_spline = (0..(road.alignment.spline.length() * 20.0) as u32)
+        .map(|step| glam::DVec3::from(road.alignment.spline.position_at(f64::from(step) / 20.0)).xy());
     for point in on_path.chain(on_spline) {
         assert!(!ground.heights().height_at(point).is_nan(), "a void at {point}");
     }
@@ -25,7 +25,7 @@ fn a_gap_in_a_thin_wall_of_voids_beats_the_way_round_its_end() {
     assert_on_known_ground(&ground, &road);
     assert!(road.legs[0].cost < 1.0005 * (gap.distance(ends[0].into()) + gap.distance(ends[1].into())));
     assert!(!road.legs[0].bound.lemma_holds);
-    assert!(road.shape.spline.knots().len() < 16, "{} knots", road.shape.spline.knots().len());
+    assert!(road.alignment.spline.knots().len() < 16, "{} knots", road.alignment.spline.knots().len());
 }
 
 #[test]

@@ -26,7 +26,7 @@ pub fn hills(seed: i32, relief_m: f64) -> impl Fn(DVec2) -> f64 {
 pub fn request(waypoints: &[[f64; 2]], lambda: f64) -> RoadRequest {
     RoadRequest {
         stops: waypoints.iter().map(|&point| DVec2::from(point).into()).collect(),
-        stretches: Vec::new(),
+        legs: vec![LegRequest::default(); waypoints.len() - 1],
         lambda: Lambda::new(lambda).unwrap(),
         class: Class::built_in("geodesic").unwrap(),
         tolerance_m: None,

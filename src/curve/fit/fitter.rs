@@ -4,8 +4,9 @@ use std::ops::Range;
 
 use glam::{DVec2, DVec3, Vec3Swizzles};
 
+use super::knot::{FitKnot, FitSurface, Pin, Tolerance, cubic_between, span_m};
+use super::least_squares;
 use super::samples::{Sample, Samples};
-use super::{FitKnot, Pin, Surface, Tolerance, cubic_between, least_squares, span_m};
 use crate::curve::plan;
 use crate::curve::polyline::Polyline;
 
@@ -26,7 +27,7 @@ pub struct Fitter<'a, S> {
     dense: Samples,
 }
 
-impl<'a, S: Surface> Fitter<'a, S> {
+impl<'a, S: FitSurface> Fitter<'a, S> {
     pub fn new(path: &'a Polyline<'a>, surface: &'a S, tolerance: Tolerance) -> Self {
         Self { path, surface, tolerance, sparse: Samples::default(), dense: Samples::default() }
     }

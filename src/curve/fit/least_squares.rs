@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use glam::{DMat2, DVec2, DVec3};
 
+use super::knot::{FitKnot, FitSurface, Pin, span_m};
 use super::samples::Samples;
-use super::{FitKnot, Pin, Surface, span_m};
 use crate::curve::hermite::basis;
 
 /// One knot's rows of the normal equations, whose unknowns are the changes to its position and slope.
@@ -17,7 +17,7 @@ struct Rows {
 }
 
 /// Fits the `free` knots to the samples of their segments, which it leaves evaluated on the result.
-pub fn solve(knots: &mut [FitKnot], free: &Range<usize>, samples: &mut Samples, surface: &impl Surface) {
+pub fn solve(knots: &mut [FitKnot], free: &Range<usize>, samples: &mut Samples, surface: &impl FitSurface) {
     let rows = normal_matrix(knots, samples);
     // The plan comes first, because the heights to fit are those under the spline, not under the path.
     samples.evaluate(knots);

@@ -3,68 +3,29 @@
 //! Knots are added where the fit is worst until it holds everywhere, then removed wherever it still holds.
 
 mod fitter;
+mod knot;
 mod least_squares;
 mod samples;
 
-use glam::{DVec2, DVec3};
+use glam::DVec2;
 use rayon::prelude::*;
 
-use super::hermite::{Cubic, Knot};
+use super::hermite::Knot;
 use super::polyline::Polyline;
 use crate::task::{Cancelled, Task};
 use fitter::Fitter;
+use knot::{FitKnot, Pin, span_m};
+
+pub use knot::{FitSurface, Tolerance};
 
 /// A long path is fitted in pieces of at least this many samples, side by side.
 const PIECE_SAMPLES: f64 = 2000.0;
 const MAX_PIECES: f64 = 4.0;
 
-/// What the spline lies on.
-pub trait Surface: Sync {
-    /// NaN where there is none.
-    fn height_at(&self, point: DVec2) -> f64;
-    /// Whether the spline may enter the box with these corners everywhere. It only saves calls to `is_clear`.
-    fn is_all_clear(&self, min: DVec2, max: DVec2) -> bool;
-    /// Whether the spline may run straight between two nearby points.
-    fn is_clear(&self, from: DVec2, to: DVec2) -> bool;
-    /// Where a short line crosses the surface's creases, which samples alone would straddle.
-    fn creases(&self, from: DVec2, to: DVec2) -> impl Iterator<Item = DVec2>;
-    /// A step short enough to see all of the surface's detail.
-    fn sample_step_m(&self) -> f64;
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Tolerance {
-    /// How far the spline may stray from the path, in plan.
-    pub plan_m: f64,
-    /// How far it may be above or below the surface under it.
-    pub height_m: f64,
-}
-
-/// A knot while it is being fitted. The spline's parameter is plan distance along the path, and one `slope`
-/// serves both sides, so no knot can kink.
-#[derive(Clone, Copy, Debug)]
-struct FitKnot {
-    distance_m: f64,
-    position: DVec3,
-    slope: DVec3,
-    pin: Pin,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-enum Pin {
-    Free,
-    /// The position is given.
-    End,
-    /// The position and the heading are given: left free, the tangent would vanish where the path doubles back.
-    Via,
-    /// All is given while the pieces on either side are fitted apart.
-    Seam,
-}
-
 /// Fits one spline through consecutive legs, each starting where the last ended, with a knot at each leg's ends.
 pub fn fit(
     legs: &[&[DVec2]],
-    surface: &impl Surface,
+    surface: &impl FitSurface,
     tolerance: Tolerance,
     task: &Task,
 ) -> Result<Vec<Knot>, Cancelled> {
@@ -109,7 +70,7 @@ pub fn fit(
 }
 
 /// `None` at a corner, or beside a void.
-fn seam(path: &Polyline, surface: &impl Surface, distance_m: f64, reach_m: f64) -> Option<FitKnot> {
+fn seam(path: &Polyline, surface: &impl FitSurface, distance_m: f64, reach_m: f64) -> Option<FitKnot> {
     let on_surface = |point: DVec2| point.extend(surface.height_at(point));
     let [before, position, after] =
         [-reach_m, 0.0, reach_m].map(|offset_m| on_surface(path.point_at(distance_m + offset_m)));
@@ -130,7 +91,7 @@ fn heading_through(path: &Polyline, distance_m: f64, reach_m: f64) -> DVec2 {
     if sum.length() > 1e-6 { sum.normalize() } else { inward.perp() }
 }
 
-fn add_knots(knots: &mut Vec<FitKnot>, fitter: &mut Fitter<impl Surface>, task: &Task) -> Result<(), Cancelled> {
+fn add_knots(knots: &mut Vec<FitKnot>, fitter: &mut Fitter<impl FitSurface>, task: &Task) -> Result<(), Cancelled> {
     // Where each segment should be split, if it misses the tolerance.
     let all = 0..knots.len();
     let mut splits = fitter.refit(knots, all);
@@ -161,7 +122,7 @@ fn add_knots(knots: &mut Vec<FitKnot>, fitter: &mut Fitter<impl Surface>, task: 
 /// Tries each knot that has this pin.
 fn remove_knots(
     knots: &mut Vec<FitKnot>,
-    fitter: &mut Fitter<impl Surface>,
+    fitter: &mut Fitter<impl FitSurface>,
     pin: Pin,
     task: &Task,
 ) -> Result<(), Cancelled> {
@@ -206,13 +167,4 @@ fn hermite_knots(knots: &[FitKnot]) -> Vec<Knot> {
         Knot::new(knot.position.into(), arrive.into(), leave.into())
     };
     knots.iter().enumerate().map(hermite).collect()
-}
-
-fn span_m(pair: &[FitKnot]) -> f64 {
-    pair[1].distance_m - pair[0].distance_m
-}
-
-fn cubic_between(pair: &[FitKnot]) -> Cubic {
-    let span_m = span_m(pair);
-    Cubic::new(pair[0].position, pair[0].slope * span_m, pair[1].position, pair[1].slope * span_m)
 }

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use glam::{DVec2, DVec3, Vec3Swizzles};
 
-use super::{FitKnot, Surface, cubic_between, span_m};
+use super::knot::{FitKnot, FitSurface, cubic_between, span_m};
 use crate::curve::polyline::Polyline;
 
 const MIN_PER_SEGMENT: usize = 8;
@@ -56,7 +56,7 @@ impl Samples {
     }
 
     /// Aims each at the height under the spline as it was last evaluated.
-    pub fn drape(&mut self, surface: &impl Surface) {
+    pub fn drape(&mut self, surface: &impl FitSurface) {
         for ((target, &x), &y) in self.targets.iter_mut().zip(&self.curve[0]).zip(&self.curve[1]) {
             let height_m = surface.height_at(DVec2::new(x, y));
             target.z = if height_m.is_nan() { surface.height_at(target.xy()) } else { height_m };

@@ -60,7 +60,7 @@ impl Files {
         workspace: &mut Option<Workspace>,
         notices: &mut Notices,
     ) {
-        let Opening { document, path, memory, file_time, mut warnings, is_unsaved, recovered } = opening;
+        let Opening { document, path, cache, file_time, mut warnings, is_unsaved, recovered } = opening;
         if let Some(slot) = recovered {
             self.autosave.adopt(slot);
         }
@@ -77,7 +77,7 @@ impl Files {
             notices.post(Severity::Warning, warnings.join("\n"));
         }
         let ctx = self.ctx.clone();
-        let mut session = Session::new(document, path, terrain, memory, move || ctx.request_repaint());
+        let mut session = Session::new(document, path, terrain, cache, move || ctx.request_repaint());
         (session.file_time, session.began_unsaved) = (file_time, is_unsaved);
         let settings = workspace.take().map_or_else(|| self.first_settings.clone(), |old| old.settings);
         let opened = workspace.insert(Workspace::new(&self.ctx, session, settings));

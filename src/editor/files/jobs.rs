@@ -8,9 +8,10 @@ use std::time::SystemTime;
 use super::recovery::{Orphan, Slot};
 use crate::export::{Export, ExportOptions, Format, write_forecast};
 use crate::import::Imported;
-use crate::project::{self, Document, Exports, HeightSource, TerrainSource, is_project};
+use crate::project::{self, Document, Exports, HeightSource, IdLedger, TerrainSource, is_project};
 use crate::quantity::units;
-use crate::solve::{LoadedTerrain, Memory, Solution};
+use crate::simulation::Simulation;
+use crate::solve::{LoadedTerrain, Solution, SolveCache};
 use crate::storage::atomic::{WriteError, is_same_file, write_atomically};
 use crate::task::Task;
 use crate::terrain::{CellSize, Heightmap, RawSize, ReadError, ReadOptions, write_r32};
@@ -29,7 +30,7 @@ pub enum OpenRequest {
 pub struct Opening {
     pub document: Document,
     pub path: Option<PathBuf>,
-    pub memory: Memory,
+    pub cache: SolveCache,
     pub file_time: Option<SystemTime>,
     pub warnings: Vec<String>,
     /// It differs from its file already.
@@ -86,34 +87,34 @@ impl OpenRequest {
 }
 
 pub fn open(request: OpenRequest, task: &Task) -> JobResult {
-    let (document, path, mut warnings) = match request {
-        OpenRequest::Demo => (project::demo(), None, Vec::new()),
+    let (mut cache, mut warnings) = (SolveCache::default(), Vec::new());
+    let (document, path) = match request {
+        OpenRequest::Demo => (project::demo(), None),
         OpenRequest::File { path, .. } if is_project(&path) => {
-            let opened = project::open(&path)?;
-            (opened.document, Some(path), opened.warnings)
+            cache = cache_beside(&path, &mut warnings);
+            let opened = project::open(&path, &cache.ids)?;
+            warnings.extend(opened.warnings);
+            (opened.document, Some(path))
         }
-        OpenRequest::File { path, read } => {
-            (Document::new(TerrainSource::new(HeightSource::file(&path), read)), None, Vec::new())
-        }
+        OpenRequest::File { path, read } => (Document::new(TerrainSource::new(HeightSource::file(&path), read)), None),
     };
-    let memory = path.as_deref().map(|path| memory_beside(path, &mut warnings)).unwrap_or_default();
     let file_time = path.as_deref().and_then(time_of);
-    load(Box::new(Opening { document, path, memory, file_time, warnings, is_unsaved: false, recovered: None }), task)
+    load(Box::new(Opening { document, path, cache, file_time, warnings, is_unsaved: false, recovered: None }), task)
 }
 
 pub fn recover(orphan: Orphan, task: &Task) -> JobResult {
-    let project::Opened { mut document, mut warnings } = project::open(orphan.copy())?;
-    let (memory, Orphan { slot, origin }) = (memory_beside(orphan.copy(), &mut warnings), orphan);
+    let project::Opened { mut document, mut warnings } = project::open(orphan.copy(), &IdLedger::default())?;
+    let (cache, Orphan { slot, origin }) = (cache_beside(orphan.copy(), &mut warnings), orphan);
     origin.restore(&mut document);
     let (path, file_time) = (origin.project, origin.file_time);
     load(
-        Box::new(Opening { document, path, memory, file_time, warnings, is_unsaved: true, recovered: Some(slot) }),
+        Box::new(Opening { document, path, cache, file_time, warnings, is_unsaved: true, recovered: Some(slot) }),
         task,
     )
 }
 
-fn memory_beside(project: &Path, warnings: &mut Vec<String>) -> Memory {
-    Memory::read_beside(project).map_err(|error| warnings.push(error.to_string())).unwrap_or_default()
+fn cache_beside(project: &Path, warnings: &mut Vec<String>) -> SolveCache {
+    SolveCache::read_beside(project).map_err(|error| warnings.push(error.to_string())).unwrap_or_default()
 }
 
 /// Tries again, with this file in place of the one that could not be read.
@@ -147,14 +148,14 @@ fn time_of(path: &Path) -> Option<SystemTime> {
 pub struct Saving {
     pub document: Arc<Document>,
     pub heights: Arc<Heightmap>,
-    pub memory: Arc<Memory>,
+    pub cache: Arc<SolveCache>,
     pub is_lock_current: bool,
     /// The file is left alone if it was written at any other time.
     pub expected_time: Option<SystemTime>,
 }
 
 pub fn save(
-    Saving { mut document, heights, memory, is_lock_current, expected_time }: Saving,
+    Saving { mut document, heights, cache, is_lock_current, expected_time }: Saving,
     path: PathBuf,
 ) -> JobResult {
     if expected_time.zip(time_of(&path)).is_some_and(|(expected, actual)| expected != actual) {
@@ -170,7 +171,7 @@ pub fn save(
     }
     project::save(&document, &path)?;
     let warning =
-        memory.write_beside(&path).err().map(|error| format!("{error}. Until then, roads may move on opening"));
+        cache.write_beside(&path).err().map(|error| format!("{error}. Until then, roads may move on opening"));
     let (file_time, is_lock_current) = (time_of(&path), is_lock_current && warning.is_none());
     Ok(Done::Saved(Saved { path, document, file_time, is_lock_current, warning }))
 }
@@ -220,7 +221,11 @@ pub fn export(exporting: Exporting, path: PathBuf, task: &Task) -> JobResult {
         Product::Roads(format) => export(format)?.write(&path)?,
         Product::Targets(exports) => warnings = export(Format::Json)?.write_folder(&path, &title, &exports, task)?,
         Product::Forecast => {
-            write_forecast(&solution, &solution.predict(&document.vehicles, document.horizon, task)?, &path)?;
+            write_forecast(
+                &solution,
+                &Simulation::new(&solution).predict(&document.vehicles, document.horizon, task)?,
+                &path,
+            )?;
             contents = format!("the forecast of {}", units::count(document.vehicles.all().len(), "vehicle"));
         }
     }

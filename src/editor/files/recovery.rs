@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 use crate::editor::background::{Background, Pace, Same};
 use crate::editor::session::Session;
 use crate::project::{self, Document, EXTENSION, HeightSource};
-use crate::solve::Memory;
+use crate::solve::SolveCache;
 use crate::storage::atomic::{WriteError, write_atomically};
 
 /// A crash costs at most this much work, besides the gesture in hand.
@@ -44,7 +44,7 @@ pub struct Orphan {
 #[derive(Clone, PartialEq)]
 struct Snapshot {
     document: Same<Document>,
-    memory: Same<Memory>,
+    cache: Same<SolveCache>,
     origin: Origin,
 }
 
@@ -75,17 +75,17 @@ impl Slot {
         fs::create_dir_all(folder).and_then(|()| Self::claim(&owner)).map_err(|cause| WriteError { path: owner, cause })
     }
 
-    fn write(&self, Snapshot { document, memory, origin }: &Snapshot) -> Result<(), WriteError> {
+    fn write(&self, Snapshot { document, cache, origin }: &Snapshot) -> Result<(), WriteError> {
         write_atomically(&self.project.with_extension(ORIGIN_EXTENSION), |out| {
             crate::storage::json::write(out, origin)
         })?;
         project::save(document, &self.project)?;
-        memory.write_beside(&self.project)
+        cache.write_beside(&self.project)
     }
 
     pub fn discard(self) {
         let Self { project, _lock: lock } = self;
-        let files = [project.clone(), project.with_added_extension("bak"), Memory::path_beside(&project)];
+        let files = [project.clone(), project.with_added_extension("bak"), SolveCache::path_beside(&project)];
         files
             .into_iter()
             .chain([project.with_extension(ORIGIN_EXTENSION)])
@@ -151,7 +151,7 @@ impl Autosave {
     pub fn update(&mut self, ctx: &Context, session: &Session) -> Option<WriteError> {
         let (document, copied) = (Same::of(session.document()), self.writer.wanted().and_then(Option::as_ref));
         let is_copied = |copy: &Snapshot| {
-            copy.document == document && (!session.is_settled() || copy.memory == Same(session.memory()))
+            copy.document == document && (!session.is_settled() || copy.cache == Same(session.cache()))
         };
         if !session.has_unsaved_changes() {
             self.unsaved_since = None;
@@ -167,7 +167,7 @@ impl Autosave {
                         is_on_demo: document.terrain.heightmap == HeightSource::Demo,
                     };
                     self.unsaved_since = None;
-                    self.writer.want(Some(Some(Snapshot { document, memory: Same(session.memory()), origin })));
+                    self.writer.want(Some(Some(Snapshot { document, cache: Same(session.cache()), origin })));
                 }
             }
         }

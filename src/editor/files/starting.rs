@@ -68,7 +68,7 @@ impl Files {
         let saving = Saving {
             document: Arc::clone(session.document()),
             heights: Arc::clone(session.terrain().heights()),
-            memory: session.memory(),
+            cache: session.cache(),
             is_lock_current: session.is_settled(),
             expected_time,
         };

@@ -11,8 +11,7 @@ use crate::editor::camera::Camera;
 use crate::editor::colouring::Colouring;
 use crate::editor::selection::Group;
 use crate::editor::theme;
-use crate::road::{LaidRoad, Station};
-use crate::route::SpanKind;
+use crate::road::{LaidRoad, ProfilePoint, SpanKind};
 use crate::solve::Solution;
 use crate::task::Task;
 use crate::terrain::Shot;
@@ -33,7 +32,11 @@ pub fn is_crowded(solution: &Solution, camera: &Camera) -> bool {
     let road_points = |laid: &LaidRoad| {
         let [low, high] = laid.centreline().bounds();
         let share = ((high.min(max) - low.max(min) + 1.0) / (high - low + 1.0)).min_element();
-        if share > 0.0 { POINTS_PER_ITEM + share * laid.shape.spline.length() / camera.metres_per_point() } else { 0.0 }
+        if share > 0.0 {
+            POINTS_PER_ITEM + share * laid.alignment.spline.length() / camera.metres_per_point()
+        } else {
+            0.0
+        }
     };
     let roads = solution.roads.iter().filter_map(|road| Some(road_points(road.laid()?)));
     let places = solution.places.iter().filter(|place| place.at.clamp(min, max) == place.at).map(|_| POINTS_PER_ITEM);
@@ -56,11 +59,11 @@ pub fn paint(Order { solution, shot, colouring, group }: Order, _: &Task) -> Opt
         (symbol_points(width_m) * size).max((width_m / shot.metres_per_pixel) as f32)
     };
     for (_, laid) in &visible {
-        let casing = |at: &Station| (at.span != Some(SpanKind::Tunnel)).then_some(theme::INK);
+        let casing = |at: &ProfilePoint| (at.span != Some(SpanKind::Tunnel)).then_some(theme::INK);
         stroke_road(&mut pixmap, &shot, laid, width(laid) + 2.2 * size, casing);
     }
     for (road, laid) in &visible {
-        let plain = match road.flaws[..] {
+        let plain = match road.violations[..] {
             _ if group.roads.contains(&road.id) => theme::ACCENT,
             [] => theme::ROAD,
             _ => theme::ROAD.lerp_to_gamma(theme::FAILED_ROAD, 0.5),

@@ -8,7 +8,8 @@ use super::layer::Raster;
 use crate::editor::background::Same;
 use crate::editor::scenery::Look;
 use crate::editor::theme;
-use crate::solve::{Solution, Works};
+use crate::solve::Solution;
+use crate::surface::SurfaceInput;
 use crate::task::Task;
 use crate::terrain::{Heightmap, Shot};
 
@@ -34,7 +35,7 @@ pub fn colour(rise_m: f32) -> Color32 {
 }
 
 pub fn paint(Order { solution, look, shot }: Order, task: &Task) -> Option<Raster> {
-    let works = Works::new(&solution);
+    let input = SurfaceInput::new(&solution);
     let ground = look.shader.pyramid().level_for(shot.metres_per_pixel.min(COARSEST_CELL_M));
     // Up close the grid is the heightmap's own; from afar it has a sample for each pixel.
     let step_m = ground.cell_m().max(DVec2::splat(shot.metres_per_pixel));
@@ -50,7 +51,7 @@ pub fn paint(Order { solution, look, shot }: Order, task: &Task) -> Option<Raste
     for block in (0..blocks.y).flat_map(|y| (0..blocks.x).map(move |x| IVec2::new(x, y))) {
         let corner = min + block.as_dvec2() * BLOCK_M;
         let bounds = [corner, (corner + BLOCK_M).min(max)];
-        let carver = works.surface_around(works.roads_near(bounds)).carver(ground, 0.0);
+        let carver = input.surface_around(input.roads_near(bounds)).carver(ground, 0.0);
         for (point, rise_m) in carver.carve_within(bounds, task).ok()?.rises_m() {
             let centre = ((point - origin) / step_m).round().as_ivec2();
             let (first, last) = ((centre - reach).max(IVec2::ZERO), (centre + reach).min(size - 1));

@@ -16,7 +16,7 @@ use super::scenery::Look;
 use super::selection::Selection;
 use super::session::Session;
 use super::settings::{Overlay, Settings};
-use crate::solve::Prediction;
+use crate::simulation::Prediction;
 use crate::task::Task;
 use crate::terrain::Shot;
 use layer::{Layer, Raster, shot_of, visible_shot};

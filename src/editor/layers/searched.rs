@@ -24,7 +24,7 @@ pub struct Order {
 
 pub fn paint(Order { document, solution, road }: Order, task: &Task) -> Option<Raster> {
     let tracing = task.tracing();
-    solve(&document, &solution.land, &solution.memory.without(road), Effort::Full, &tracing).ok()?;
+    solve(&document, &solution.zoned, &solution.cache.without(road), Effort::Full, &tracing).ok()?;
     let mut trace = tracing.take_trace();
     trace.sort_by_key(|visits| visits.is_detailed);
     let corners = |side: f64| {

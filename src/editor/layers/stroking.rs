@@ -4,7 +4,7 @@ use eframe::egui::Color32;
 use glam::Vec3Swizzles;
 use tiny_skia::{LineCap, LineJoin, Paint, PathBuilder, Pixmap, Stroke, Transform};
 
-use crate::road::{LaidRoad, Station};
+use crate::road::{LaidRoad, ProfilePoint};
 use crate::terrain::Shot;
 
 /// Zoomed out, a road of 6 m is drawn this wide, and others in proportion to the root of their width.
@@ -27,11 +27,11 @@ pub fn stroke_road(
     shot: &Shot,
     road: &LaidRoad,
     width_pixels: f32,
-    colour_at: impl Fn(&Station) -> Option<Color32>,
+    colour_at: impl Fn(&ProfilePoint) -> Option<Color32>,
 ) {
     let stations = &road.summary.stations;
     let stride = ((PIECE_PIXELS * shot.metres_per_pixel / stations[1].distance_m) as usize).max(1);
-    let sparse: Vec<&Station> = stations.iter().step_by(stride).chain(stations.last()).collect();
+    let sparse: Vec<&ProfilePoint> = stations.iter().step_by(stride).chain(stations.last()).collect();
     let stroke =
         Stroke { width: width_pixels, line_cap: LineCap::Round, line_join: LineJoin::Round, ..Stroke::default() };
     let mut start = 0;

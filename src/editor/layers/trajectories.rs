@@ -7,7 +7,7 @@ use super::layer::Raster;
 use super::stroking::ink;
 use crate::editor::background::Same;
 use crate::editor::theme;
-use crate::solve::Prediction;
+use crate::simulation::Prediction;
 use crate::task::Task;
 use crate::terrain::Shot;
 use crate::traffic::End;

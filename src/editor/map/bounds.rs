@@ -14,9 +14,8 @@ use crate::editor::selection::Selection;
 use crate::editor::theme;
 use crate::editor::workspace::Workspace;
 use crate::quantity::units;
-use crate::road::{LaidRoad, Leg};
-use crate::route::Ellipse;
-use crate::solve::Source;
+use crate::road::{Ellipse, LaidRoad, Leg};
+use crate::solve::RoadSource;
 
 const OUTLINE_STEPS: u32 = 360;
 const MAX_LABEL_SPOTS: usize = 36;
@@ -99,13 +98,13 @@ pub fn paint_bounds(painter: &Painter, labels: &mut Labels, workspace: &Workspac
 
 /// The bound says nothing of geometry that was not searched for.
 fn is_bounded(laid: &&Arc<LaidRoad>) -> bool {
-    laid.request.stretches.is_empty()
+    !laid.request.has_locks()
 }
 
 /// With several roads, only the geodesics' tight ellipses are drawn.
 fn paint_faint_bounds(painter: &Painter, Workspace { camera, selection, session, .. }: &Workspace) {
     let tuned = session.solution.roads.iter().filter(|road| {
-        selection.has_road(road.id) || (*selection == Selection::Nothing && matches!(road.source, Source::Drawn(_)))
+        selection.has_road(road.id) || (*selection == Selection::Nothing && matches!(road.source, RoadSource::Drawn(_)))
     });
     let geodesics =
         tuned.filter_map(|road| road.laid()).filter(is_bounded).filter(|laid| !laid.request.class.is_engineered);

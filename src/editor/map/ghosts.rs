@@ -15,7 +15,7 @@ pub fn ghost_at(workspace: &Workspace, screen: Pos2) -> Option<usize> {
     let (point, reach_m) =
         (workspace.camera.map_from_screen(screen), REACH_POINTS * workspace.camera.metres_per_point());
     let apart_m = |route: &Alternative| {
-        route.parts.iter().map(|part| part.centreline().foot(point).apart_m).fold(f64::INFINITY, f64::min)
+        route.parts.iter().map(|part| part.centreline().project(point).apart_m).fold(f64::INFINITY, f64::min)
     };
     let near = workspace.explorer.routes.iter().map(apart_m).enumerate().filter(|&(_, apart_m)| apart_m < reach_m);
     near.min_by(|a, b| a.1.total_cmp(&b.1)).map(|(index, _)| index)
@@ -32,7 +32,7 @@ pub fn paint_ghosts(painter: &Painter, workspace: &Workspace) {
 pub fn paint_hovered_ghost(painter: &Painter, labels: &mut Labels, workspace: &Workspace) {
     let Some(route) = workspace.explorer.hovered().map(|index| &workspace.explorer.routes[index]) else { return };
     paint_route(painter, workspace, route, 4.5, 1.0);
-    let spline = &route.parts[0].shape.spline;
+    let spline = &route.parts[0].alignment.spline;
     let middle = spline.point_at(spline.length() / 2.0).xy();
     let at = workspace.camera.screen_from_map(workspace.pointer.unwrap_or(middle));
     labels.add_beside(Kind::HoveredRoute, route.to_string(), theme::INK, at, 12.0);

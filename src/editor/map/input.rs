@@ -18,7 +18,7 @@ pub fn follow_pointer(ui: &Ui, response: &Response, workspace: &mut Workspace) -
     let over_selected = resting_pointer
         .zip(workspace.selection.road_id())
         .and_then(|(screen, id)| workspace.nearness(workspace.session.solution.road(id)?, screen));
-    let map_hover_m = over_selected.map(|foot| foot.distance_m);
+    let map_hover_m = over_selected.map(|projection| projection.distance_m);
     let is_over_bare_ground = map_hover_m.is_none() && !matches!(hovered, Pick::Handle(_));
     let ghost = resting_pointer.filter(|_| is_over_bare_ground).and_then(|screen| ghosts::ghost_at(workspace, screen));
     if (workspace.map_hover_m, workspace.explorer.map_hover) != (map_hover_m, ghost) {

@@ -4,6 +4,7 @@ use eframe::egui::{Align2, Color32, FontId, Painter, Pos2, Shape, Stroke, vec2};
 use glam::Vec3Swizzles;
 
 use super::labels::{Kind, Labels};
+use crate::align::RoadError;
 use crate::editor::gesture::Handle;
 use crate::editor::paint::visible_runs;
 use crate::editor::selection::Selection;
@@ -11,7 +12,6 @@ use crate::editor::theme;
 use crate::editor::tools::Pick;
 use crate::editor::workspace::Workspace;
 use crate::project::Place;
-use crate::road::RoadError;
 use crate::route::NoTrack;
 use crate::solve::RoadProblem;
 
@@ -32,7 +32,7 @@ pub fn paint_constraints(painter: &Painter, labels: &mut Labels, workspace: &Wor
             }
         }
     }
-    if let Some(RoadProblem::Laying(RoadError::NoRoute(no_route))) = session.solution.problem(road.id)
+    if let Some(RoadProblem::Unbuildable(RoadError::NoRoute(no_route))) = session.solution.problem(road.id)
         && let NoTrack::Stuck { at, .. } = no_route.blocked
     {
         let centre = camera.screen_from_map(at);
@@ -68,15 +68,15 @@ pub fn paint_pads(painter: &Painter, workspace: &Workspace) {
 }
 
 /// A warning sign at each broken limit, which is named if its road is selected.
-pub fn paint_flaws(painter: &Painter, labels: &mut Labels, workspace: &Workspace) {
+pub fn paint_violations(painter: &Painter, labels: &mut Labels, workspace: &Workspace) {
     let mut signs = 0;
     for road in &workspace.session.solution.roads {
         if signs >= MAX_SIGNS && workspace.selection.road_id() != Some(road.id) {
             continue;
         }
         let mut last_at: Option<Pos2> = None;
-        for flaw in &road.flaws {
-            let at = workspace.camera.screen_from_map(flaw.at) - vec2(0.0, 14.0);
+        for violation in &road.violations {
+            let at = workspace.camera.screen_from_map(violation.at) - vec2(0.0, 14.0);
             if last_at.is_some_and(|last_at| last_at.distance(at) < 26.0) || !workspace.camera.screen().contains(at) {
                 continue;
             }
@@ -86,7 +86,7 @@ pub fn paint_flaws(painter: &Painter, labels: &mut Labels, workspace: &Workspace
             painter.text(at, Align2::CENTER_CENTER, "!", FontId::proportional(12.0), Color32::WHITE);
             labels.avoid_mark(at, SIGN_RADIUS_POINTS);
             if workspace.selection.road_id() == Some(road.id) {
-                labels.add_beside(Kind::Problem, flaw.fault.words(), theme::FAILED_ROAD, at, SIGN_RADIUS_POINTS);
+                labels.add_beside(Kind::Problem, violation.kind.words(), theme::FAILED_ROAD, at, SIGN_RADIUS_POINTS);
             }
             (last_at, signs) = (Some(at), signs + 1);
         }
@@ -134,7 +134,7 @@ fn name_places(labels: &mut Labels, workspace: &Workspace, hovered: Pick) {
 pub fn paint_cursor(painter: &Painter, workspace: &Workspace) {
     let Some(laid) = workspace.selected_laid() else { return };
     if let Some(distance_m) = workspace.profile_hover_m.or(workspace.map_hover_m) {
-        let centre = workspace.camera.screen_from_map(laid.shape.spline.point_at(distance_m).xy());
+        let centre = workspace.camera.screen_from_map(laid.alignment.spline.point_at(distance_m).xy());
         painter.circle_stroke(centre, 7.0, Stroke::new(4.0, theme::INK));
         painter.circle_stroke(centre, 7.0, Stroke::new(2.0, Color32::WHITE));
     }

@@ -52,7 +52,7 @@ pub fn map_ui(ui: &mut Ui, workspace: &mut Workspace) {
     vehicles::paint_course(&painter, &mut labels, workspace);
     marks::paint_constraints(&painter, &mut labels, workspace);
     marks::paint_handles(&painter, &mut labels, workspace, hovered);
-    marks::paint_flaws(&painter, &mut labels, workspace);
+    marks::paint_violations(&painter, &mut labels, workspace);
     marks::paint_cursor(&painter, workspace);
     vehicles::paint_traffic(&painter, &mut labels, workspace);
     vehicles::paint_car(&painter, workspace);

@@ -13,9 +13,8 @@ use crate::editor::theme;
 use crate::editor::tools::Pick;
 use crate::editor::workspace::Workspace;
 use crate::project::RoadId;
-use crate::road::LaidRoad;
-use crate::route::SpanKind;
-use crate::solve::{SolvedRoad, State};
+use crate::road::{LaidRoad, SpanKind};
+use crate::solve::{RoadState, SolvedRoad};
 
 /// Curves are drawn as straight pieces about this long.
 const PIECE_POINTS: f64 = 2.5;
@@ -69,7 +68,7 @@ pub fn paint_roads(painter: &Painter, workspace: &Workspace, hovered: Pick) {
     }
     paint_shared(painter, workspace);
 
-    let failed = solution.roads.iter().filter(|road| matches!(road.state, State::Failed(_))).filter(is_current);
+    let failed = solution.roads.iter().filter(|road| matches!(road.state, RoadState::Failed(_))).filter(is_current);
     failed.for_each(|road| paint_request(painter, workspace, road.id));
     // The solution has the document's roads in order, so only those at the end can be missing from it.
     let unsolved = document.roads.iter().rev().take_while(|road| solution.road(road.id).is_none());
@@ -97,13 +96,18 @@ fn paint_halos(painter: &Painter, workspace: &Workspace, road: &SolvedRoad, laid
     if colour != theme::ROAD && workspace.settings.colouring != Colouring::Plain {
         halo([0.0, f64::INFINITY], 6.5, theme::ACCENT);
     }
-    for stretch in &laid.request.stretches {
-        let from_m = laid.centreline().foot(stretch.shape.ends()[0].xy()).distance_m;
-        let from_m =
-            if from_m + stretch.shape.spline.length() > laid.shape.spline.length() + 1.0 { 0.0 } else { from_m };
-        halo([from_m, from_m + stretch.shape.spline.length()], 6.5, theme::LOCKED);
+    for stretch in laid.request.locked() {
+        let from_m = laid.centreline().project(stretch.alignment.ends()[0].xy()).distance_m;
+        let from_m = if from_m + stretch.alignment.spline.length() > laid.alignment.spline.length() + 1.0 {
+            0.0
+        } else {
+            from_m
+        };
+        halo([from_m, from_m + stretch.alignment.spline.length()], 6.5, theme::LOCKED);
     }
-    road.flaws.iter().for_each(|flaw| halo([flaw.from_m - 1.0, flaw.to_m + 1.0], 9.0, theme::FAILED_ROAD));
+    road.violations
+        .iter()
+        .for_each(|violation| halo([violation.from_m - 1.0, violation.to_m + 1.0], 9.0, theme::FAILED_ROAD));
 }
 
 /// The other roads that the selected one's trip runs on.
@@ -113,7 +117,7 @@ fn paint_shared(painter: &Painter, workspace: &Workspace) {
         .selection
         .road_id()
         .and_then(|id| solution.road(id))
-        .filter(|road| !matches!(road.state, State::Failed(_)))
+        .filter(|road| !matches!(road.state, RoadState::Failed(_)))
     else {
         return;
     };
@@ -145,16 +149,17 @@ fn flatten(
     range_m: RangeInclusive<f64>,
     plain_colour: Color32,
 ) -> Vec<Vec<Vertex>> {
-    let (camera, length_m) = (&workspace.camera, road.shape.spline.length().min(*range_m.end()));
+    let (camera, length_m) = (&workspace.camera, road.alignment.spline.length().min(*range_m.end()));
     let (scale_m, width_m) = (camera.metres_per_point(), f64::from(road.request.class.width));
     let symbol = symbol_points(width_m);
     let view = camera.screen().expand(symbol + (width_m / scale_m) as f32 + 2.0 * PIECE_POINTS as f32);
     let mut runs = vec![Vec::new()];
     let mut distance_m = range_m.start().max(0.0);
     loop {
-        let jet = road.shape.spline.jet_at(distance_m);
+        let jet = road.alignment.spline.jet_at(distance_m);
         let at = camera.screen_from_map(jet.position.xy());
-        let width = ((road.request.class.section(jet.curvature_per_m()).width_m / scale_m) as f32).max(symbol);
+        let width =
+            ((road.request.class.template().section(jet.curvature_per_m()).width_m / scale_m) as f32).max(symbol);
         match runs.last_mut() {
             Some(run) if view.contains(at) => {
                 let colour = workspace
@@ -162,7 +167,7 @@ fn flatten(
                     .colouring
                     .colour(road, road.summary.station_near(distance_m))
                     .unwrap_or(plain_colour);
-                run.push(Vertex { at, width, colour, span: road.shape.span_at(distance_m) });
+                run.push(Vertex { at, width, colour, span: road.alignment.span_at(distance_m) });
             }
             Some(run) if run.is_empty() => {}
             _ => runs.push(Vec::new()),

@@ -11,7 +11,7 @@ use crate::project::ZoneKind;
 pub fn paint_zones(painter: &Painter, workspace: &Workspace) {
     let (camera, screen) = (&workspace.camera, workspace.camera.screen());
     let mut mesh = Mesh::default();
-    for painted in &workspace.session.solution.land.zones {
+    for painted in &workspace.session.solution.zoned.zones {
         let colour = theme::zone(painted.zone.kind);
         let strength = if workspace.selection == Selection::Zone(painted.zone.id) { 0.42 } else { 0.28 };
         for row in screen.top() as i32..screen.bottom() as i32 {

@@ -7,8 +7,7 @@ use crate::editor::theme;
 use crate::editor::widgets::{fact_row, table_ui};
 use crate::editor::workspace::Workspace;
 use crate::quantity::units;
-use crate::road::LaidRoad;
-use crate::route::Ellipse;
+use crate::road::{Ellipse, LaidRoad};
 
 pub fn bound_ui(ui: &mut Ui, workspace: &mut Workspace, laid: &LaidRoad) {
     let size = |ellipse: Ellipse| {

@@ -18,8 +18,8 @@ pub fn heading_ui(ui: &mut Ui, workspace: &Workspace, hovered: Option<usize>) {
     let text = match hovered.and_then(|index| workspace.explorer.routes.get(index)) {
         Some(route) => {
             let earth = units::volume(route.total(|part| part.summary.volumes_m3.cut + part.summary.volumes_m3.fill));
-            let spans_m =
-                route.total(|part| part.shape.spans.iter().fold(0.0, |sum_m, span| sum_m + span.to_m - span.from_m));
+            let spans_m = route
+                .total(|part| part.alignment.spans.iter().fold(0.0, |sum_m, span| sum_m + span.to_m - span.from_m));
             RichText::new(format!(
                 "{route}, moves {earth} of earth, has {} of spans. Click to take it.",
                 units::metres(spans_m)
@@ -97,8 +97,9 @@ fn plot_ui(ui: &mut Ui, workspace: &Workspace, hovered: Option<usize>) -> (Optio
         .iter()
         .filter(|road| workspace.selection.has_solved(road))
         .filter_map(|road| road.laid());
-    let now =
-        own.map(|laid| [laid.shape.spline.length(), laid.summary.climb_m]).reduce(|a, b| [a[0] + b[0], a[1] + b[1]]);
+    let now = own
+        .map(|laid| [laid.alignment.spline.length(), laid.summary.climb_m])
+        .reduce(|a, b| [a[0] + b[0], a[1] + b[1]]);
     let colours: Vec<_> = routes.iter().map(|route| theme::on_panel(ui, theme::lambda(route.lambdas[0]))).collect();
     // Routes that differ by a hair must not be spread over the whole plot.
     let [length_m, climb_m] = figures[0];

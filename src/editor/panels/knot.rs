@@ -7,7 +7,7 @@ use crate::editor::widgets::{field_row, number_ui, table_ui};
 use crate::editor::workspace::Workspace;
 
 pub fn knot_ui(ui: &mut Ui, workspace: &mut Workspace, SelectedKnot { road, index }: SelectedKnot) {
-    let Some(&stored) = workspace.session.solution.laid(road).and_then(|laid| laid.shape.spline.knots().get(index))
+    let Some(&stored) = workspace.session.solution.laid(road).and_then(|laid| laid.alignment.spline.knots().get(index))
     else {
         return;
     };
@@ -25,9 +25,9 @@ pub fn knot_ui(ui: &mut Ui, workspace: &mut Workspace, SelectedKnot { road, inde
         });
     });
     if knot != stored
-        && let Some(mut handwork) = workspace.handwork(road)
+        && let Some(mut geometry_edit) = workspace.geometry_edit(road)
     {
-        handwork.set_knot(index, knot);
-        workspace.apply_handwork(&handwork);
+        geometry_edit.set_knot(index, knot);
+        workspace.apply_geometry_edit(&geometry_edit);
     }
 }

@@ -5,7 +5,7 @@ use eframe::egui::{Label, RichText, Slider, SliderClamping, Ui};
 use crate::editor::selection::Selection;
 use crate::editor::widgets::number_ui;
 use crate::editor::workspace::Workspace;
-use crate::route::Lambda;
+use crate::road::Lambda;
 
 const SLIDER_MAX: f64 = 10_000.0;
 const LAMBDA_TOOLTIP: &str = "λ, the penalty on climbing. At 0 a road takes the shortest way over the ground. \

@@ -7,7 +7,7 @@ use crate::editor::widgets::{field_row, number_ui, table_ui};
 use crate::editor::workspace::Workspace;
 use crate::project::{Connect, Document, Edit};
 use crate::quantity::units;
-use crate::route::Lambda;
+use crate::road::Lambda;
 
 pub fn network_ui(ui: &mut Ui, workspace: &mut Workspace) {
     let document = std::sync::Arc::clone(workspace.session.document());

@@ -8,7 +8,7 @@ use crate::editor::widgets::{LIST_HEIGHT_POINTS, list_ui, row_ui};
 use crate::editor::workspace::Workspace;
 use crate::quantity::units;
 use crate::road::ClassValues;
-use crate::solve::{Source, State};
+use crate::solve::{RoadSource, RoadState};
 
 const ROW_TOOLTIP: &str = "Select it. Shift adds it to the selection, and Shift+F goes there";
 
@@ -28,8 +28,8 @@ pub fn outline_ui(ui: &mut Ui, workspace: &mut Workspace) {
         Selection::Zone(_) => Some(List::Zones),
         Selection::Nothing | Selection::Several(_) | Selection::Vehicle(_) => None,
     };
-    let memory = ui.scope_id().with("list");
-    let (shown, last_wanted): (List, Option<List>) = ui.data(|data| data.get_temp(memory)).unwrap_or_default();
+    let cache = ui.scope_id().with("list");
+    let (shown, last_wanted): (List, Option<List>) = ui.data(|data| data.get_temp(cache)).unwrap_or_default();
     let mut shown = wanted.filter(|_| wanted != last_wanted).unwrap_or(shown);
     let (document, roads) = (workspace.session.document(), workspace.session.solution.roads.len());
     ui.horizontal(|ui| {
@@ -42,7 +42,7 @@ pub fn outline_ui(ui: &mut Ui, workspace: &mut Workspace) {
                 .on_hover_text("List them");
         }
     });
-    ui.data_mut(|data| data.insert_temp(memory, (shown, wanted)));
+    ui.data_mut(|data| data.insert_temp(cache, (shown, wanted)));
     ui.vertical(|ui| {
         ui.set_min_height(LIST_HEIGHT_POINTS);
         match shown {
@@ -68,19 +68,22 @@ fn roads_ui(ui: &mut Ui, workspace: &mut Workspace) {
     list_ui(ui, "roads", &ids, |ui, &id| {
         let (own, solved) = (session.document().road(id), session.solution.road(id));
         let detail = match solved.map(|solved| (solved, &solved.state)) {
-            Some((solved, State::Laid(laid))) => {
+            Some((solved, RoadState::Laid(laid))) => {
                 let remark = match (own, solved.source) {
-                    (_, Source::Connected(_)) => ", auto",
+                    (_, RoadSource::Connected(_)) => ", auto",
                     (Some(own), _) if own.has_locks() => ", locked",
                     (Some(own), _) if own.overrides != ClassValues::default() => ", changed",
                     _ => "",
                 };
-                let text =
-                    RichText::new(format!("{}{remark}   {}", solved.class, units::metres(laid.shape.spline.length())))
-                        .small();
-                if solved.flaws.is_empty() { text } else { text.color(ui.visuals().error_fg_color) }
+                let text = RichText::new(format!(
+                    "{}{remark}   {}",
+                    solved.class,
+                    units::metres(laid.alignment.spline.length())
+                ))
+                .small();
+                if solved.violations.is_empty() { text } else { text.color(ui.visuals().error_fg_color) }
             }
-            Some((_, State::Shared)) => RichText::new("on other roads").small(),
+            Some((_, RoadState::Shared)) => RichText::new("on other roads").small(),
             Some((solved, _)) if solved.problem().is_some() => {
                 RichText::new("not laid").color(ui.visuals().error_fg_color)
             }

@@ -16,12 +16,12 @@ pub fn place_ui(ui: &mut Ui, workspace: &mut Workspace, id: PlaceId, command: &m
     table_ui(ui, "place", |ui| {
         field_row(ui, "Name", "Roads refer to a place by its name, so no two can share one", |ui, label| {
             // What is typed may be blank or taken for a moment, and the document accepts neither.
-            let memory = ui.scope_id().with(id);
-            place.name = ui.data(|data| data.get_temp(memory)).unwrap_or_else(|| stored.name.clone());
+            let cache = ui.scope_id().with(id);
+            place.name = ui.data(|data| data.get_temp(cache)).unwrap_or_else(|| stored.name.clone());
             if ui.add(TextEdit::singleline(&mut place.name)).labelled_by(label).has_focus() {
-                ui.data_mut(|data| data.insert_temp(memory, place.name.clone()));
+                ui.data_mut(|data| data.insert_temp(cache, place.name.clone()));
             } else {
-                ui.data_mut(|data| data.remove::<String>(memory));
+                ui.data_mut(|data| data.remove::<String>(cache));
                 place.name.clone_from(&stored.name);
             }
         });

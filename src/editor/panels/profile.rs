@@ -7,8 +7,7 @@ use super::plots::{X_AXIS_POINTS, plot_of_distance};
 use crate::editor::theme;
 use crate::editor::workspace::Workspace;
 use crate::quantity::units;
-use crate::road::{LaidRoad, Station};
-use crate::route::SpanKind;
+use crate::road::{LaidRoad, ProfilePoint, SpanKind};
 
 const GAP_POINTS: f32 = 3.0;
 /// Of the panel's height, for each of the two small plots.
@@ -57,12 +56,12 @@ pub fn profile_ui(ui: &mut Ui, workspace: &mut Workspace, laid: &LaidRoad, hover
         wanted.into_iter().filter_map(|(quantity, is_wanted)| is_wanted.then_some(quantity)).collect();
     ui.spacing_mut().item_spacing.y = GAP_POINTS;
     let room = ui.available_height() - X_AXIS_POINTS - GAP_POINTS * quantities.len() as f32;
-    let (road_id, length_m) = (workspace.selection.road_id(), laid.shape.spline.length());
+    let (road_id, length_m) = (workspace.selection.road_id(), laid.alignment.spline.length());
     let (ink, line_colour) =
         (ui.visuals().text_color(), theme::on_panel(ui, theme::ACCENT).lerp_to_gamma(theme::ACCENT, 0.5));
     let car_on =
         workspace.test_drive.trip.as_ref().and_then(|trip| trip.drive.course().road_at(trip.motion().distance));
-    let car_m = car_on.filter(|(road, _)| road.spline == laid.shape.spline).map(|(_, distance_m)| distance_m);
+    let car_m = car_on.filter(|(road, _)| road.spline == laid.alignment.spline).map(|(_, distance_m)| distance_m);
     for (index, &quantity) in quantities.iter().enumerate() {
         let is_last = index + 1 == quantities.len();
         let share = if index == 0 { 1.0 - STRIP_SHARE * (quantities.len() - 1) as f32 } else { STRIP_SHARE };
@@ -105,7 +104,7 @@ pub fn profile_ui(ui: &mut Ui, workspace: &mut Workspace, laid: &LaidRoad, hover
         if let Some(distance_m) = shown.inner {
             workspace.profile_hover_m = Some(distance_m);
             if shown.response.clicked() {
-                workspace.camera.look_at(laid.shape.spline.point_at(distance_m).truncate(), f64::INFINITY);
+                workspace.camera.look_at(laid.alignment.spline.point_at(distance_m).truncate(), f64::INFINITY);
             }
         }
     }
@@ -116,7 +115,7 @@ pub fn profile_ui(ui: &mut Ui, workspace: &mut Workspace, laid: &LaidRoad, hover
 }
 
 impl Quantity {
-    fn of(self, at: &Station) -> f64 {
+    fn of(self, at: &ProfilePoint) -> f64 {
         match self {
             Self::Height => at.position.z,
             Self::Grade => at.grade,
@@ -147,7 +146,7 @@ impl Quantity {
 }
 
 /// About one for every other point of the plot's width.
-fn stations_in_view<'a>(plot: &PlotUi, laid: &'a LaidRoad) -> Vec<&'a Station> {
+fn stations_in_view<'a>(plot: &PlotUi, laid: &'a LaidRoad) -> Vec<&'a ProfilePoint> {
     let (all, bounds) = (&laid.summary.stations, plot.plot_bounds());
     let shown_m = if plot.auto_bounds().x { [0.0, f64::INFINITY] } else { [bounds.min()[0], bounds.max()[0]] };
     let [first, end] = shown_m.map(|distance_m| all.partition_point(|at| at.distance_m < distance_m));
@@ -164,7 +163,7 @@ fn draw_limits(plot: &mut PlotUi, laid: &LaidRoad, limit: f64) {
     }
 }
 
-fn readout(at: &Station, is_engineered: bool) -> String {
+fn readout(at: &ProfilePoint, is_engineered: bool) -> String {
     let basics = format!(
         "at {}:  height {:.1} m,  grade {:+.1}%",
         units::metres(at.distance_m),
@@ -184,7 +183,7 @@ fn readout(at: &Station, is_engineered: bool) -> String {
     )
 }
 
-fn draw_ground(plot: &mut PlotUi, laid: &LaidRoad, stations: &[&Station], water_level_m: Option<f64>) {
+fn draw_ground(plot: &mut PlotUi, laid: &LaidRoad, stations: &[&ProfilePoint], water_level_m: Option<f64>) {
     let all_m = || stations.iter().flat_map(|at| [at.position.z, at.ground_m]);
     let (lowest_m, highest_m) = (all_m().fold(f64::INFINITY, f64::min), all_m().fold(f64::NEG_INFINITY, f64::max));
     // A level road would otherwise have its millimetres magnified to fill the plot.
@@ -193,9 +192,9 @@ fn draw_ground(plot: &mut PlotUi, laid: &LaidRoad, stations: &[&Station], water_
     let floor_m = lowest_m - margin_m;
     plot.set_plot_bounds_y(floor_m..=highest_m + margin_m);
 
-    let column = |value: &dyn Fn(&Station) -> f64| stations.iter().map(|at| value(at)).collect::<Vec<f64>>();
+    let column = |value: &dyn Fn(&ProfilePoint) -> f64| stations.iter().map(|at| value(at)).collect::<Vec<f64>>();
     // `max` gives a void the floor's height.
-    let ground = |at: &Station| at.ground_m.max(floor_m);
+    let ground = |at: &ProfilePoint| at.ground_m.max(floor_m);
     let (distances_m, ground_m) = (column(&|at| at.distance_m), column(&ground));
     let mut fill_to = |name: &str, other_m: Vec<f64>, colour: Color32| {
         plot.add(FilledArea::new(name, &distances_m, &other_m, &ground_m).fill_color(colour));
@@ -214,7 +213,7 @@ fn draw_ground(plot: &mut PlotUi, laid: &LaidRoad, stations: &[&Station], water_
         let surface: Vec<[f64; 2]> = stations.iter().map(|at| [at.distance_m, ground(at)]).collect();
         plot.line(Line::new("ground", surface).color(theme::GROUND).width(1.0));
     }
-    for span in &laid.shape.spans {
+    for span in &laid.alignment.spans {
         let (name, colour) =
             if span.kind == SpanKind::Bridge { ("bridge", theme::BRIDGE) } else { ("tunnel", theme::TUNNEL) };
         let has_room = span.to_m - span.from_m > 0.055 * plot.plot_bounds().width();

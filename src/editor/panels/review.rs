@@ -3,13 +3,14 @@
 use eframe::egui::{Button, RichText, Ui};
 use glam::DVec2;
 
+use crate::align::RoadError;
 use crate::editor::selection::Selection;
 use crate::editor::widgets::{fact_row, section_ui, table_ui};
 use crate::editor::workspace::Workspace;
 use crate::project::RoadId;
 use crate::quantity::units;
-use crate::road::{LaidRoad, RoadError};
-use crate::route::{NoTrack, SpanKind};
+use crate::road::{LaidRoad, SpanKind};
+use crate::route::NoTrack;
 use crate::solve::{RoadProblem, Solution, SolvedRoad};
 
 const PAGE: usize = 20;
@@ -23,7 +24,7 @@ struct Entry {
 }
 
 pub fn problem_count(solution: &Solution) -> usize {
-    solution.roads.iter().map(|road| road.flaws.len() + usize::from(road.problem().is_some())).sum()
+    solution.roads.iter().map(|road| road.violations.len() + usize::from(road.problem().is_some())).sum()
 }
 
 pub fn review_ui(ui: &mut Ui, workspace: &mut Workspace) {
@@ -34,7 +35,7 @@ pub fn review_ui(ui: &mut Ui, workspace: &mut Workspace) {
             let counts = format!(
                 "{}, {}",
                 units::count(solution.network_ids.len(), "road"),
-                units::count(solution.network.junction_count(), "junction")
+                units::count(solution.junctions.len(), "junction")
             );
             fact_row(ui, "Network", "A junction is any point where roads meet", counts);
         });
@@ -44,7 +45,7 @@ pub fn review_ui(ui: &mut Ui, workspace: &mut Workspace) {
             let entry = |text: String, at| Entry { road: road.id, text: format!("{}: {text}", road.name), at };
             let failure =
                 road.problem().into_iter().map(move |problem| entry(problem.to_string(), blocked_at(problem)));
-            failure.chain(road.flaws.iter().map(move |flaw| entry(flaw.to_string(), Some(flaw.at))))
+            failure.chain(road.violations.iter().map(move |violation| entry(violation.to_string(), Some(violation.at))))
         });
         match problem_count(&solution) {
             0 => drop(ui.weak("None. Every road is laid, and keeps its limits.")),
@@ -62,8 +63,8 @@ pub fn review_ui(ui: &mut Ui, workspace: &mut Workspace) {
 
 fn blocked_at(problem: &RoadProblem) -> Option<DVec2> {
     match problem {
-        RoadProblem::Laying(RoadError::Misplaced { at, .. }) => Some(*at),
-        RoadProblem::Laying(RoadError::NoRoute(no_route)) => match no_route.blocked {
+        RoadProblem::Unbuildable(RoadError::Misplaced { at, .. }) => Some(*at),
+        RoadProblem::Unbuildable(RoadError::NoRoute(no_route)) => match no_route.blocked {
             NoTrack::Stuck { at, .. } => Some(at),
             NoTrack::Parted(_) => None,
         },
@@ -78,8 +79,8 @@ fn entries_ui(
     count: usize,
     colour: eframe::egui::Color32,
 ) {
-    let memory = ui.scope_id().with("shown");
-    let shown = ui.data(|data| data.get_temp(memory)).unwrap_or(PAGE);
+    let cache = ui.scope_id().with("shown");
+    let shown = ui.data(|data| data.get_temp(cache)).unwrap_or(PAGE);
     for entry in entries.take(shown) {
         let row = Button::selectable(false, RichText::new(&entry.text).small().color(colour)).wrap();
         if ui.add(row).on_hover_text("Go there").clicked() {
@@ -91,7 +92,7 @@ fn entries_ui(
         }
     }
     if count > shown && ui.button(format!("Show more of the {count}")).on_hover_text("Lengthen the list").clicked() {
-        ui.data_mut(|data| data.insert_temp(memory, shown + PAGE));
+        ui.data_mut(|data| data.insert_temp(cache, shown + PAGE));
     }
 }
 
@@ -103,7 +104,7 @@ pub fn totals_ui<'a>(ui: &mut Ui, roads: impl Iterator<Item = &'a SolvedRoad>) {
             ui,
             "Length",
             "Measured along the roads, in 3D",
-            units::metres(total(|road| road.shape.spline.length())),
+            units::metres(total(|road| road.alignment.spline.length())),
         );
         fact_row(
             ui,
@@ -118,7 +119,7 @@ pub fn totals_ui<'a>(ui: &mut Ui, roads: impl Iterator<Item = &'a SolvedRoad>) {
             units::volume(total(|road| road.summary.volumes_m3.fill)),
         );
         for (kind, name) in [(SpanKind::Bridge, "Bridges"), (SpanKind::Tunnel, "Tunnels")] {
-            let spans = laid.iter().flat_map(|road| &road.shape.spans).filter(|span| span.kind == kind);
+            let spans = laid.iter().flat_map(|road| &road.alignment.spans).filter(|span| span.kind == kind);
             let text = match spans.fold((0, 0.0), |(count, sum_m), span| (count + 1, sum_m + span.to_m - span.from_m)) {
                 (0, _) => "none".into(),
                 (count, length_m) => format!("{count} ({})", units::metres(length_m)),

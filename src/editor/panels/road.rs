@@ -5,18 +5,19 @@ use eframe::egui::{Button, Ui};
 use super::bound::bound_ui;
 use super::classes::class_values_ui;
 use super::knot::knot_ui;
+use crate::align::{RoadError, WaypointRole};
 use crate::editor::commands::Command;
 use crate::editor::notices::{capitalised, sentence};
 use crate::editor::selection::Selection;
 use crate::editor::widgets::{fact_row, field_row, name_row, quantity_row, section_ui, table_ui};
 use crate::editor::workspace::Workspace;
-use crate::network::Run;
+use crate::network::RoadRange;
 use crate::project::{Anchor, Fixed, Road, RoadId};
 use crate::quantity::units;
-use crate::road::{Class, LaidRoad, RoadError, WaypointRole};
-use crate::solve::{RoadProblem, SolvedRoad, Source, State};
+use crate::road::{Class, LaidRoad};
+use crate::solve::{RoadProblem, RoadSource, RoadState, SolvedRoad};
 
-const MAX_FLAWS_SHOWN: usize = 4;
+const MAX_VIOLATIONS_SHOWN: usize = 4;
 
 pub fn road_ui(ui: &mut Ui, workspace: &mut Workspace, command: &mut Option<Command>) {
     let (Some(stored), Some(id)) = (workspace.selected_road(), workspace.selection.road_id()) else { return };
@@ -97,18 +98,20 @@ fn parts_row(ui: &mut Ui, Workspace { session, selection, .. }: &mut Workspace, 
 fn standing_ui(ui: &mut Ui, workspace: &Workspace, id: RoadId, road: &mut Road) {
     let (document, solution) = (workspace.session.document(), &workspace.session.solution);
     let Some(solved) = solution.road(id) else { return };
-    for flaw in solved.flaws.iter().take(MAX_FLAWS_SHOWN) {
-        ui.colored_label(ui.visuals().error_fg_color, sentence(&flaw.to_string()));
+    for violation in solved.violations.iter().take(MAX_VIOLATIONS_SHOWN) {
+        ui.colored_label(ui.visuals().error_fg_color, sentence(&violation.to_string()));
     }
-    if matches!(solved.source, Source::Connected(_)) {
+    if matches!(solved.source, RoadSource::Connected(_)) {
         ui.weak("“Connect places” made it. Any change makes it your own.");
     }
-    let shared_m = Run::total_m(&solution.shared_runs(document, solved.source));
+    let shared_m = RoadRange::total_m(&solution.shared_runs(document, solved.source));
     match solved.state {
-        State::Shared => drop(ui.label(format!("Other roads already make this trip, in {}.", units::metres(shared_m)))),
-        State::Laid(_) if shared_m >= 1.0 => {
+        RoadState::Shared => {
+            drop(ui.label(format!("Other roads already make this trip, in {}.", units::metres(shared_m))))
+        }
+        RoadState::Laid(_) if shared_m >= 1.0 => {
             let parts = solution.parts(solved.source).filter_map(SolvedRoad::laid);
-            let whole_m = shared_m + parts.map(|laid| laid.shape.spline.length()).sum::<f64>();
+            let whole_m = shared_m + parts.map(|laid| laid.alignment.spline.length()).sum::<f64>();
             ui.label(format!(
                 "The whole trip is {}, with {} on other roads.",
                 units::metres(whole_m),
@@ -130,8 +133,8 @@ fn standing_ui(ui: &mut Ui, workspace: &Workspace, id: RoadId, road: &mut Road) 
     let mut spans_freely = road.spans_freely();
     let tick = ui.checkbox(&mut spans_freely, "Add spans where needed");
     if tick.on_hover_text("Give its locked stretches a bridge or a tunnel wherever cut and fill won't do").changed() {
-        *road = match workspace.handwork(id).filter(|_| !spans_freely) {
-            Some(handwork) => handwork.with_fixed_spans().unwrap_or_else(|| road.clone()),
+        *road = match workspace.geometry_edit(id).filter(|_| !spans_freely) {
+            Some(geometry_edit) => geometry_edit.with_fixed_spans().unwrap_or_else(|| road.clone()),
             None => road.with_free_spans(),
         };
     }
@@ -139,7 +142,8 @@ fn standing_ui(ui: &mut Ui, workspace: &Workspace, id: RoadId, road: &mut Road) 
 
 fn figure_rows(ui: &mut Ui, laid: &LaidRoad) {
     let summary = &laid.summary;
-    let length = format!("{}, {} knots", units::metres(laid.shape.spline.length()), laid.shape.spline.knots().len());
+    let length =
+        format!("{}, {} knots", units::metres(laid.alignment.spline.length()), laid.alignment.spline.knots().len());
     fact_row(ui, "Length", "Measured along the road, in 3D", length);
     fact_row(
         ui,
@@ -163,7 +167,7 @@ fn figure_rows(ui: &mut Ui, laid: &LaidRoad) {
 }
 
 fn problem_ui(ui: &mut Ui, problem: &RoadProblem, road: &mut Road) {
-    let RoadProblem::Laying(RoadError::NoRoute(no_route)) = problem else {
+    let RoadProblem::Unbuildable(RoadError::NoRoute(no_route)) = problem else {
         ui.colored_label(ui.visuals().error_fg_color, sentence(&problem.to_string()));
         return;
     };
@@ -215,7 +219,8 @@ fn waypoints_ui(ui: &mut Ui, road: &mut Road, laid: Option<&LaidRoad>, radius_m:
             Anchor::Point(point) => format!("{role} {}", units::point(*point)),
             Anchor::OnRoad { .. } | Anchor::Locked(_) => format!("{role}, on another road"),
         });
-        let frame = laid.zip(distances_m.get(index)).map(|(laid, &distance_m)| laid.shape.spline.frame_at(distance_m));
+        let frame =
+            laid.zip(distances_m.get(index)).map(|(laid, &distance_m)| laid.alignment.spline.frame_at(distance_m));
         let heading =
             frame.map_or(0.0, |frame| frame.forward[0].atan2(frame.forward[1]).to_degrees().round().rem_euclid(360.0));
         let height_m = frame.map_or(0.0, |frame| units::rounded(frame.position[2], 1));

@@ -10,7 +10,7 @@ use crate::editor::widgets::{field_row, list_ui, name_row, number_ui, quantity_r
 use crate::editor::workspace::{Goal, Workspace};
 use crate::project::{Document, Edit, Fleet, Side, Vehicle, VehicleId};
 use crate::quantity::units::{self, KMH_PER_M_S};
-use crate::solve::Prediction;
+use crate::simulation::{Prediction, Simulation};
 use crate::traffic::End;
 
 pub fn traffic_ui(ui: &mut Ui, workspace: &mut Workspace, command: &mut Option<Command>) {
@@ -64,7 +64,7 @@ fn fleet_ui(ui: &mut Ui, workspace: &mut Workspace) {
         }
     });
     if count > 0 {
-        let mut trips = workspace.session.solution.random_trips(count, &fleet);
+        let mut trips = Simulation::new(&workspace.session.solution).random_trips(count, &fleet);
         // With no roads between places, its own message says what is missing.
         if let ([from, to, ..], []) = (&workspace.session.document().places[..], &trips[..]) {
             trips.push(Vehicle::new(&from.name, &to.name));

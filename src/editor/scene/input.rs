@@ -50,7 +50,7 @@ pub fn take_input(ui: &Ui, response: &Response, workspace: &mut Workspace) -> Vi
             .solution
             .network
             .neighbours()
-            .feet(hit.xy(), reach_m)
+            .projections(hit.xy(), reach_m)
             .min_by(|a, b| a.1.apart_m.total_cmp(&b.1.apart_m));
         *selection = near.map_or(Selection::Nothing, |(road, _)| Selection::road(session.solution.network_ids[road]));
         if response.double_clicked() {

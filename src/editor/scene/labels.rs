@@ -22,18 +22,18 @@ pub fn paint_labels(painter: &Painter, workspace: &Workspace, view: &View) {
     for (place, point) in places.into_iter().take(MAX_NAMES) {
         let sight = point + DVec3::Z * (3.0 + 0.005 * point.distance(view.eye)) - view.eye;
         let is_hidden = view.ground_hit(terrain, sight.normalize(), 0.97 * sight.length()).is_some();
-        let Some(foot) = view.screen_from_map(point).filter(|_| !is_hidden) else { continue };
-        let head = foot - vec2(0.0, PIN_POINTS);
+        let Some(projection) = view.screen_from_map(point).filter(|_| !is_hidden) else { continue };
+        let head = projection - vec2(0.0, PIN_POINTS);
         let galley = label_galley(painter, place.name.clone(), 14.0);
         if let Some(rect) = room.claim(galley.size(), &[Spot { at: head, anchor: Align2::CENTER_BOTTOM }], |_| true) {
             let colour = if workspace.selection.has_place(place.id) { theme::ACCENT } else { Color32::WHITE };
-            painter.line_segment([foot, head], Stroke::new(1.4, colour));
+            painter.line_segment([projection, head], Stroke::new(1.4, colour));
             halo_text(painter, rect.min, galley, theme::INK);
         }
     }
     let laid = workspace.selected_laid();
     if let Some((laid, distance_m)) = laid.zip(workspace.profile_hover_m.or(workspace.map_hover_m))
-        && let Some(at) = view.screen_from_map(laid.shape.spline.point_at(distance_m))
+        && let Some(at) = view.screen_from_map(laid.alignment.spline.point_at(distance_m))
     {
         ring(painter, at, 8.0, theme::ACCENT);
     }

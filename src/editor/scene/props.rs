@@ -7,7 +7,7 @@ use super::tile::Vertex;
 use crate::editor::orbit::View;
 use crate::editor::theme;
 use crate::editor::workspace::Body;
-use crate::road::{LaidRoad, Station};
+use crate::road::{LaidRoad, ProfilePoint};
 use crate::terrain::{SUN, Terrain};
 
 const EDGING_POINTS: f64 = 1.4;
@@ -36,9 +36,9 @@ pub fn add_water(vertices: &mut Vec<Vertex>, terrain: &Terrain) {
 /// A line along each edge, as thick on screen at any distance, to show that a road is selected.
 pub fn add_edging(vertices: &mut Vec<Vertex>, road: &LaidRoad, view: &View) {
     let metres_per_point = |at: DVec3| at.distance(view.eye) / view.focal_points();
-    let edges = |at: &Station| {
+    let edges = |at: &ProfilePoint| {
         let (left, thickness_m) = (
-            DVec3::from(road.shape.spline.frame_at(at.distance_m).left),
+            DVec3::from(road.alignment.spline.frame_at(at.distance_m).left),
             EDGING_POINTS * metres_per_point(at.position),
         );
         [-0.5, 0.5].map(|side| {

@@ -10,7 +10,7 @@ use super::quadtree::choose;
 use super::*;
 use crate::editor::scenery::Look;
 use crate::route::Effort;
-use crate::solve::{Land, LoadedTerrain, Memory, solve};
+use crate::solve::{LoadedTerrain, SolveCache, ZonedTerrain, solve};
 use crate::task::Task;
 use crate::terrain::{Heightmap, Pyramid, Shader};
 
@@ -51,15 +51,15 @@ fn moving_a_road_rebuilds_only_its_tiles_and_roads_stand_above_their_ground() {
     };
     let heights =
         Arc::new(Heightmap::from_fn(513, 513, DVec2::splat(2.0), |at| 0.2 * at.y + 3.0 * (at.x / 25.0).sin()));
-    let land = Arc::new(Land::bare(LoadedTerrain::of(&project(0.0).terrain, heights)));
-    let solved = |north_end, memory: &Memory| {
-        Same(Arc::new(solve(&project(north_end), &land, memory, Effort::Full, &Task::default()).unwrap()))
+    let zoned = Arc::new(ZonedTerrain::bare(LoadedTerrain::of(&project(0.0).terrain, heights)));
+    let solved = |north_end, cache: &SolveCache| {
+        Same(Arc::new(solve(&project(north_end), &zoned, cache, Effort::Full, &Task::default()).unwrap()))
     };
-    let (first, built) = (solved(900.0, &Memory::default()), Arc::new(AtomicUsize::new(0)));
+    let (first, built) = (solved(900.0, &SolveCache::default()), Arc::new(AtomicUsize::new(0)));
     let counter = Arc::clone(&built);
     let count = move |data| Ok((data, counter.fetch_add(1, Relaxed)));
     let view = view(DVec3::new(500.0, 0.0, 150.0), DVec3::new(500.0, 500.0, 50.0));
-    let look = Look::plain(Same::of(&land.terrain), Same(Arc::new(Shader::new(land.terrain.ground.heights()))));
+    let look = Look::plain(Same::of(&zoned.terrain), Same(Arc::new(Shader::new(zoned.terrain.ground.heights()))));
     let (mut tiler, order) = (Tiler::new(), Order { solution: first.clone(), look, view });
     let tiles = tiler.tiles(&order, &count).unwrap();
 
@@ -79,13 +79,13 @@ fn moving_a_road_rebuilds_only_its_tiles_and_roads_stand_above_their_ground() {
         });
         over.fold(f64::NAN, f64::max)
     };
-    let spline = &first.roads[0].laid().unwrap().shape.spline;
+    let spline = &first.roads[0].laid().unwrap().alignment.spline;
     for point in (1..20).map(|step| spline.point_at(spline.length() * f64::from(step) / 20.0)) {
         assert!((height_at(point.xy(), |parts| parts.solids.clone()) - point.z).abs() < 0.03);
         assert!((0.0..0.6).contains(&(point.z - height_at(point.xy(), |parts| parts.ground.clone()))));
     }
 
     built.store(0, Relaxed);
-    tiler.tiles(&Order { solution: solved(905.0, &first.memory), ..order }, &count).unwrap();
+    tiler.tiles(&Order { solution: solved(905.0, &first.cache), ..order }, &count).unwrap();
     assert!((1..tiles.len() / 4).contains(&built.load(Relaxed)), "{built:?} of {}", tiles.len());
 }

@@ -11,9 +11,9 @@ use tiny_skia::Pixmap;
 use super::quadtree::Key;
 use crate::editor::layers::stroke_road;
 use crate::editor::scenery::Look;
-use crate::road::{Class, LaidRoad};
-use crate::route::SpanKind;
-use crate::surface::{self, Carver, Layer, Material, Surface};
+use crate::road::{Class, LaidRoad, SpanKind};
+use crate::surface;
+use crate::surface::{Carver, Layer, Material, Surface};
 use crate::terrain::{Heightmap, Shot};
 
 const TEXELS_PER_CELL: f64 = 4.0;

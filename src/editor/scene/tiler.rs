@@ -12,7 +12,8 @@ use crate::editor::background::Same;
 use crate::editor::orbit::View;
 use crate::editor::scenery::Look;
 use crate::road::LaidRoad;
-use crate::solve::{Solution, Works};
+use crate::solve::Solution;
+use crate::surface::SurfaceInput;
 
 /// On coarser tiles a road is about a pixel wide, and is painted rather than built.
 const COARSEST_BUILT_CELL_M: f64 = 20.0;
@@ -73,9 +74,9 @@ impl<T: Send + Sync> Tiler<T> {
             self.kept.clear();
         }
         self.orders += 1;
-        let (works, keys) = (Works::new(&order.solution), choose(order.look.shader.pyramid(), &order.view));
-        let missing = self.missing(order, &works, &keys);
-        self.build(missing, &order.look, &works, finish)?;
+        let (input, keys) = (SurfaceInput::new(&order.solution), choose(order.look.shader.pyramid(), &order.view));
+        let missing = self.missing(order, &input, &keys);
+        self.build(missing, &order.look, &input, finish)?;
 
         let chosen: FxHashSet<Key> = keys.iter().copied().collect();
         let placed = keys.iter().filter_map(|key| {
@@ -99,37 +100,43 @@ impl<T: Send + Sync> Tiler<T> {
         Ok(placed)
     }
 
-    fn missing(&self, order: &Order, works: &Works, keys: &[Key]) -> Vec<Missing> {
+    fn missing(&self, order: &Order, input: &SurfaceInput, keys: &[Key]) -> Vec<Missing> {
         let pyramid = order.look.shader.pyramid();
         let laid: Vec<&Arc<LaidRoad>> = order.solution.roads.iter().filter_map(|road| road.laid()).collect();
         let missing = |&key: &Key| {
             let ([min, max], margin_m) = (key.bounds(pyramid), 3.0 * key.heights(pyramid).cell_m());
             let bounds = [min - margin_m, max + margin_m];
-            let roads = works.roads_near(bounds);
+            let roads = input.roads_near(bounds);
             let contents = Contents {
                 roads: roads.iter().map(|&index| Same::of(laid[index])).collect(),
-                pads: works.pads_near(bounds).map(|pad| (pad.centre, pad.radius_m)).collect(),
+                pads: input.pads_near(bounds).map(|pad| (pad.centre, pad.radius_m)).collect(),
             };
             self.kept.get(&key).is_none_or(|kept| kept.contents != contents).then_some(Missing { key, roads, contents })
         };
         keys.par_iter().filter_map(missing).collect()
     }
 
-    fn build(&mut self, missing: Vec<Missing>, look: &Look, works: &Works, finish: &Finish<T>) -> Result<(), String> {
+    fn build(
+        &mut self,
+        missing: Vec<Missing>,
+        look: &Look,
+        input: &SurfaceInput,
+        finish: &Finish<T>,
+    ) -> Result<(), String> {
         let pyramid = look.shader.pyramid();
         let is_built =
             |key: Key| key.level == 0 || key.heights(pyramid).cell_m().max_element() <= COARSEST_BUILT_CELL_M;
         let built = || missing.iter().filter(|missing| is_built(missing.key));
-        let surface = works.surface_around(built().flat_map(|missing| missing.roads.iter().copied()));
+        let surface = input.surface_around(built().flat_map(|missing| missing.roads.iter().copied()));
         let levels: FxHashSet<usize> = built().map(|missing| missing.key.level).collect();
         let carvers: FxHashMap<_, _> =
             levels.into_par_iter().map(|level| (level, surface.carver(&pyramid.levels()[level], 0.0))).collect();
-        let mut paints = vec![[0; 4]; works.classes.len()];
-        works.roads.iter().rev().for_each(|&(road, class)| paints[class] = tile::paint_of(&road.request.class));
+        let mut paints = vec![[0; 4]; input.classes.len()];
+        input.roads.iter().rev().for_each(|&(road, class)| paints[class] = tile::paint_of(&road.request.class));
         let build = |Missing { key, roads, contents }| {
             let roads = match carvers.get(&key.level) {
                 Some(carver) => Roads::Built { surface: &surface, carver, paints: &paints },
-                None => Roads::Painted(roads.iter().map(|&index| works.roads[index].0).collect()),
+                None => Roads::Painted(roads.iter().map(|&index| input.roads[index].0).collect()),
             };
             let data = tile::build(key, look, &roads);
             let points = || {

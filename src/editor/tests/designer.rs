@@ -152,12 +152,12 @@ impl Designer {
         self.harness.query_all_by_label_contains(text).next().is_some()
     }
 
-    pub fn shapes(&self) -> Vec<crate::road::Shape> {
-        self.workspace().session.solution.roads.iter().map(|road| road.laid().unwrap().shape.clone()).collect()
+    pub fn shapes(&self) -> Vec<crate::road::Alignment> {
+        self.workspace().session.solution.roads.iter().map(|road| road.laid().unwrap().alignment.clone()).collect()
     }
 
     pub fn point_on_road(&self, share: f64) -> [f64; 2] {
-        let spline = &self.workspace().session.solution.roads[0].laid().unwrap().shape.spline;
+        let spline = &self.workspace().session.solution.roads[0].laid().unwrap().alignment.spline;
         spline.point_at(share * spline.length()).truncate().into()
     }
 

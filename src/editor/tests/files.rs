@@ -13,7 +13,7 @@ fn unsaved_work_is_asked_about_and_reopens_whole() {
     assert!(designer.document().roads.is_empty());
     designer.press(Modifiers::COMMAND, Key::O);
     designer.type_path("level.switchback");
-    assert_eq!(designer.road().shape.spline, before.shape.spline);
+    assert_eq!(designer.road().alignment.spline, before.alignment.spline);
 }
 
 #[derive(Debug)]
@@ -63,10 +63,15 @@ fn the_demo_opens_with_its_roads_laid_and_saves_with_its_terrain() {
     designer.type_path("mine");
     assert!(!designer.workspace().session.has_unsaved_changes());
     assert_eq!(
-        project::open(&designer.path("mine.switchback")).unwrap().document.terrain.heightmap.path(),
+        project::open(&designer.path("mine.switchback"), &Default::default())
+            .unwrap()
+            .document
+            .terrain
+            .heightmap
+            .path(),
         Some(&*designer.path("mine.r32"))
     );
-    assert_eq!(designer.road().shape.spline, demo.roads[0].laid().unwrap().shape.spline);
+    assert_eq!(designer.road().alignment.spline, demo.roads[0].laid().unwrap().alignment.spline);
 }
 
 #[test]

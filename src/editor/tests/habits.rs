@@ -145,7 +145,7 @@ fn a_locked_road_and_the_water_keep_their_ground_in_a_new_height_range() {
     terrain.water_level = Some(designer.workspace().session.terrain().heights().height_at([40.0, 0.0].into()));
     designer.workspace_mut().apply(project::Edit::set_terrain(terrain));
     ["Project", "Size and heights…", "Unreal", "Use this scale"].into_iter().for_each(|label| designer.click(label));
-    let (start, terrain) = (designer.road().shape.spline.point_at(0.0), designer.workspace().session.terrain());
+    let (start, terrain) = (designer.road().alignment.spline.point_at(0.0), designer.workspace().session.terrain());
     assert!(start.z < -150.0 && (start.z - terrain.heights().height_at(start.truncate())).abs() < 0.1);
     assert!((terrain.water_level_m().unwrap() - terrain.heights().height_at([40.0, 0.0].into())).abs() < 0.01);
 }

@@ -1,5 +1,5 @@
 use super::*;
-use crate::route::Lambda;
+use crate::road::Lambda;
 
 #[test]
 fn places_connect_and_undo_and_reopening_give_back_the_same_roads() {
@@ -25,7 +25,7 @@ fn a_click_on_a_road_ends_the_new_one_there() {
     let on_road = designer.point_on_road(0.3);
     designer.tap(&[[150.0, 30.0], on_road]);
     assert!(matches!(designer.document().roads[1].to.anchor, Anchor::OnRoad { .. }));
-    assert_near(&designer.workspace().session.solution.junctions()[0].position.to_array(), on_road);
+    assert_near(&designer.workspace().session.solution.junctions[0].position.to_array(), on_road);
 }
 
 #[test]
@@ -35,7 +35,7 @@ fn a_painted_stroke_moves_the_road_and_is_one_undo_step() {
     let (before, [x, y]) = (designer.shapes(), designer.point_on_road(0.5));
     designer.press(Modifiers::NONE, Key::B);
     designer.drag([x, y - 30.0], [x, y + 30.0]);
-    assert!(designer.road().centreline().foot([x, y].into()).apart_m > 30.0 && designer.shows("Roads moved"));
+    assert!(designer.road().centreline().project([x, y].into()).apart_m > 30.0 && designer.shows("Roads moved"));
     designer.press(Modifiers::COMMAND, Key::Z);
     assert!(designer.document().zones.is_empty() && designer.shapes() == before);
 }
@@ -45,13 +45,13 @@ fn a_dragged_knot_locks_the_road_and_a_broken_limit_is_listed() {
     let mut designer = Designer::on_a_hill();
     designer.lay_road();
     designer.press(Modifiers::NONE, Key::K);
-    let [x, y, _] = designer.road().shape.spline.knots()[1].position;
+    let [x, y, _] = designer.road().alignment.spline.knots()[1].position;
     designer.drag([x, y], [30.0, 280.0]);
-    assert_near(&designer.road().shape.spline.knots()[1].position, [30.0, 280.0]);
+    assert_near(&designer.road().alignment.spline.knots()[1].position, [30.0, 280.0]);
     assert!(designer.document().roads[0].has_locks() && designer.shows("Turns too tightly"));
-    let knots = designer.road().shape.spline.knots().len();
+    let knots = designer.road().alignment.spline.knots().len();
     designer.press(Modifiers::NONE, Key::Delete);
-    assert_eq!(designer.road().shape.spline.knots().len(), knots - 1);
+    assert_eq!(designer.road().alignment.spline.knots().len(), knots - 1);
 }
 
 #[test]
@@ -95,10 +95,10 @@ fn with_a_road_in_two_parts() -> Designer {
 #[test]
 fn the_panel_leads_to_both_parts_of_a_road_and_gives_the_whole_trip() {
     let mut designer = with_a_road_in_two_parts();
-    assert_near(&designer.workspace().selected_laid().unwrap().shape.ends()[0].to_array(), [40.0, 475.0]);
+    assert_near(&designer.workspace().selected_laid().unwrap().alignment.ends()[0].to_array(), [40.0, 475.0]);
     assert!(designer.shows("The whole trip is 4"));
     designer.click("Second");
-    assert_near(&designer.workspace().selected_laid().unwrap().shape.ends()[1].to_array(), [470.0, 425.0]);
+    assert_near(&designer.workspace().selected_laid().unwrap().alignment.ends()[1].to_array(), [470.0, 425.0]);
 }
 
 #[test]

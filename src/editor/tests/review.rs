@@ -12,17 +12,17 @@ fn the_explorer_finds_the_trade_and_a_click_takes_exactly_that_route() {
     assert!(routes.len() < crate::solve::SWEPT_LAMBDAS.len(), "routes that are alike count once");
     assert!(direct.climb_m() > 18.0 && level.climb_m() < 3.0 && level.length_m() > 1.1 * direct.length_m());
 
-    let spline = &level.parts[0].shape.spline;
+    let spline = &level.parts[0].alignment.spline;
     let on_ghost = spline.point_at(spline.length() / 2.0).truncate().into();
     designer.hover(on_ghost);
     assert!(designer.shows(&level.to_string()));
     designer.tap(&[on_ghost]);
-    assert!(designer.road().shape == level.parts[0].shape && designer.document().roads.len() == 1);
+    assert!(designer.road().alignment == level.parts[0].alignment && designer.document().roads.len() == 1);
     designer.choose("λ 0");
-    assert!(designer.road().shape == direct.parts[0].shape && designer.document().roads[0].lambda.get() == 0.0);
-    assert!(Arc::ptr_eq(&designer.workspace().explorer.routes[0].memory, &direct.memory), "it swept only once");
+    assert!(designer.road().alignment == direct.parts[0].alignment && designer.document().roads[0].lambda.get() == 0.0);
+    assert!(Arc::ptr_eq(&designer.workspace().explorer.routes[0].cache, &direct.cache), "it swept only once");
     designer.drag(EAST, [450.0, 100.0]);
-    assert_near(&designer.workspace().explorer.routes[0].parts[0].shape.spline.position_at(1e9), [450.0, 100.0]);
+    assert_near(&designer.workspace().explorer.routes[0].parts[0].alignment.spline.position_at(1e9), [450.0, 100.0]);
 }
 
 #[test]
@@ -41,13 +41,15 @@ fn a_click_on_a_problem_goes_to_it() {
     let mut designer = Designer::on_a_hill();
     designer.lay_road();
     designer.press(Modifiers::NONE, Key::K);
-    let [x, y, _] = designer.road().shape.spline.knots()[1].position;
+    let [x, y, _] = designer.road().alignment.spline.knots()[1].position;
     designer.drag([x, y], [30.0, 280.0]);
     designer.press(Modifiers::NONE, Key::Escape);
     designer.choose("Review (");
-    let flaw = designer.workspace().session.solution.roads[0].flaws[0];
-    designer.choose(&flaw.to_string());
-    assert!(designer.workspace().camera.centre() == flaw.at && designer.workspace().selection != Selection::Nothing);
+    let violation = designer.workspace().session.solution.roads[0].violations[0];
+    designer.choose(&violation.to_string());
+    assert!(
+        designer.workspace().camera.centre() == violation.at && designer.workspace().selection != Selection::Nothing
+    );
 }
 
 #[test]

@@ -35,7 +35,7 @@ impl Designer {
     }
 
     fn saved_roads(&self) -> usize {
-        project::open(&self.path("level.switchback")).unwrap().document.roads.len()
+        project::open(&self.path("level.switchback"), &Default::default()).unwrap().document.roads.len()
     }
 }
 
@@ -50,11 +50,13 @@ fn unsaved_work_is_offered_after_a_crash_until_it_is_saved() {
     for _ in 0..2 {
         designer = designer.crash();
         designer.click("Recover");
-        assert!(designer.road().shape == road.shape && designer.workspace().session.has_unsaved_changes());
+        assert!(designer.road().alignment == road.alignment && designer.workspace().session.has_unsaved_changes());
     }
     designer.press(Modifiers::COMMAND, Key::S);
     assert!(fs::read_to_string(designer.path("level.switchback")).unwrap().contains("\"heightmap\": \"hill.r32\""));
-    assert!(project::open(&designer.path("level.switchback.bak")).unwrap().document.roads.is_empty());
+    assert!(
+        project::open(&designer.path("level.switchback.bak"), &Default::default()).unwrap().document.roads.is_empty()
+    );
     assert!(!designer.crash().shows("Recover"));
 }
 
@@ -72,7 +74,7 @@ fn a_heightmap_that_has_moved_or_is_damaged_is_located_and_the_roads_are_the_sam
         let mut designer = Designer::opening(OpenRequest::file(designer.path("level.switchback")), designer.folder);
         designer.click("Locate…");
         designer.type_path("moved.r32");
-        assert!(designer.road().shape == road.shape && designer.workspace().session.has_unsaved_changes());
+        assert!(designer.road().alignment == road.alignment && designer.workspace().session.has_unsaved_changes());
     }
 }
 

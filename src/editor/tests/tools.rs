@@ -128,9 +128,9 @@ fn a_shaky_stroke_becomes_a_calm_road_that_follows_it() {
                 .iter()
                 .all(|at| (at.position.truncate().distance(DVec2::splat(256.0)) - 137.0).abs() < 16.0)
         );
-        assert!(road.shape.spline.length() > 520.0 && road.summary.tightest_radius_m > 40.0);
+        assert!(road.alignment.spline.length() > 520.0 && road.summary.tightest_radius_m > 40.0);
         designer.choose("Forget the sketch");
-        assert!(designer.road().shape.spline.length() < 400.0);
+        assert!(designer.road().alignment.spline.length() < 400.0);
         designer.drag_undoably([70.0, 330.0], [110.0, 400.0]);
     });
 }
@@ -141,7 +141,7 @@ fn the_zone_brush_paints_where_the_pointer_goes() {
         designer.press(Modifiers::NONE, Key::B);
         designer.drag_undoably(A, B);
         let area_m2 = |at: [f64; 2]| {
-            designer.workspace().session.solution.land.zones[0]
+            designer.workspace().session.solution.zoned.zones[0]
                 .region
                 .area_m2(crate::curve::plan::box_around(at.into(), 1.0))
         };
@@ -157,9 +157,9 @@ fn the_knot_and_lock_tools_act_on_the_road_under_the_pointer() {
         designer.drag_undoably(designer.point_on_road(0.2), designer.point_on_road(0.4));
         assert!(designer.road().locked_segments().contains(&true));
         designer.press(Modifiers::NONE, Key::K);
-        let [x, y, _] = designer.road().shape.spline.knots()[1].position;
+        let [x, y, _] = designer.road().alignment.spline.knots()[1].position;
         designer.drag_undoably([x, y], [x, y - 25.0]);
-        assert_near(&designer.road().shape.spline.knots()[1].position, [x, y - 25.0]);
+        assert_near(&designer.road().alignment.spline.knots()[1].position, [x, y - 25.0]);
     });
 }
 
@@ -168,7 +168,7 @@ fn a_selected_knot_does_not_pass_to_another_road() {
     let mut designer = Designer::on_a_hill();
     designer.tap(&[A, B, [60.0, 450.0], [450.0, 450.0]]);
     designer.press(Modifiers::NONE, Key::K);
-    let [x, y, _] = designer.workspace().selected_laid().unwrap().shape.spline.knots()[0].position;
+    let [x, y, _] = designer.workspace().selected_laid().unwrap().alignment.spline.knots()[0].position;
     designer.tap(&[[x, y]]);
     assert!(designer.shows("Selected knot"));
     designer.choose("Road 1");

@@ -60,7 +60,7 @@ fn a_road_that_is_edited_under_the_car_is_joined_again() {
 fn vehicles_are_forecast_again_only_when_they_or_their_roads_change_and_export() {
     let mut designer = Designer::with_places(&[WEST, EAST]);
     designer.click("Traffic");
-    let length_m = designer.workspace().session.solution.network.road(0).shape.spline.length();
+    let length_m = designer.workspace().session.solution.network.road(0).alignment.spline.length();
     assert!((designer.workspace().traffic.travel_times[0].time_s - length_m / 60.0 * 3.6).abs() < 0.01);
     designer.click("Add one");
     let prediction = |designer: &Designer| Arc::clone(designer.workspace().traffic.prediction.as_ref().unwrap());

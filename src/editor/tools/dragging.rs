@@ -25,12 +25,13 @@ impl Workspace {
 
     fn insert_via(&mut self, id: RoadId, distance_m: f64, screen: Pos2) -> Option<Handle> {
         let (mut road, laid) = (self.intent_of(id)?, self.session.solution.laid(id)?);
-        let segment = laid.shape.spline.knot_distances().partition_point(|&at_m| at_m <= distance_m).saturating_sub(1);
+        let segment =
+            laid.alignment.spline.knot_distances().partition_point(|&at_m| at_m <= distance_m).saturating_sub(1);
         if laid.locked_segments().get(segment) == Some(&true) {
             return None;
         }
         let at_m = |via: &Waypoint| {
-            self.session.document().locate(&via.anchor).map_or(0.0, |at| laid.centreline().foot(at).distance_m)
+            self.session.document().locate(&via.anchor).map_or(0.0, |at| laid.centreline().project(at).distance_m)
         };
         let index = road.via.iter().take_while(|via| at_m(via) <= distance_m).count();
         road.via.insert(index, self.ground_point(screen).into());

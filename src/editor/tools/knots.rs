@@ -49,7 +49,7 @@ pub(super) fn step(workspace: &mut Workspace, gesture: Gesture, event: PointerEv
 
 impl Workspace {
     pub(super) fn grip_at(&self, screen: Pos2) -> Option<(usize, Grip)> {
-        let knots = self.selected_laid()?.shape.spline.knots();
+        let knots = self.selected_laid()?.alignment.spline.knots();
         let distance =
             |&(knot, grip): &(usize, Grip)| self.camera.screen_from_map(grip.position(&knots[knot])).distance(screen);
         grips(knots, self.knot)
@@ -68,7 +68,7 @@ impl Workspace {
     /// Dragging the selected road between two knots adds one.
     fn start_shaping(&mut self, screen: Pos2) -> Option<Gesture> {
         let id = self.selection.road_id()?;
-        let mut start = self.handwork(id)?;
+        let mut start = self.geometry_edit(id)?;
         let (knot, grip) = match (self.grip_at(screen), self.pick_road(screen)) {
             (Some(grip), _) => grip,
             (None, Pick::Road { id: picked, distance_m }) if picked == id => {
@@ -82,7 +82,7 @@ impl Workspace {
     }
 
     fn shape(&mut self, Shaping { mut start, knot: index, grip }: Shaping, screen: Pos2) {
-        let (mut knot, pointer) = (start.shape.spline.knots()[index], self.ground_point(screen));
+        let (mut knot, pointer) = (start.alignment.spline.knots()[index], self.ground_point(screen));
         let (position, heights) = (knot.point(), self.session.terrain().heights());
         if grip == Grip::Knot {
             // An engineered road keeps its profile; any other keeps to the ground.
@@ -102,13 +102,13 @@ impl Workspace {
             }
         }
         start.set_knot(index, knot);
-        self.apply_handwork(&start);
+        self.apply_geometry_edit(&start);
     }
 }
 
 pub(super) fn paint(painter: &Painter, workspace: &Workspace) {
     let Some(laid) = workspace.selected_laid() else { return };
-    let (knots, outline) = (laid.shape.spline.knots(), Stroke::new(1.4, theme::INK));
+    let (knots, outline) = (laid.alignment.spline.knots(), Stroke::new(1.4, theme::INK));
     for (index, grip) in grips(knots, workspace.knot) {
         let [centre, at] =
             [Grip::Knot, grip].map(|grip| workspace.camera.screen_from_map(grip.position(&knots[index])));

@@ -19,15 +19,15 @@ pub(super) fn step(workspace: &mut Workspace, gesture: Gesture, event: PointerEv
             workspace.start_locking(screen, with_shift).unwrap_or(Gesture::Panning)
         }
         (Gesture::Locking(mut locking), PointerEvent::Drag { .. }) => {
-            if let Some(laid) = workspace.session.solution.laid(locking.handwork.id()) {
-                locking.to_m = laid.centreline().foot(workspace.camera.map_from_screen(screen)).distance_m;
+            if let Some(laid) = workspace.session.solution.laid(locking.geometry_edit.id()) {
+                locking.to_m = laid.centreline().project(workspace.camera.map_from_screen(screen)).distance_m;
             }
             Gesture::Locking(locking)
         }
         (Gesture::Locking(mut locking), PointerEvent::DragEnd) => {
             let range_m = locking.range_m();
-            locking.handwork.set_locked(range_m, locking.locks);
-            workspace.apply_handwork(&locking.handwork);
+            locking.geometry_edit.set_locked(range_m, locking.locks);
+            workspace.apply_geometry_edit(&locking.geometry_edit);
             Gesture::Idle
         }
         (gesture, _) => gesture,
@@ -43,11 +43,11 @@ impl Workspace {
     }
 
     fn set_locked(&mut self, id: RoadId, locks: bool) {
-        match (self.intent_of(id), self.session.solution.handwork(self.session.document(), id)) {
+        match (self.intent_of(id), self.session.solution.geometry_edit(self.session.document(), id)) {
             (Some(road), _) if !locks && road.has_locks() => self.put_road(road.unlocked()),
-            (_, Some(mut handwork)) if locks => {
-                handwork.lock_all();
-                self.apply_handwork(&handwork);
+            (_, Some(mut geometry_edit)) if locks => {
+                geometry_edit.lock_all();
+                self.apply_geometry_edit(&geometry_edit);
             }
             _ => {}
         }
@@ -65,7 +65,7 @@ impl Workspace {
         let Pick::Road { id, distance_m } = self.pick_road(screen) else { return None };
         self.selection = Selection::road(id);
         Some(Gesture::Locking(Box::new(Locking {
-            handwork: self.handwork(id)?,
+            geometry_edit: self.geometry_edit(id)?,
             from_m: distance_m,
             to_m: distance_m,
             locks: !with_shift,

@@ -9,7 +9,7 @@ use crate::editor::selection::Selection;
 use crate::editor::workspace::Workspace;
 use crate::project::{Anchor, RoadId};
 use crate::quantity::units;
-use crate::route::Foot;
+use crate::road::Projection;
 use crate::solve::SolvedRoad;
 
 pub const HANDLE_REACH_POINTS: f32 = 10.0;
@@ -79,22 +79,22 @@ impl Workspace {
         let near = self.session.solution.roads.iter().filter_map(|road| Some((road, self.nearness(road, screen)?)));
         near.filter(|(road, _)| self.session.is_current(road) && is_eligible(road))
             .min_by(|a, b| a.1.apart_m.total_cmp(&b.1.apart_m))
-            .map_or(Pick::Ground, |(road, foot)| Pick::Road { id: road.id, distance_m: foot.distance_m })
+            .map_or(Pick::Ground, |(road, projection)| Pick::Road { id: road.id, distance_m: projection.distance_m })
     }
 
     /// `None` unless the road is within reach of the pointer.
-    pub fn nearness(&self, road: &SolvedRoad, screen: Pos2) -> Option<Foot> {
+    pub fn nearness(&self, road: &SolvedRoad, screen: Pos2) -> Option<Projection> {
         let (laid, point) = (road.laid()?, self.camera.map_from_screen(screen));
         let reach_m =
             (ROAD_REACH_POINTS * self.camera.metres_per_point()).max(f64::from(laid.request.class.width) / 2.0);
         let line = Some(laid.centreline()).filter(|line| line.comes_into(box_around(point, reach_m)))?;
-        Some(line.foot(point)).filter(|foot| foot.apart_m < reach_m)
+        Some(line.project(point)).filter(|projection| projection.apart_m < reach_m)
     }
 
     /// The point of the centre line that was picked, to a millimetre.
     pub(super) fn point_on(&self, pick: Pick) -> Option<DVec2> {
         let Pick::Road { id, distance_m } = pick else { return None };
-        let point = self.session.solution.laid(id)?.shape.spline.point_at(distance_m);
+        let point = self.session.solution.laid(id)?.alignment.spline.point_at(distance_m);
         Some(point.xy().map(|metres| units::rounded(metres, 3)))
     }
 

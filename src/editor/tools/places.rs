@@ -65,8 +65,9 @@ impl Workspace {
     fn is_free_ground(&self, at: DVec2) -> bool {
         let class = self.session.document().class(self.new_road_class());
         let room_m = class.map_or(0.0, |class| class.widest_m());
-        let is_forbidden = self.session.solution.land.zones.iter().any(|painted| {
-            painted.zone.toll().is_none() && painted.region.area_m2(crate::curve::plan::box_around(at, room_m)) > 0.0
+        let is_forbidden = self.session.solution.zoned.zones.iter().any(|painted| {
+            painted.zone.cost_factor().is_none()
+                && painted.region.area_m2(crate::curve::plan::box_around(at, room_m)) > 0.0
         });
         let around = [DVec2::ZERO, DVec2::X, DVec2::Y, DVec2::NEG_X, DVec2::NEG_Y].map(|way| at + way * room_m);
         !is_forbidden && around.into_iter().all(|point| self.session.terrain().obstacle_at(point).is_none())

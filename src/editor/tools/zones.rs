@@ -47,7 +47,7 @@ impl Workspace {
     fn paint_at(&mut self, mut painting: Painting, screen: Pos2) -> Gesture {
         let (at, radius_m) = (self.ground_point(screen), self.brush_m(self.settings.zone_radius_points));
         let is_under_brush = |id: ZoneId| {
-            let mut painted = self.session.solution.land.zones.iter();
+            let mut painted = self.session.solution.zoned.zones.iter();
             painted.any(|painted| painted.zone.id == id && painted.region.area_m2(box_around(at, radius_m)) > 0.0)
         };
         let is_target = |zone: &&Zone| {

@@ -10,7 +10,8 @@ use crate::editor::background::{Background, Pace, Same};
 use crate::editor::settings::Dock;
 use crate::editor::theme;
 use crate::project::{PlaceId, RoadId};
-use crate::solve::{NoWay, Solution};
+use crate::simulation::{NoWay, Simulation};
+use crate::solve::Solution;
 use crate::task::Task;
 use crate::traffic::{Course, Drive, Line, Motion, Piece, Speed};
 
@@ -88,7 +89,7 @@ impl Goal {
         match self {
             Self::Point(point) => Some(point),
             Self::Place(id) => solution.places.iter().find(|place| place.id == id).map(|place| place.at),
-            Self::EndOf(id) => Some(solution.laid(id)?.shape.ends()[1].xy()),
+            Self::EndOf(id) => Some(solution.laid(id)?.alignment.ends()[1].xy()),
         }
     }
 }
@@ -97,7 +98,7 @@ impl Search {
     /// The route without the bias comes second, so that the car never waits for it.
     fn run(&self, task: &Task, deliver: impl Fn(Result<Found, NoWay>)) {
         let Some(goal) = self.goal.locate(&self.solution) else { return };
-        let country = self.solution.country();
+        let country = Simulation::new(&self.solution).country();
         let (old, now_s) = match &self.start {
             Start::Moving(old, now_s) => (old, *now_s),
             Start::Parked(at, speed) => {
@@ -141,11 +142,11 @@ impl Trip {
     fn still_fits(&self, solution: &Solution) -> bool {
         let (course, roads) = (self.drive.course(), solution.network.roads());
         let goal_of = |solution| self.goal.locate(solution);
-        Arc::ptr_eq(&self.checked.land, &solution.land)
+        Arc::ptr_eq(&self.checked.zoned, &solution.zoned)
             && goal_of(&self.checked) == goal_of(solution)
             && course
                 .roads_after(self.motion().distance)
-                .all(|old| roads.iter().any(|new| new.shape.spline == old.spline))
+                .all(|old| roads.iter().any(|new| new.alignment.spline == old.spline))
     }
 }
 
@@ -184,7 +185,7 @@ impl Workspace {
 
     pub fn drive_road(&mut self, id: RoadId) {
         let Some(laid) = self.session.solution.laid(id) else { return };
-        let whole = Piece::on_road(laid.centreline(), [0.0, laid.shape.spline.length()], Line::Centre);
+        let whole = Piece::on_road(laid.centreline(), [0.0, laid.alignment.spline.length()], Line::Centre);
         self.test_drive.remove();
         self.set_off(
             Drive::new(whole.into(), self.settings.drive_speed()),

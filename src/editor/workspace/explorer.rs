@@ -8,8 +8,8 @@ use super::Workspace;
 use crate::editor::background::{Background, Pace, Same};
 use crate::editor::settings::Dock;
 use crate::project::{Document, Edit, Road};
-use crate::route::Lambda;
-use crate::solve::{Alternative, Land, Memory, sweep};
+use crate::road::Lambda;
+use crate::solve::{Alternative, SolveCache, ZonedTerrain, sweep};
 use crate::task::Task;
 
 pub struct Explorer {
@@ -26,21 +26,21 @@ struct Order {
     /// In both, the road's λ is 0.
     document: Arc<Document>,
     road: Road,
-    land: Same<Land>,
-    memory: Arc<Memory>,
+    zoned: Same<ZonedTerrain>,
+    cache: Arc<SolveCache>,
 }
 
 /// The memory doesn't count, or adopting a route would start another sweep.
 impl PartialEq for Order {
     fn eq(&self, other: &Self) -> bool {
-        self.road == other.road && self.land == other.land && self.document == other.document
+        self.road == other.road && self.zoned == other.zoned && self.document == other.document
     }
 }
 
 impl Explorer {
     pub fn new(ctx: &Context) -> Self {
         let sweeps = Background::start(ctx, Pace::Patient, |order: Order, task, deliver| {
-            sweep(&order.document, &order.road, &order.land.0, &order.memory, task, deliver);
+            sweep(&order.document, &order.road, &order.zoned.0, &order.cache, task, deliver);
         });
         Self { sweeps, checked: None, routes: Vec::new(), map_hover: None, plot_hover: None }
     }
@@ -66,12 +66,12 @@ impl Workspace {
         let Some(mut road) = is_open.then(|| self.selected_road()).flatten() else { return self.explorer.forget() };
         let Self { explorer, session, .. } = self;
         road.lambda = Lambda::ZERO;
-        let (current, land) = (Same::of(session.document()), Same::of(&session.solution.land));
-        let is_swept = explorer.sweeps.wanted().is_some_and(|order| order.road == road && order.land == land);
+        let (current, zoned) = (Same::of(session.document()), Same::of(&session.solution.zoned));
+        let is_swept = explorer.sweeps.wanted().is_some_and(|order| order.road == road && order.zoned == zoned);
         if !is_swept || explorer.checked.as_ref() != Some(&current) {
             let mut document = Document::clone(&current);
             Edit::put_road(&document, road.clone()).apply(&mut document);
-            let order = Order { document: Arc::new(document), road, land, memory: session.memory() };
+            let order = Order { document: Arc::new(document), road, zoned, cache: session.cache() };
             if explorer.sweeps.wanted() != Some(&order) {
                 explorer.forget();
                 if !session.is_settled() || session.history.is_mid_gesture() {
@@ -89,9 +89,9 @@ impl Workspace {
     /// The road becomes exactly that route, with no new search.
     pub fn adopt_route(&mut self, index: usize) {
         let Some((mut road, route)) = self.selected_road().zip(self.explorer.routes.get(index)) else { return };
-        let memory = Arc::clone(&route.memory);
+        let cache = Arc::clone(&route.cache);
         road.lambda = route.lambdas[0];
         self.put_road(road);
-        self.session.expect(memory);
+        self.session.expect(cache);
     }
 }

@@ -23,9 +23,8 @@ use super::selection::{SelectedKnot, Selection};
 use super::session::Session;
 use super::settings::Settings;
 use crate::project::{Edit, Road, RoadId};
-use crate::road::{LaidRoad, Leg};
-use crate::route::Ellipse;
-use crate::solve::Handwork;
+use crate::road::{Ellipse, LaidRoad, Leg};
+use crate::solve::GeometryEdit;
 use crate::task::Task;
 use drive::TestDrive;
 pub use drive::{Body, Goal, Trip};
@@ -143,12 +142,12 @@ impl Workspace {
     }
 
     /// `None` until the road on screen is the document's finished one.
-    pub fn handwork(&self, id: RoadId) -> Option<Handwork> {
-        self.session.solution.handwork(self.session.document(), id).filter(|_| self.session.is_settled())
+    pub fn geometry_edit(&self, id: RoadId) -> Option<GeometryEdit> {
+        self.session.solution.geometry_edit(self.session.document(), id).filter(|_| self.session.is_settled())
     }
 
-    pub fn apply_handwork(&mut self, handwork: &Handwork) {
-        if let Some(edit) = handwork.edit(self.session.document()) {
+    pub fn apply_geometry_edit(&mut self, geometry_edit: &GeometryEdit) {
+        if let Some(edit) = geometry_edit.edit(self.session.document()) {
             self.apply(edit);
         }
     }

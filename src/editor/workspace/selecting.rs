@@ -9,7 +9,7 @@ use super::Workspace;
 use crate::editor::gesture::Tool;
 use crate::editor::selection::{Group, Selection};
 use crate::project::{Edit, Road, RoadId};
-use crate::solve::Source;
+use crate::solve::RoadSource;
 
 /// A single place is shown from no nearer than this.
 const CLOSEST_FIT_M_PER_POINT: f64 = 0.4;
@@ -24,7 +24,7 @@ impl Workspace {
     pub(super) fn selected_whole_roads(&self) -> BTreeSet<RoadId> {
         let mut ids = self.selection.group().roads;
         for road in &self.session.solution.roads {
-            if let Source::Drawn(whole) = road.source
+            if let RoadSource::Drawn(whole) = road.source
                 && whole != road.id
                 && ids.remove(&road.id)
             {
@@ -56,7 +56,7 @@ impl Workspace {
         for id in self.selected_whole_roads() {
             // An automatic road goes with its place, and needs no note that it is unwanted.
             let goes_anyway = self.session.document().road(id).is_none()
-                && id.linked_places().is_none_or(|places| places.iter().any(|place| group.places.contains(place)));
+                && self.session.document().linked_places(id).iter().any(|place| group.places.contains(&place.id));
             if !goes_anyway {
                 self.apply(Edit::remove_road(self.session.document(), id));
             }
@@ -68,10 +68,10 @@ impl Workspace {
     pub fn delete_selection(&mut self) {
         self.cancel_gesture();
         if let Some(knot) = self.knot.take() {
-            if let Some(mut handwork) = self.handwork(knot.road)
-                && handwork.remove_knot(knot.index).is_some()
+            if let Some(mut geometry_edit) = self.geometry_edit(knot.road)
+                && geometry_edit.remove_knot(knot.index).is_some()
             {
-                self.apply_handwork(&handwork);
+                self.apply_geometry_edit(&geometry_edit);
             }
             return;
         }

@@ -11,7 +11,8 @@ use crate::editor::settings::{Dock, SideTab};
 use crate::editor::theme;
 use crate::project::{Edit, Fleet, PlaceId, Vehicle};
 use crate::road::values::Horizon;
-use crate::solve::{Prediction, Solution, TravelTime};
+use crate::simulation::{Prediction, Simulation, TravelTime};
+use crate::solve::Solution;
 use crate::task::Task;
 use crate::traffic::{End, Speed};
 
@@ -48,7 +49,7 @@ impl PartialEq for Order {
         let has_same_roads = || {
             let key = |solution: &'_ Solution| -> Vec<_> {
                 let laid = solution.roads.iter().filter_map(|road| road.laid());
-                laid.map(|laid| (laid.shape.spline.knots().to_vec(), laid.request.class)).collect()
+                laid.map(|laid| (laid.alignment.spline.knots().to_vec(), laid.request.class)).collect()
             };
             Arc::ptr_eq(&own.terrain, &others.terrain) && own.places == others.places && key(own) == key(others)
         };
@@ -68,11 +69,15 @@ pub struct Sighting {
 impl Traffic {
     pub fn new(ctx: &Context) -> Self {
         let forecasts = Background::start(ctx, Pace::Patient, |order: Order, task, deliver| {
-            order.solution.predict(&order.fleet, order.horizon, task).map(Arc::new).into_iter().for_each(deliver);
+            Simulation::new(&order.solution)
+                .predict(&order.fleet, order.horizon, task)
+                .map(Arc::new)
+                .into_iter()
+                .for_each(deliver);
         });
         let timings = Background::start(ctx, Pace::Quick, |Timing { solution, from, speed }, _, deliver| {
             let place = solution.places.iter().find(|place| place.id == from);
-            deliver(place.map(|place| solution.travel_times(place, speed)).unwrap_or_default());
+            deliver(place.map(|place| Simulation::new(&solution).travel_times(place, speed)).unwrap_or_default());
         });
         Self {
             forecasts,

@@ -6,8 +6,8 @@ use super::Workspace;
 use crate::editor::selection::Selection;
 use crate::editor::settings::DEFAULT_CLASS;
 use crate::project::{Connect, Edit, Road, RoadId, Waypoint};
-use crate::route::Lambda;
-use crate::solve::Source;
+use crate::road::Lambda;
+use crate::solve::RoadSource;
 
 impl Workspace {
     /// With the class and λ that new roads get.
@@ -84,7 +84,7 @@ impl Workspace {
 
     fn automatic_roads(&self) -> impl Iterator<Item = RoadId> {
         let roads = self.session.solution.roads.iter();
-        roads.filter(|road| matches!(road.source, Source::Connected(_))).map(|road| road.id)
+        roads.filter(|road| matches!(road.source, RoadSource::Connected(_))).map(|road| road.id)
     }
 
     /// Selecting all of its roads changes `connect` itself, so that they stay automatic.

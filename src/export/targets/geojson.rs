@@ -21,7 +21,7 @@ pub(super) fn write(scene: &Scene, folder: &Folder) -> Written {
     };
 
     let road = |road: &NamedRoad| {
-        let shape = &road.laid.shape;
+        let shape = &road.laid.alignment;
         let line: Vec<DVec3> = shape
             .spline
             .stations(export.options.spacing_m)
@@ -34,7 +34,7 @@ pub(super) fn write(scene: &Scene, folder: &Folder) -> Written {
         feature("LineString", json!(line), properties)
     };
     let junctions = scene.junctions.iter().map(|junction| {
-        let roads: Vec<_> = junction.spots.iter().map(|spot| export.roads[spot.road].id).collect();
+        let roads: Vec<_> = junction.linear_refs.iter().map(|spot| export.roads[spot.road].id).collect();
         feature("Point", json!(position(junction.position)), json!({"kind": "junction", "roads": roads}))
     });
     let places = export

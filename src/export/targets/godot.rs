@@ -8,7 +8,7 @@ use super::gltf::{write_glb, y_up};
 use super::paths::{FromLevel, Path, Roll};
 use super::terrain::{Carved, MASKS_NOTE, carve};
 use super::{Folder, NOTE, Scene, Written, number, triple};
-use crate::surface::Roadway;
+use crate::surface::Corridor;
 use crate::terrain::write_exr;
 
 /// Terrain3D places an import on its grid of regions, which reaches this many from the origin.
@@ -26,8 +26,8 @@ const GLB_SETTINGS: &str = "[remap]\n\nimporter=\"scene\"\nimporter_version=1\nt
 struct FromCarriedUp;
 
 impl Roll for FromCarriedUp {
-    fn along(roadway: &Roadway) -> impl Fn(f64) -> f64 {
-        let spline = &roadway.road.shape.spline;
+    fn along(corridor: &Corridor) -> impl Fn(f64) -> f64 {
+        let spline = &corridor.road.alignment.spline;
         let frames: Vec<_> = spline
             .stations(DRIFT_STEP_M.max(spline.length() / 2e6))
             .map(|distance_m| spline.frame_at(distance_m))
@@ -40,7 +40,7 @@ impl Roll for FromCarriedUp {
                 drifts[drifts.len() - 1] + libm::asin(carried.cross(pair[1].up.into()).dot(forward).clamp(-1.0, 1.0)),
             );
         }
-        let bank = FromLevel::along(roadway);
+        let bank = FromLevel::along(corridor);
         move |distance_m| {
             let steps = (distance_m / spline.length()).clamp(0.0, 1.0) * (drifts.len() - 1) as f64;
             let before = (steps as usize).min(drifts.len() - 2);

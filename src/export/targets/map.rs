@@ -9,8 +9,7 @@ use super::sheet::{Colour, INK, PAPER, Sheet, TEXT_PIXELS};
 use super::{Folder, NOTE, Scene, Written};
 use crate::export::NamedRoad;
 use crate::quantity::units;
-use crate::road::Shape;
-use crate::route::SpanKind;
+use crate::road::{Alignment, SpanKind};
 use crate::terrain::{Shader, Shot, Tint};
 
 const LONGER_SIDE_PIXELS: f64 = 2400.0;
@@ -89,7 +88,12 @@ fn symbols<'a>(scene: &Scene<'a>, metres_per_pixel: f64) -> Vec<Symbol<'a>> {
         let roads = || scene.export.roads.iter().filter(|road| road.class == class).map(|road| road.laid);
         let width_m = roads().map(|road| f64::from(road.request.class.width)).fold(f64::INFINITY, f64::min);
         let width_pixels = (width_m / metres_per_pixel).max(2.2 * width_m.sqrt()).min(200.0) as f32;
-        Symbol { class, width_pixels, colour: PAPER, length_m: roads().map(|road| road.shape.spline.length()).sum() }
+        Symbol {
+            class,
+            width_pixels,
+            colour: PAPER,
+            length_m: roads().map(|road| road.alignment.spline.length()).sum(),
+        }
     };
     let mut symbols: Vec<Symbol> = scene.classes.iter().map(symbol).collect();
     symbols.sort_by(|a, b| a.width_pixels.total_cmp(&b.width_pixels));
@@ -102,7 +106,7 @@ fn draw_roads(sheet: &mut Sheet, roads: &[NamedRoad], symbols: &[Symbol]) {
     let mut runs: Vec<(&Symbol, Run)> = Vec::new();
     for symbol in symbols {
         let own = roads.iter().filter(|road| road.class == symbol.class);
-        runs.extend(own.flat_map(|road| runs_of(sheet, &road.laid.shape)).map(|run| (symbol, run)));
+        runs.extend(own.flat_map(|road| runs_of(sheet, &road.laid.alignment)).map(|run| (symbol, run)));
     }
     let of_kind = |span| runs.iter().filter(move |(_, run)| run.span == span);
     for (symbol, tunnel) in of_kind(Some(SpanKind::Tunnel)) {
@@ -119,7 +123,7 @@ fn draw_roads(sheet: &mut Sheet, roads: &[NamedRoad], symbols: &[Symbol]) {
 }
 
 /// Each overlaps its neighbours by a point, so that no gap shows.
-fn runs_of(sheet: &Sheet, shape: &Shape) -> Vec<Run> {
+fn runs_of(sheet: &Sheet, shape: &Alignment) -> Vec<Run> {
     let stations_m: Vec<f64> = shape.spline.stations(2.0 * sheet.shot.metres_per_pixel).collect();
     let mut next: usize = 0;
     let run = |alike_m: &[f64]| {

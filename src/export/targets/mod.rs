@@ -27,8 +27,7 @@ use super::{Export, ExportError};
 use crate::network::Junction;
 use crate::project::{Exports, Target, keyword};
 use crate::quantity::units;
-use crate::solve::Works;
-use crate::surface::{Chunk, Material, Surface};
+use crate::surface::{Chunk, Material, Surface, SurfaceInput};
 use crate::task::Task;
 use crate::terrain::Heightmap;
 
@@ -103,9 +102,9 @@ impl Export<'_> {
 
 impl<'a> Scene<'a> {
     fn new(export: &'a Export, project: &'a str, task: &'a Task) -> Self {
-        let works = Works::new(export.solution);
-        let surface = works.surface();
-        let Works { junctions, classes, .. } = works;
+        let input = SurfaceInput::new(export.solution);
+        let surface = input.surface();
+        let SurfaceInput { junctions, classes, .. } = input;
         Self { export, project, junctions, classes, surface, chunks: OnceLock::new(), task }
     }
 
@@ -128,16 +127,16 @@ impl<'a> Scene<'a> {
 
     /// The roads with just enough extra knots that `roll`, blended between them, is right everywhere.
     fn paths<R: paths::Roll>(&self) -> Vec<paths::Path<'_>> {
-        let path = |(index, roadway)| {
+        let path = |(index, corridor)| {
             let junctions_m = self
                 .junctions
                 .iter()
-                .flat_map(|junction| &junction.spots)
+                .flat_map(|junction| &junction.linear_refs)
                 .filter(|spot| spot.road == index)
                 .map(|spot| spot.distance_m);
-            paths::Path::new::<R>(&self.export.roads[index], roadway, junctions_m)
+            paths::Path::new::<R>(&self.export.roads[index], corridor, junctions_m)
         };
-        self.surface.roadways.par_iter().enumerate().map(path).collect()
+        self.surface.corridors.par_iter().enumerate().map(path).collect()
     }
 }
 

@@ -7,7 +7,7 @@ use super::{number, numbers};
 use crate::curve::Knot;
 use crate::export::NamedRoad;
 use crate::project::RoadId;
-use crate::surface::Roadway;
+use crate::surface::Corridor;
 
 /// Half a degree.
 const ROLL_TOLERANCE_RAD: f64 = 0.008;
@@ -16,17 +16,17 @@ const SAME_KNOT_M: f64 = 0.02;
 
 /// How an engine counts a spline's roll. Positive lowers the right edge.
 pub(super) trait Roll {
-    fn along(roadway: &Roadway) -> impl Fn(f64) -> f64;
+    fn along(corridor: &Corridor) -> impl Fn(f64) -> f64;
 }
 
 /// From an up vector that never rolls by itself.
 pub(super) struct FromLevel;
 
 impl Roll for FromLevel {
-    fn along(roadway: &Roadway) -> impl Fn(f64) -> f64 {
+    fn along(corridor: &Corridor) -> impl Fn(f64) -> f64 {
         |distance_m| {
-            let rib = roadway.rib_at(distance_m);
-            -libm::atan(rib.bank * rib.forward.truncate().length())
+            let station = corridor.station_at(distance_m);
+            -libm::atan(station.section.bank * station.tangent().truncate().length())
         }
     }
 }
@@ -72,8 +72,8 @@ struct KnotRecord {
 }
 
 impl<'a> Path<'a> {
-    pub fn new<R: Roll>(road: &'a NamedRoad, roadway: &Roadway, junctions_m: impl Iterator<Item = f64>) -> Self {
-        let (spline, roll) = (&road.laid.shape.spline, R::along(roadway));
+    pub fn new<R: Roll>(road: &'a NamedRoad, corridor: &Corridor, junctions_m: impl Iterator<Item = f64>) -> Self {
+        let (spline, roll) = (&road.laid.alignment.spline, R::along(corridor));
         let mut distances_m = spline.knot_distances().to_vec();
         for at_m in junctions_m {
             if distances_m.iter().all(|knot_m| (knot_m - at_m).abs() > SAME_KNOT_M) {
@@ -99,16 +99,16 @@ impl<'a> Path<'a> {
             }
         }
         let knot = |(knot, &distance_m): (Knot, &f64)| {
-            let rib = roadway.rib_at(distance_m);
+            let station = corridor.station_at(distance_m);
             PathKnot {
                 distance_m,
                 position: knot.point(),
                 arrive: knot.arrive.into(),
                 leave: knot.leave.into(),
-                forward: rib.forward,
-                up: rib.up(),
+                forward: station.tangent(),
+                up: station.up(),
                 roll: roll(distance_m),
-                width_m: rib.width_m(),
+                width_m: station.paved_width_m(),
             }
         };
         Self { road, knots: spline.knots_at(&distances_m).into_iter().zip(&distances_m).map(knot).collect() }

@@ -76,8 +76,8 @@ pub(super) fn write(scene: &Scene, folder: &Folder) -> Written {
     let Carved { heights, levels } = carve_to_size(scene, folder, [side; 2])?;
     folder.write("height.raw", |out| write_r16(&heights, levels, RowOrder::SouthFirst, out))?;
     let junction = |junction: &Junction| JunctionRecord {
-        roads: junction.spots.iter().map(|spot| spot.road).collect(),
-        knots: junction.spots.iter().map(|spot| paths[spot.road].knot_near(spot.distance_m)).collect(),
+        roads: junction.linear_refs.iter().map(|spot| spot.road).collect(),
+        knots: junction.linear_refs.iter().map(|spot| paths[spot.road].knot_near(spot.distance_m)).collect(),
     };
     let asset = Asset {
         origin: numbers(axes(origin)),

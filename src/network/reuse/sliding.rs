@@ -2,18 +2,19 @@
 
 use glam::DVec2;
 
-use super::{JOIN_SHARED_COST, Router, TRIP_SHARED_COST, attempt};
-use crate::network::Purpose;
+use super::router::{JOIN_SHARED_COST, Router, TRIP_SHARED_COST, attempt};
+use crate::align::{RoadError, lay_road};
 use crate::network::branching::Slide;
-use crate::road::{LaidRoad, RoadError, RoadRequest, lay_road};
-use crate::route::{Effort, Stop};
+use crate::network::purpose::RoadPurpose;
+use crate::road::{LaidRoad, RoadRequest, Stop};
+use crate::route::Effort;
 
 const JUNCTION_ATTEMPTS: usize = 3;
 
 impl Router<'_> {
     /// If no junction works, the road runs between its own ends.
     pub(super) fn lay_sliding(&self, is_end_loose: [bool; 2]) -> Result<LaidRoad, RoadError> {
-        let attempts = if self.setting.effort == Effort::Full { JUNCTION_ATTEMPTS } else { 1 };
+        let attempts = if self.context.effort == Effort::Full { JUNCTION_ATTEMPTS } else { 1 };
         let mut shunned: Vec<DVec2> = Vec::new();
         for _ in 0..attempts {
             let slid = self.slid(is_end_loose, &shunned)?;
@@ -30,12 +31,12 @@ impl Router<'_> {
                 break;
             }
         }
-        lay_road(self.setting, self.request, self.earlier)
+        lay_road(self.context, self.request, self.earlier)
     }
 
     /// The request with each loose end moved to its best junction.
     fn slid(&self, is_end_loose: [bool; 2], shunned: &[DVec2]) -> Result<RoadRequest, RoadError> {
-        let (brancher, mut slid, ends) = (self.brancher(shunned), self.request.clone(), self.ends());
+        let (junction_chooser, mut slid, ends) = (self.junction_chooser(shunned), self.request.clone(), self.ends());
         let last = slid.stops.len() - 1;
         let mut is_loose = [0, 1].map(|end| is_end_loose[end] && !ends[end].is_fixed());
         // An end that finds no way to the other's place may yet find one to its junction.
@@ -45,7 +46,7 @@ impl Router<'_> {
             }
             let goal = next_fixed_point(&slid, end);
             let slide = self.slide_for(ends[end].at.distance(goal.at));
-            if let Some(junction) = attempt(brancher.slide(&ends[end], &goal, slide))?.flatten() {
+            if let Some(junction) = attempt(junction_chooser.slide(&ends[end], &goal, slide))?.flatten() {
                 slid.stops[end * last] = if end == 0 { junction } else { junction.reversed() };
                 is_loose[end] = false;
             } else if end == 1 || !is_loose[1] {
@@ -58,7 +59,7 @@ impl Router<'_> {
     /// For an end that is `chord_m` from what it has to reach next.
     fn slide_for(&self, chord_m: f64) -> Slide {
         let (wanted_m, cost_per_m) = match self.purpose {
-            Purpose::Join => (3.0 * chord_m + 20.0 * self.request.class.bend_m(), JOIN_SHARED_COST),
+            RoadPurpose::Join => (3.0 * chord_m + 20.0 * self.request.class.bend_m(), JOIN_SHARED_COST),
             _ => (2.0 * chord_m, TRIP_SHARED_COST),
         };
         // Short of where the other end could slide to, so that a shortcut stays one.
@@ -68,12 +69,11 @@ impl Router<'_> {
 }
 
 /// What a road that sets out from its first or its last stop has to reach next, facing the way it arrives.
-fn next_fixed_point(RoadRequest { stops, stretches, .. }: &RoadRequest, end: usize) -> Stop {
+fn next_fixed_point(RoadRequest { stops, legs, .. }: &RoadRequest, end: usize) -> Stop {
     if end == 0 {
-        let first = stretches.iter().find(|stretch| stretch.after_stop == 0);
-        return first.map_or(stops[1], |stretch| stretch.shape.joint_at(0.0));
+        return legs[0].locked.first().map_or(stops[1], |locked| locked.alignment.joint_at(0.0));
     }
-    let last_leg = stops.len() - 2;
-    let last = stretches.iter().rfind(|stretch| stretch.after_stop == last_leg);
-    last.map_or(stops[last_leg], |stretch| stretch.shape.joint_at(stretch.shape.spline.length())).reversed()
+    let last_leg = legs.len() - 1;
+    let last = legs[last_leg].locked.last();
+    last.map_or(stops[last_leg], |locked| locked.alignment.joint_at(locked.alignment.spline.length())).reversed()
 }

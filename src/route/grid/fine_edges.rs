@@ -33,7 +33,7 @@ impl GridGraph<'_> {
                 let [middle_m, end_m] = [centre.midpoint(end), end].map(|point| heights.height_at(point));
                 let half_cost = |rise_m: f64| self.lambda.step_cost((end - centre) / 2.0, rise_m);
                 let cost = ((half_cost(middle_m - height_m) + half_cost(end_m - middle_m))
-                    * self.terrain.toll_along(centre, end)) as f32;
+                    * self.terrain.cost_factor_along(centre, end)) as f32;
                 if cost < budget {
                     visitor.visit(target, cost);
                 }

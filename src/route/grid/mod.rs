@@ -5,6 +5,7 @@
 //! it crosses no wall and misses no gap.
 
 mod fine_edges;
+mod node;
 mod node_map;
 pub mod stencil;
 #[cfg(feature = "unstable")]
@@ -15,18 +16,15 @@ use fearless_simd::{Level, dispatch, f32x8};
 use glam::{DVec2, DVec3, IVec2};
 use rayon::prelude::*;
 
-use super::{Ellipse, Lambda};
-use crate::terrain::{Terrain, Tolls};
+use crate::road::{Ellipse, Lambda};
+use crate::terrain::{CostMap, Terrain};
+pub use node::Node;
 pub use node_map::NodeMap;
 use stencil::{EDGES, REACH, Stencil};
 
-/// A coarse node's index in the padded window, or, after all of those, a cell's index in the map.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Node(pub(super) u32);
-
 /// The way between a point anywhere and a node near it.
 #[derive(Clone, Copy, Debug)]
-pub struct Link {
+pub struct GridEdge {
     pub node: Node,
     pub cost: f32,
 }
@@ -41,8 +39,8 @@ pub struct GridGraph<'a> {
     size: IVec2,
     /// NaN for coarse nodes that are not in the graph.
     heights_m: Vec<f32>,
-    /// The toll at each coarse node, or empty on a map with none.
-    tolls: Vec<f32>,
+    /// The cost factor at each coarse node, or empty on a map with none.
+    cost_map: Vec<f32>,
     /// A summed-area table of rough coarse blocks, one row and column larger than `size`.
     rough_sums: Vec<u32>,
     stencil: Stencil,
@@ -93,12 +91,13 @@ impl<'a> GridGraph<'a> {
                 rough_sums[above + stride] = rough_sums[above] + in_row;
             }
         }
-        let tolls_in_window = |tolls: &Tolls| {
+        let tolls_in_window = |cost_map: &CostMap| {
             let nodes = (0..size.y).flat_map(|y| (0..size.x).map(move |x| origin + IVec2::new(x, y)));
-            nodes.map(|node| tolls.at(terrain.cell_centre(node << level)) as f32).collect()
+            nodes.map(|node| cost_map.at(terrain.cell_centre(node << level)) as f32).collect()
         };
-        let (tolls, stencil) = (terrain.tolls().map_or_else(Vec::new, tolls_in_window), Stencil::new(step_m, size.x));
-        Self { terrain, lambda, level, origin, size, heights_m, tolls, rough_sums, stencil }
+        let (cost_map, stencil) =
+            (terrain.cost_map().map_or_else(Vec::new, tolls_in_window), Stencil::new(step_m, size.x));
+        Self { terrain, lambda, level, origin, size, heights_m, cost_map, rough_sums, stencil }
     }
 
     /// The distance between neighbouring coarse nodes.
@@ -110,8 +109,8 @@ impl<'a> GridGraph<'a> {
         self.lambda
     }
 
-    pub fn least_toll(&self) -> f64 {
-        self.terrain.least_toll()
+    pub fn least_cost_factor(&self) -> f64 {
+        self.terrain.least_cost_factor()
     }
 
     pub fn node_map<T: Copy>(&self, default: T) -> NodeMap<T> {
@@ -137,7 +136,7 @@ impl<'a> GridGraph<'a> {
     }
 
     /// The nodes around a point that it can reach in a straight line, at every level.
-    pub fn links(&self, point: DVec2) -> Vec<Link> {
+    pub fn links(&self, point: DVec2) -> Vec<GridEdge> {
         let cell = self.terrain.cell_at(point);
         let mut nodes = Vec::new();
         for level in 0..=self.level {
@@ -146,7 +145,7 @@ impl<'a> GridGraph<'a> {
         }
         nodes.sort_unstable();
         nodes.dedup();
-        let link = |node| Link {
+        let link = |node| GridEdge {
             node,
             cost: self.lambda.open_line_cost(self.terrain, point, self.plan_position(node)) as f32,
         };
@@ -192,7 +191,8 @@ impl<'a> GridGraph<'a> {
         costs: &mut stencil::PerEdge<f32>,
         wanted: &mut [u64; EDGES.len()],
     ) {
-        let measured = self.stencil.costs(simd, &self.heights_m, &self.tolls, node, self.lambda.climb_weight() as f32);
+        let measured =
+            self.stencil.costs(simd, &self.heights_m, &self.cost_map, node, self.lambda.climb_weight() as f32);
         for (edge, cost) in measured.into_iter().enumerate() {
             let budget = match ceilings {
                 Some(Ceilings { known, spent }) => self.stencil.at_targets(simd, known.coarse(), node, edge) - spent,

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::Node;
+use super::node::Node;
 
 #[derive(Clone)]
 pub struct NodeMap<T> {

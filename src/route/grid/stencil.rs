@@ -77,14 +77,14 @@ impl Stencil {
         octant
     }
 
-    /// Adds up the ground that each edge crosses, and multiplies by its mean toll unless `tolls` is empty. NaN if it
+    /// Adds up the ground that each edge crosses, and multiplies by its mean cost factor unless `cost_map` is empty. NaN if it
     /// passes a node that is not in the graph.
     #[inline(always)]
     pub fn costs<S: Simd>(
         &self,
         simd: S,
         heights_m: &[f32],
-        tolls: &[f32],
+        cost_map: &[f32],
         node: usize,
         climb_weight: f32,
     ) -> [f32x8<S>; EDGES.len()] {
@@ -98,13 +98,13 @@ impl Stencil {
             self.cost::<S, 5>(&heights_m, climb_weight),
             self.cost::<S, 6>(&heights_m, climb_weight),
         ];
-        if !tolls.is_empty() {
-            let tolls = self.octant(simd, tolls, node);
+        if !cost_map.is_empty() {
+            let cost_map = self.octant(simd, cost_map, node);
             for (cost, edge) in costs.iter_mut().zip(EDGES) {
                 // Half of each end makes it the same in both directions.
-                let mut sum = (tolls[0] + crossing(&tolls, edge, edge[0])) / 2.0;
+                let mut sum = (cost_map[0] + crossing(&cost_map, edge, edge[0])) / 2.0;
                 for part in 1..edge[0] {
-                    sum += crossing(&tolls, edge, part);
+                    sum += crossing(&cost_map, edge, part);
                 }
                 *cost *= sum / edge[0] as f32;
             }

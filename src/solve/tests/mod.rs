@@ -1,17 +1,24 @@
-mod handwork;
-mod memory;
+mod cache;
+mod geometry_edit;
 mod networks;
-mod traffic;
+
 mod worker;
 mod zones;
 
 use fastnoise_lite::{FastNoiseLite, FractalType};
 use glam::{DVec2, DVec3, Vec3Swizzles};
 use serde_json::{Value, json};
+use std::sync::Arc;
 
-use super::*;
+use crate::project::Document;
 use crate::project::{self, Edit};
 use crate::road::LaidRoad;
+use crate::route::Effort;
+use crate::solve::cache::SolveCache;
+use crate::solve::schedule::solve;
+use crate::solve::solution::{Solution, SolvedRoad};
+use crate::solve::terrain::{LoadedTerrain, ZonedTerrain};
+use crate::task::Task;
 use crate::terrain::Heightmap;
 
 /// A document and its map, which is usually 1,024 m a side.
@@ -20,7 +27,7 @@ pub struct Level {
     heights: Arc<Heightmap>,
 }
 
-fn flat(_: DVec2) -> f64 {
+pub fn flat(_: DVec2) -> f64 {
     0.0
 }
 
@@ -32,7 +39,7 @@ pub fn hills(seed: i32) -> impl Fn(DVec2) -> f64 {
 }
 
 /// Named A, B, C and so on.
-fn places(points: &[[f64; 2]]) -> Value {
+pub fn places(points: &[[f64; 2]]) -> Value {
     points.iter().zip('A'..).map(|(at, name)| json!({"name": name, "at": at})).collect()
 }
 
@@ -50,14 +57,14 @@ impl Level {
         Self { document: project::from_json(&project), heights: Arc::new(heights) }
     }
 
-    fn solve_from(&self, memory: &Memory) -> Solution {
+    fn solve_from(&self, cache: &SolveCache) -> Solution {
         let (terrain, task) = (LoadedTerrain::of(&self.document.terrain, Arc::clone(&self.heights)), Task::default());
-        let land = Land::load(&terrain, &self.document.zones, None, &task).unwrap();
-        solve(&self.document, &land, memory, Effort::Full, &task).unwrap()
+        let zoned = ZonedTerrain::load(&terrain, &self.document.zones, None, &task).unwrap();
+        solve(&self.document, &zoned, cache, Effort::Full, &task).unwrap()
     }
 
     pub fn solve(&self) -> Solution {
-        self.solve_from(&Memory::default())
+        self.solve_from(&SolveCache::default())
     }
 
     pub fn edit(&mut self, edit: Edit) {
@@ -71,25 +78,31 @@ pub fn laid(solution: &Solution, index: usize) -> &LaidRoad {
 
 /// A point for each metre or less.
 pub fn points(road: &LaidRoad) -> Vec<DVec3> {
-    road.shape.spline.stations(1.0).map(|distance_m| road.shape.spline.point_at(distance_m)).collect()
+    road.alignment.spline.stations(1.0).map(|distance_m| road.alignment.spline.point_at(distance_m)).collect()
 }
 
-fn gap_m(road: &LaidRoad, point: impl Into<DVec2> + Copy) -> f64 {
+pub fn gap_m(road: &LaidRoad, point: impl Into<DVec2> + Copy) -> f64 {
     points(road).iter().map(|own| own.xy().distance(point.into())).fold(f64::INFINITY, f64::min)
 }
 
 fn splines(solution: &Solution) -> Vec<&crate::curve::Spline> {
-    solution.roads.iter().filter_map(|road| Some(&road.laid()?.shape.spline)).collect()
+    solution.roads.iter().filter_map(|road| Some(&road.laid()?.alignment.spline)).collect()
 }
 
 /// Judged from points on the splines alone, with none of the product's own audits.
 fn assert_sound(solution: &Solution) {
     assert_eq!(solution.failures().map(|failed| failed.to_string()).collect::<Vec<_>>(), [""; 0]);
-    let (junctions, heights) = (solution.junctions(), solution.terrain.ground.heights());
-    for junction in &junctions {
+    let (junctions, heights) = (&solution.junctions, solution.terrain.ground.heights());
+    for junction in junctions {
         for arm in &junction.arms {
             assert!(
-                solution.laid(arm.road).unwrap().shape.spline.point_at(arm.distance_m).distance(junction.position)
+                solution
+                    .network
+                    .road(arm.linear_ref.road)
+                    .alignment
+                    .spline
+                    .point_at(arm.linear_ref.distance_m)
+                    .distance(junction.position)
                     < 0.02
             );
         }
@@ -97,11 +110,11 @@ fn assert_sound(solution: &Solution) {
     let roads: Vec<(&LaidRoad, Vec<DVec3>)> =
         solution.roads.iter().filter_map(SolvedRoad::laid).map(|road| (&**road, points(road))).collect();
     for (index, (road, own)) in roads.iter().enumerate() {
-        for knot in road.shape.spline.knots() {
+        for knot in road.alignment.spline.knots() {
             assert!(DVec3::from(knot.arrive).angle_between(knot.leave.into()) < 1e-6, "kink at {knot:?}");
         }
         let Some(limits) = road.request.class.limits() else { continue };
-        for (three, distance_m) in own.windows(3).zip(road.shape.spline.stations(1.0)) {
+        for (three, distance_m) in own.windows(3).zip(road.alignment.spline.stations(1.0)) {
             let [before, after] = [three[1] - three[0], three[2] - three[1]];
             assert!(before.z.abs() <= 1.01 * limits.max_grade * before.xy().length(), "steep at {}", three[0]);
             assert!(
@@ -111,7 +124,7 @@ fn assert_sound(solution: &Solution) {
             );
             let depth_m = (three[0].z - heights.height_at(three[0].xy())).abs();
             assert!(
-                depth_m <= limits.max_earthwork_m + 0.05 || road.shape.span_at(distance_m).is_some(),
+                depth_m <= limits.max_earthwork_m + 0.05 || road.alignment.span_at(distance_m).is_some(),
                 "deep at {}",
                 three[0]
             );
@@ -135,12 +148,11 @@ fn assert_sound(solution: &Solution) {
 
 /// The number of independent loops, by Euler's formula, if every place is on one network.
 fn loops_in_joined(solution: &Solution) -> usize {
-    let index = |id| solution.network_ids.iter().position(|&own| own == id).unwrap();
     let (mut pieces, mut loops) = (petgraph::unionfind::UnionFind::new(solution.network_ids.len()), 0);
-    for junction in solution.junctions() {
-        loops += junction.arms[1..]
+    for junction in &solution.junctions {
+        loops += junction.linear_refs[1..]
             .iter()
-            .filter(|arm| !pieces.union(index(arm.road), index(junction.arms[0].road)))
+            .filter(|linear_ref| !pieces.union(linear_ref.road, junction.linear_refs[0].road))
             .count();
     }
     assert!((0..pieces.len()).all(|road| pieces.equiv(0, road)), "the network is in pieces");
@@ -154,10 +166,10 @@ fn loops_in_joined(solution: &Solution) -> usize {
     loops
 }
 
-const SEVEN: [[f64; 2]; 7] =
+pub const SEVEN: [[f64; 2]; 7] =
     [[120.0, 620.0], [300.0, 860.0], [450.0, 420.0], [860.0, 830.0], [780.0, 180.0], [420.0, 90.0], [640.0, 640.0]];
 
-fn seven_places(ground: impl Fn(DVec2) -> f64, loops: f64) -> Level {
+pub fn seven_places(ground: impl Fn(DVec2) -> f64, loops: f64) -> Level {
     Level::new(ground, json!({"places": places(&SEVEN), "connect": {"class": "track", "loops": loops}}))
 }
 

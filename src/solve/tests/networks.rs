@@ -1,8 +1,13 @@
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
+use rustc_hash::FxHashSet;
 
 use super::*;
-use crate::route::SpanKind;
+use crate::project::RoadId;
+use crate::road::SpanKind;
+use crate::solve::cache::SolveCache;
+use crate::solve::resolve::RoadProblem;
+use crate::solve::solution::{FailedRoad, RoadState, Solution};
 
 #[test]
 fn connect_gives_a_tree_and_then_loops() {
@@ -43,9 +48,9 @@ fn a_lower_class_branches_squarely_from_a_higher_one_that_does_not_move() {
     assert_sound(&both);
     assert_eq!((both.roads[0].class.as_str(), both.roads[1].class.as_str()), ("rural", "track"));
     assert_eq!(splines(&alone)[0], splines(&both)[0]);
-    let [junction] = &both.junctions()[..] else { panic!() };
-    let [trunk, branch] =
-        [0, 1].map(|arm| DVec3::from(splines(&both)[arm].tangent_at(junction.arms[arm].distance_m)).xy().normalize());
+    let [junction] = &both.junctions[..] else { panic!() };
+    let [trunk, branch] = [0, 1]
+        .map(|arm| DVec3::from(splines(&both)[arm].tangent_at(junction.linear_refs[arm].distance_m)).xy().normalize());
     assert!(trunk.dot(branch).abs() < 0.5 && (250.0..750.0).contains(&junction.position.x));
 }
 
@@ -55,7 +60,7 @@ fn roads_that_cross_share_a_junction() {
         let roads = json!([{"from": [100, 500], "to": [900, 520], "class": first}, {"from": [480, 100], "to": [560, 900], "class": second}]);
         let solution = Level::new(hills(4), json!({"roads": roads})).solve();
         assert_sound(&solution);
-        assert_eq!(solution.junctions().len(), 1, "{first} and {second}");
+        assert_eq!(solution.junctions.len(), 1, "{first} and {second}");
     }
 }
 
@@ -67,13 +72,13 @@ fn a_road_bridges_a_highway_with_headroom() {
             Level::new(flat, json!({"roads": [{"from": [500, 100], "to": [500, 900], "class": class}, highway]}))
                 .solve();
         assert_sound(&solution);
-        assert!(solution.junctions().is_empty(), "{class}");
+        assert!(solution.junctions.is_empty(), "{class}");
     }
     let roads = json!([{"from": [500, 100], "to": [500, 900], "class": "mountain"}, highway]);
     let solution = Level::new(flat, json!({"roads": roads})).solve();
     assert_sound(&solution);
     let over = laid(&solution, 0);
-    assert!(solution.junctions().is_empty() && over.shape.spans.iter().map(|span| span.kind).eq([SpanKind::Bridge]));
+    assert!(solution.junctions.is_empty() && over.alignment.spans.iter().map(|span| span.kind).eq([SpanKind::Bridge]));
     let above: Vec<DVec3> = points(over).into_iter().filter(|point| (point.y - 500.0).abs() < 7.5).collect();
     assert!(!above.is_empty() && above.iter().all(|point| point.z > 5.0));
 }
@@ -83,7 +88,7 @@ fn a_road_ends_anywhere_on_another_even_one_of_a_lower_class() {
     let roads = json!([{"from": [500, 100], "to": {"road": 7, "at": [430, 600]}, "class": "mountain"}, {"id": 7, "from": [100, 620], "to": [900, 620], "class": "track"}]);
     let solution = Level::new(hills(5), json!({"roads": roads})).solve();
     assert_sound(&solution);
-    let [junction] = &solution.junctions()[..] else { panic!() };
+    let [junction] = &solution.junctions[..] else { panic!() };
     assert!(
         (junction.position.xy().distance([430.0, 600.0].into()) - gap_m(laid(&solution, 1), [430.0, 600.0])).abs()
             < 0.1
@@ -95,8 +100,8 @@ fn an_end_on_a_roads_surface_makes_a_junction_that_stays() {
     let roads = json!([{"from": [100, 500], "to": [900, 500], "class": "mountain"}, {"from": [400, 502], "to": [450, 900], "class": "track"}]);
     let level = Level::new(flat, json!({"roads": roads}));
     let solution = level.solve();
-    assert!(solution.junctions()[0].position.distance([400.0, 500.0, 0.0].into()) < 0.1);
-    assert_eq!(splines(&level.solve_from(&solution.memory)), splines(&solution));
+    assert!(solution.junctions[0].position.distance([400.0, 500.0, 0.0].into()) < 0.1);
+    assert_eq!(splines(&level.solve_from(&solution.cache)), splines(&solution));
 }
 
 #[test]
@@ -120,11 +125,11 @@ fn a_new_road_reuses_one_that_it_would_run_beside() {
     let built_m = |solution: &Solution| splines(solution)[1..].iter().map(|spline| spline.length()).sum::<f64>();
     let beside = with(json!({"from": [100, 560], "to": [900, 440], "class": "track"}));
     assert_sound(&beside);
-    assert!(built_m(&beside) < 400.0 && beside.junctions().len() == 2, "{}", built_m(&beside));
+    assert!(built_m(&beside) < 400.0 && beside.junctions.len() == 2, "{}", built_m(&beside));
     assert!(built_m(&with(json!({"from": [20, 500], "to": [900, 700], "class": "track"}))) < 400.0);
     assert!(matches!(
         with(json!({"from": [20, 500], "to": [1000, 500], "class": "track"})).roads[1].state,
-        State::Shared
+        RoadState::Shared
     ));
     for own_way in [json!({"reuse": false}), json!({"max_grade": 5})] {
         let mut road = json!({"from": [100, 530], "to": [900, 530], "class": "track"});
@@ -170,7 +175,7 @@ fn a_place_beside_a_standing_road_gets_a_stub() {
     );
     let before = level.solve();
     level.edit(Edit::add_place(level.document.new_place([400.0, 504.0].into())));
-    let after = level.solve_from(&before.memory);
+    let after = level.solve_from(&before.cache);
     assert_eq!(loops_in_joined(&after), 0);
     assert!(splines(&after)[0] == splines(&before)[0] && (splines(&after)[1].length() - 4.0).abs() < 0.01);
 }
@@ -181,7 +186,7 @@ fn an_unreachable_place_fails_alone_and_the_rest_are_joined() {
     let solution = seven_places(mesa, 0.0).solve();
     let failures: Vec<FailedRoad> = solution.failures().collect();
     assert!(failures.len() == 1 && failures[0].name.contains('C'), "{failures:?}");
-    let piece = |place: usize| solution.network.piece_at(SEVEN[place].into());
+    let piece = |place: usize| solution.network.component_at(SEVEN[place].into());
     assert!([1, 3, 4, 5, 6].iter().all(|&place| piece(0).is_some() && piece(place) == piece(0)));
 }
 
@@ -189,16 +194,16 @@ proptest! {
     #![proptest_config(ProptestConfig { cases: 10, rng_seed: RngSeed::Fixed(1), failure_persistence: None, max_shrink_iters: 0, ..Default::default() })]
 
     #[test]
-    fn any_places_are_joined_soundly_and_stay_put(seed: i32, spots in prop::collection::vec([40.0..980.0, 40.0..980.0], 3..9), loops in 0.0..1.0) {
-        let mut all = places(&spots);
+    fn any_places_are_joined_soundly_and_stay_put(seed: i32, linear_refs in prop::collection::vec([40.0..980.0, 40.0..980.0], 3..9), loops in 0.0..1.0) {
+        let mut all = places(&linear_refs);
         all[0]["pad"] = 12.into();
-        let roads = json!([{"id": 1, "from": "A", "to": "B", "class": "mountain"}, {"from": "C", "to": {"road": 1, "at": spots[1]}, "class": "track"}]);
+        let roads = json!([{"id": 1, "from": "A", "to": "B", "class": "mountain"}, {"from": "C", "to": {"road": 1, "at": linear_refs[1]}, "class": "track"}]);
         let level = Level::new(hills(seed), json!({"places": all, "roads": roads, "connect": {"class": "track", "loops": loops}}));
         let (solution, folder) = (level.solve(), tempfile::TempDir::new().unwrap());
         assert_sound(&solution);
         loops_in_joined(&solution);
-        solution.memory.write_beside(&folder.path().join("a")).unwrap();
-        let again = level.solve_from(&Memory::read_beside(&folder.path().join("a")).unwrap());
+        solution.cache.write_beside(&folder.path().join("a")).unwrap();
+        let again = level.solve_from(&SolveCache::read_beside(&folder.path().join("a")).unwrap());
         prop_assert_eq!(splines(&again), splines(&solution));
     }
 }

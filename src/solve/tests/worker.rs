@@ -1,19 +1,23 @@
 use std::time::Duration;
 
 use super::*;
-use crate::route::Lambda;
+use crate::road::Lambda;
+use crate::route::Effort;
+use crate::solve::schedule::solve;
+use crate::solve::terrain::{LoadedTerrain, ZonedTerrain};
+use crate::solve::worker::{Job, Worker};
 
 #[test]
 fn the_worker_settles_on_the_newest_job_only() {
     let mut level = Level::new(hills(1), json!({"roads": [{"from": [50, 50], "to": [950, 900], "class": "mountain"}]}));
-    let land = Arc::new(Land::bare(LoadedTerrain::of(&level.document.terrain, Arc::clone(&level.heights))));
+    let zoned = Arc::new(ZonedTerrain::bare(LoadedTerrain::of(&level.document.terrain, Arc::clone(&level.heights))));
     let mut worker = Worker::start(|| {});
     for lambda in 1..=30 {
         level.document.roads[0].lambda = Lambda::new(lambda.into()).unwrap();
         worker.submit(Job {
             document: Arc::new(level.document.clone()),
-            memory: Arc::default(),
-            land: Some(Arc::clone(&land)),
+            cache: Arc::default(),
+            zoned: Some(Arc::clone(&zoned)),
             wants_draft: true,
         });
     }
@@ -32,7 +36,7 @@ fn a_geodesic_keeps_the_legs_that_an_edit_leaves_and_ends_where_a_fresh_solve_do
     let mut level = Level::new(hills(1), json!({"roads": [{"from": [50, 50], "via": [[500, 400]], "to": [950, 900]}]}));
     let before = level.solve();
     level.document.roads[0].to = DVec2::new(900.0, 700.0).into();
-    let after = solve(&level.document, &before.land, &before.memory, Effort::Full, &Task::default()).unwrap();
+    let after = solve(&level.document, &before.zoned, &before.cache, Effort::Full, &Task::default()).unwrap();
     assert!(Arc::ptr_eq(&laid(&before, 0).legs[0], &laid(&after, 0).legs[0]));
     assert_eq!(splines(&after), splines(&level.solve()));
 }

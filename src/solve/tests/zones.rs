@@ -76,11 +76,11 @@ fn a_mask_image_is_a_zone_the_right_way_up() {
 fn a_road_moves_for_a_zone_on_it_but_not_for_one_beside_it_and_returns_when_it_goes() {
     let open = crossing("mountain", json!([])).solve();
     for kind in ["forbid", "avoid"] {
-        let beside = crossing("mountain", json!([zone(kind, 40.0, json!([[500, 600]]))])).solve_from(&open.memory);
+        let beside = crossing("mountain", json!([zone(kind, 40.0, json!([[500, 600]]))])).solve_from(&open.cache);
         assert!(splines(&beside) == splines(&open) && beside.moves.is_empty());
-        let on = crossing("mountain", json!([zone(kind, 40.0, json!([[500, 500]]))])).solve_from(&open.memory);
+        let on = crossing("mountain", json!([zone(kind, 40.0, json!([[500, 500]]))])).solve_from(&open.cache);
         assert!(gap_m(laid(&on, 0), [500.0, 500.0]) > 35.0 && on.moves.len() == 1, "{kind}");
-        let gone = crossing("mountain", json!([])).solve_from(&on.memory);
+        let gone = crossing("mountain", json!([])).solve_from(&on.cache);
         assert!(gap_m(laid(&gone, 0), [500.0, 500.0]) < 1.0, "{kind}");
     }
 }

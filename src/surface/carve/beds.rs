@@ -3,8 +3,9 @@
 use glam::{DVec2, DVec3, FloatExt, IVec2, Vec3Swizzles};
 
 use super::window::{Window, bounds};
-use crate::surface::roadway::Rib;
-use crate::surface::{Pad, Surface};
+use crate::road::Station;
+use crate::surface::build::Surface;
+use crate::surface::pad::Pad;
 use crate::terrain::Heightmap;
 
 /// Metres up for each metre across, where two roads leave no room for a slope between them.
@@ -13,7 +14,7 @@ const WALL_RISE: f64 = 4.0;
 const BANKED_VERGE_M: f64 = 6.0;
 const PAD_SLOPES: Slopes = Slopes { cut_run: 1.0, fill_run: 1.5, reach_m: Pad::SLOPE_REACH_M };
 
-pub(super) struct Earthwork {
+pub(super) struct SideSlopes {
     footprint: Footprint,
     slopes: Slopes,
     shoulder_m: f64,
@@ -30,11 +31,11 @@ struct Slopes {
 }
 
 enum Footprint {
-    /// The ground to both sides of the road between two ribs.
-    Bay([Rib; 2]),
+    /// The ground to both sides of the road between two stations.
+    Segment([Station; 2]),
     /// The ground beyond a road's end. The sign says which way that is. At a junction the end is round.
     End {
-        rib: Rib,
+        station: Station,
         sign: f64,
         is_round: bool,
     },
@@ -72,45 +73,47 @@ struct Demands {
     shoulder: f64,
 }
 
-pub(super) fn earthworks(surface: &Surface, cell_m: DVec2) -> Vec<Earthwork> {
-    let pad = |&pad: &Pad| Earthwork {
+pub(super) fn earthworks(surface: &Surface, cell_m: DVec2) -> Vec<SideSlopes> {
+    let pad = |&pad: &Pad| SideSlopes {
         footprint: Footprint::Pad(pad),
         slopes: PAD_SLOPES,
         shoulder_m: 0.0,
         verge_m: 0.7 * cell_m.length(),
     };
-    let mut earthworks: Vec<Earthwork> = surface.pads.iter().map(pad).collect();
-    for roadway in &surface.roadways {
-        let class = &roadway.road.request.class;
+    let mut earthworks: Vec<SideSlopes> = surface.pads.iter().map(pad).collect();
+    for corridor in &surface.corridors {
+        let class = &corridor.road.request.class;
         let slopes = Slopes {
             cut_run: class.cut_slope.into(),
             fill_run: class.fill_slope.into(),
             reach_m: class.slope_reach.into(),
         };
-        let width_m = roadway.width_m();
+        let width_m = corridor.width_m();
         let shoulder_m = (width_m / 6.0).clamp(0.3, 2.0);
         let mut add = |footprint: Footprint, across: DVec2, at_m: f64| {
             // A junction's rounded corners stand out from its roads.
-            let from_junction_m = roadway
+            let from_junction_m = corridor
                 .cuts
                 .iter()
                 .map(|cut| (at_m - at_m.clamp(*cut.start(), *cut.end())).abs())
                 .fold(f64::INFINITY, f64::min);
             let least_verge_m =
                 shoulder_m + 0.2 * width_m * (1.0 - from_junction_m / (3.0 * width_m)).smoothstep(0.0, 1.0);
-            earthworks.push(Earthwork {
+            earthworks.push(SideSlopes {
                 footprint,
                 slopes,
                 shoulder_m,
                 verge_m: least_verge_m.max(across.abs().dot(cell_m)),
             });
         };
-        for (_, ribs) in roadway.stretches().into_iter().filter(|(bay, _)| bay.span.is_none()) {
-            ribs.windows(2).for_each(|pair| add(Footprint::Bay([pair[0], pair[1]]), pair[0].left, pair[0].distance_m));
-            for (end, sign) in [(ribs[0], -1.0), (ribs[ribs.len() - 1], 1.0)] {
-                if end.distance_m == 0.0 || end.distance_m == roadway.length_m() {
+        for (_, stations) in corridor.runs().into_iter().filter(|(segment, _)| segment.span.is_none()) {
+            stations
+                .windows(2)
+                .for_each(|pair| add(Footprint::Segment([pair[0], pair[1]]), pair[0].left(), pair[0].distance_m));
+            for (end, sign) in [(stations[0], -1.0), (stations[stations.len() - 1], 1.0)] {
+                if end.distance_m == 0.0 || end.distance_m == corridor.length_m() {
                     add(
-                        Footprint::End { rib: end, sign, is_round: roadway.bay_at(end.distance_m).is_cut },
+                        Footprint::End { station: end, sign, is_round: corridor.segment_at(end.distance_m).is_cut },
                         cell_m.normalize(),
                         end.distance_m,
                     );
@@ -121,61 +124,66 @@ pub(super) fn earthworks(surface: &Surface, cell_m: DVec2) -> Vec<Earthwork> {
     earthworks
 }
 
-impl Earthwork {
+impl SideSlopes {
     fn furthest_m(&self) -> f64 {
         self.verge_m.max(self.shoulder_m + self.slopes.reach_m)
     }
 
     pub fn bounds(&self) -> [DVec2; 2] {
         match &self.footprint {
-            Footprint::Bay(ribs) => {
-                let tips = |rib: &Rib| {
-                    [-1.0, 1.0]
-                        .map(|side| rib.across(side * (rib.half_widths_m[usize::from(side > 0.0)] + self.furthest_m())))
+            Footprint::Segment(stations) => {
+                let tips = |station: &Station| {
+                    [-1.0, 1.0].map(|side| {
+                        station.across(side * (station.edge_offsets_m()[usize::from(side > 0.0)] + self.furthest_m()))
+                    })
                 };
-                // In a bend the far edge bulges beyond the ribs' tips.
+                // In a bend the far edge bulges beyond the stations' tips.
                 bounds(
-                    ribs.iter().flat_map(tips),
-                    DVec2::splat(0.5 + self.furthest_m() * ribs[0].left.distance_squared(ribs[1].left)),
+                    stations.iter().flat_map(tips),
+                    DVec2::splat(0.5 + self.furthest_m() * stations[0].left().distance_squared(stations[1].left())),
                 )
             }
-            Footprint::End { rib, .. } => bounds([rib.centre], DVec2::splat(rib.width_m() + self.furthest_m())),
+            Footprint::End { station, .. } => {
+                bounds([station.position], DVec2::splat(station.paved_width_m() + self.furthest_m()))
+            }
             Footprint::Pad(pad) => bounds([pad.centre], DVec2::splat(pad.radius_m + self.furthest_m())),
         }
     }
 
     fn bearing(&self, point: DVec2) -> Option<Bearing> {
-        let ahead_m = |rib: &Rib| (point - rib.centre.xy()).perp_dot(rib.left);
-        let beside = |centre: DVec3, rib: &Rib, bank: f64| {
-            let offset_m = (point - centre.xy()).dot(rib.left);
-            let half_width_m = rib.half_widths_m[usize::from(offset_m > 0.0)];
+        let ahead_m = |station: &Station| (point - station.position.xy()).perp_dot(station.left());
+        let beside = |centre: DVec3, station: &Station, bank: f64| {
+            let offset_m = (point - centre.xy()).dot(station.left());
+            let half_width_m = station.edge_offsets_m()[usize::from(offset_m > 0.0)];
             let banked_m = half_width_m + self.verge_m.min(BANKED_VERGE_M);
             Bearing {
                 bed_m: centre.z - bank * offset_m.clamp(-banked_m, banked_m),
                 from_edge_m: offset_m.abs() - half_width_m,
-                width_m: rib.width_m(),
+                width_m: station.paved_width_m(),
             }
         };
         match &self.footprint {
-            Footprint::Bay([first, second]) => {
+            Footprint::Segment([first, second]) => {
                 let (past_m, short_m) = (ahead_m(first), -ahead_m(second));
                 (past_m >= 0.0 && short_m >= 0.0).then_some(())?;
                 let share = past_m / (past_m + short_m).max(1e-12);
-                let rib = Rib {
-                    left: first.left.lerp(second.left, share).normalize_or(first.left),
+                let station = Station {
+                    forward: first.forward.lerp(second.forward, share).normalize_or(first.forward),
                     ..*if share < 0.5 { first } else { second }
                 };
                 Some(beside(
-                    first.centre.lerp(second.centre, share),
-                    &rib,
-                    first.bank + (second.bank - first.bank) * share,
+                    first.position.lerp(second.position, share),
+                    &station,
+                    first.section.bank + (second.section.bank - first.section.bank) * share,
                 ))
             }
-            Footprint::End { rib, sign, is_round } => {
-                let (beyond_m, side) =
-                    (Some(sign * ahead_m(rib)).filter(|&beyond_m| beyond_m > 0.0)?, beside(rib.centre, rib, rib.bank));
-                let grade = sign * rib.forward.z / rib.forward.xy().length().max(0.1);
-                let round_m = if *is_round { rib.width_m() / 2.0 } else { 0.0 };
+            Footprint::End { station, sign, is_round } => {
+                let (beyond_m, side) = (
+                    Some(sign * ahead_m(station)).filter(|&beyond_m| beyond_m > 0.0)?,
+                    beside(station.position, station, station.section.bank),
+                );
+                let grade = sign * station.tangent().z / station.tangent().xy().length().max(0.1);
+                let round_m = if *is_round { station.paved_width_m() / 2.0 } else { 0.0 };
                 let from_edge_m =
                     (DVec2::new((side.from_edge_m + round_m).max(0.0), beyond_m).length() - round_m).max(0.0);
                 Some(Bearing { bed_m: side.bed_m + grade * beyond_m.min(self.verge_m + round_m), from_edge_m, ..side })
@@ -224,11 +232,11 @@ impl Demands {
 }
 
 /// Pads are levelled first, and are then the ground that roads are carved into. Beds lie `sink_m` under the surface.
-pub(super) fn shape(window: Window, earthworks: &[&Earthwork], ground: &Heightmap, sink_m: f64) -> Vec<Bedded> {
+pub(super) fn alignment(window: Window, earthworks: &[&SideSlopes], ground: &Heightmap, sink_m: f64) -> Vec<Bedded> {
     let natural =
         |sample: IVec2| Bedded { height_m: ground.sample(sample.x as usize, sample.y as usize).into(), shoulder: 0.0 };
     let mut bedded: Vec<Bedded> = window.samples().map(natural).collect();
-    let (pads, roads): (Vec<&Earthwork>, _) =
+    let (pads, roads): (Vec<&SideSlopes>, _) =
         earthworks.iter().partition(|earthwork| matches!(earthwork.footprint, Footprint::Pad(_)));
     for stage in [pads, roads].iter().filter(|stage| !stage.is_empty()) {
         for (bedded, demands) in bedded
@@ -243,7 +251,7 @@ pub(super) fn shape(window: Window, earthworks: &[&Earthwork], ground: &Heightma
     bedded
 }
 
-fn demands_of(window: Window, earthworks: &[&Earthwork], ground: &Heightmap, sink_m: f64) -> Vec<Demands> {
+fn demands_of(window: Window, earthworks: &[&SideSlopes], ground: &Heightmap, sink_m: f64) -> Vec<Demands> {
     let none = |height_m: f64| Demand { height_m, from_edge_m: f64::INFINITY };
     let untouched = Demands {
         at_most: none(f64::INFINITY),

@@ -7,8 +7,8 @@ use glam::{DVec2, DVec3, IVec2, Vec3Swizzles};
 
 use super::clip::Facet;
 use super::window::{Window, bounds};
-use crate::route::SpanKind;
-use crate::surface::Surface;
+use crate::road::SpanKind;
+use crate::surface::build::Surface;
 use crate::surface::mesh::Material;
 use crate::surface::structures::tube_height_m;
 
@@ -37,13 +37,13 @@ pub(super) fn ceilings(surface: &Surface) -> Vec<Ceiling> {
     let mut ceilings = Vec::new();
     for (index, mesh) in surface.pavement.iter().enumerate() {
         // The ribbons come first, in the order of their roads, and their v gives the distance along.
-        let roadway = surface.roadways.get(index).filter(|_| matches!(mesh.material, Material::Road(_)));
+        let corridor = surface.corridors.get(index).filter(|_| matches!(mesh.material, Material::Road(_)));
         ceilings.extend(mesh.triangles.iter().map(|&triangle| {
-            let role = roadway.map_or(Role::Pavement, |roadway| {
-                let width_m = roadway.width_m();
+            let role = corridor.map_or(Role::Pavement, |corridor| {
+                let width_m = corridor.width_m();
                 let distance_m =
                     width_m * triangle.iter().map(|&corner| mesh.vertices[corner as usize].uv.y).sum::<f64>() / 3.0;
-                match roadway.road.shape.span_at(distance_m) {
+                match corridor.road.alignment.span_at(distance_m) {
                     None => Role::Pavement,
                     Some(SpanKind::Bridge) => Role::Deck,
                     Some(SpanKind::Tunnel) => Role::TunnelFloor(tube_height_m(width_m)),

@@ -11,10 +11,10 @@ use std::collections::BTreeMap;
 use glam::{DVec2, FloatExt, IVec2};
 use rayon::prelude::*;
 
-use super::Surface;
+use crate::surface::build::Surface;
 use crate::task::{Cancelled, Task};
 use crate::terrain::Heightmap;
-use beds::Earthwork;
+use beds::SideSlopes;
 use ceiling::Ceiling;
 use window::{Window, bounds};
 
@@ -53,7 +53,7 @@ pub struct Tile {
 /// What affects one tile.
 #[derive(Default)]
 struct Work<'a> {
-    earthworks: Vec<&'a Earthwork>,
+    earthworks: Vec<&'a SideSlopes>,
     ceilings: Vec<&'a Ceiling>,
 }
 
@@ -61,7 +61,7 @@ struct Work<'a> {
 pub struct Carver<'g> {
     ground: &'g Heightmap,
     /// Each with the samples that it affects, as are the ceilings.
-    earthworks: Vec<(Earthwork, Window)>,
+    earthworks: Vec<(SideSlopes, Window)>,
     ceilings: Vec<(Ceiling, Window)>,
     gap_m: f64,
 }
@@ -73,7 +73,7 @@ impl Surface<'_> {
         let affected = |[min, max]: [DVec2; 2]| {
             Window::covering([min - 2.0 * ground.cell_m(), max + 2.0 * ground.cell_m()], ground)
         };
-        let earthwork = |earthwork: Earthwork| {
+        let earthwork = |earthwork: SideSlopes| {
             let window = affected(earthwork.bounds());
             (earthwork, window)
         };
@@ -139,7 +139,7 @@ fn carve_tile(window: Window, work: &Work, ground: &Heightmap, gap_m: f64) -> Op
     let whole = Window::whole(ground);
     let window = Some(window.within(whole)).filter(|window| !window.is_empty())?;
     let apron = Window { min: window.min - 1, max: window.max + 1 }.within(whole);
-    let bedded = beds::shape(apron, &work.earthworks, ground, gap_m + 0.01);
+    let bedded = beds::alignment(apron, &work.earthworks, ground, gap_m + 0.01);
     let heights_m: Vec<f64> = bedded.iter().map(|sample| sample.height_m).collect();
     let covers = ceiling::press(apron, &work.ceilings, &heights_m, ground.cell_m(), gap_m);
     let finish = |sample: IVec2| {

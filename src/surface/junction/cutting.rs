@@ -5,10 +5,9 @@ use std::ops::RangeInclusive;
 use glam::{DMat2, DVec2, Vec3Swizzles};
 use petgraph::unionfind::UnionFind;
 
-use super::{Cluster, Cut, Hub, fillet_m};
-use crate::network::{Junction, Spot};
-use crate::route::TOUCH_M;
-use crate::surface::roadway::{Roadway, Twist};
+use super::patch::{Cluster, Cut, Hub, fillet_m};
+use crate::network::{Junction, LinearRef};
+use crate::surface::corridor::{Corridor, Twist};
 
 /// Roads that are still not clear of each other after this many widths run side by side, and are left to overlap.
 const MAX_CUT_WIDTHS: f64 = 8.0;
@@ -22,17 +21,16 @@ struct Claim {
     range_m: RangeInclusive<f64>,
 }
 
-/// Gives each roadway its cuts and twists.
-pub fn cut_back(roadways: &mut [Roadway], junctions: &[Junction]) -> Vec<Cluster> {
-    let mut claims: Vec<Vec<Claim>> = vec![Vec::new(); roadways.len()];
+/// Gives each corridor its cuts and twists.
+pub fn cut_back(corridors: &mut [Corridor], junctions: &[Junction]) -> Vec<Cluster> {
+    let mut claims: Vec<Vec<Claim>> = vec![Vec::new(); corridors.len()];
     for (index, junction) in junctions.iter().enumerate() {
-        let gradient = plane_of(roadways, junction);
-        let widest_m = half_widths_m(roadways, junction).fold(0.0, f64::max);
-        let reach_m = [1.3 * widest_m, 7.0 * widest_m];
-        for spot in &junction.spots {
-            let range_m = clear_m(roadways, junction, spot, -1.0)..=clear_m(roadways, junction, spot, 1.0);
-            roadways[spot.road].twists.push(Twist { at_m: spot.distance_m, gradient, reach_m });
-            claims[spot.road].push(Claim { junction: index, range_m });
+        twist_into_plane(corridors, junction);
+        for linear_ref in &junction.linear_refs {
+            let range_m =
+                clear_m(corridors, junction, linear_ref, -1.0)..=clear_m(corridors, junction, linear_ref, 1.0);
+
+            claims[linear_ref.road].push(Claim { junction: index, range_m });
         }
     }
     let mut joined = UnionFind::new(junctions.len());
@@ -40,15 +38,24 @@ pub fn cut_back(roadways: &mut [Roadway], junctions: &[Junction]) -> Vec<Cluster
     let mut clusters: Vec<Cluster> = junctions.iter().map(|_| Cluster::default()).collect();
     for (road, claims) in claims.into_iter().enumerate() {
         for Claim { junction, range_m } in claims {
-            roadways[road].cuts.push(range_m.clone());
+            corridors[road].cuts.push(range_m.clone());
             clusters[joined.find(junction)].cuts.push(Cut { road, range_m });
         }
     }
     for (index, junction) in junctions.iter().enumerate() {
-        clusters[joined.find(index)].hubs.push(hub_of(roadways, junction));
+        clusters[joined.find(index)].hubs.push(hub_of(corridors, junction));
     }
     clusters.retain(|cluster| !cluster.cuts.is_empty());
     clusters
+}
+
+pub fn twist_into_plane(corridors: &mut [Corridor], junction: &Junction) {
+    let gradient = plane_of(corridors, junction);
+    let widest_m = half_widths_m(corridors, junction).fold(0.0, f64::max);
+    let reach_m = [1.3 * widest_m, 7.0 * widest_m];
+    for linear_ref in &junction.linear_refs {
+        corridors[linear_ref.road].twists.push(Twist { at_m: linear_ref.distance_m, gradient, reach_m });
+    }
 }
 
 /// Claims on one road that nearly touch become one, and their junctions are joined.
@@ -64,57 +71,59 @@ fn merge(claims: &mut Vec<Claim>, joined: &mut UnionFind<usize>) {
     });
 }
 
-fn half_widths_m(roadways: &[Roadway], junction: &Junction) -> impl Iterator<Item = f64> {
-    junction.spots.iter().map(|spot| roadways[spot.road].half_width_m())
+fn half_widths_m(corridors: &[Corridor], junction: &Junction) -> impl Iterator<Item = f64> {
+    junction.linear_refs.iter().map(|linear_ref| corridors[linear_ref.road].half_width_m())
 }
 
-fn hub_of(roadways: &[Roadway], junction: &Junction) -> Hub {
-    let is_end = |spot: &Spot| spot.distance_m < TOUCH_M || spot.distance_m > roadways[spot.road].length_m() - TOUCH_M;
-    let halves_m = half_widths_m(roadways, junction);
-    let radius_m = if junction.spots.iter().all(is_end) { halves_m.fold(0.0, f64::max) } else { fillet_m(halves_m) };
+fn hub_of(corridors: &[Corridor], junction: &Junction) -> Hub {
+    let halves_m = half_widths_m(corridors, junction);
+    let radius_m = if junction.has_through_road() { fillet_m(halves_m) } else { halves_m.fold(0.0, f64::max) };
     Hub { centre: junction.position.xy(), radius_m: 0.999 * radius_m }
 }
 
 /// The gradient of the plane that best holds every road's grade and, far less firmly, its bank.
-fn plane_of(roadways: &[Roadway], junction: &Junction) -> DVec2 {
+fn plane_of(corridors: &[Corridor], junction: &Junction) -> DVec2 {
     let (mut normal, mut sum, mut steepest) = (DMat2::ZERO, DVec2::ZERO, USUAL_STEEPEST_PLANE);
-    for spot in &junction.spots {
-        let road = roadways[spot.road].road;
-        let foot = road.centreline().foot_at(spot.distance_m);
+    for linear_ref in &junction.linear_refs {
+        let road = corridors[linear_ref.road].road;
+        let projection = road.centreline().projection_at(linear_ref.distance_m);
         // A road that just lies on the ground must not tip one that was engineered.
         let firmness = if road.request.class.is_engineered { 1.0 } else { 1e-3 };
-        for (axis, slope, weight) in
-            [(foot.forward, foot.grade, firmness), (foot.forward.perp(), -foot.bed.bank, 0.02 * firmness)]
-        {
+        for (axis, slope, weight) in [
+            (projection.forward, projection.grade, firmness),
+            (projection.forward.perp(), -projection.section.bank, 0.02 * firmness),
+        ] {
             normal += DMat2::from_cols(axis * axis.x, axis * axis.y) * weight;
             sum += axis * slope * weight;
         }
-        steepest = steepest.max(foot.grade.abs());
+        steepest = steepest.max(projection.grade.abs());
     }
     (normal.inverse() * sum).clamp_length_max(steepest)
 }
 
 /// Where a road that leaves a junction one way is clear of the others and of their rounded corners, or meets a span.
-fn clear_m(roadways: &[Roadway], junction: &Junction, spot: &Spot, side: f64) -> f64 {
-    let own = &roadways[spot.road];
-    let others = || junction.spots.iter().filter(|other| other.road != spot.road).map(|other| &roadways[other.road]);
+fn clear_m(corridors: &[Corridor], junction: &Junction, linear_ref: &LinearRef, side: f64) -> f64 {
+    let own = &corridors[linear_ref.road];
+    let others = || {
+        junction.linear_refs.iter().filter(|other| other.road != linear_ref.road).map(|other| &corridors[other.road])
+    };
     let step_m = own.half_width_m() / 4.0;
-    let longest_m = 2.0 * MAX_CUT_WIDTHS * others().map(Roadway::half_width_m).fold(own.half_width_m(), f64::max);
-    let mut at_m = spot.distance_m;
-    while (at_m - spot.distance_m).abs() < longest_m {
+    let longest_m = 2.0 * MAX_CUT_WIDTHS * others().map(Corridor::half_width_m).fold(own.half_width_m(), f64::max);
+    let mut at_m = linear_ref.distance_m;
+    while (at_m - linear_ref.distance_m).abs() < longest_m {
         let next_m = at_m + side * step_m;
         if !(step_m..=own.length_m() - step_m).contains(&next_m) && (side > 0.0) == (next_m > own.length_m() - step_m) {
             return if side > 0.0 { own.length_m() } else { 0.0 };
         }
-        let rib = own.rib_at(next_m);
-        let is_clear_of = |other: &Roadway| {
-            let foot = other.road.centreline().foot(rib.centre.xy());
-            foot.apart_m
-                > rib.width_m() / 2.0
-                    + foot.bed.half_width_m
-                    + 2.0 * fillet_m([own, other].into_iter().map(Roadway::half_width_m))
+        let station = own.station_at(next_m);
+        let is_clear_of = |other: &Corridor| {
+            let projection = other.road.centreline().project(station.position.xy());
+            projection.apart_m
+                > station.paved_width_m() / 2.0
+                    + projection.half_width_m()
+                    + 2.0 * fillet_m([own, other].into_iter().map(Corridor::half_width_m))
         };
-        if own.road.shape.span_at(next_m).is_some() && at_m != spot.distance_m {
+        if own.road.alignment.span_at(next_m).is_some() && at_m != linear_ref.distance_m {
             break;
         }
         at_m = next_m;

@@ -2,10 +2,10 @@
 
 use glam::{DVec2, DVec3, FloatExt, Vec3Swizzles};
 
-use super::{Arm, Arms};
+use super::patch::{PatchRoad, PatchRoads};
 use crate::curve::plan;
+use crate::road::Station;
 use crate::surface::mesh::Vertex;
-use crate::surface::roadway::Rib;
 
 /// The height that one road would give a point.
 struct Say {
@@ -15,17 +15,17 @@ struct Say {
     is_engineered: bool,
 }
 
-impl Arm<'_> {
+impl PatchRoad<'_> {
     fn say_at(&self, point: DVec2) -> Option<Say> {
-        let on_bay = |pair: &[Rib]| {
-            let step = pair[1].centre - pair[0].centre;
-            let share = plan::share_along([pair[0].centre.xy(), pair[1].centre.xy()], point);
-            let (within, half_width_m) = (share.clamp(0.0, 1.0), pair[0].width_m() / 2.0);
-            let offset = (point - (pair[0].centre + step * within).xy()) / half_width_m;
-            let bank = pair[0].bank + (pair[1].bank - pair[0].bank) * within;
-            let height_m = pair[0].centre.z + step.z * share - bank * half_width_m * offset.dot(pair[0].left);
+        let on_bay = |pair: &[Station]| {
+            let step = pair[1].position - pair[0].position;
+            let share = plan::share_along([pair[0].position.xy(), pair[1].position.xy()], point);
+            let (within, half_width_m) = (share.clamp(0.0, 1.0), pair[0].paved_width_m() / 2.0);
+            let offset = (point - (pair[0].position + step * within).xy()) / half_width_m;
+            let bank = pair[0].section.bank + (pair[1].section.bank - pair[0].section.bank) * within;
+            let height_m = pair[0].position.z + step.z * share - bank * half_width_m * offset.dot(pair[0].left());
             // Beyond its end a road has far less to say than beside it.
-            let remoteness = offset.length_squared() + 8.0 * offset.perp_dot(pair[0].left).powi(2);
+            let remoteness = offset.length_squared() + 8.0 * offset.perp_dot(pair[0].left()).powi(2);
             Say {
                 height_m,
                 weight: (remoteness + 1e-6).powi(-2),
@@ -33,17 +33,20 @@ impl Arm<'_> {
                 is_engineered: self.is_engineered,
             }
         };
-        let say = self.ribs.windows(2).map(on_bay).min_by(|a, b| a.half_widths_off.total_cmp(&b.half_widths_off))?;
-        let from_seam = |rib: &Rib| {
-            let across_m = (point - rib.centre.xy()).dot(rib.left).clamp(-rib.half_widths_m[0], rib.half_widths_m[1]);
-            point.distance(rib.across(across_m).xy()) / rib.width_m()
+        let say =
+            self.stations.windows(2).map(on_bay).min_by(|a, b| a.half_widths_off.total_cmp(&b.half_widths_off))?;
+        let from_seam = |station: &Station| {
+            let across_m = (point - station.position.xy())
+                .dot(station.left())
+                .clamp(-station.edge_offsets_m()[0], station.edge_offsets_m()[1]);
+            point.distance(station.across(across_m).xy()) / station.paved_width_m()
         };
-        let pull = self.seams.iter().map(|rib| (from_seam(rib) + 1e-3).powi(-2)).sum::<f64>();
+        let pull = self.seams.iter().map(|station| (from_seam(station) + 1e-3).powi(-2)).sum::<f64>();
         Some(Say { weight: say.weight * (1.0 + pull), ..say })
     }
 }
 
-impl Arms<'_> {
+impl PatchRoads<'_> {
     pub(super) fn vertex(&self, point: DVec2) -> Vertex {
         let step_m = self.width_m / 8.0;
         let rise = |axis: DVec2| {
@@ -63,7 +66,7 @@ impl Arms<'_> {
     /// Each road's own surface counts by its nearness, so its centre line and its seams lie on the patch. A road that
     /// just lies on the ground has no say on an engineered one.
     fn height_m(&self, point: DVec2) -> f64 {
-        let says: Vec<Say> = self.arms.iter().filter_map(|arm| arm.say_at(point)).collect();
+        let says: Vec<Say> = self.roads.iter().filter_map(|road| road.say_at(point)).collect();
         let off_engineered =
             says.iter().filter(|say| say.is_engineered).map(|say| say.half_widths_off - 1.0).fold(1.0, f64::min);
         let weight = |say: &Say| say.weight * if say.is_engineered { 1.0 } else { off_engineered.smoothstep(0.0, 1.0) };

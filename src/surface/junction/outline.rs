@@ -8,10 +8,10 @@ use i_overlay::float::simplify::SimplifyShape;
 use i_overlay::mesh::float::outline::offset::OutlineOffset;
 use i_overlay::mesh::float::style::{LineJoin, OutlineStyle};
 
-use super::{Arm, Arms, Hub};
-use crate::route::direction;
+use super::patch::{Hub, PatchRoad, PatchRoads};
+use crate::curve::plan::direction;
+use crate::road::Station;
 use crate::surface::mesh::{Mesh, Vertex};
-use crate::surface::roadway::Rib;
 use crate::surface::structures::add_wall;
 
 /// The longest edge of a patch's outline, in widths.
@@ -22,19 +22,19 @@ const HUB_SIDES: u32 = 24;
 
 type Contour = Vec<[f64; 2]>;
 
-impl Arms<'_> {
+impl PatchRoads<'_> {
     /// The roads' union, with its inside corners rounded by growing it and shrinking it again.
     pub(super) fn outline(&self, hubs: &[Hub]) -> Vec<Contour> {
         let local = |point: DVec2| (point - self.origin).to_array();
-        let strip = |Arm { ribs, .. }: &Arm| -> Contour {
-            let edge = |side: usize| ribs.iter().map(move |rib| local(rib.edges()[side].xy()));
+        let strip = |PatchRoad { stations, .. }: &PatchRoad| -> Contour {
+            let edge = |side: usize| stations.iter().map(move |station| local(station.edges()[side].xy()));
             edge(0).chain(edge(1).rev()).collect()
         };
         let disc = |hub: &Hub| {
             let spoke = |side: u32| direction(f64::from(side) * TAU / f64::from(HUB_SIDES));
             (0..HUB_SIDES).map(|side| local(hub.centre + hub.radius_m * spoke(side))).collect()
         };
-        let mut parts: Vec<Contour> = self.arms.iter().map(strip).chain(hubs.iter().map(disc)).collect();
+        let mut parts: Vec<Contour> = self.roads.iter().map(strip).chain(hubs.iter().map(disc)).collect();
         let offset = |by_m: f64| OutlineStyle::new(by_m).line_join(LineJoin::Round(0.2));
         // Shrinking a little further keeps the result inside the roads, except at the corners.
         let rounded = parts
@@ -48,36 +48,38 @@ impl Arms<'_> {
     /// An outline's vertices, which at each seam are exactly the ribbon's. Everywhere else it gets a kerb.
     pub(super) fn stitch(&self, contour: &Contour, kerb: &mut Mesh) -> Vec<Vertex> {
         let seams = &self.seams;
-        let corner_of =
-            |rib: &Rib, point: DVec2| rib.edges().into_iter().find(|edge| edge.xy().distance(point) < SNAP_M);
+        let corner_of = |station: &Station, point: DVec2| {
+            station.edges().into_iter().find(|edge| edge.xy().distance(point) < SNAP_M)
+        };
         let is_inside_seam = |point: &DVec2| {
-            let is_on = |rib: &Rib| {
-                let offset = *point - rib.centre.xy();
-                offset.perp_dot(rib.left).abs() < SNAP_M
-                    && (-rib.half_widths_m[0]..rib.half_widths_m[1]).contains(&offset.dot(rib.left))
+            let is_on = |station: &Station| {
+                let offset = *point - station.position.xy();
+                offset.perp_dot(station.left()).abs() < SNAP_M
+                    && (-station.edge_offsets_m()[0]..station.edge_offsets_m()[1]).contains(&offset.dot(station.left()))
             };
-            seams.iter().any(|rib| is_on(rib) && corner_of(rib, *point).is_none())
+            seams.iter().any(|station| is_on(station) && corner_of(station, *point).is_none())
         };
         let points: Vec<DVec2> = contour
             .iter()
             .map(|&point| self.origin + DVec2::from(point))
             .filter(|point| !is_inside_seam(point))
             .collect();
-        let on_seam = |position: DVec3, rib: &Rib| Vertex { normal: rib.up(), position, uv: self.uv(position.xy()) };
+        let on_seam =
+            |position: DVec3, station: &Station| Vertex { normal: station.up(), position, uv: self.uv(position.xy()) };
         let vertex = |point: DVec2| {
             seams
                 .iter()
-                .find_map(|rib| Some(on_seam(corner_of(rib, point)?, rib)))
+                .find_map(|station| Some(on_seam(corner_of(station, point)?, station)))
                 .unwrap_or_else(|| self.vertex(point))
         };
         let mut outline = Vec::new();
         for (index, &start) in points.iter().enumerate() {
             let end = points[(index + 1) % points.len()];
-            let is_seam = |rib: &&Rib| {
-                corner_of(rib, start).zip(corner_of(rib, end)).is_some_and(|(first, second)| first != second)
+            let is_seam = |station: &&Station| {
+                corner_of(station, start).zip(corner_of(station, end)).is_some_and(|(first, second)| first != second)
             };
-            if let Some(rib) = seams.iter().find(is_seam) {
-                outline.extend([vertex(start), on_seam(rib.centre, rib)]);
+            if let Some(station) = seams.iter().find(is_seam) {
+                outline.extend([vertex(start), on_seam(station.position, station)]);
                 continue;
             }
             let steps = (start.distance(end) / (OUTLINE_STEP_WIDTHS * self.width_m)).ceil().clamp(1.0, 1000.0);

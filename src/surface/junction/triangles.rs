@@ -4,7 +4,7 @@ use glam::{DVec2, DVec3, Vec3Swizzles};
 use spade::handles::FixedVertexHandle;
 use spade::{ConstrainedDelaunayTriangulation, Point2, Triangulation as _};
 
-use super::Arms;
+use super::patch::PatchRoads;
 use crate::curve::plan;
 use crate::surface::mesh::{Mesh, Vertex};
 
@@ -16,7 +16,7 @@ type Triangulation = ConstrainedDelaunayTriangulation<Point2<f64>>;
 /// The edges of all outlines, in plan.
 struct Border(Vec<[DVec2; 2]>);
 
-impl Arms<'_> {
+impl PatchRoads<'_> {
     pub(super) fn triangulate(&self, outlines: &[Vec<Vertex>], mesh: &mut Mesh) {
         let mut triangulation = Triangulation::new();
         for outline in outlines {
@@ -30,7 +30,12 @@ impl Arms<'_> {
         let (border, spacing_m) = (Border(edges.collect()), SPACING_WIDTHS * self.width_m);
         // The centre lines come first, since they must lie on the patch.
         for share in [0.0, 0.25, -0.25] {
-            for point in self.arms.iter().flat_map(|arm| arm.ribs).map(|rib| rib.across(share * rib.width_m()).xy()) {
+            for point in self
+                .roads
+                .iter()
+                .flat_map(|road| road.stations)
+                .map(|station| station.across(share * station.paved_width_m()).xy())
+            {
                 let has_room = mesh.vertices.iter().all(|vertex| vertex.position.xy().distance(point) > spacing_m);
                 if has_room && border.encloses(point) && !border.is_near(point, spacing_m) {
                     insert(&mut triangulation, mesh, self.vertex(point));

@@ -22,12 +22,12 @@ pub(super) struct Bedrock {
     pub hillside_slopes: Field,
 }
 
-pub(super) struct Ground {
+pub(super) struct Uplifted {
     pub heights_m: Field,
     lowest_first: Vec<u32>,
 }
 
-impl Ground {
+impl Uplifted {
     /// Fast marching, which unlike steps between neighbours favours no direction of the grid.
     pub fn rise(bedrock: &Bedrock, steepness: &Field) -> Self {
         let Bedrock { base_levels_m, hillside_slopes } = bedrock;

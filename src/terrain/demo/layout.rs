@@ -2,11 +2,12 @@
 
 use glam::{FloatExt, Vec2};
 
-use super::DEMO_WATER_LEVEL_M;
 use super::erosion::Bedrock;
 use super::field::Field;
 use super::noise::{Warp, noise};
 
+/// The demo's lake is all the ground below this height.
+pub const DEMO_WATER_LEVEL_M: f32 = 100.0;
 const LAYOUT_CELL_M: usize = 8;
 const FLANK_SLOPE: f32 = 0.47;
 const FLOOR_SLOPE: f32 = 0.09;
@@ -17,17 +18,17 @@ const MASSIF: Vec2 = Vec2::new(3000., 2200.);
 const MASSIF_RADIUS_M: f32 = 1400.0;
 
 /// A point on the centre line of a lake or valley, and half the width there. A negative width narrows a valley to a notch.
-struct Station {
+struct ValleyPoint {
     at: Vec2,
     half_width_m: f32,
 }
 
-const fn station(x: f32, y: f32, half_width_m: f32) -> Station {
-    Station { at: Vec2::new(x, y), half_width_m }
+const fn station(x: f32, y: f32, half_width_m: f32) -> ValleyPoint {
+    ValleyPoint { at: Vec2::new(x, y), half_width_m }
 }
 
 /// The deep water: two basins joined by a strait, and a bay.
-const LAKE: &[&[Station]] = &[
+const LAKE: &[&[ValleyPoint]] = &[
     &[
         station(900., 700., 30.),
         station(1150., 900., 160.),
@@ -41,7 +42,7 @@ const LAKE: &[&[Station]] = &[
 ];
 
 /// The first leads from the lake to the edge of the map. The last three drain away from the lake, beyond passes.
-const VALLEYS: &[&[Station]] = &[
+const VALLEYS: &[&[ValleyPoint]] = &[
     &[station(900., 700., 30.), station(520., 660., 65.), station(250., 380., 80.), station(-200., 300., 80.)],
     &[station(2560., 1300., 70.), station(2850., 1400., 80.), station(3150., 1350., -20.)],
     &[station(1330., 1450., 60.), station(1200., 1750., 60.), station(1250., 2000., 0.), station(1080., 2250., -50.)],
@@ -69,13 +70,13 @@ const OUTLETS: &[Outlet] = &[
     Outlet { at: Vec2::new(3500., 3072.), height_m: DEMO_WATER_LEVEL_M + 310.0 },
 ];
 
-pub(super) struct Layout {
+pub(super) struct Landforms {
     /// Negative inside the lake's outline.
     lake_distance_m: Field,
     hillside_slopes: Field,
 }
 
-impl Layout {
+impl Landforms {
     pub fn new() -> Self {
         let bends = Warp::new(1, 560.0, 4, 95.0);
         let lake_distance_m = Field::from_fn(LAYOUT_CELL_M, |point| distance_m(LAKE, bends.moved(point)));
@@ -106,8 +107,8 @@ impl Layout {
 }
 
 /// To the nearest edge of any of the strips; negative inside one.
-fn distance_m(strips: &[&[Station]], point: Vec2) -> f32 {
-    let to_stretch = |[from, to]: &[Station; 2]| {
+fn distance_m(strips: &[&[ValleyPoint]], point: Vec2) -> f32 {
+    let to_stretch = |[from, to]: &[ValleyPoint; 2]| {
         let along = to.at - from.at;
         let share = ((point - from.at).dot(along) / along.length_squared()).clamp(0.0, 1.0);
         point.distance(from.at + along * share) - from.half_width_m - (to.half_width_m - from.half_width_m) * share

@@ -12,13 +12,11 @@ mod tests;
 use glam::DVec2;
 
 use super::Heightmap;
-use erosion::Ground;
+use erosion::Uplifted;
 use field::Field;
-use layout::Layout;
+pub use layout::DEMO_WATER_LEVEL_M;
+use layout::Landforms;
 use noise::Warp;
-
-/// The demo's lake is all the ground below this height.
-pub const DEMO_WATER_LEVEL_M: f32 = 100.0;
 
 const CELL_M: usize = 4;
 
@@ -34,17 +32,17 @@ const STAGES: [Stage; 3] =
 
 /// Generates 1025×769 samples, 4 m apart.
 pub fn demo_heightmap() -> Heightmap {
-    let layout = Layout::new();
+    let layout = Landforms::new();
     let mut steepness = Field::from_fn(STAGES[0].cell_m, |_| 1.0);
     for Stage { cell_m, rounds } in STAGES {
         let bedrock = layout.bedrock(cell_m);
         steepness = refined_with_bends(&steepness, cell_m);
         for _ in 0..rounds {
-            steepness = Ground::rise(&bedrock, &steepness).steepness();
+            steepness = Uplifted::rise(&bedrock, &steepness).steepness();
         }
     }
     let steepness = refined_with_bends(&steepness, CELL_M);
-    let heights_m = Ground::rise(&layout.bedrock(CELL_M), &steepness).heights_m.blurred();
+    let heights_m = Uplifted::rise(&layout.bedrock(CELL_M), &steepness).heights_m.blurred();
     Heightmap::new(heights_m.cols, DVec2::splat(CELL_M as f64), heights_m.values)
 }
 

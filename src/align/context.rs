@@ -1,0 +1,16 @@
+//! Where a road is to be laid, and how hard to try.
+
+use crate::road::Neighbours;
+use crate::route::Effort;
+use crate::task::Task;
+use crate::terrain::Terrain;
+
+#[derive(Clone, Copy)]
+pub struct RouteContext<'a> {
+    pub terrain: &'a Terrain,
+    pub neighbours: &'a Neighbours,
+    pub effort: Effort,
+    /// The caller has nothing else to try, so a failure is worth every search, and remedies.
+    pub is_last_resort: bool,
+    pub task: &'a Task,
+}

@@ -1,0 +1,327 @@
+//! What smoothing minimises: the search's own costs, plus ease of curvature and grade, with barriers at the limits.
+//!
+//! Everything is counted in typical metres of road.
+
+use fearless_simd::{Level, dispatch};
+use glam::{DVec2, DVec3, Vec3Swizzles};
+use rayon::prelude::*;
+
+use super::control_curve::ControlCurve;
+use super::peaks::{Peak, ProbeInterval};
+use super::probes::Probe;
+use super::problem::AlignmentProblem;
+use super::quadratic::{JetQuadratic, Penalty, Quadratic, Sensitivity};
+use crate::curve::bspline::{BSpline, blend};
+use crate::curve::hermite::Jet;
+use crate::road::SpanKind;
+
+/// For a metre of road on the tightest radius.
+const TIGHTNESS_WEIGHT: f64 = 2.0;
+/// For a metre over which the road goes from straight to its tightest at a rate of one radius.
+const STEERING_WEIGHT: f64 = 5.0;
+/// Curvature under this share of the limit counts as straight.
+const STRAIGHT_SHARE: f64 = 0.03;
+const CREST_WEIGHT: f64 = 1.0;
+const ABRUPT_CREST_WEIGHT: f64 = 6.0;
+const BUNCHING_WEIGHT: f64 = 2.0;
+/// In metres for each unit of the parameter, which is 1 when nothing bunches.
+const MIN_SPEED: f64 = 0.7;
+const STALLING_WEIGHT: f64 = 1000.0;
+/// A barrier acts on the last part of what a limit allows.
+const BARRIER_SHARE: f64 = 0.3;
+const BARRIER_WEIGHT: f64 = 0.02;
+/// For each square metre that a stop is missed by.
+const PIN_WEIGHT: f64 = 1e5;
+/// For each metre of road and each square metre that it is off a pad's level.
+const PAD_WEIGHT: f64 = 2.0;
+/// Curvature need only nearly match at a joint, so that the bank doesn't jump.
+const JOINT_CURVATURE_WEIGHT: f64 = 300.0;
+
+const SEGMENTS_PER_JOB: usize = 16;
+
+pub struct Energy<'a> {
+    pub problem: &'a AlignmentProblem<'a>,
+    pub probes: &'a [Probe],
+    /// Below this share of a barrier's width it stops growing without bound, so that a violation is only dear.
+    pub softness: f64,
+    /// A barrier stands this share of its width inside the limit, for what happens between probes.
+    pub margin: f64,
+}
+
+impl Energy<'_> {
+    /// One quadratic for each segment.
+    pub fn measure(&self, curve: &ControlCurve, into: &mut Vec<Quadratic>) {
+        let spline = &curve.spline;
+        into.clear();
+        into.resize(spline.segments(), Quadratic::default());
+        into.par_chunks_mut(SEGMENTS_PER_JOB).enumerate().for_each(|(job, into)| {
+            dispatch!(Level::new(), _simd => self.measure_run(spline, job * SEGMENTS_PER_JOB, into));
+        });
+        self.pins(curve, into);
+    }
+
+    #[inline(always)]
+    fn measure_run(&self, spline: &BSpline, first: usize, into: &mut [Quadratic]) {
+        let [start, end] =
+            [first, first + into.len()].map(|segment| self.probes.partition_point(|probe| probe.segment < segment));
+        for probe in &self.probes[start..end] {
+            let (jet, mut local) = (probe.weights.apply(&spline.controls[probe.segment..]), JetQuadratic::default());
+            self.bends(probe, &jet, &mut local);
+            self.profile(&jet, &mut local);
+            self.ground(probe, &jet, &mut local);
+            self.room(probe, &jet, &mut local);
+            into[probe.segment - first].absorb(&probe.weights, &local, probe.length_m);
+        }
+        for (segment, quadratic) in (first..).zip(into) {
+            // The third derivative across the road is the rate at which the driver turns the wheel.
+            let weights = spline.jerk_weights(segment);
+            let jerk = blend(weights, &spline.controls[segment..]);
+            let left = spline.jet(segment, 0.5).velocity.xy().normalize_or(DVec2::X).perp().extend(0.0);
+            let weight = STEERING_WEIGHT * self.problem.limits.min_radius_m.powi(4) * spline.span(segment);
+            quadratic.add(weights.map(|weight| weight * left), Penalty::square(jerk.dot(left), weight));
+        }
+    }
+
+    /// Zero well inside the limit, where `quantity` is at most `limit - BARRIER_SHARE * scale`.
+    #[inline]
+    fn barrier(&self, quantity: f64, limit: f64, scale: f64) -> Penalty {
+        let per_unit = (BARRIER_SHARE * scale).recip();
+        let slack = (limit - quantity) * per_unit - self.margin;
+        if slack >= 1.0 {
+            return Penalty::default();
+        }
+        let at = slack.max(self.softness);
+        let (beyond, push, bend) = (at - slack, at.recip() - 1.0, (at * at).recip());
+        let value = at - 1.0 - libm::log(at) + beyond * (push + bend * beyond / 2.0);
+        Penalty { value, slope: (push + bend * beyond) * per_unit, bend: bend * per_unit * per_unit }
+            .times(BARRIER_WEIGHT)
+    }
+
+    /// The same from below.
+    #[inline]
+    fn floor_barrier(&self, quantity: f64, floor: f64, scale: f64) -> Penalty {
+        let mirrored = self.barrier(-quantity, -floor, scale);
+        Penalty { slope: -mirrored.slope, ..mirrored }
+    }
+
+    #[inline]
+    fn within(&self, quantity: f64, limit: f64) -> Penalty {
+        if quantity > 0.0 { self.barrier(quantity, limit, limit) } else { self.floor_barrier(quantity, -limit, limit) }
+    }
+
+    #[inline(always)]
+    fn bends(&self, probe: &Probe, jet: &Jet, into: &mut JetQuadratic) {
+        let (velocity, acceleration) = (jet.velocity.xy(), jet.acceleration.xy());
+        let (speed_sq, curvature, radius_m) =
+            (velocity.length_squared(), jet.curvature_per_m(), self.problem.limits.min_radius_m);
+        let per_speed_cubed = (speed_sq * speed_sq.sqrt()).recip();
+        let by = Sensitivity {
+            velocity: (-acceleration.perp() * per_speed_cubed - 3.0 * curvature / speed_sq * velocity).extend(0.0),
+            acceleration: (velocity.perp() * per_speed_cubed).extend(0.0),
+            ..Sensitivity::default()
+        };
+        // A cost on the total turning favours true straights; one on its square, wide bends.
+        let per_radian = self.problem.costs.per_radian / self.problem.costs.metre;
+        let rounded = (curvature * curvature + (STRAIGHT_SHARE / radius_m).powi(2)).sqrt();
+        let turning = Penalty { value: rounded, slope: curvature / rounded, bend: rounded.recip() }.times(per_radian);
+        let tightness = Penalty::square(curvature, TIGHTNESS_WEIGHT * radius_m * radius_m);
+        let on_span = if probe.span.is_some() { 4.0 } else { 1.0 };
+        into.add(
+            by,
+            (turning + tightness).times(on_span) + self.within(curvature, self.problem.limits.min_radius_m.recip()),
+        );
+
+        // Nothing else stops controls from bunching along the road.
+        let by = Sensitivity {
+            velocity: acceleration.extend(0.0),
+            acceleration: velocity.extend(0.0),
+            ..Sensitivity::default()
+        };
+        into.add(by, Penalty::square(velocity.dot(acceleration), BUNCHING_WEIGHT * radius_m * radius_m));
+        // That cost vanishes where the spline stalls, which a pad would otherwise reward.
+        let speed = speed_sq.sqrt();
+        if speed < MIN_SPEED {
+            let by = Sensitivity { velocity: (velocity / speed).extend(0.0), ..Sensitivity::default() };
+            into.add(by, Penalty::square(speed - MIN_SPEED, STALLING_WEIGHT));
+        }
+    }
+
+    #[inline(always)]
+    fn profile(&self, jet: &Jet, into: &mut JetQuadratic) {
+        let (max_grade, grade, velocity) = (self.problem.limits.max_grade, jet.grade(), jet.velocity.xy());
+        let penalty = self.within(grade, max_grade);
+        if penalty.bend > 0.0 {
+            let by = (-grade / velocity.length_squared() * velocity).extend(velocity.length_recip());
+            into.add(Sensitivity { velocity: by, ..Sensitivity::default() }, penalty);
+        }
+        // Going from level to the steepest grade should take about two radii, and less soon costs far more.
+        let (change, gentle) = (jet.acceleration.z, max_grade / (2.0 * self.problem.limits.min_radius_m));
+        let abrupt = Penalty::square(
+            change - change.clamp(-gentle, gentle),
+            if change.abs() > gentle { ABRUPT_CREST_WEIGHT } else { 0.0 },
+        );
+        let penalty = (Penalty::square(change, CREST_WEIGHT) + abrupt).times(gentle.powi(-2));
+        into.add(Sensitivity { acceleration: DVec3::Z, ..Sensitivity::default() }, penalty);
+    }
+
+    /// The metric and the earthwork. Slopes are taken across a probe's stretch, since finer ones are noise to it.
+    #[inline(always)]
+    fn ground(&self, probe: &Probe, jet: &Jet, into: &mut JetQuadratic) {
+        let AlignmentProblem { terrain, limits, costs, .. } = self.problem;
+        let (at, velocity, half_m) = (jet.position.xy(), jet.velocity.xy(), probe.length_m / 2.0);
+        let forward = velocity.normalize_or(DVec2::X);
+        let corner = |ahead: f64, left: f64| {
+            terrain.heights().height_at(at + (velocity * ahead + forward.perp() * left) * half_m)
+        };
+        let (front_left, front_right, back_left, back_right) =
+            (corner(1.0, 1.0), corner(1.0, -1.0), corner(-1.0, 1.0), corner(-1.0, -1.0));
+        let known = |value: f64| if value.is_nan() { 0.0 } else { value };
+        let rise = known(front_left + front_right - back_left - back_right) / (4.0 * half_m);
+        let cross_slope = known(front_left + back_left - front_right - back_right) / (4.0 * half_m);
+        let twist = known(front_left - front_right - back_left + back_right) / (4.0 * half_m * half_m);
+        let gradient = forward * rise / velocity.length() + forward.perp() * cross_slope;
+
+        // The metric is a norm, so it is bounded above by a sum of squares that touches it here.
+        let (rise, by_rise) = match probe.span {
+            Some(_) => (jet.velocity.z, Sensitivity { velocity: DVec3::Z, ..Sensitivity::default() }),
+            None => (
+                rise,
+                Sensitivity {
+                    position: (forward.perp() * twist).extend(0.0),
+                    velocity: gradient.extend(0.0),
+                    acceleration: DVec3::ZERO,
+                },
+            ),
+        };
+        let cost = costs.lambda.step_cost(velocity, rise);
+        let weight = (2.0 * cost * costs.metre).recip();
+        let by_axis = |axis: DVec2| Sensitivity { velocity: axis.extend(0.0), ..Sensitivity::default() };
+        into.add(
+            by_axis(forward),
+            Penalty::square(velocity.length(), weight) + Penalty { value: cost * cost * weight, ..Penalty::default() },
+        );
+        into.add(by_axis(forward.perp()), Penalty::square(0.0, weight));
+        into.add(by_rise, Penalty::square(rise, weight * costs.lambda.climb_weight()));
+
+        if let Some(cost_map) = terrain.cost_map() {
+            let metres = cost / costs.metre;
+            let by = Sensitivity { position: cost_map.gradient_at(at).extend(0.0), ..Sensitivity::default() };
+            into.add(by, Penalty { value: (cost_map.at(at) - 1.0) * metres, slope: metres, bend: metres });
+        }
+        if let Some(level_m) = probe.pad_level_m {
+            into.add(
+                Sensitivity { position: DVec3::Z, ..Sensitivity::default() },
+                Penalty::square(jet.position.z - level_m, PAD_WEIGHT / self.softness),
+            );
+        }
+
+        let (above_m, limit_m) = (jet.position.z - terrain.heights().height_at(at), limits.max_earthwork_m);
+        let is_carried = probe.span == Some(if above_m > 0.0 { SpanKind::Bridge } else { SpanKind::Tunnel });
+        if !above_m.is_nan() && !is_carried {
+            // Across a hillside an embankment chases the slope further than a cutting does, so the road that moves
+            // the least earth is benched into it.
+            let fill_over_cut = self.problem.template.fill_over_cut(cross_slope.abs());
+            let benched_m =
+                above_m + (fill_over_cut - 1.0) / (fill_over_cut + 1.0) * cross_slope.abs() * limits.width_m / 2.0;
+            let lean = if benched_m > 0.0 { fill_over_cut.sqrt() } else { fill_over_cut.sqrt().recip() };
+            let weight = lean * costs.full_earthwork / costs.metre / (limit_m * limit_m);
+            into.add(
+                Sensitivity { position: (-gradient).extend(1.0), ..Sensitivity::default() },
+                Penalty::square(benched_m, weight),
+            );
+        }
+        if above_m.abs() + 1.5 * probe.unevenness_m > (1.0 - BARRIER_SHARE) * limit_m {
+            self.earthwork_limit(probe, jet, into);
+        }
+        let above_water = self.floor_barrier(jet.position.z, probe.floor_m, limit_m / 2.0);
+        if above_water.bend > 0.0 {
+            into.add(Sensitivity { position: DVec3::Z, ..Sensitivity::default() }, above_water);
+        }
+    }
+
+    fn earthwork_limit(&self, probe: &Probe, jet: &Jet, into: &mut JetQuadratic) {
+        let (heights, limit_m) = (self.problem.terrain.heights(), self.problem.limits.max_earthwork_m);
+        let interval = ProbeInterval { heights, jet: *jet, offsets: probe.offsets };
+        let peaks = interval.peaks(DVec2::ZERO);
+        let barriers = [
+            (SpanKind::Tunnel, self.floor_barrier(peaks[0].above_ground_m, -limit_m, limit_m)),
+            (SpanKind::Bridge, self.barrier(peaks[1].above_ground_m, limit_m, limit_m)),
+        ];
+        for (side, (exempt, penalty)) in barriers.into_iter().enumerate() {
+            if penalty.bend > 0.0 && probe.span != Some(exempt) {
+                // A peak slides along its crease as the road moves, so the ground's own slope would mislead.
+                let nudge_m = 0.1 * probe.length_m.min(heights.detail_m());
+                let Peak { above_ground_m, offset } = peaks[side];
+                let rate = |axis: DVec2| {
+                    ((interval.peaks(axis * nudge_m)[side].above_ground_m - above_ground_m) / nudge_m)
+                        .clamp(-10.0, 10.0)
+                };
+                let by = DVec3::new(rate(DVec2::X), rate(DVec2::Y), 1.0);
+                into.add(
+                    Sensitivity { position: by, velocity: by * offset, acceleration: by * offset * offset / 2.0 },
+                    penalty,
+                );
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn room(&self, probe: &Probe, jet: &Jet, into: &mut JetQuadratic) {
+        let weight = 3.0 / self.softness / self.problem.limits.width_m.powi(2);
+        let mut confine = |direction: DVec2, [back_m, ahead_m]: [f64; 2]| {
+            let moved_m = (jet.position.xy() - probe.anchor).dot(direction);
+            for beyond_m in [(moved_m + back_m).min(0.0), (moved_m - ahead_m).max(0.0)] {
+                if beyond_m != 0.0 {
+                    into.add(
+                        Sensitivity { position: direction.extend(0.0), ..Sensitivity::default() },
+                        Penalty::square(beyond_m, weight),
+                    );
+                }
+            }
+        };
+        confine(probe.left, probe.room_m);
+        if probe.span.is_some() {
+            // A span is a range of the parameter, so sliding along the road would carry it off what it spans.
+            confine(probe.left.perp(), [self.problem.limits.width_m / 3.0; 2]);
+        }
+    }
+
+    fn pins(&self, curve: &ControlCurve, into: &mut [Quadratic]) {
+        let spline = &curve.spline;
+        for (stop, &parameter) in self.problem.stops.iter().zip(&curve.stops) {
+            let (segment, t) = spline.locate(parameter);
+            let (weights, jet, span) = (spline.weights(segment, t), spline.jet(segment, t), spline.span(segment));
+            let mut pin = |position: DVec3, velocity: DVec3, miss_m: f64| {
+                let by = Sensitivity { position, velocity: velocity * span, acceleration: DVec3::ZERO };
+                into[segment].add_at(&weights, by, Penalty::square(miss_m, PIN_WEIGHT));
+            };
+            pin(DVec3::X, DVec3::ZERO, jet.position.x - stop.at.x);
+            pin(DVec3::Y, DVec3::ZERO, jet.position.y - stop.at.y);
+            if let Some(height_m) = stop.height_m {
+                pin(DVec3::Z, DVec3::ZERO, jet.position.z - height_m);
+            }
+            if let Some(left) = stop.heading.map(|heading| heading.perp().extend(0.0)) {
+                pin(DVec3::ZERO, left, span * jet.velocity.dot(left));
+            }
+            let forward = jet.velocity.xy().normalize_or(DVec2::X);
+            if let Some(grade) = stop.grade {
+                pin(
+                    DVec3::ZERO,
+                    (-grade * forward).extend(1.0),
+                    span * (jet.velocity.z - grade * jet.velocity.xy().length()),
+                );
+            }
+            if let Some(tangent_m) = stop.tangent_m.filter(|_| curve.has_tangents) {
+                pin(DVec3::ZERO, jet.velocity.normalize(), span * jet.velocity.length() - tangent_m);
+            }
+            if let Some(curvature_per_m) = stop.curvature_per_m {
+                let by = Sensitivity {
+                    acceleration: (forward.perp() / jet.velocity.xy().length_squared()).extend(0.0),
+                    ..Sensitivity::default()
+                };
+                let weight = JOINT_CURVATURE_WEIGHT * self.problem.limits.min_radius_m.powi(3);
+                into[segment].add_at(&weights, by, Penalty::square(jet.curvature_per_m() - curvature_per_m, weight));
+            }
+        }
+    }
+}

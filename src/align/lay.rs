@@ -1,0 +1,31 @@
+//! Lays a whole road: its locked stretches as they are, and the rest by a search.
+
+use super::context::RouteContext;
+use super::error::RoadError;
+use super::locked::lay_locked;
+use super::routed::lay_routed;
+use crate::road::{LaidRoad, Neighbours, RoadRequest};
+use crate::route::Effort;
+use crate::task::Task;
+use crate::terrain::Terrain;
+
+/// `earlier` is the same road on the same terrain before an edit. It saves time and never changes a full result.
+pub fn lay_road(
+    context: &RouteContext,
+    request: &RoadRequest,
+    earlier: Option<&LaidRoad>,
+) -> Result<LaidRoad, RoadError> {
+    if request.has_locks() {
+        return lay_locked(context, request);
+    }
+    lay_routed(context, request, earlier)
+}
+
+/// With no other road about.
+pub fn lay_alone(terrain: &Terrain, request: &RoadRequest, effort: Effort, task: &Task) -> Result<LaidRoad, RoadError> {
+    lay_road(
+        &RouteContext { terrain, neighbours: &Neighbours::default(), effort, is_last_resort: true, task },
+        request,
+        None,
+    )
+}

@@ -1,0 +1,98 @@
+//! Roads with locked stretches: the gaps between them are laid, and the whole is joined without seams.
+
+use std::sync::Arc;
+
+use glam::{DVec3, Vec3Swizzles};
+
+use super::context::RouteContext;
+use super::error::RoadError;
+use super::routed::lay_routed;
+use crate::curve::{Knot, Spline};
+use crate::road::{
+    Alignment, LaidRoad, LockedAlignment, RoadRequest, Span, SpanKind, Stop, TOUCH_M, Violation, inspect,
+};
+
+enum Portion<'a> {
+    Gap(Vec<Stop>),
+    Locked(&'a LockedAlignment),
+}
+
+pub(super) fn lay_locked(context: &RouteContext, request: &RoadRequest) -> Result<LaidRoad, RoadError> {
+    let mut neighbours = context.neighbours.clone();
+    let line_of = |alignment: &Alignment| {
+        Arc::new(alignment.centreline(&request.class, &alignment.ends().map(|end| end.xy().into())))
+    };
+    request.locked().for_each(|stretch| neighbours.add_line(line_of(&stretch.alignment)));
+    let (mut knots, mut spans, mut open_spans, mut length_m) = (Vec::<Knot>::new(), Vec::new(), Vec::new(), 0.0);
+    for portion in portions(request) {
+        let alignment = match &portion {
+            Portion::Locked(stretch) => stretch.alignment.clone(),
+            Portion::Gap(stops) => {
+                let alignment = lay_gap(&RouteContext { neighbours: &neighbours, ..*context }, request, stops)?;
+                neighbours.add_line(line_of(&alignment));
+                alignment
+            }
+        };
+        if matches!(portion, Portion::Locked(LockedAlignment { spans_freely: true, .. })) {
+            let everywhere = |kind| Span { kind, from_m: length_m, to_m: length_m + alignment.spline.length() };
+            let is_allowed =
+                |kind: &SpanKind| request.class.limits().is_some_and(|limits| limits.span_rule(*kind).is_some());
+            open_spans.extend([SpanKind::Bridge, SpanKind::Tunnel].into_iter().filter(is_allowed).map(everywhere));
+        }
+        spans.extend(alignment.spans.iter().map(|span| span.shifted(length_m)));
+        length_m += alignment.spline.length();
+        let mut first = alignment.spline.knots()[0];
+        if let Some(last) = knots.pop() {
+            first.arrive = last.arrive;
+        }
+        knots.extend([first].iter().chain(&alignment.spline.knots()[1..]));
+    }
+    let mut alignment = Alignment { spline: Spline::new(knots)?, spans: Vec::new() };
+    spans.iter().for_each(|&span| alignment.add_span(span));
+    let is_open = |span: &Span| open_spans.iter().any(|open| open.contains(span.from_m.midpoint(span.to_m)));
+    let audit = inspect(context.terrain, request, &alignment.spline, &[spans, open_spans.clone()].concat());
+    audit.spans.into_iter().filter(is_open).for_each(|span| alignment.add_span(span));
+    // What is wrong between roads is reported by their network, which sees the later ones too.
+    alignment.fit_in(&request.class, &request.stops, context.neighbours);
+    let mut road = LaidRoad::measured(context.terrain, request, alignment, context.effort.sampling());
+    road.violations = Violation::gather(audit.violation_points, request.class.bend_m());
+    Ok(road)
+}
+
+fn portions(request: &RoadRequest) -> Vec<Portion<'_>> {
+    let mut portions = Vec::new();
+    let mut gap: Vec<Stop> = Vec::new();
+    let touches_last = |gap: &[Stop], stop: &Stop| gap.last().is_some_and(|last| last.at.distance(stop.at) < TOUCH_M);
+    for (index, stop) in request.stops.iter().enumerate() {
+        if !touches_last(&gap, stop) {
+            gap.push(*stop);
+        }
+        for stretch in request.legs.get(index).iter().flat_map(|leg| &leg.locked) {
+            let start = stretch.alignment.joint_at(0.0);
+            if touches_last(&gap, &start) {
+                gap.pop();
+            }
+            gap.push(start);
+            let before =
+                std::mem::replace(&mut gap, vec![stretch.alignment.joint_at(stretch.alignment.spline.length())]);
+            portions.extend((before.len() > 1).then_some(Portion::Gap(before)));
+            portions.push(Portion::Locked(stretch));
+        }
+    }
+    portions.extend((gap.len() > 1).then_some(Portion::Gap(gap)));
+    portions
+}
+
+fn lay_gap(context: &RouteContext, request: &RoadRequest, stops: &[Stop]) -> Result<Alignment, RoadError> {
+    let Alignment { spline, spans } = lay_routed(context, &request.through(stops.to_vec()), None)?.alignment;
+    let mut knots = spline.knots().to_vec();
+    // A road on the ground only comes close to a joint's height and direction.
+    for (knot, stop) in [(0, &stops[0]), (knots.len() - 1, &stops[stops.len() - 1])] {
+        if let (Some(heading), Some(height_m), Some(grade)) = (stop.heading, stop.height_m, stop.grade) {
+            let Knot { arrive, leave, .. } = knots[knot];
+            let turned = |tangent: [f64; 3]| (heading.extend(grade) * DVec3::from(tangent).xy().length()).into();
+            knots[knot] = Knot::new(stop.at.extend(height_m).into(), turned(arrive), turned(leave));
+        }
+    }
+    Ok(Alignment { spline: Spline::new(knots)?, spans })
+}

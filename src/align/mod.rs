@@ -1,0 +1,24 @@
+//! From a request to an audited alignment. It sees other roads only as obstacles.
+
+mod context;
+mod crossings;
+mod engineered;
+mod error;
+mod geodesic;
+mod lay;
+mod levelling;
+mod locked;
+mod ramp;
+mod remedy;
+mod repair;
+mod routed;
+mod stops;
+
+pub use context::RouteContext;
+pub use engineered::choose_departure;
+#[cfg(feature = "unstable")]
+pub use error::NoRoute;
+pub use error::{RoadError, WaypointRole};
+pub use lay::{lay_alone, lay_road};
+pub use ramp::Lift;
+pub use stops::check_stops;

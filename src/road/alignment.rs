@@ -1,0 +1,95 @@
+//! The geometry of a road, or of a stretch of it, in plan and profile.
+
+use glam::Vec3Swizzles;
+use serde::{Deserialize, Serialize};
+
+use super::centreline::Centreline;
+use super::class::{Class, CrossingStyle};
+use super::neighbours::TOUCH_M;
+use super::span::{Span, SpanKind};
+use super::station::Station;
+use super::stop::Stop;
+use super::template::Template;
+use crate::curve::Spline;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Alignment {
+    #[serde(rename = "knots")]
+    pub spline: Spline,
+    /// In order, and apart.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub spans: Vec<Span>,
+}
+
+impl Alignment {
+    pub fn station_at(&self, template: &Template, distance_m: f64) -> Station {
+        Station::on(&self.spline, &self.spans, template, distance_m)
+    }
+
+    pub fn span_at(&self, distance_m: f64) -> Option<SpanKind> {
+        Span::kind_at(&self.spans, distance_m)
+    }
+
+    /// It absorbs the spans of its kind that it touches, and stops short of those of the other.
+    pub fn add_span(&mut self, span: Span) {
+        let mut new = Span { from_m: span.from_m.max(0.0), to_m: span.to_m.min(self.spline.length()), ..span };
+        self.spans.retain(|old| {
+            let is_touched = old.from_m <= new.to_m && new.from_m <= old.to_m;
+            match (is_touched, old.kind == new.kind) {
+                (false, _) => {}
+                (true, true) => (new.from_m, new.to_m) = (new.from_m.min(old.from_m), new.to_m.max(old.to_m)),
+                (true, false) if old.from_m < new.from_m => new.from_m = old.to_m,
+                (true, false) => new.to_m = old.from_m,
+            }
+            !(is_touched && old.kind == new.kind)
+        });
+        if new.from_m < new.to_m {
+            self.spans.insert(self.spans.partition_point(|old| old.from_m < new.from_m), new);
+        }
+    }
+
+    /// The part from one knot to a later one.
+    pub fn between_knots(&self, first: usize, last: usize) -> Option<Self> {
+        let spline = Spline::new(self.spline.knots().get(first..=last)?.to_vec()).ok()?;
+        let mut part = Self { spline, spans: Vec::new() };
+        self.spans.iter().for_each(|span| part.add_span(span.shifted(-self.spline.knot_distances()[first])));
+        Some(part)
+    }
+
+    /// The distance to the knot at each stop.
+    pub fn stop_distances_m(&self, stops: &[Stop]) -> Vec<f64> {
+        let mut knots = self.spline.knots().iter().zip(self.spline.knot_distances()).skip(1);
+        let vias = stops[1..stops.len() - 1].iter().filter_map(|stop| {
+            knots.find(|(knot, _)| stop.at.distance(knot.point().xy()) < TOUCH_M).map(|(_, &distance_m)| distance_m)
+        });
+        [0.0].into_iter().chain(vias).chain([self.spline.length()]).collect()
+    }
+
+    pub fn centreline(&self, class: &Class, stops: &[Stop]) -> Centreline {
+        let shuns_level_crossings = class.crossings == CrossingStyle::Bridge;
+        Centreline::new(
+            self.spline.clone(),
+            &self.spans,
+            &class.template(),
+            self.stop_distances_m(stops),
+            shuns_level_crossings,
+        )
+    }
+
+    /// What another piece of road must match in order to go on from here without a seam.
+    pub fn joint_at(&self, distance_m: f64) -> Stop {
+        let jet = self.spline.jet_at(distance_m);
+        let forward = glam::DVec3::from(self.spline.tangent_at(distance_m));
+        Stop {
+            heading: Some(forward.xy().normalize_or(glam::DVec2::X)),
+            height_m: Some(jet.position.z),
+            grade: Some(forward.z / forward.xy().length().max(1e-9)),
+            curvature_per_m: Some(jet.curvature_per_m()).filter(|curvature| curvature.is_finite()),
+            ..jet.position.xy().into()
+        }
+    }
+
+    pub fn ends(&self) -> [glam::DVec3; 2] {
+        [0.0, self.spline.length()].map(|distance_m| self.spline.point_at(distance_m))
+    }
+}

@@ -1,0 +1,54 @@
+//! Finds where a road comes near itself.
+
+use glam::{DVec3, Vec3Swizzles};
+
+use crate::road::limits::Limits;
+
+/// Two points of one road.
+pub struct NearPair {
+    pub first: usize,
+    pub second: usize,
+    pub apart_m: f64,
+    pub along_m: f64,
+    pub rise_m: f64,
+}
+
+/// Visits the pairs that are within `margin_m` of the largest gap that could be asked of them. Each point's
+/// partners are at least `stride_m` apart.
+/// A road moves away no faster than it runs, so most pairs are skipped unseen, and no spatial index is needed.
+pub fn for_each_near_pair(
+    points: &[DVec3],
+    limits: &Limits,
+    margin_m: f64,
+    stride_m: f64,
+    mut visit: impl FnMut(NearPair),
+) {
+    let mut along_m = vec![0.0];
+    for pair in points.windows(2) {
+        along_m.push(along_m[along_m.len() - 1] + pair[0].xy().distance(pair[1].xy()));
+    }
+    let is_circuit = limits.closes([points[0].xy(), points[points.len() - 1].xy()]);
+    let circuit_m = if is_circuit { along_m[points.len() - 1] } else { f64::INFINITY };
+    let widest_gap_m = limits.widest_m() + limits.side_slope_reach_m;
+    for (first, start) in points.iter().enumerate() {
+        // Nearer than a quarter circle, the radius limit alone keeps two points apart.
+        let mut next_m = along_m[first] + 1.5 * limits.min_radius_m;
+        let mut second = first;
+        loop {
+            // The next is usually close by, so the range to search is found by doubling.
+            let rest = &along_m[second + 1..];
+            let within =
+                (2..).map(|power| 1 << power).find(|&count| rest.get(count).is_none_or(|&at_m| at_m >= next_m));
+            second += 1 + rest[..within.unwrap_or(0).min(rest.len())].partition_point(|&at_m| at_m < next_m);
+            let Some(end) = points.get(second) else { break };
+            let apart_m = start.xy().distance(end.xy());
+            next_m = along_m[second] + apart_m - widest_gap_m - margin_m;
+            let is_near = next_m <= along_m[second];
+            next_m = next_m.max(along_m[second] + stride_m);
+            let between_m = (along_m[second] - along_m[first]).min(circuit_m - along_m[second] + along_m[first]);
+            if is_near && between_m > limits.min_radius_m {
+                visit(NearPair { first, second, apart_m, along_m: between_m, rise_m: end.z - start.z });
+            }
+        }
+    }
+}

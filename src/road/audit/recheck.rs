@@ -1,0 +1,28 @@
+//! Audits a road again, on ground that may have changed.
+
+use super::engineered::{Audit, audit};
+use super::geodesic::audit_geodesic;
+use crate::curve::Spline;
+use crate::road::limits::Limits;
+use crate::road::request::RoadRequest;
+use crate::road::span::Span;
+use crate::road::stop::Stop;
+use crate::terrain::Terrain;
+
+/// Audits a road that passed before. It is sampled at other points now, so each limit gives a little.
+pub fn inspect(terrain: &Terrain, request: &RoadRequest, spline: &Spline, planned: &[Span]) -> Audit {
+    let Some(limits) = request.class.limits() else {
+        return Audit { spans: Vec::new(), violation_points: audit_geodesic(terrain, request, spline) };
+    };
+    let limits = Limits {
+        max_grade: limits.max_grade * 1.003,
+        min_radius_m: limits.min_radius_m / 1.003,
+        max_earthwork_m: limits.max_earthwork_m + 0.02,
+        side_slope_run: limits.side_slope_run * 0.97,
+        ..limits
+    };
+    let on_ground = |stop: &Stop| Stop { height_m: Some(stop.height_on(terrain)), ..*stop };
+    let planned: Vec<Span> =
+        planned.iter().map(|span| Span { from_m: span.from_m - 1.0, to_m: span.to_m + 1.0, ..*span }).collect();
+    audit(spline, terrain, &limits, &request.stops.iter().map(on_ground).collect::<Vec<_>>(), &planned)
+}

@@ -1,0 +1,116 @@
+//! A finished road: what was asked, the alignment that answers it, and its measurements.
+
+use std::sync::{Arc, OnceLock};
+
+use super::alignment::Alignment;
+use super::audit::{Violation, ViolationPoint, inspect};
+use super::centreline::Centreline;
+use super::legs::{Leg, measure_legs};
+use super::neighbours::TOUCH_M;
+use super::request::RoadRequest;
+use super::span::SpanKind;
+use super::summary::{Sampling, Summary};
+use crate::curve::Knot;
+use crate::quantity::units;
+use crate::terrain::Terrain;
+
+#[derive(Debug)]
+pub struct LaidRoad {
+    pub request: RoadRequest,
+    pub alignment: Alignment,
+    /// One for each pair of consecutive waypoints.
+    pub legs: Vec<Arc<Leg>>,
+    pub summary: Summary,
+    /// The limits that its locked stretches break.
+    pub violations: Vec<Violation>,
+    centreline: OnceLock<Arc<Centreline>>,
+}
+
+impl LaidRoad {
+    /// A road of a known shape.
+    pub fn measured(terrain: &Terrain, request: &RoadRequest, alignment: Alignment, sampling: Sampling) -> Self {
+        let road = Self::with_legs(terrain, request, alignment, Vec::new(), sampling);
+        Self { legs: measure_legs(terrain, request, &road.alignment, &road.summary), ..road }
+    }
+
+    pub fn with_legs(
+        terrain: &Terrain,
+        request: &RoadRequest,
+        alignment: Alignment,
+        legs: Vec<Arc<Leg>>,
+        sampling: Sampling,
+    ) -> Self {
+        Self {
+            request: request.clone(),
+            summary: Summary::of(&alignment, &request.class, terrain.heights(), sampling),
+            alignment,
+            legs,
+            violations: Vec::new(),
+            centreline: OnceLock::new(),
+        }
+    }
+
+    pub fn centreline(&self) -> &Arc<Centreline> {
+        self.centreline.get_or_init(|| Arc::new(self.alignment.centreline(&self.request.class, &self.request.stops)))
+    }
+
+    /// Its cost in the metric, on ground whose zones may have changed.
+    pub fn zoned_cost(&self, terrain: &Terrain) -> f64 {
+        measure_legs(terrain, &self.request, &self.alignment, &self.summary).iter().map(|leg| leg.cost).sum()
+    }
+
+    /// The limits it breaks on ground that may have changed.
+    pub fn violation_points(&self, terrain: &Terrain) -> Vec<ViolationPoint> {
+        inspect(terrain, &self.request, &self.alignment.spline, &self.alignment.spans).violation_points
+    }
+
+    /// Such as "2 bridges (310 m), 1 tunnel (95 m)".
+    pub fn spans_in_words(&self) -> String {
+        let total = |(kind, noun): (SpanKind, &str)| {
+            let lengths_m: Vec<f64> = self
+                .alignment
+                .spans
+                .iter()
+                .filter(|span| span.kind == kind)
+                .map(|span| span.to_m - span.from_m)
+                .collect();
+            let total = || units::metres(lengths_m.iter().sum());
+            (!lengths_m.is_empty()).then(|| format!("{} ({})", units::count(lengths_m.len(), noun), total()))
+        };
+        let totals: Vec<String> =
+            [(SpanKind::Bridge, "bridge"), (SpanKind::Tunnel, "tunnel")].into_iter().filter_map(total).collect();
+        if totals.is_empty() { "none".into() } else { totals.join(", ") }
+    }
+
+    /// For each knot, whether the segment after it is part of a locked stretch.
+    pub fn locked_segments(&self) -> Vec<bool> {
+        let knots = self.alignment.spline.knots();
+        let (mut is_locked, mut next) = (vec![false; knots.len() - 1], 0);
+        for own in self.request.locked().map(|stretch| stretch.alignment.spline.knots()) {
+            let is_start = |knot: &Knot| knot.leave == own[0].leave && knot.point().distance(own[0].point()) < TOUCH_M;
+            if let Some(skipped) = knots[next..].iter().position(is_start) {
+                let first = next + skipped;
+                next = (first + own.len() - 1).min(is_locked.len());
+                is_locked[first..next].fill(true);
+            }
+        }
+        is_locked
+    }
+
+    /// The distances of the violations that laying the road again could put right.
+    pub fn outside_locks(&self, violation_points: Vec<ViolationPoint>) -> Vec<f64> {
+        let (locked, spline) = (self.locked_segments(), &self.alignment.spline);
+        // At a joint, the fault is the locked side's.
+        let is_locked = |at_m: f64| [-1.0, 1.0].iter().any(|offset_m| locked[spline.segment_at(at_m + offset_m)]);
+        violation_points
+            .into_iter()
+            .map(|violation| violation.distance_m)
+            .filter(|&distance_m| !is_locked(distance_m))
+            .collect()
+    }
+
+    /// The distance along the road to each waypoint.
+    pub fn waypoint_distances_m(&self) -> Vec<f64> {
+        self.alignment.stop_distances_m(&self.request.stops)
+    }
+}

@@ -1,0 +1,50 @@
+//! The points that a road must pass.
+
+use glam::DVec2;
+
+use crate::terrain::Terrain;
+
+/// A point that a road must pass, and what is fixed there.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Stop {
+    pub at: DVec2,
+    /// The unit direction of travel.
+    pub heading: Option<DVec2>,
+    pub height_m: Option<f64>,
+    /// The length of the spline's tangents at this knot.
+    pub tangent_m: Option<f64>,
+    /// The road is level within this distance.
+    pub pad_m: f64,
+    /// The grade in the direction of travel, where the road joins another or a locked stretch.
+    pub grade: Option<f64>,
+    /// Where it continues a locked stretch.
+    pub curvature_per_m: Option<f64>,
+}
+
+impl From<DVec2> for Stop {
+    fn from(at: DVec2) -> Self {
+        Self { at, heading: None, height_m: None, tangent_m: None, pad_m: 0.0, grade: None, curvature_per_m: None }
+    }
+}
+
+impl Stop {
+    /// Its own, or else the ground's.
+    pub fn height_on(&self, terrain: &Terrain) -> f64 {
+        self.height_m.unwrap_or_else(|| terrain.heights().height_at(self.at))
+    }
+
+    /// Whether the designer has fixed anything here.
+    pub fn is_fixed(&self) -> bool {
+        self.grade.is_none() && (self.heading.is_some() || self.height_m.is_some() || self.tangent_m.is_some())
+    }
+
+    /// The same stop for a road that runs the other way.
+    pub fn reversed(&self) -> Self {
+        Self {
+            heading: self.heading.map(|heading| -heading),
+            grade: self.grade.map(|grade| -grade),
+            curvature_per_m: self.curvature_per_m.map(|curvature| -curvature),
+            ..*self
+        }
+    }
+}

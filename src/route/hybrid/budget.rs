@@ -1,0 +1,67 @@
+//! How far and how finely a search looks.
+
+#[derive(Clone, Copy)]
+pub struct SearchBudget {
+    pub(super) lattice_nodes: usize,
+    /// The search keeps to ground where the heuristic finds a way within this many times its best.
+    pub(super) slack: f32,
+    /// The ground looked at reaches this share of the leg's least length beyond its ends.
+    pub(super) margin: f64,
+    /// A very long road gets longer steps, so as to need no more than this many.
+    pub(super) max_steps: f64,
+    /// The pace: how many states may be grown for each step of the road.
+    pub(super) states_per_step: f64,
+    /// The search gives up after growing this many.
+    pub(super) max_states: usize,
+    pub(super) first_heuristic_weight: f32,
+    /// How much of each limit is kept back for smoothing, relative to the usual.
+    pub(super) reserve: f64,
+}
+
+impl SearchBudget {
+    pub const QUICK: Self = Self {
+        lattice_nodes: 16_000,
+        slack: 1.25,
+        margin: 0.45,
+        max_steps: 240.0,
+        states_per_step: 5.0,
+        max_states: 40_000,
+        first_heuristic_weight: 1.7,
+        reserve: 1.0,
+    };
+    pub const THOROUGH: Self = Self {
+        lattice_nodes: 80_000,
+        slack: 1.5,
+        margin: 0.6,
+        max_steps: 900.0,
+        states_per_step: 100.0,
+        max_states: 300_000,
+        first_heuristic_weight: 0.85,
+        reserve: 1.0,
+    };
+    /// For a road that has to go a long way round.
+    pub const WIDE: Self = Self {
+        slack: 4.0,
+        max_states: 200_000,
+        margin: 2.5,
+        max_steps: 250.0,
+        first_heuristic_weight: 1.5,
+        ..Self::THOROUGH
+    };
+    /// For when a track was found but could not be smoothed within the limits.
+    pub const CAUTIOUS: Self = Self { reserve: 2.0, states_per_step: 50.0, ..Self::THOROUGH };
+
+    /// For choosing where to branch off, which need not be quite the best place.
+    pub const BRANCHING: Self = Self {
+        lattice_nodes: 20_000,
+        slack: 1.6,
+        max_steps: 300.0,
+        states_per_step: 60.0,
+        first_heuristic_weight: 1.1,
+        ..Self::QUICK
+    };
+
+    pub fn is_cautious(&self) -> bool {
+        self.reserve > 1.0
+    }
+}

@@ -1,0 +1,69 @@
+//! Several arcs from one state across open country, driven together with one in each lane.
+
+use fearless_simd::f32x8;
+use fearless_simd::prelude::*;
+use glam::Vec2;
+
+use super::arc::Arc;
+use super::interval::HeightInterval;
+use super::rules::SearchRules;
+use super::tree::SearchState;
+
+pub const LANES: usize = 8;
+
+pub struct Fan {
+    /// For each sample, how far it is ahead and to the left on each arc.
+    samples: Vec<[[f32; LANES]; 2]>,
+    parts_m: [f32; LANES],
+}
+
+/// What the ground along one arc leaves of a road's heights, and what it costs.
+#[derive(Clone, Copy)]
+pub struct ArcEnd {
+    pub interval: HeightInterval,
+    pub ground_m: f32,
+    pub cost: f32,
+}
+
+impl Fan {
+    /// The arcs have equally many points. Spare lanes repeat the first.
+    pub fn new(arcs: &[Arc]) -> Self {
+        let lanes: [&Arc; LANES] = std::array::from_fn(|lane| arcs.get(lane).unwrap_or(&arcs[0]));
+        let sample = |index: usize| [0, 1].map(|axis| lanes.map(|arc| arc.points[index][axis] as f32));
+        Self {
+            samples: (0..arcs[0].points.len()).map(sample).collect(),
+            parts_m: lanes.map(|arc| (arc.length_m / arc.points.len() as f64) as f32),
+        }
+    }
+
+    /// `None` for an arc on which the ground outruns the grade.
+    #[inline(always)]
+    pub fn drive<S: Simd>(&self, simd: S, rules: &SearchRules, from: &SearchState) -> [Option<ArcEnd>; LANES] {
+        let (SearchRules { terrain, limits, costs, .. }, Vec2 { x: east, y: north }) = (rules, from.heading);
+        let parts_m = f32x8::load_array(simd, self.parts_m);
+        let (climbs_m, earthwork_m) = (parts_m * limits.max_grade as f32, limits.max_earthwork_m as f32);
+        let (mut low_m, mut high_m) =
+            (f32x8::splat(simd, from.interval.low_m), f32x8::splat(simd, from.interval.high_m));
+        let (mut last_m, mut lane_costs, mut stuck) = (f32x8::splat(simd, from.ground_m), f32x8::splat(simd, 0.0), 0);
+        for &[ahead_m, left_m] in &self.samples {
+            let (ahead_m, left_m) = (f32x8::load_array(simd, ahead_m), f32x8::load_array(simd, left_m));
+            let offsets_m = [ahead_m * east - left_m * north, ahead_m * north + left_m * east];
+            let ground_m = terrain.heights().heights_around(from.at.as_dvec2(), offsets_m, 0.0);
+            low_m = (low_m - climbs_m).max((ground_m - earthwork_m).max(terrain.lowest_dry_m()));
+            high_m = (high_m + climbs_m).min(ground_m + earthwork_m);
+            stuck |= low_m.simd_gt(high_m).to_bitmask();
+            if stuck == (1 << LANES) - 1 {
+                break;
+            }
+            let rises_m = ground_m - last_m;
+            lane_costs += (parts_m * parts_m + rises_m * rises_m * costs.lambda.climb_weight() as f32).sqrt();
+            last_m = ground_m;
+        }
+        let [low_m, high_m, last_m, lane_costs] =
+            [low_m.to_array(), high_m.to_array(), last_m.to_array(), lane_costs.to_array()];
+        std::array::from_fn(|lane| {
+            let interval = HeightInterval { low_m: low_m[lane], high_m: high_m[lane] };
+            (stuck >> lane & 1 == 0).then_some(ArcEnd { interval, ground_m: last_m[lane], cost: lane_costs[lane] })
+        })
+    }
+}

@@ -1,0 +1,24 @@
+//! Hybrid A*: finding a road that keeps hard limits on grade, radius and earthwork.
+//!
+//! Two searches run in step, one from each end, since it is far easier to leave a tight spot than to find the
+//! one way into it.
+
+mod arc;
+mod budget;
+mod fan;
+mod heuristic;
+mod interval;
+mod lattice;
+mod moves;
+mod planner;
+mod rules;
+mod search;
+#[cfg(test)]
+mod tests;
+mod track;
+mod tree;
+mod vicinity;
+
+pub use budget::SearchBudget;
+pub use planner::HybridAStar;
+pub use track::{Blockage, Departure, NoTrack, Track, TrackPoint};

@@ -1,0 +1,359 @@
+//! The ways in which a partial road can grow: an arc on the ground, a straight span, or a link to its next stop.
+
+use std::f64::consts::FRAC_PI_4;
+
+use fearless_simd::{Level, dispatch};
+use glam::DVec2;
+
+use super::arc::{Arc, biarc_joint, can_join};
+use super::fan::{ArcEnd, Fan};
+use super::interval::HeightInterval;
+use super::rules::SearchRules;
+use super::track::Blockage;
+use super::tree::SearchState;
+use super::vicinity::{CLOSENESS_COST, MoveSample, Vicinity};
+use crate::road::{SpanKind, Stop};
+
+/// The turns of one step, as shares of the sharpest. The finest lets a road hold a grade across a steep slope.
+const TURN_SHARES: [f64; 7] = [0.0, 0.15, -0.15, 0.45, -0.45, 1.0, -1.0];
+/// Two of these make a hairpin.
+const TIGHT_TURN: f64 = 1.45;
+const MAX_SAMPLES_PER_STEP: f64 = 16.0;
+
+pub struct Moves<'a> {
+    rules: &'a SearchRules<'a>,
+    stops: &'a [Stop],
+    pub step_m: f64,
+    /// The straight one first.
+    pub arcs: Vec<Arc>,
+    /// The same arcs: those of the usual length, and any tight ones.
+    fans: Vec<Fan>,
+    pub sharpest_turn: f64,
+    sample_step_m: f64,
+    /// If a stop is near the edge, the road may run along it just as near.
+    edge_clearance_m: f64,
+}
+
+/// A bridge or tunnel under way.
+struct OpenSpan {
+    kind: SpanKind,
+    at: DVec2,
+    interval: HeightInterval,
+    ground_m: f32,
+    length_m: f64,
+    /// The part that an embankment or a cutting couldn't do.
+    built_m: f64,
+    /// The heights at which it could end here, if it can.
+    landing: Option<HeightInterval>,
+}
+
+impl OpenSpan {
+    fn new(kind: SpanKind, from: &SearchState) -> Self {
+        Self {
+            kind,
+            at: from.at.as_dvec2(),
+            interval: from.interval,
+            ground_m: from.ground_m,
+            length_m: 0.0,
+            built_m: 0.0,
+            landing: None,
+        }
+    }
+}
+
+impl<'a> Moves<'a> {
+    /// Steps are as long as the radius and the earthwork allow, but no shorter than `shortest_step_m`.
+    pub fn new(rules: &'a SearchRules<'a>, stops: &'a [Stop], shortest_step_m: f64) -> Self {
+        let radius_m = rules.limits.min_radius_m;
+        let eighth_m = FRAC_PI_4 * radius_m;
+        let step_m = (6.0 * rules.limits.max_earthwork_m).clamp(eighth_m / 2.0, eighth_m).max(shortest_step_m);
+        // A crease between two samples can hide earthwork in proportion to their distance.
+        let wanted_m = (0.6 * rules.terrain.heights().detail_m()).min(1.2 * rules.limits.max_earthwork_m);
+        let sample_step_m = wanted_m.clamp(step_m / MAX_SAMPLES_PER_STEP, step_m / 2.0);
+        let arc =
+            |length_m: f64, turn: f64| Arc::new(length_m, turn, (length_m / sample_step_m).ceil().max(2.0) as usize);
+        let sharpest_turn = (step_m / radius_m).min(FRAC_PI_4);
+        let mut arcs: Vec<Arc> = TURN_SHARES.iter().map(|share| arc(step_m, share * sharpest_turn)).collect();
+        if step_m > 1.1 * eighth_m {
+            arcs.extend([TIGHT_TURN, -TIGHT_TURN].map(|turn| arc(TIGHT_TURN * radius_m, turn)));
+        }
+        let insets_m = stops.iter().map(|stop| rules.terrain.heights().inset_m(stop.at));
+        let edge_clearance_m =
+            insets_m.filter(|&inset_m| inset_m >= rules.limits.width_m / 2.0).fold(f64::INFINITY, f64::min);
+        let fans = arcs.chunks(TURN_SHARES.len()).map(Fan::new).collect();
+        Self { rules, stops, step_m, arcs, fans, sharpest_turn, sample_step_m, edge_clearance_m }
+    }
+
+    /// About how many heights are read in growing one state.
+    pub fn samples_per_state(&self) -> f64 {
+        self.arcs.iter().map(|arc| arc.points.len() as f64).sum::<f64>()
+            + self.longest_span_m() / self.span_part_m() / 3.0
+    }
+
+    fn longest_span_m(&self) -> f64 {
+        let limits = &self.rules.limits;
+        [limits.bridge, limits.tunnel].iter().flatten().map(|rule| rule.longest_m).fold(0.0, f64::max)
+    }
+
+    fn span_part_m(&self) -> f64 {
+        self.sample_step_m.max(self.step_m / 4.0)
+    }
+
+    pub fn vicinity(&self, from: &SearchState, length_m: f64) -> Vicinity<'a> {
+        Vicinity::of(self.rules, &self.stops[from.leg.into()..][..2], from, length_m)
+    }
+
+    fn to_nearest_stop_m(&self, point: DVec2, leg: u16) -> f64 {
+        self.stops[leg.into()..].iter().take(2).map(|stop| stop.at.distance(point)).fold(f64::INFINITY, f64::min)
+    }
+
+    /// Checks that a step keeps its clearance from the map's edge and from obstacles.
+    fn keep_clearance(&self, from: DVec2, to: DVec2, leg: u16) -> Result<(), Blockage> {
+        // A stop may be closer than the clearance, so it tapers there.
+        let tapered_m = (0.4 * self.to_nearest_stop_m(to, leg) - self.sample_step_m / 2.0).max(0.0);
+        let clearance_m = (0.6 * self.rules.limits.widest_m()).min(tapered_m);
+        if self.rules.terrain.heights().inset_m(to) < clearance_m.min(self.edge_clearance_m) - 0.01 {
+            return Err(Blockage::MapEdge);
+        }
+        // Forbidden cells already allow for the road's width.
+        let spare_cells = (clearance_m / 5.0 / self.rules.terrain.heights().detail_m()).max(0.05);
+        if !self.rules.terrain.is_permitted(from, to, spare_cells) {
+            return Err(Blockage::Forbidden);
+        }
+        if self.rules.terrain.is_dry_by(from, to, clearance_m) { Ok(()) } else { Err(Blockage::Obstacle) }
+    }
+
+    /// Reports the end of each arc that can be driven, and returns what blocks the straight one.
+    pub fn drive_all(
+        &self,
+        from: &SearchState,
+        vicinity: &Vicinity,
+        mut report: impl FnMut(SearchState),
+    ) -> Option<Blockage> {
+        if vicinity.is_cramped || vicinity.is_built_up() {
+            let straight = self.drive(from, &self.arcs[0], vicinity).map(&mut report).err();
+            self.arcs[1..].iter().flat_map(|arc| self.drive(from, arc, vicinity)).for_each(report);
+            return straight;
+        }
+        let mut is_blocked = None;
+        for (fan, arcs) in self.fans.iter().zip(self.arcs.chunks(TURN_SHARES.len())) {
+            let ends = dispatch!(Level::new(), simd => fan.drive(simd, self.rules, from));
+            is_blocked.get_or_insert(ends[0].is_none());
+            arcs.iter().zip(ends).filter_map(|(arc, end)| Some(self.end_of(from, arc, end?))).for_each(&mut report);
+        }
+        is_blocked?.then(|| self.drive(from, &self.arcs[0], vicinity).err()).flatten()
+    }
+
+    #[inline]
+    pub fn drive(&self, from: &SearchState, arc: &Arc, vicinity: &Vicinity) -> Result<SearchState, Blockage> {
+        let SearchRules { terrain, limits, costs, .. } = self.rules;
+        let (start, heading) = (from.at.as_dvec2(), from.heading.as_dvec2());
+        let part_m = (arc.length_m / arc.points.len() as f64) as f32;
+        let (climb_m, earthwork_m) = (limits.max_grade as f32 * part_m, limits.max_earthwork_m as f32);
+        let mut state = ArcEnd { interval: from.interval, ground_m: from.ground_m, cost: 0.0 };
+        let mut previous = start;
+        for &offset in &arc.points {
+            let point = start + heading.rotate(offset);
+            if vicinity.is_cramped {
+                self.keep_clearance(previous, point, from.leg)?;
+            }
+            let ground_m = terrain.heights().height_at(point) as f32;
+            let (interval, band) = (state.interval.widened(climb_m), self.rules.band(ground_m, earthwork_m));
+            state.interval = interval.within(band);
+            if state.interval.is_empty() {
+                return Err(if interval.span_past(band) == SpanKind::Tunnel { Blockage::Rise } else { Blockage::Drop });
+            }
+            if vicinity.is_built_up() {
+                let sample = MoveSample {
+                    at: point,
+                    heading: (point - previous).normalize(),
+                    length_m: part_m.into(),
+                    span: None,
+                };
+                let (interval, is_close) = vicinity.admit(self.rules, &sample, state.interval)?;
+                state.interval = interval;
+                state.cost += if is_close { (CLOSENESS_COST * costs.metre) as f32 * part_m } else { 0.0 };
+            }
+            state.cost += self.rules.step_cost(part_m, ground_m - state.ground_m);
+            (state.ground_m, previous) = (ground_m, point);
+        }
+        Ok(self.end_of(from, arc, state))
+    }
+
+    #[inline]
+    fn end_of(&self, from: &SearchState, arc: &Arc, ArcEnd { interval, ground_m, cost }: ArcEnd) -> SearchState {
+        let SearchRules { terrain, limits, costs, .. } = self.rules;
+        let (start, heading) = (from.at.as_dvec2(), from.heading.as_dvec2());
+        let end = start + heading.rotate(arc.points[arc.points.len() - 1]);
+        // Tight bends cost more for each degree than easy ones.
+        let tightness = arc.turn.abs() * limits.min_radius_m / arc.length_m;
+        let turning = (costs.per_radian * arc.turn.abs() * (0.6 + 0.6 * tightness)) as f32;
+        let cost = cost + turning + self.rules.earthwork_cost(arc.length_m as f32, interval, ground_m);
+        SearchState {
+            at: end.as_vec2(),
+            heading: heading.rotate(arc.end_heading).normalize().as_vec2(),
+            interval,
+            ground_m,
+            along_m: from.along_m + arc.length_m as f32,
+            cost: from.cost + cost * terrain.cost_factor_along(start, end) as f32,
+            span: None,
+            ..*from
+        }
+    }
+
+    /// Carries a span on to `to`. `None` if it can't go there, or has grown too long.
+    #[inline(always)]
+    fn extend(&self, crossing: &mut OpenSpan, to: DVec2, part_m: f64, leg: u16, vicinity: &Vicinity) -> Option<()> {
+        let SearchRules { terrain, limits, .. } = self.rules;
+        let is_near_obstacle =
+            match if vicinity.is_cramped { self.keep_clearance(crossing.at, to, leg) } else { Ok(()) } {
+                Ok(()) => false,
+                // A bridge may land in the very step that takes it off the water.
+                Err(Blockage::Obstacle) if crossing.kind == SpanKind::Bridge => {
+                    self.keep_clearance(to, to, leg).is_err()
+                }
+                Err(_) => return None,
+            };
+        let is_over_obstacle = is_near_obstacle && !terrain.is_open(terrain.cell_at(to));
+        let ground_m = terrain.heights().height_at(to) as f32;
+        let band = match is_over_obstacle {
+            true => self.rules.band_over_obstacle(ground_m, self.to_nearest_stop_m(to, leg)),
+            false => self.rules.band(ground_m, limits.max_earthwork_m as f32),
+        };
+        let mut interval =
+            crossing.interval.widened((limits.max_grade * part_m) as f32).within_span(crossing.kind, band);
+        interval.low_m = interval.low_m.max(terrain.lowest_dry_m());
+        if vicinity.is_built_up() {
+            let sample = MoveSample {
+                at: to,
+                heading: (to - crossing.at) / part_m,
+                length_m: part_m,
+                span: Some(crossing.kind),
+            };
+            interval = vicinity.admit(self.rules, &sample, interval).ok()?.0;
+        }
+        let landing = interval.within(band);
+        *crossing = OpenSpan {
+            at: to,
+            interval,
+            ground_m,
+            length_m: crossing.length_m + part_m,
+            built_m: crossing.built_m + if is_over_obstacle || landing.is_empty() { part_m } else { 0.0 },
+            landing: (!is_near_obstacle && !landing.is_empty()).then_some(landing),
+            ..*crossing
+        };
+        (!interval.is_empty() && crossing.built_m <= limits.span_rule(crossing.kind)?.longest_m).then_some(())
+    }
+
+    fn land(&self, from: &SearchState, crossing: &OpenSpan) -> Option<SearchState> {
+        let (interval, length_m) = (crossing.landing?, crossing.length_m as f32);
+        let cost_factor = self.rules.terrain.cost_factor_along(from.at.as_dvec2(), crossing.at) as f32;
+        let cost = from.cost
+            + cost_factor
+                * self.rules.span_cost(crossing.kind, length_m, crossing.built_m as f32, interval.gap_m(from.interval));
+        let (at, along_m) = (crossing.at.as_vec2(), from.along_m + length_m);
+        Some(SearchState {
+            at,
+            interval,
+            ground_m: crossing.ground_m,
+            along_m,
+            cost,
+            span: Some(crossing.kind),
+            ..*from
+        })
+    }
+
+    /// Runs a bridge or tunnel straight on, and reports the places where it could end, about a step apart.
+    pub fn span(&self, from: &SearchState, kind: SpanKind, mut report: impl FnMut(SearchState)) {
+        let Some(rule) = self.rules.limits.span_rule(kind) else { return };
+        let (reach_m, part) = (self.span_reach_m(rule.longest_m), from.heading.as_dvec2() * self.span_part_m());
+        let (vicinity, part_m) = (self.vicinity(from, reach_m), part.length());
+        let (mut crossing, mut last_landing_m) = (OpenSpan::new(kind, from), None);
+        while crossing.length_m < if last_landing_m.is_some() { rule.longest_m } else { reach_m } {
+            let next = crossing.at + part;
+            if self.extend(&mut crossing, next, part_m, from.leg, &vicinity).is_none() {
+                return;
+            }
+            let is_still_approaching = vicinity.calls_for_span() && crossing.built_m == 0.0;
+            if crossing.landing.is_some()
+                && !is_still_approaching
+                && crossing.length_m >= last_landing_m.unwrap_or(0.0) + self.step_m
+            {
+                // Past the first landing the deck is held up, or the bore down, by choice, and that is built too.
+                crossing.built_m += last_landing_m.map_or(0.0, |last_m| crossing.length_m - last_m);
+                last_landing_m = Some(crossing.length_m);
+                self.land(from, &crossing).into_iter().for_each(&mut report);
+            }
+        }
+    }
+
+    /// A span's move includes its approach and the clearance on both banks.
+    fn span_reach_m(&self, longest_m: f64) -> f64 {
+        longest_m + self.step_m + 2.0 * self.rules.limits.widest_m()
+    }
+
+    fn near_m(&self) -> f64 {
+        3.0 * self.step_m.max(self.rules.limits.min_radius_m)
+    }
+
+    /// One arc to a point, on the ground if it can be, or else as a span.
+    fn arc_to(&self, from: &SearchState, to: DVec2) -> Option<SearchState> {
+        let (at, heading) = (from.at.as_dvec2(), from.heading.as_dvec2());
+        let arc = can_join(at, heading, to, self.rules.limits.min_radius_m)
+            .then(|| Arc::joining(at, heading, to, self.sample_step_m))?;
+        let vicinity = self.vicinity(from, arc.length_m);
+        // A track keeps only the heights at the ends of a move, so a long one would hide how it crossed a road.
+        let on_ground = self.drive(from, &arc, &vicinity);
+        if on_ground.is_ok() && vicinity.has_roads() && arc.length_m > 1.6 * self.near_m() {
+            return None;
+        }
+        on_ground.map_or_else(
+            |blockage| {
+                let mut crossing = OpenSpan::new(blockage.span()?, from);
+                let rule = self.rules.limits.span_rule(crossing.kind)?;
+                (from.span.is_none() && arc.length_m <= self.span_reach_m(rule.longest_m)).then_some(())?;
+                arc.points.iter().try_for_each(|&offset| {
+                    self.extend(
+                        &mut crossing,
+                        at + heading.rotate(offset),
+                        arc.length_m / arc.points.len() as f64,
+                        from.leg,
+                        &vicinity,
+                    )
+                })?;
+                let landed = self.land(from, &crossing)?;
+                let cost = landed.cost + (self.rules.costs.per_radian * arc.turn.abs()) as f32;
+                Some(SearchState { heading: heading.rotate(arc.end_heading).as_vec2(), cost, ..landed })
+            },
+            Some,
+        )
+    }
+
+    /// Reaches the next stop exactly, if it is near or straight ahead: by one arc, or by two if that is what its
+    /// heading takes. Gives the state between the two arcs, if any, and the state at the stop.
+    pub fn link(&self, from: &SearchState) -> Option<(Option<SearchState>, SearchState)> {
+        let next = usize::from(from.leg) + 1;
+        let (stop, at, heading) = (&self.stops[next], from.at.as_dvec2(), from.heading.as_dvec2());
+        let chord = stop.at - at;
+        let is_near = chord.length() <= self.near_m();
+        let is_ahead = heading.perp_dot(chord).abs() < self.step_m / 2.0
+            && chord.length() <= self.span_reach_m(self.longest_span_m());
+        (is_near || is_ahead).then_some(())?;
+        // One arc arrives on the mirror image of its first heading in the chord.
+        let one_arc_heading = 2.0 * heading.project_onto(chord) - heading;
+        let joint = match stop.heading.filter(|fixed| fixed.distance(one_arc_heading) > 0.01) {
+            Some(fixed) => Some(self.arc_to(from, biarc_joint(at, heading, stop.at, fixed)?)?),
+            None => None,
+        };
+        let mut arrived = self.arc_to(joint.as_ref().unwrap_or(from), stop.at)?;
+        let allowed: HeightInterval = self.rules.band_at(stop, next + 1 == self.stops.len());
+        // The slack covers f32's rounding when the height is fixed.
+        (arrived.interval.gap_m(allowed) < 0.01).then_some(())?;
+        arrived.interval = HeightInterval {
+            low_m: allowed.nearest_to(arrived.interval.low_m),
+            high_m: allowed.nearest_to(arrived.interval.high_m),
+        };
+        arrived.leg += 1;
+        Some((joint, arrived))
+    }
+}

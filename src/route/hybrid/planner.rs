@@ -1,0 +1,221 @@
+//! Sets up the heuristic for each leg, and races a search from each end.
+
+use glam::{DVec2, Vec3Swizzles};
+use rayon::prelude::*;
+
+use super::budget::SearchBudget;
+use super::heuristic::HeuristicField;
+use super::lattice::Lattice;
+use super::rules::SearchRules;
+use super::search::{HybridSearch, Progress};
+use super::track::{Blockage, Departure, NoTrack, Track};
+use super::vicinity::{CLOSE_WIDTHS, crossing_cost_m};
+use crate::curve::plan;
+use crate::road::{CostWeights, Lambda, Limits, Neighbours, SpanRule, Stop};
+use crate::route::effort::Effort;
+use crate::route::geodesic::find_geodesic;
+use crate::task::{Cancelled, Task};
+use crate::terrain::Terrain;
+
+/// The pace is checked this many times on the way.
+const ROUNDS: f64 = 24.0;
+/// Where states are dearer than this, fewer are allowed, so that a hopeless search takes about as long on any map.
+const USUAL_SAMPLES_PER_STATE: f64 = 70.0;
+
+/// Searches for one road's tracks.
+pub struct HybridAStar<'a> {
+    pub terrain: &'a Terrain,
+    pub neighbours: &'a Neighbours,
+    pub limits: &'a Limits,
+    pub lambda: Lambda,
+    pub task: &'a Task,
+}
+
+impl HybridAStar<'_> {
+    fn rules(&self, budget: &SearchBudget) -> SearchRules<'_> {
+        let Self { terrain, neighbours, limits, lambda, .. } = *self;
+        SearchRules {
+            terrain,
+            neighbours,
+            limits: with_reserve(limits, budget.reserve),
+            costs: CostWeights::new(limits, lambda),
+        }
+    }
+
+    /// One or two tracks through all the stops, the cheaper first.
+    pub fn find(&self, stops: &[Stop], budget: SearchBudget) -> Result<Result<Vec<Track>, NoTrack>, Cancelled> {
+        let (rules, task) = (self.rules(&budget), self.task);
+        // Many legs share the nodes that four would get, which bounds the memory.
+        let budget = SearchBudget {
+            lattice_nodes: (4 * budget.lattice_nodes / (stops.len() - 1)).clamp(1000, budget.lattice_nodes),
+            ..budget
+        };
+        let leg_lattices =
+            stops.par_windows(2).map(|pair| LegLattice::new(&rules, [&pair[0], &pair[1]], &budget, task));
+        let leg_lattices: Vec<LegLattice> = leg_lattices.collect::<Result<_, _>>()?;
+        let parted = leg_lattices.iter().find_map(|leg_lattice| leg_lattice.parted).map(NoTrack::Parted);
+        if let Some(parted) = parted.filter(|_| self.limits.bridge.is_none()) {
+            return Ok(Err(parted));
+        }
+
+        let backwards: Vec<Stop> = stops.iter().rev().map(Stop::reversed).collect();
+        let heuristics_for = |stops: &[Stop], is_backwards: bool| {
+            let heuristic = |leg: usize| {
+                let lattice = &leg_lattices[if is_backwards { leg_lattices.len() - 1 - leg } else { leg }].lattice;
+                let at_stop = rules.band_at(&stops[leg + 1], leg + 2 == stops.len());
+                HeuristicField::new(&rules, lattice, stops[leg + 1].at, at_stop, &[stops[leg].at], budget.slack, task)
+            };
+            (0..leg_lattices.len()).into_par_iter().map(heuristic).collect::<Result<Vec<HeuristicField>, Cancelled>>()
+        };
+        let (forward_heuristics, backward_heuristics) =
+            rayon::join(|| heuristics_for(stops, false), || heuristics_for(&backwards, true));
+        let (forward_heuristics, backward_heuristics) = (forward_heuristics?, backward_heuristics?);
+
+        let mut runs = [(stops, &forward_heuristics), (&backwards, &backward_heuristics)].map(|(stops, heuristics)| {
+            Racer::new(&rules, stops, &[Departure { stop: stops[0], cost: 0.0 }], heuristics, &budget)
+        });
+        race(&mut runs, &budget, task)?;
+
+        // The end that ran out of options first is the one that is hemmed in.
+        let dead_end = runs.iter().min_by_key(|run| run.grown).and_then(|run| run.search.dead_end());
+        let mut tracks: Vec<Track> = (runs.into_iter().zip([false, true]))
+            .filter_map(|(run, is_backwards)| match run.progress {
+                Progress::Found(track) => Some(if is_backwards { track.reversed() } else { track }),
+                _ => None,
+            })
+            .collect();
+        tracks.sort_by(|a, b| a.cost.total_cmp(&b.cost));
+        Ok(if tracks.is_empty() {
+            Err(dead_end.or(parted).unwrap_or(NoTrack::Stuck { at: stops[0].at, blockage: Blockage::Obstacle }))
+        } else {
+            Ok(tracks)
+        })
+    }
+
+    /// The departure from which `goal` is cheapest to reach. One search sets out from all of them at once.
+    pub fn choose(
+        &self,
+        departures: &[Departure],
+        goal: &Stop,
+        budget: SearchBudget,
+    ) -> Result<Option<Stop>, Cancelled> {
+        let rules = self.rules(&budget);
+        let least_cost = |from: &Departure| from.cost + rules.costs.metre * rules.least_length_m(&from.stop, goal);
+        let Some(likeliest) = departures.iter().min_by(|a, b| least_cost(a).total_cmp(&least_cost(b))) else {
+            return Ok(None);
+        };
+        let stops = [likeliest.stop, *goal];
+        let leg_lattice = LegLattice::new(&rules, [&stops[0], goal], &budget, self.task)?;
+        let far_ends: Vec<DVec2> = departures.iter().map(|departure| departure.stop.at).collect();
+        let heuristics = [HeuristicField::new(
+            &rules,
+            &leg_lattice.lattice,
+            goal.at,
+            rules.band_at(goal, true),
+            &far_ends,
+            budget.slack,
+            self.task,
+        )?];
+        let mut runs = [Racer::new(&rules, &stops, departures, &heuristics, &budget)];
+        race(&mut runs, &budget, self.task)?;
+        let Progress::Found(track) = &runs[0].progress else { return Ok(None) };
+        let is_its_start = |stop: &Stop| {
+            stop.at.as_vec2() == track.points[0].position.xy().as_vec2()
+                && stop.heading.is_none_or(|heading| heading.as_vec2() == track.first_heading)
+        };
+        Ok(departures.iter().map(|departure| departure.stop).find(is_its_start))
+    }
+}
+
+fn with_reserve(limits: &Limits, reserve: f64) -> Limits {
+    let shortened = |rule: SpanRule| SpanRule { longest_m: rule.longest_m * (1.0 - 0.035 * reserve), ..rule };
+    Limits {
+        max_grade: limits.max_grade * (1.0 - 0.035 * reserve),
+        min_radius_m: limits.min_radius_m * (1.0 + 0.08 * reserve),
+        max_earthwork_m: limits.max_earthwork_m * (1.0 - 0.12 * reserve),
+        bridge: limits.bridge.map(shortened),
+        tunnel: limits.tunnel.map(shortened),
+        ..*limits
+    }
+}
+
+/// What both directions need to know about one leg.
+struct LegLattice {
+    lattice: Lattice,
+    /// The leg's ends, if nothing but a bridge could join them.
+    parted: Option<[DVec2; 2]>,
+}
+
+impl LegLattice {
+    fn new(rules: &SearchRules, [from, to]: [&Stop; 2], budget: &SearchBudget, task: &Task) -> Result<Self, Cancelled> {
+        let (terrain, ends) = (rules.terrain, [from.at, to.at]);
+        let way_round = match terrain.is_clear(from.at, to.at, 0.0) && terrain.cost_map().is_none() {
+            true => Some(Vec::new()),
+            false => find_geodesic(terrain, ends, Lambda::ZERO, Effort::Sketch, task)?.map(|found| found.path),
+        };
+        let known_way = way_round.as_deref().unwrap_or_default();
+        let margin_m = budget.margin * (rules.least_length_m(from, to) + 16.0 * rules.limits.min_radius_m);
+        let [min, max] = plan::bounds(ends.iter().chain(known_way).copied());
+        let window = [(min - margin_m).max(DVec2::ZERO), (max + margin_m).min(terrain.heights().extent_m())];
+        let mut lattice =
+            Lattice::new(terrain, window, budget.lattice_nodes, 0.6 * rules.limits.min_radius_m, known_way);
+        for line in rules.neighbours.lines_in(window).into_iter().map(|index| rules.neighbours.line(index)) {
+            let width_m = line.vertices()[0].half_width_m() + rules.limits.widest_m() / 2.0;
+            lattice.add_barrier(line, CLOSE_WIDTHS * width_m, crossing_cost_m(rules, line, width_m));
+        }
+        Ok(Self { lattice, parted: way_round.is_none().then_some(ends) })
+    }
+}
+
+struct Racer<'a> {
+    search: HybridSearch<'a>,
+    progress: Progress,
+    grown: usize,
+}
+
+impl<'a> Racer<'a> {
+    fn new(
+        rules: &'a SearchRules,
+        stops: &'a [Stop],
+        departures: &[Departure],
+        heuristics: &'a [HeuristicField],
+        budget: &SearchBudget,
+    ) -> Self {
+        let least_length_m: f64 = stops.windows(2).map(|pair| rules.least_length_m(&pair[0], &pair[1])).sum();
+        let shortest_step_m = least_length_m.min(4.0 * rules.terrain.heights().extent_m().length()) / budget.max_steps;
+        let search =
+            HybridSearch::new(rules, stops, departures, heuristics, shortest_step_m, budget.first_heuristic_weight);
+        Self { search, progress: Progress::Searching, grown: 0 }
+    }
+}
+
+/// Runs the searches in equal rounds, so that when to stop never depends on which thread is faster.
+fn race(runs: &mut [Racer], budget: &SearchBudget, task: &Task) -> Result<(), Cancelled> {
+    let max_states = budget.max_states as f64 * (USUAL_SAMPLES_PER_STATE / runs[0].search.samples_per_state()).min(1.0);
+    let planned = (runs[0].search.expected_steps().max(60.0) * budget.states_per_step).min(0.6 * max_states);
+    let per_round = (planned / ROUNDS).ceil() as usize;
+    let mut last_round = max_states as usize / per_round;
+    for round in 1.. {
+        task.check()?;
+        runs.par_iter_mut().filter(|run| matches!(run.progress, Progress::Searching)).for_each(|run| {
+            run.progress = run.search.run(per_round);
+            run.grown += per_round;
+            run.search.keep_pace((round as f64 / ROUNDS) as f32);
+        });
+        match [&runs[0].progress, &runs[runs.len() - 1].progress] {
+            [Progress::Searching, Progress::Searching] => {}
+            // The other gets a little longer to do better…
+            [Progress::Found(_), Progress::Searching] | [Progress::Searching, Progress::Found(_)] => {
+                last_round = last_round.min(round + round / 4)
+            }
+            // …or to find what the first could not, which is seldom.
+            [Progress::Searching, _] | [_, Progress::Searching] => last_round = last_round.min(round + ROUNDS as usize),
+            _ => break,
+        }
+        if round >= last_round {
+            break;
+        }
+    }
+    runs.iter().for_each(|run| task.record(|| run.search.visits()));
+    Ok(())
+}

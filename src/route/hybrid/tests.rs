@@ -1,0 +1,56 @@
+use std::sync::Arc;
+
+use glam::{DVec2, Vec3Swizzles};
+
+use super::budget::SearchBudget;
+use super::planner::HybridAStar;
+use super::track::{NoTrack, Track};
+use crate::road::{Class, Lambda, Neighbours, Stop, Structures};
+use crate::task::Task;
+use crate::terrain::{Heightmap, Terrain, Water};
+
+/// For a `mountain` road with no spans, on a map 1,600 m a side.
+fn search(height_m: impl Fn(DVec2) -> f64, ends: [[f64; 2]; 2]) -> Result<Track, NoTrack> {
+    let terrain = Terrain::new(Arc::new(Heightmap::from_fn(201, 201, DVec2::splat(8.0), height_m)), Water::default());
+    let class = Class { structures: Structures::None, ..Class::built_in("mountain").unwrap() };
+    let planner = HybridAStar {
+        terrain: &terrain,
+        neighbours: &Neighbours::default(),
+        limits: &class.limits().unwrap(),
+        lambda: Lambda::DEFAULT,
+        task: &Task::default(),
+    };
+    let stops = ends.map(|end| Stop::from(DVec2::from(end)));
+    planner.find(&stops, SearchBudget::THOROUGH).unwrap().map(|mut tracks| tracks.remove(0))
+}
+
+fn plan_length_m(track: &Track) -> f64 {
+    track.points.windows(2).map(|pair| pair[0].position.xy().distance(pair[1].position.xy())).sum()
+}
+
+#[test]
+fn on_level_ground_the_track_is_the_straight_line() {
+    let track = search(|_| 5.0, [[200.0, 300.0], [1100.0, 1500.0]]).unwrap();
+    assert!((plan_length_m(&track) - 1500.0).abs() < 0.5, "{}", plan_length_m(&track));
+}
+
+#[test]
+fn up_a_plane_the_track_keeps_the_limits_and_is_nearly_as_short_as_the_grade_allows() {
+    let track = search(|at| 0.25 * at.y, [[800.0, 400.0], [800.0, 1000.0]]).unwrap();
+    assert!((1500.0..1800.0).contains(&plan_length_m(&track)), "{}", plan_length_m(&track));
+    for three in track.points.windows(3) {
+        let [before, after] = [0, 1].map(|step| three[step + 1].position - three[step].position);
+        assert!(before.z.abs() <= 0.1 * before.xy().length() + 1e-3);
+        assert!(before.xy().angle_to(after.xy()).abs() * 20.0 <= before.xy().length().max(after.xy().length()) + 1e-3);
+        assert!((three[0].position.z - 0.25 * three[0].position.y).abs() <= 8.0);
+    }
+}
+
+#[test]
+fn a_moat_parts_the_ends_and_a_cliff_stops_the_search_at_its_foot() {
+    let ends = [[400.0, 800.0], [1200.0, 800.0]];
+    let moat = search(|at| if at.x == 800.0 { f64::NAN } else { 0.0 }, ends);
+    assert!(matches!(moat, Err(NoTrack::Parted(_))));
+    let cliff = search(|at| if at.x > 800.0 { 200.0 } else { 0.0 }, ends);
+    assert!(matches!(cliff, Err(NoTrack::Stuck { at, .. }) if (at.x - 800.0).abs() < 60.0), "{cliff:?}");
+}

@@ -1,0 +1,210 @@
+//! What is near a partial road, and the heights that other roads and pads leave it.
+
+use glam::{DVec2, Vec3Swizzles};
+
+use super::interval::HeightInterval;
+use super::rules::SearchRules;
+use super::track::Blockage;
+use super::tree::SearchState;
+use crate::curve::plan::box_around;
+use crate::road::{Centreline, HEADROOM_M, KeepOut, Projection, SpanKind, Stop};
+
+/// Roads meet at an angle whose sine is at least this: 55°.
+const MIN_MEETING_SINE: f64 = 0.82;
+
+/// This many widths from a stop, a road may be level with any other, since that is how it joins one.
+const GATE_WIDTHS: f64 = 3.0;
+
+/// A metre within this many widths of another road costs this many more, so that roads part briskly and seldom cross.
+pub const CLOSE_WIDTHS: f64 = 2.5;
+pub const CLOSENESS_COST: f64 = 1.5;
+
+/// A road may be this far above or below a place at the edge of its keep-out.
+const KEEP_OUT_STEP_M: f64 = 1.5;
+
+/// Gathered once for all the moves from a state.
+#[derive(Default)]
+pub struct Vicinity<'a> {
+    /// An obstacle or the map's edge is within reach.
+    pub is_cramped: bool,
+    roads: Vec<NearRoad<'a>>,
+    keep_outs: Vec<KeepOut>,
+    pads: Vec<&'a Stop>,
+    /// The leg's stops, and the state's own position if the road has only just set out.
+    gates: Vec<DVec2>,
+}
+
+struct NearRoad<'a> {
+    line: &'a Centreline,
+    /// Where to start looking, if the move is short.
+    segment: Option<usize>,
+    is_level_allowed: bool,
+}
+
+/// One sample of a move.
+pub struct MoveSample {
+    pub at: DVec2,
+    pub heading: DVec2,
+    pub length_m: f64,
+    pub span: Option<SpanKind>,
+}
+
+impl<'a> Vicinity<'a> {
+    /// For moves of up to `length_m` on the leg between `stops`.
+    pub fn of(rules: &SearchRules<'a>, stops: &'a [Stop], from: &SearchState, length_m: f64) -> Self {
+        let SearchRules { terrain, neighbours, limits, .. } = rules;
+        let (at, reach_m) = (from.at.as_dvec2(), length_m + limits.widest_m());
+        let inset_m = terrain.heights().inset_m(at);
+        let mut vicinity = Self {
+            is_cramped: inset_m < reach_m || terrain.is_obstacle_near(at - reach_m, at + reach_m),
+            pads: stops.iter().filter(|stop| stop.pad_m > 0.0 && stop.at.distance(at) < stop.pad_m + reach_m).collect(),
+            ..Self::default()
+        };
+        if neighbours.is_empty() {
+            return vicinity;
+        }
+        let ramp_m = (HEADROOM_M + 1.0 - limits.max_earthwork_m).max(0.0) / limits.max_grade;
+        for (index, projection) in neighbours.projections(at, reach_m + limits.side_slope_reach_m.max(ramp_m)) {
+            let line = neighbours.line(index);
+            let is_level_allowed = limits.may_cross_level(line.shuns_level_crossings);
+            let rise_m = (f64::from(from.interval.high_m) - projection.position.z)
+                .max(projection.position.z - f64::from(from.interval.low_m));
+            let felt_m = limits.slope_between_m(rise_m + 2.0 * limits.max_grade * length_m).max(if is_level_allowed {
+                0.0
+            } else {
+                ramp_m
+            });
+            if projection.apart_m - projection.half_width_m() - reach_m < felt_m {
+                let segment = (length_m < 4.0 * limits.min_radius_m.max(limits.width_m)).then_some(projection.segment);
+                vicinity.roads.push(NearRoad { line, segment, is_level_allowed });
+            }
+        }
+        if vicinity.calls_for_span() {
+            let has_just_set_out = f64::from(from.along_m) < GATE_WIDTHS * limits.width_m;
+            vicinity.gates.extend(stops.iter().map(|stop| stop.at).chain(has_just_set_out.then_some(at)));
+        }
+        let is_foreign = |keep_out: &KeepOut| {
+            let radius_m = keep_out.radius_m + limits.widest_m();
+            let is_being_left = f64::from(from.along_m) < 1.5 * radius_m
+                && keep_out.centre.distance(at) <= f64::from(from.along_m) + 0.1;
+            !is_being_left && stops.iter().all(|stop| stop.at.distance(keep_out.centre) > radius_m)
+        };
+        vicinity.keep_outs.extend(
+            neighbours
+                .keep_outs_in(box_around(at, reach_m + limits.slope_between_m(limits.max_earthwork_m)))
+                .filter(is_foreign),
+        );
+        vicinity
+    }
+
+    #[inline]
+    pub fn is_built_up(&self) -> bool {
+        !(self.roads.is_empty() && self.keep_outs.is_empty() && self.pads.is_empty())
+    }
+
+    pub fn has_roads(&self) -> bool {
+        !self.roads.is_empty()
+    }
+
+    /// Whether a road nearby can only be crossed on a span.
+    pub fn calls_for_span(&self) -> bool {
+        self.roads.iter().any(|road| !road.is_level_allowed)
+    }
+
+    /// The part of `interval` that is allowed, and whether the road is close beside or on another.
+    pub fn admit(
+        &self,
+        rules: &SearchRules,
+        sample: &MoveSample,
+        mut interval: HeightInterval,
+    ) -> Result<(HeightInterval, bool), Blockage> {
+        let half_width_m = rules.limits.widest_m() / 2.0;
+        for keep_out in &self.keep_outs {
+            let spare_m = keep_out.centre.distance(sample.at) - keep_out.radius_m - half_width_m;
+            if let Some(ground_m) =
+                keep_out.ground_m.filter(|_| spare_m < rules.limits.side_slope_reach_m && sample.span.is_none())
+            {
+                interval = interval.within(HeightInterval::around(
+                    ground_m as f32,
+                    (KEEP_OUT_STEP_M + spare_m / rules.limits.side_slope_run) as f32,
+                ));
+            }
+            if spare_m < 0.0 || interval.is_empty() {
+                return Err(Blockage::KeepOut);
+            }
+        }
+        for stop in self.pads.iter().filter(|stop| stop.at.distance(sample.at) < stop.pad_m + half_width_m) {
+            interval = interval.within(rules.band_at(stop, true).widened(0.02));
+            if interval.is_empty() {
+                return Err(Blockage::Pad);
+            }
+        }
+        let mut is_close = false;
+        for road in &self.roads {
+            let projection = road
+                .segment
+                .map_or_else(|| road.line.project(sample.at), |segment| road.line.project_from(segment, sample.at));
+            is_close |= projection.apart_m < CLOSE_WIDTHS * (projection.half_width_m() + half_width_m);
+            let is_at_gate = |gate: &DVec2| {
+                gate.distance(sample.at) < GATE_WIDTHS * (projection.half_width_m() + rules.limits.width_m)
+            };
+            let is_level_allowed = road.is_level_allowed || self.gates.iter().any(is_at_gate);
+            interval = beside(rules, &projection, sample, interval, is_level_allowed).ok_or(Blockage::Road)?;
+        }
+        Ok((interval, is_close))
+    }
+}
+
+fn beside(
+    rules: &SearchRules,
+    projection: &Projection,
+    sample: &MoveSample,
+    interval: HeightInterval,
+    is_level_allowed: bool,
+) -> Option<HeightInterval> {
+    let limits = &rules.limits;
+    let (width_m, apart_m) = (projection.half_width_m() + limits.widest_m() / 2.0, projection.apart_m);
+    let is_on_it = apart_m < (1.12 * width_m + 0.3).max(0.6 * sample.length_m);
+    let is_spanned = projection.span.is_some() || sample.span.is_some();
+    if !is_on_it && (is_spanned || apart_m >= width_m + limits.side_slope_reach_m) {
+        return Some(interval);
+    }
+    let outward = (sample.at - projection.position.xy()).normalize_or_zero();
+    let sine = if projection.is_beyond_end {
+        sample.heading.dot(outward)
+    } else {
+        sample.heading.perp_dot(projection.forward)
+    };
+    let is_square = sine.abs() >= MIN_MEETING_SINE;
+
+    // It leaves on the other road's own surface, and only then takes up its own grade.
+    let surface_m = projection.position.z
+        + limits.followable(projection.slope_towards(outward)) * apart_m.min(projection.half_width_m());
+    let leeway_m = 0.15
+        + 0.75 * limits.max_grade * (apart_m.min(2.0 * width_m) - projection.half_width_m()).max(0.0)
+        + (apart_m - width_m).max(0.0) * limits.side_slope_run.recip().max(limits.max_grade);
+    let may_be_level = !is_on_it || (is_square && !is_spanned && is_level_allowed);
+    let level = may_be_level.then(|| HeightInterval::around(surface_m as f32, leeway_m as f32));
+
+    let [over_m, under_m] = [1.0, -1.0].map(|side| (projection.position.z + side * (HEADROOM_M + 0.4)) as f32);
+    let can = |own: SpanKind, other: SpanKind| {
+        is_square && (limits.span_rule(own).is_some() || projection.span == Some(other))
+    };
+    let over =
+        can(SpanKind::Bridge, SpanKind::Tunnel).then_some(HeightInterval { low_m: over_m, high_m: f32::INFINITY });
+    let under =
+        can(SpanKind::Tunnel, SpanKind::Bridge).then_some(HeightInterval { low_m: f32::NEG_INFINITY, high_m: under_m });
+    let choices = if is_level_allowed { [level, over, under] } else { [over, under, level] };
+    choices.into_iter().flatten().map(|band| interval.within(band)).find(|interval| !interval.is_empty())
+}
+
+/// About what the search will pay to cross a road, in metres of plain road. `width_m` is the mean of the two.
+pub fn crossing_cost_m(rules: &SearchRules, line: &Centreline, width_m: f64) -> f64 {
+    let SearchRules { limits, costs, .. } = rules;
+    let closeness_m = CLOSENESS_COST * 2.0 * CLOSE_WIDTHS * width_m;
+    if limits.may_cross_level(line.shuns_level_crossings) || limits.max_earthwork_m > HEADROOM_M + 0.4 {
+        return closeness_m;
+    }
+    let built_m = 2.0 * (width_m + (HEADROOM_M - limits.max_earthwork_m) / limits.max_grade);
+    closeness_m.max(f64::from(rules.span_cost(SpanKind::Bridge, built_m as f32, built_m as f32, 0.0)) / costs.metre)
+}

@@ -1,0 +1,147 @@
+//! A road from an earlier solve, and whether it still suits its ground and its network.
+
+use std::sync::Arc;
+
+use glam::{DVec2, Vec3Swizzles};
+
+use super::moves::Cause;
+use super::records::{CacheRecord, CachedPart, GroundFingerprint};
+use crate::network::{Network, Parts, RoadPurpose, RoadRange};
+use crate::road::{LaidRoad, RoadRequest, Stop, TOUCH_M, ViolationKind};
+use crate::route::Effort;
+use crate::solve::resolve::ResolvedRoad;
+
+/// An end this near its wanted height is left alone.
+const END_HEIGHT_M: f64 = 0.1;
+/// A way on other roads may grow this many times longer before the road that relies on it is reconsidered.
+const SHARED_GROWTH: f64 = 1.4;
+
+pub struct CachedRoad {
+    pub record: Arc<CacheRecord>,
+    pub parts: Parts,
+    /// The distances along a part at which the ground no longer allows it.
+    pub damage_m: Vec<f64>,
+    /// The zones have changed so that another way may be cheaper.
+    pub may_be_improved: bool,
+    /// What is to blame if it has to move.
+    pub cause: Cause,
+}
+
+impl CachedRoad {
+    /// `None` if it is quicker or truer to lay it again.
+    pub fn restore(record: Arc<CacheRecord>, resolved: &ResolvedRoad) -> Option<Self> {
+        let mut cached = Self {
+            record: Arc::clone(&record),
+            parts: Parts::new(),
+            damage_m: Vec::new(),
+            may_be_improved: false,
+            cause: Cause::Network,
+        };
+        let (ground, has_locks) = (&resolved.ground, resolved.request.has_locks());
+        for part in &record.parts {
+            (part.stops.len() == resolved.request.stops.len()).then_some(())?;
+            // A setting that shapes nothing, such as the bank, still changes what is measured.
+            let road =
+                match part.measured.as_ref().filter(|measured| measured.road.request.class == resolved.request.class) {
+                    Some(measured) if measured.ground == ground.serial => {
+                        cached.parts.push(Arc::clone(&measured.road));
+                        continue;
+                    }
+                    Some(measured) if measured.terrain == ground.base.serial && !has_locks => {
+                        Arc::clone(&measured.road)
+                    }
+                    _ => Arc::new(measure(part, resolved)),
+                };
+            let (now, then) = (GroundFingerprint::of(&road, ground), part.ground_fingerprint);
+            let is_all_locked = has_locks && !road.locked_segments().contains(&false);
+            if now.ground != then.ground {
+                (!is_all_locked).then_some(())?;
+                let violation_points = road.violation_points(ground.terrain());
+                cached.cause = if violation_points.iter().any(|violation| violation.kind == ViolationKind::Forbidden) {
+                    Cause::Zones
+                } else {
+                    Cause::Ground
+                };
+                cached.damage_m.extend(road.outside_locks(violation_points));
+            }
+            let noticeable_m2 = (2.0 * f64::from(resolved.request.class.width)).powi(2);
+            cached.may_be_improved |= !is_all_locked
+                && (now.cost_factor > then.cost_factor + 0.002
+                    || now.penalty_area_m2 < then.penalty_area_m2 - noticeable_m2);
+            cached.parts.push(road);
+        }
+        Some(Self { cause: if cached.may_be_improved { Cause::Zones } else { cached.cause }, ..cached })
+    }
+
+    /// The distances along a part at which it has lost the road or the ground that it ended on. NaN for a loss that
+    /// is at no one point.
+    pub fn loose_ends_m(&self, resolved: &ResolvedRoad, network: &Network) -> Vec<f64> {
+        let Some(last) = self.parts.last() else {
+            return Vec::from_iter((!self.still_shares(0, resolved.ends(), resolved, network)).then_some(f64::NAN));
+        };
+        let mut loose_m = Vec::new();
+        for (end, part) in [&self.parts[0], last].into_iter().enumerate() {
+            let (stop, point) = (resolved.end_stops()[end], part.alignment.ends()[end]);
+            let wanted = &resolved.request.stops[stop];
+            let is_sound = if resolved.lands_at(stop) {
+                true
+            } else if wanted.at.distance(point.xy()) >= TOUCH_M {
+                let joined_at =
+                    network.neighbours().middle_under(wanted.at).filter(|_| network.locate(wanted.at).is_none());
+                self.still_shares(
+                    end * self.parts.len(),
+                    [joined_at.unwrap_or(wanted.at), point.xy()],
+                    resolved,
+                    network,
+                )
+            } else {
+                is_height_sound(resolved, network, part, end)
+            };
+            loose_m.extend((!is_sound).then_some(end as f64 * part.alignment.spline.length()));
+        }
+        if let [first, second] = &self.parts[..]
+            && !self.still_shares(
+                1,
+                [first.alignment.ends()[1].xy(), second.alignment.ends()[0].xy()],
+                resolved,
+                network,
+            )
+        {
+            loose_m.push(f64::NAN);
+        }
+        loose_m
+    }
+
+    fn still_shares(&self, hop: usize, ends: [DVec2; 2], resolved: &ResolvedRoad, network: &Network) -> bool {
+        let longest_m = if resolved.purpose == RoadPurpose::Join {
+            f64::INFINITY
+        } else {
+            SHARED_GROWTH * self.record.shared_m[hop] + 50.0
+        };
+        // What was good enough to share when it was laid stays so.
+        let purpose = if resolved.purpose == RoadPurpose::Trip { RoadPurpose::Shortcut } else { resolved.purpose };
+        network
+            .way(ends, |trunk| purpose.may_use(&resolved.request.class, trunk))
+            .is_some_and(|way| RoadRange::total_m(&way) <= longest_m)
+    }
+}
+
+/// Whether an end that is in its place is at the height that it should be, or has a reason not to be.
+fn is_height_sound(resolved: &ResolvedRoad, network: &Network, part: &LaidRoad, end: usize) -> bool {
+    let RoadRequest { stops, class, .. } = &resolved.request;
+    let (wanted, locked) = (&stops[resolved.end_stops()[end]], part.locked_segments());
+    let is_on_pad_of = |stop: &Stop| stop.at != wanted.at && stop.at.distance(wanted.at) < stop.pad_m;
+    (part.alignment.ends()[end].z - resolved.height_m(wanted)).abs() <= END_HEIGHT_M
+        || stops.iter().any(is_on_pad_of)
+        || locked[end * (locked.len() - 1)]
+        || network.neighbours().projections(wanted.at, 2.0 * class.widest_m()).next().is_some()
+}
+
+fn measure(part: &CachedPart, resolved: &ResolvedRoad) -> LaidRoad {
+    let stop = |(&at, wanted): (&DVec2, &Stop)| if at.distance(wanted.at) < TOUCH_M { *wanted } else { at.into() };
+    let request = RoadRequest {
+        stops: part.stops.iter().zip(&resolved.request.stops).map(stop).collect(),
+        ..resolved.request.clone()
+    };
+    resolved.road_of(&request, part.alignment.clone(), Effort::Full)
+}

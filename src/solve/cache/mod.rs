@@ -1,0 +1,18 @@
+//! What one solve hands to the next, so that roads stay put.
+
+mod cached_road;
+mod junction_ids;
+mod lock_file;
+mod lookup;
+mod moves;
+mod records;
+
+pub use cached_road::CachedRoad;
+pub use lookup::CacheLookup;
+#[cfg(test)]
+pub use moves::Extent;
+pub use moves::{Cause, Move};
+pub use records::{
+    Attempt, CacheRecord, CachedPart, Connected, Failure, GroundFingerprint, LinkRecord, Measured, SolveCache,
+    digest_of,
+};

@@ -1,0 +1,157 @@
+//! The records of the roads that an earlier solve laid, or failed to lay.
+
+use std::sync::Arc;
+
+use glam::{DVec2, Vec3Swizzles};
+use serde::{Deserialize, Serialize};
+
+use super::junction_ids::JunctionLedger;
+use crate::project::{Document, IdLedger, RoadId};
+use crate::quantity::units;
+use crate::road::{Alignment, LaidRoad};
+use crate::solve::digest::{Digest, Digester};
+use crate::solve::resolve::RoadProblem;
+use crate::solve::terrain::{ClassTerrain, Serial};
+
+#[derive(Clone, Debug, Default)]
+pub struct SolveCache {
+    pub(in crate::solve) records: Vec<Arc<CacheRecord>>,
+    pub(in crate::solve) connected: Option<Connected>,
+    pub(in crate::solve) failures: Vec<Failure>,
+    pub(in crate::solve) junctions: JunctionLedger,
+    pub ids: IdLedger,
+}
+
+/// What `connect` had to work with. Loops are looked for again only where this has changed.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Connected {
+    pub loops: f64,
+    pub places: Vec<DVec2>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct LinkRecord {
+    /// The first lock files have none, and tell a link's class by its rules.
+    pub class: Option<String>,
+    pub ends: [DVec2; 2],
+    #[serde(rename = "loop")]
+    pub is_loop: bool,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct CacheRecord {
+    pub id: RoadId,
+    /// This and the next two are as the road gives them.
+    pub inputs: Digest,
+    pub rules: Digest,
+    #[serde(rename = "ties")]
+    pub constraint_count: usize,
+    /// For a road that `connect` made.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub link: Option<LinkRecord>,
+    /// The length of other roads that it uses before, between and after its parts.
+    #[serde(rename = "shared")]
+    pub shared_m: Vec<f64>,
+    pub parts: Vec<CachedPart>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct CachedPart {
+    pub id: RoadId,
+    /// Where its waypoints came to lie.
+    pub stops: Vec<DVec2>,
+    #[serde(rename = "footing")]
+    pub ground_fingerprint: GroundFingerprint,
+    /// Of the shape, which is trusted without an audit, and so must not have been edited.
+    pub check: Digest,
+    #[serde(flatten)]
+    pub alignment: Alignment,
+    #[serde(skip)]
+    pub measured: Option<Measured>,
+}
+
+/// The ground that a road was last found to suit.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct GroundFingerprint {
+    /// Of the heights and obstacles under it.
+    pub ground: Digest,
+    /// The mean along it.
+    #[serde(rename = "toll")]
+    pub cost_factor: f64,
+    #[serde(rename = "hindrance")]
+    pub penalty_area_m2: f64,
+}
+
+#[derive(Clone, Debug)]
+pub struct Measured {
+    pub road: Arc<LaidRoad>,
+    pub terrain: Serial,
+    pub ground: Serial,
+}
+
+/// It is not tried again until something around it changes.
+#[derive(Clone, Debug)]
+pub struct Failure {
+    pub id: RoadId,
+    pub attempt: Attempt,
+    pub problem: RoadProblem,
+}
+
+/// All that decides whether a road can be laid.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Attempt {
+    pub inputs: Digest,
+    pub ground: Serial,
+    pub surroundings: Digest,
+}
+
+impl GroundFingerprint {
+    pub fn of(road: &LaidRoad, ground: &ClassTerrain) -> Self {
+        let (terrain, spline) = (ground.terrain(), &road.alignment.spline);
+        let mut digester = Digester::default();
+        digester.add(terrain.heights().extent_m().to_array()).add_optional([terrain.water_level_m()]);
+        let (mut previous, mut factor_sum, mut count) = (spline.point_at(0.0).xy(), 0.0, 0.0);
+        for distance_m in spline.stations((terrain.heights().detail_m() / 2.0).max(spline.length() / 1e6)) {
+            let at = spline.point_at(distance_m).xy();
+            let is_open = [terrain.is_dry_by(previous, at, 0.0), terrain.is_permitted(previous, at, 0.01)];
+            digester.add([terrain.heights().height_at(at)]).add(is_open.map(f64::from));
+            (previous, factor_sum, count) = (at, factor_sum + terrain.cost_factor_at(at), count + 1.0);
+        }
+        let [min, max] = road.centreline().bounds();
+        let margin_m = 0.3 * min.distance(max);
+        let penalty_area_m2 = units::rounded(ground.penalty_area_m2([min - margin_m, max + margin_m]), 0);
+        Self { ground: digester.finish(), cost_factor: units::rounded(factor_sum / count, 4), penalty_area_m2 }
+    }
+}
+
+impl SolveCache {
+    /// With which a solve searches for that road again.
+    pub fn without(&self, id: RoadId) -> Self {
+        let mut rest = self.clone();
+        rest.records.retain(|record| record.parts.iter().all(|part| part.id != id) && record.id != id);
+        rest.failures.retain(|failure| failure.id != id);
+        rest
+    }
+
+    pub(in crate::solve) fn failure_of(&self, attempt: Attempt) -> Option<&Failure> {
+        self.failures.iter().find(|failure| failure.attempt == attempt)
+    }
+
+    /// The road with this id as it was, if that was on this same ground.
+    pub(in crate::solve) fn road_on(&self, id: RoadId, ground: Serial) -> Option<&LaidRoad> {
+        let parts = self.records.iter().filter(|record| record.id == id).flat_map(|record| &record.parts);
+        let measured = parts.filter_map(|part| part.measured.as_ref()).find(|measured| measured.ground == ground)?;
+        Some(&measured.road)
+    }
+}
+
+impl Connected {
+    pub fn of(document: &Document) -> Option<Self> {
+        let loops = document.connect.as_ref()?.loop_share();
+        Some(Self { loops, places: document.places.iter().map(|place| place.at).collect() })
+    }
+}
+
+pub fn digest_of(alignment: &Alignment) -> Digest {
+    Digester::default().add_alignment(alignment).finish()
+}

@@ -1,0 +1,93 @@
+//! Hashes of what shapes a road, by which a solve recognises the roads of an earlier one.
+
+use crate::project::{RoadId, Sketch};
+use crate::road::{Class, GEODESIC, LockedAlignment, RoadRequest};
+use crate::solve::digest::{Digest, Digester};
+
+/// A stop that is to be moved onto another road.
+#[derive(Clone, Copy)]
+pub struct Landing {
+    pub stop: usize,
+    pub road: RoadId,
+}
+
+#[derive(Clone, Copy)]
+pub struct Fingerprint {
+    /// Of its limits, λ and sketch.
+    pub rules: Digest,
+    /// Of those and its waypoints: all that decides its shape, but the ground and other roads.
+    pub inputs: Digest,
+}
+
+impl Fingerprint {
+    /// `class` counts in place of the request's own.
+    pub fn of(
+        request: &RoadRequest,
+        class: &Class,
+        sketch: Option<&Sketch>,
+        landings: &[Landing],
+        reuses: bool,
+    ) -> Self {
+        let mut digester = rules_of(request, class);
+        if let Some(sketch) = sketch {
+            digester.add_sketch(sketch);
+        }
+        let rules = digester.finish();
+        add_course(&mut digester, request);
+        digester.add(landings.iter().flat_map(|landing| [landing.stop as f64, u32::from(landing.road).into()]));
+        Self { rules, inputs: digester.add([f64::from(reuses)]).finish() }
+    }
+
+    /// The first lock files hashed every value of a class. The bank may have changed since, so the usual ones are tried.
+    pub fn first_release_classes(class: Class) -> impl Iterator<Item = Class> {
+        let banks = (0..=20).filter_map(|percent| f64::from(percent).try_into().ok());
+        [class].into_iter().chain(banks.map(move |max_bank| Class { max_bank, ..class }))
+    }
+}
+
+/// The class with the usual value for each setting that shapes none of its roads.
+pub fn shaping_values(class: Class) -> Class {
+    let usual = Class::built_in(GEODESIC).expect("it is built in");
+    let Some(limits) = class.limits() else { return Class { width: class.width, ..usual } };
+    let [bridges, tunnels] = [limits.bridge, limits.tunnel].map(|rule| if rule.is_some() { class } else { usual });
+    Class {
+        max_bank: usual.max_bank,
+        max_bridge: bridges.max_bridge,
+        bridge_cost: bridges.bridge_cost,
+        max_tunnel: tunnels.max_tunnel,
+        tunnel_cost: tunnels.tunnel_cost,
+        ..class
+    }
+}
+
+/// A value added later must count only when it is set, or every locked road would be laid afresh.
+fn rules_of(RoadRequest { lambda, tolerance_m, .. }: &RoadRequest, class: &Class) -> Digester {
+    let lengths =
+        [class.min_radius, class.max_earthwork, class.width, class.max_bridge, class.max_tunnel, class.slope_reach];
+    let mut digester = Digester::default();
+    digester
+        .add(
+            [class.is_engineered.into(), class.is_railway.into(), class.structures as u8, class.crossings as u8]
+                .map(f64::from),
+        )
+        .add(lengths.map(f64::from))
+        .add([class.max_grade.into(), class.max_bank.into(), class.bridge_cost.into(), class.tunnel_cost.into()])
+        .add([class.cut_slope.into(), class.fill_slope.into(), lambda.get()])
+        .add_optional([*tolerance_m]);
+    digester
+}
+
+fn add_course(digester: &mut Digester, request: &RoadRequest) {
+    for stop in &request.stops {
+        let heading = [0, 1].map(|axis| stop.heading.map(|heading| heading[axis]));
+        digester
+            .add([stop.at.x, stop.at.y, stop.pad_m])
+            .add_optional(heading)
+            .add_optional([stop.height_m, stop.tangent_m]);
+    }
+    for (index, leg) in request.legs.iter().enumerate() {
+        for LockedAlignment { alignment, spans_freely } in &leg.locked {
+            digester.add([index as f64, f64::from(*spans_freely)]).add_alignment(alignment);
+        }
+    }
+}

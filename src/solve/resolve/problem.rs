@@ -1,0 +1,18 @@
+//! Why a road of a document could not be laid.
+
+use crate::align::RoadError;
+use crate::project::RoadId;
+
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+pub enum RoadProblem {
+    #[error("there is no place named {0:?}; add it to the places, or correct the name")]
+    UnknownPlace(String),
+    #[error("there is no class named {name:?}, or its bases don't lead to one; the classes are {known}")]
+    UnknownClass { name: String, known: String },
+    #[error(
+        "it meets road {0}, which is missing, could not be laid, or ends on this one; lay that road, or move the waypoint off it"
+    )]
+    NoTrunk(RoadId),
+    #[error(transparent)]
+    Unbuildable(#[from] RoadError),
+}

@@ -1,0 +1,114 @@
+//! Looks up the names in a document's roads.
+
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use super::fingerprint::{Fingerprint, Landing, shaping_values};
+use super::problem::RoadProblem;
+use super::resolved_road::{ResolvedRoad, RoadLabel, RoadSource};
+use crate::align::{RoadError, check_stops};
+use crate::network::RoadPurpose;
+use crate::project::{Anchor, Document, Place, Road};
+use crate::road::{Alignment, Class, LegRequest, LockedAlignment, RoadRequest, Stop};
+use crate::solve::terrain::ZonedTerrain;
+
+pub struct Resolver<'a> {
+    pub document: &'a Document,
+    pub zoned: &'a ZonedTerrain,
+    place_indices: FxHashMap<&'a str, usize>,
+}
+
+impl<'a> Resolver<'a> {
+    pub fn new(document: &'a Document, zoned: &'a ZonedTerrain) -> Self {
+        Self {
+            document,
+            zoned,
+            place_indices: document.places.iter().map(|place| place.name.as_str()).zip(0..).collect(),
+        }
+    }
+
+    pub fn place_index(&self, name: &str) -> Option<usize> {
+        self.place_indices.get(name).copied()
+    }
+
+    fn place(&self, name: &str) -> Result<&Place, RoadProblem> {
+        self.place_index(name)
+            .map(|index| &self.document.places[index])
+            .ok_or_else(|| RoadProblem::UnknownPlace(name.into()))
+    }
+
+    pub fn class(&self, name: &str) -> Result<Class, RoadProblem> {
+        let document = self.document;
+        document.class(name).ok_or_else(|| RoadProblem::UnknownClass {
+            name: name.into(),
+            known: document.class_names().filter(|name| document.class(name).is_some()).collect::<Vec<_>>().join(", "),
+        })
+    }
+
+    pub fn resolve(&self, road: &Road, label: RoadLabel, purpose: RoadPurpose) -> Result<ResolvedRoad, RoadProblem> {
+        let tier = self.class(road.class_name())?;
+        let class = tier.with(&road.overrides);
+        let (mut stops, mut legs, mut landings) = (Vec::<Stop>::new(), Vec::<LegRequest>::new(), Vec::new());
+        for waypoint in road.waypoints() {
+            let stop = match &waypoint.anchor {
+                Anchor::Point(point) => Stop::from(*point),
+                Anchor::Place(name) => {
+                    self.place(name).map(|place| Stop { pad_m: place.pad_m(), ..place.at.into() })?
+                }
+                Anchor::OnRoad { road, at } => {
+                    landings.push(Landing { stop: stops.len(), road: *road });
+                    Stop::from(*at)
+                }
+                Anchor::Locked(locked) => {
+                    let mut alignment = Alignment { spline: locked.knots.clone(), spans: Vec::new() };
+                    locked.spans.iter().flatten().for_each(|&span| alignment.add_span(span));
+                    let locked = LockedAlignment { alignment, spans_freely: locked.spans.is_none() };
+                    if let Some(leg) = legs.last_mut() {
+                        leg.locked.push(locked);
+                    }
+                    continue;
+                }
+            };
+            let fixed = waypoint.fixed;
+            let heading = fixed.heading.map(|heading| heading.direction());
+            stops.push(Stop {
+                heading,
+                height_m: fixed.height.map(f64::from),
+                tangent_m: fixed.tangent_length.map(f64::from),
+                ..stop
+            });
+            legs.push(LegRequest::default());
+        }
+        // No leg leaves the last stop.
+        legs.pop();
+        let request =
+            RoadRequest { stops, legs, lambda: road.lambda, class, tolerance_m: road.tolerance.map(f64::from) };
+        let mut ground = self.zoned.ground_for(road.class_name(), &class);
+        let sketch = road.sketch.clone().filter(|sketch| !sketch.points.is_empty()).map(Arc::new);
+        if let Some(sketch) = &sketch {
+            ground = self.zoned.along(sketch, &ground);
+        }
+        if let Err(stray @ RoadError::StrayKnot(_)) = check_stops(ground.terrain(), &request) {
+            return Err(stray.into());
+        }
+        let purpose = if road.reuse { purpose } else { RoadPurpose::Alone };
+        let is_last_resort = matches!(label.source, RoadSource::Drawn(_));
+        let Fingerprint { rules, inputs } =
+            Fingerprint::of(&request, &shaping_values(class), sketch.as_deref(), &landings, road.reuse);
+        Ok(ResolvedRoad {
+            label,
+            tier,
+            ground,
+            request,
+            sketch,
+            landings,
+            purpose,
+            reuses: road.reuse,
+            is_last_resort,
+            was_built: false,
+            inputs,
+            rules,
+        })
+    }
+}

@@ -1,0 +1,10 @@
+//! Lays the roads in order, and assembles the solution.
+
+mod links;
+mod network_state;
+mod outcome;
+mod scheduler;
+mod solve;
+mod update;
+
+pub use solve::solve;

@@ -1,0 +1,204 @@
+//! The order of work, which keeps old roads still and lets new ones be laid side by side.
+
+use std::sync::Arc;
+
+use glam::DVec2;
+use rayon::prelude::*;
+
+use super::network_state::NetworkState;
+use super::outcome::{Built, Outcome};
+use super::update::RoadUpdate;
+use crate::align::RouteContext;
+use crate::network::Parts;
+use crate::route::Effort;
+use crate::solve::cache::{Attempt, CacheLookup, CachedRoad, Failure, SolveCache};
+use crate::solve::resolve::{ResolvedRoad, RoadLabel, RoadProblem, RoadSource};
+use crate::task::{Cancelled, Task};
+
+/// Neither may depend on the number of threads, or the result would.
+const MAX_BATCH: usize = 12;
+const LOOK_AHEAD: usize = 96;
+
+pub struct Scheduler<'a> {
+    pub state: NetworkState,
+    pub outcomes: Vec<Outcome>,
+    /// Failures to remember, including those of attempts that came to nothing.
+    pub failures: Vec<Failure>,
+    cache: &'a SolveCache,
+    lookup: CacheLookup<'a>,
+    effort: Effort,
+    task: &'a Task,
+}
+
+/// A road, and the road that it had.
+struct Pending {
+    resolved: ResolvedRoad,
+    old: Option<CachedRoad>,
+}
+
+impl Pending {
+    /// Otherwise it may only be waiting for the roads it rests on.
+    fn needs_work(&self) -> bool {
+        self.old.as_ref().is_none_or(|old| old.may_be_improved || !old.damage_m.is_empty())
+    }
+}
+
+impl<'a> Scheduler<'a> {
+    pub fn new(state: NetworkState, cache: &'a SolveCache, effort: Effort, task: &'a Task) -> Self {
+        Self { state, outcomes: Vec::new(), failures: Vec::new(), cache, lookup: CacheLookup::new(cache), effort, task }
+    }
+
+    /// Higher classes go first.
+    pub fn build(&mut self, mut resolved_roads: Vec<ResolvedRoad>) -> Result<(), Cancelled> {
+        self.task.expect_steps(resolved_roads.len());
+        resolved_roads.sort_by(|a, b| b.tier.rank(&a.tier).then((!a.request.has_locks()).cmp(&!b.request.has_locks())));
+        resolved_roads.iter().for_each(|resolved| self.state.expect(resolved));
+        let with_records: Vec<_> =
+            resolved_roads.into_iter().map(|resolved| (self.lookup.take(&resolved), resolved)).collect();
+        let restore = |(record, resolved): (Option<_>, ResolvedRoad)| Pending {
+            old: record.and_then(|record| CachedRoad::restore(record, &resolved)),
+            resolved,
+        };
+        let mut waiting: Vec<Pending> = with_records.into_par_iter().map(restore).collect();
+        let mut postponed = Vec::new();
+        while let Some(first) = waiting.first() {
+            let count = waiting.partition_point(|pending| pending.resolved.tier.rank(&first.resolved.tier).is_eq());
+            postponed.extend(waiting.drain(..count));
+            postponed = self.settle(postponed)?;
+        }
+        while !postponed.is_empty() {
+            self.give_up_a_trunk(&postponed);
+            postponed = self.settle(postponed)?;
+        }
+        Ok(())
+    }
+
+    /// What is left at the end waits for a road that no longer exists, or in a circle of roads.
+    fn give_up_a_trunk(&mut self, postponed: &[Pending]) {
+        let is_postponed = |road| postponed.iter().any(|pending| pending.resolved.label.id == road);
+        let landings = postponed.iter().flat_map(|pending| &pending.resolved.landings);
+        let trunks = landings.map(|landing| landing.road).filter(|&road| !self.state.is_settled(road));
+        if let Some(trunk) = trunks.min_by_key(|&road| is_postponed(road)) {
+            self.state.give_up(trunk, !trunk.is_derived() || is_postponed(trunk));
+        }
+    }
+
+    pub fn refuse(&mut self, label: RoadLabel, problem: RoadProblem, effort: Effort) {
+        label.ids().into_iter().for_each(|id| self.state.give_up(id, matches!(label.source, RoadSource::Drawn(_))));
+        self.outcomes.push(Outcome { label, effort, result: Err(problem) });
+    }
+
+    /// Returns the roads that have to wait for a road that they end on.
+    fn settle(&mut self, mut tier: Vec<Pending>) -> Result<Vec<Pending>, Cancelled> {
+        loop {
+            self.task.check()?;
+            tier = self.keep_sound(tier);
+            let batch = self.take_batch(&mut tier);
+            if batch.is_empty() {
+                return Ok(tier);
+            }
+            let results: Vec<_> = batch.par_iter().with_max_len(1).map(|pending| self.lay(pending)).collect();
+            self.task.check()?;
+            let (first_of_batch, mut again) = (self.state.network.roads().len(), Vec::new());
+            for (pending, result) in batch.into_iter().zip(results) {
+                match result {
+                    Ok(parts) if self.state.clashes(&parts, first_of_batch) => again.push(pending),
+                    Ok(parts) => self.commit(pending, parts, self.effort),
+                    Err(failure) => self.fail(pending.resolved, failure),
+                }
+            }
+            tier.splice(..0, again);
+        }
+    }
+
+    /// Commits the old roads that are still right, and returns the rest.
+    fn keep_sound(&mut self, mut tier: Vec<Pending>) -> Vec<Pending> {
+        while !tier.iter().all(Pending::needs_work) {
+            let count = tier.len();
+            for pending in std::mem::take(&mut tier) {
+                match self.sound_parts(&pending) {
+                    Some(parts) => self.commit(pending, parts, Effort::Full),
+                    None => tier.push(pending),
+                }
+            }
+            if tier.len() == count {
+                break;
+            }
+        }
+        tier
+    }
+
+    fn sound_parts(&self, pending: &Pending) -> Option<Parts> {
+        let old = pending.old.as_ref().filter(|_| !pending.needs_work() && self.state.is_ready(&pending.resolved))?;
+        self.state.conflicts_m(&pending.resolved, old).is_empty().then(|| old.parts.clone())
+    }
+
+    /// The first roads that are too far apart to affect each other, or any that come before them.
+    fn take_batch(&self, tier: &mut Vec<Pending>) -> Vec<Pending> {
+        let is_work_first = tier.iter().any(|pending| pending.needs_work() && self.state.is_ready(&pending.resolved));
+        let (mut claimed, mut taken): (Vec<[DVec2; 2]>, usize) = (Vec::new(), 0);
+        let is_chosen = |pending: &mut Pending| {
+            if taken == MAX_BATCH
+                || claimed.len() == LOOK_AHEAD
+                || pending.needs_work() != is_work_first
+                || !self.state.is_ready(&pending.resolved)
+            {
+                return false;
+            }
+            let [min, max] = pending.resolved.bounds();
+            // An old road may become sound again once the one before it is back, however far away that is.
+            let is_free =
+                claimed.iter().all(|other| is_work_first && (min.cmpgt(other[1]).any() || max.cmplt(other[0]).any()));
+            claimed.push([min, max]);
+            taken += usize::from(is_free);
+            is_free
+        };
+        tier.extract_if(.., is_chosen).collect()
+    }
+
+    fn lay(&self, pending: &Pending) -> Result<Parts, Failure> {
+        let resolved = &pending.resolved;
+        let attempt = Attempt {
+            inputs: resolved.inputs,
+            ground: resolved.ground.serial,
+            surroundings: self.state.surroundings(resolved),
+        };
+        match self.cache.failure_of(attempt) {
+            Some(known) => Err(known.clone()),
+            None => self.search(pending).map_err(|problem| Failure { id: resolved.label.id, attempt, problem }),
+        }
+    }
+
+    fn search(&self, Pending { resolved, old }: &Pending) -> Result<Parts, RoadProblem> {
+        let Self { ref state, effort, task, .. } = *self;
+        let (neighbours, is_last_resort) = (&state.neighbours_of(resolved), resolved.is_last_resort);
+        let context = RouteContext { terrain: resolved.ground.terrain(), neighbours, effort, is_last_resort, task };
+        let update =
+            RoadUpdate { network: &state.network, context, resolved, request: state.landed(resolved, neighbours)? };
+        Ok(match old {
+            Some(old) => update.again(old, &[&old.damage_m[..], &state.conflicts_m(resolved, old)].concat()),
+            None => update.afresh(self.cache.road_on(resolved.label.id, resolved.ground.serial)),
+        }?)
+    }
+
+    fn fail(&mut self, resolved: ResolvedRoad, failure: Failure) {
+        let effort = if self.cache.failure_of(failure.attempt).is_some() { Effort::Full } else { self.effort };
+        self.finish(&resolved);
+        self.refuse(resolved.label, failure.problem.clone(), effort);
+        self.failures.push(failure);
+    }
+
+    fn finish(&mut self, resolved: &ResolvedRoad) {
+        self.state.stop_expecting(resolved.label.id);
+        self.task.finish_steps(1);
+    }
+
+    fn commit(&mut self, Pending { resolved, old }: Pending, parts: Parts, effort: Effort) {
+        let is_kept =
+            old.as_ref().is_some_and(|old| old.parts.iter().map(Arc::as_ptr).eq(parts.iter().map(Arc::as_ptr)));
+        let members = self.state.add(&resolved, &parts, is_kept);
+        self.finish(&resolved);
+        let built = Built::new(&resolved, members, &self.state.network, old, self.cache);
+        self.outcomes.push(Outcome { label: resolved.label, effort, result: Ok(built) });
+    }
+}

@@ -1,0 +1,76 @@
+//! A document's terrain, in memory.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use crate::project::{HeightSource, TerrainSource};
+use crate::task::Task;
+use crate::terrain::{
+    Georeference, Heightmap, Mask, ReadError, Reading, Scaling, Terrain, Water, demo_heightmap, read_when_whole,
+};
+
+#[derive(Debug)]
+pub struct LoadedTerrain {
+    pub source: TerrainSource,
+    pub ground: Terrain,
+    pub georeference: Option<Georeference>,
+    /// What had to be guessed in reading the heightmap.
+    pub notes: Vec<String>,
+    pub scaling: Scaling,
+    pub(in crate::solve) serial: Serial,
+}
+
+/// Tells one loading from every other, without keeping it in memory.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Serial(u64);
+
+impl Serial {
+    pub fn next() -> Self {
+        static NEXT: AtomicU64 = AtomicU64::new(0);
+        Self(NEXT.fetch_add(1, Ordering::Relaxed))
+    }
+}
+
+impl LoadedTerrain {
+    /// For heights that come from no file.
+    #[cfg(any(test, feature = "unstable"))]
+    pub fn of(source: &TerrainSource, heights: Arc<Heightmap>) -> Arc<Self> {
+        Arc::new(Self::new(source, heights, None))
+    }
+
+    fn new(source: &TerrainSource, heights: Arc<Heightmap>, mask: Option<Mask>) -> Self {
+        Self {
+            source: source.clone(),
+            ground: Terrain::new(heights, Water { level_m: source.water_level, mask }),
+            georeference: None,
+            notes: Vec::new(),
+            scaling: Scaling::default(),
+            serial: Serial::next(),
+        }
+    }
+
+    /// Reuses as much of `earlier` as still applies.
+    pub fn load(source: &TerrainSource, earlier: Option<&Arc<Self>>, task: &Task) -> Result<Arc<Self>, ReadError> {
+        let has_same_heights =
+            |earlier: &&Arc<Self>| earlier.source.heightmap == source.heightmap && earlier.source.read == source.read;
+        let with_water = |heights: Arc<Heightmap>| {
+            let mask = source.water_mask.as_ref().map(|file| Mask::read(&file.path, task)).transpose();
+            mask.map(|mask| Self::new(source, heights, mask))
+        };
+        Ok(Arc::new(match (earlier.filter(has_same_heights), &source.heightmap) {
+            (Some(earlier), _) if earlier.source == *source => return Ok(Arc::clone(earlier)),
+            (Some(earlier), _) => Self {
+                georeference: earlier.georeference.clone(),
+                notes: earlier.notes.clone(),
+                scaling: earlier.scaling,
+                ..with_water(Arc::clone(earlier.ground.heights()))?
+            },
+            (None, HeightSource::Demo) => with_water(Arc::new(demo_heightmap()))?,
+            (None, HeightSource::File(file)) => {
+                let Reading { heightmap, georeference, notes, scaling, .. } =
+                    read_when_whole(&file.path, &source.read, task)?;
+                Self { georeference, notes, scaling, ..with_water(Arc::new(heightmap))? }
+            }
+        }))
+    }
+}

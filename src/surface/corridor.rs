@@ -1,0 +1,153 @@
+//! One road as a row of cross-sections, twisted to lie flush with its junctions and pads.
+
+use std::ops::RangeInclusive;
+
+use glam::{DVec2, FloatExt, Vec3Swizzles};
+
+use super::pad::Pad;
+use crate::road::{LaidRoad, SpanKind, Station, Template};
+
+/// How far a straight piece between two stations may be from the curve.
+const SAG_M: f64 = 0.008;
+const STEPS_M: RangeInclusive<f64> = 0.2..=4.0;
+const STEP_AT_JUNCTION_M: f64 = 1.0;
+const MAX_STATIONS: f64 = 2e6;
+
+pub struct Corridor<'a> {
+    pub road: &'a LaidRoad,
+    template: Template,
+    pub(super) class_index: usize,
+    pub(super) twists: Vec<Twist>,
+    /// Where a junction's patch takes the place of the ribbon. They are in order, and apart.
+    pub(super) cuts: Vec<RangeInclusive<f64>>,
+    pub(super) stations: Vec<Station>,
+}
+
+/// Around a point, the road leans as a plane does rather than as its bends ask.
+pub(super) struct Twist {
+    pub at_m: f64,
+    pub gradient: DVec2,
+    /// It is complete within the first distance, and gone beyond the second.
+    pub reach_m: [f64; 2],
+}
+
+/// What lies between two stations.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) struct Segment {
+    pub span: Option<SpanKind>,
+    pub is_cut: bool,
+}
+
+impl<'a> Corridor<'a> {
+    pub(super) fn new(road: &'a LaidRoad, class_index: usize, pads: &[Pad]) -> Self {
+        let on_pad = |pad: &Pad| {
+            let projection = road.centreline().project(pad.centre.xy());
+            let reach_m = [pad.radius_m, pad.radius_m + 2.0 * f64::from(road.request.class.width)];
+            (projection.apart_m < projection.half_width_m()).then_some(Twist {
+                at_m: projection.distance_m,
+                gradient: DVec2::ZERO,
+                reach_m,
+            })
+        };
+        Self {
+            road,
+            template: road.request.class.template(),
+            class_index,
+            twists: pads.iter().filter_map(on_pad).collect(),
+            cuts: Vec::new(),
+            stations: Vec::new(),
+        }
+    }
+
+    pub fn length_m(&self) -> f64 {
+        self.road.alignment.spline.length()
+    }
+
+    /// Its class's, which bends add to.
+    pub(super) fn width_m(&self) -> f64 {
+        self.template.width_m
+    }
+
+    pub(super) fn half_width_m(&self) -> f64 {
+        self.width_m() / 2.0
+    }
+
+    pub fn station_at(&self, distance_m: f64) -> Station {
+        let mut station = self.road.alignment.station_at(&self.template, distance_m);
+        let (mut bank_sum, mut weight_sum, mut own_share) = (0.0, 0.0, 1.0_f64);
+        for Twist { at_m, gradient, reach_m: [full_m, gone_m] } in &self.twists {
+            let weight = (gone_m - (distance_m - at_m).abs()).smoothstep(0.0, gone_m - full_m);
+            bank_sum -= weight * gradient.dot(station.left());
+            weight_sum += weight;
+            own_share = own_share.min(1.0 - weight);
+        }
+        station.section.bank =
+            own_share * station.section.bank + (1.0 - own_share) * bank_sum / f64::max(weight_sum, 1e-12);
+        station
+    }
+
+    pub(super) fn place_stations(&mut self) {
+        let spans = self.road.alignment.spans.iter().flat_map(|span| [span.from_m, span.to_m]);
+        let cuts = self.cuts.iter().flat_map(|cut| [*cut.start(), *cut.end()]);
+        let mut breaks_m: Vec<f64> =
+            spans.chain(cuts).chain([0.0, self.length_m()]).map(|at_m| at_m.clamp(0.0, self.length_m())).collect();
+        breaks_m.sort_by(f64::total_cmp);
+        breaks_m.dedup();
+        let mut stations = vec![self.station_at(0.0)];
+        for &break_m in &breaks_m[1..] {
+            while let Some(last) = stations.last().filter(|last| last.distance_m < break_m) {
+                stations.push(self.next_station(last, break_m));
+            }
+        }
+        self.stations = stations;
+    }
+
+    /// As far on as a straight piece can go, up to `break_m`.
+    fn next_station(&self, last: &Station, break_m: f64) -> Station {
+        let longest_m =
+            if self.segment_at(last.distance_m + 1e-6).is_cut { STEP_AT_JUNCTION_M } else { *STEPS_M.end() };
+        let shortest_m = STEPS_M.start().max(self.length_m() / MAX_STATIONS);
+        let mut steps = ((break_m - last.distance_m) / longest_m.max(shortest_m)).ceil();
+        loop {
+            let step_m = (break_m - last.distance_m) / steps;
+            let next = self.station_at(if steps == 1.0 { break_m } else { last.distance_m + step_m });
+            let holds = |share: f64| {
+                let between = self.station_at(last.distance_m + share * step_m);
+                let sag_m = |side: usize| {
+                    (between.edges()[side] - last.edges()[side])
+                        .reject_from(next.edges()[side] - last.edges()[side])
+                        .length()
+                };
+                // A twisted quad bulges along its diagonal.
+                sag_m(0).max(sag_m(1)).max((next.section.bank - last.section.bank).abs() * last.paved_width_m() / 8.0)
+                    <= SAG_M
+            };
+            if step_m < 1.5 * shortest_m || [0.3, 0.7].into_iter().all(holds) {
+                return next;
+            }
+            steps = (steps * 1.4).ceil();
+        }
+    }
+
+    pub(super) fn segment_at(&self, distance_m: f64) -> Segment {
+        Segment {
+            span: self.road.alignment.span_at(distance_m),
+            is_cut: self.cuts.iter().any(|cut| cut.contains(&distance_m)),
+        }
+    }
+
+    /// The runs of stations that have one kind of segment between them. Neighbouring runs share a station.
+    pub(super) fn runs(&self) -> Vec<(Segment, &[Station])> {
+        let segments: Vec<Segment> = self
+            .stations
+            .windows(2)
+            .map(|pair| self.segment_at(pair[0].distance_m.midpoint(pair[1].distance_m)))
+            .collect();
+        let mut first = 0;
+        let with_ribs = |run: &[Segment]| {
+            first += run.len();
+            (run[0], &self.stations[first - run.len()..=first])
+        };
+        segments.chunk_by(Segment::eq).map(with_ribs).collect()
+    }
+}

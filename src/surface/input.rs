@@ -1,0 +1,87 @@
+//! A solution as things to be built, from which the surface of all or part of the map is made.
+
+use glam::DVec2;
+use rustc_hash::FxHashMap;
+
+use super::build::Surface;
+use super::corridor::Corridor;
+use super::junction::twist_into_plane;
+use super::pad::Pad;
+use crate::network::Junction;
+use crate::project::Place;
+use crate::road::LaidRoad;
+use crate::solve::Solution;
+use crate::terrain::Heightmap;
+
+pub struct SurfaceInput<'a> {
+    /// The laid roads in the solution's order, each with the index of its class.
+    pub roads: Vec<(&'a LaidRoad, usize)>,
+    /// In alphabetical order.
+    pub classes: Vec<&'a str>,
+    /// They number the roads as `roads` does.
+    pub junctions: Vec<Junction>,
+    pads: Vec<Pad>,
+    ground: &'a Heightmap,
+}
+
+impl<'a> SurfaceInput<'a> {
+    pub fn new(solution: &'a Solution) -> Self {
+        let laid = || solution.roads.iter().filter_map(|road| Some((road, &**road.laid()?)));
+        let indices: FxHashMap<_, usize> = laid().map(|(road, _)| road.id).zip(0..).collect();
+        let renumbered = |junction: &Junction| junction.renumbered(|road| indices[&solution.network_ids[road]]);
+        let mut classes: Vec<&str> = laid().map(|(road, _)| road.class.as_str()).collect();
+        classes.sort_unstable();
+        classes.dedup();
+        let pad = |(place, centre): (&Place, _)| Some(Pad { centre, radius_m: place.pad?.into() });
+        Self {
+            roads: laid().map(|(road, laid)| (laid, classes.partition_point(|&class| *class < *road.class))).collect(),
+            junctions: solution.junctions.iter().map(renumbered).collect(),
+            pads: solution.grounded_places().filter_map(pad).collect(),
+            classes,
+            ground: solution.terrain.ground.heights(),
+        }
+    }
+
+    /// The roads whose beds or slopes may reach into a box.
+    pub fn roads_near(&self, [min, max]: [DVec2; 2]) -> Vec<usize> {
+        let is_near = |&index: &usize| {
+            let (road, _) = self.roads[index];
+            let reach_m = f64::from(road.request.class.slope_reach) + 2.0 * road.request.class.widest_m();
+            road.centreline().comes_into([min - reach_m, max + reach_m])
+        };
+        (0..self.roads.len()).filter(is_near).collect()
+    }
+
+    pub fn pads_near(&self, bounds: [DVec2; 2]) -> impl Iterator<Item = &Pad> {
+        self.pads.iter().filter(move |pad| pad.may_reach(bounds))
+    }
+
+    /// The cross-sections as the meshes have them, for whoever needs no mesh.
+    pub fn corridors(&self) -> Vec<Corridor<'a>> {
+        let corridor = |&(road, class_index): &(&'a LaidRoad, usize)| Corridor::new(road, class_index, &self.pads);
+        let mut corridors: Vec<Corridor> = self.roads.iter().map(corridor).collect();
+        self.junctions.iter().for_each(|junction| twist_into_plane(&mut corridors, junction));
+        corridors
+    }
+
+    pub fn surface(&self) -> Surface<'a> {
+        Surface::new(&self.roads, &self.junctions, self.pads.clone(), self.ground)
+    }
+
+    /// These roads exactly as they are in the whole surface, which takes the roads that they meet as well.
+    pub fn surface_around(&self, wanted: impl IntoIterator<Item = usize>) -> Surface<'a> {
+        let mut is_wanted = vec![false; self.roads.len()];
+        wanted.into_iter().for_each(|index| is_wanted[index] = true);
+        let met: Vec<&Junction> = self
+            .junctions
+            .iter()
+            .filter(|junction| junction.linear_refs.iter().any(|linear_ref| is_wanted[linear_ref.road]))
+            .collect();
+        met.iter().flat_map(|junction| &junction.linear_refs).for_each(|linear_ref| is_wanted[linear_ref.road] = true);
+        let indices: Vec<usize> = (0..self.roads.len()).filter(|&index| is_wanted[index]).collect();
+        let renumbered =
+            |junction: &&Junction| junction.renumbered(|road| indices.partition_point(|&index| index < road));
+        let roads: Vec<_> = indices.iter().map(|&index| self.roads[index]).collect();
+        Surface::new(&roads, &met.iter().map(renumbered).collect::<Vec<_>>(), self.pads.clone(), self.ground)
+    }
+}

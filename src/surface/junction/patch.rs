@@ -1,0 +1,92 @@
+//! The roads of one patch, and the steps that mesh it.
+
+use std::ops::RangeInclusive;
+
+use glam::DVec2;
+
+use crate::road::Station;
+use crate::surface::corridor::Corridor;
+use crate::surface::mesh::{Material, Mesh, Vertex};
+
+/// Junctions so close together that they share a patch.
+#[derive(Default)]
+pub struct Cluster {
+    pub cuts: Vec<Cut>,
+    /// Where roads only end, a disc fills the wedge on the outside of the corner, and rounds off the wider road.
+    pub hubs: Vec<Hub>,
+}
+
+pub struct Cut {
+    pub road: usize,
+    pub range_m: RangeInclusive<f64>,
+}
+
+pub struct Hub {
+    pub centre: DVec2,
+    pub radius_m: f64,
+}
+
+pub struct Patch {
+    pub top: Mesh,
+    pub kerb: Mesh,
+}
+
+/// The radius of a corner between two roads, from their half widths.
+pub fn fillet_m(half_widths_m: impl Iterator<Item = f64>) -> f64 {
+    half_widths_m.fold(f64::INFINITY, f64::min)
+}
+
+pub struct PatchRoad<'a> {
+    pub stations: &'a [Station],
+    /// Where its ribbon goes on.
+    pub seams: Vec<Station>,
+    pub is_engineered: bool,
+}
+
+/// The roads of one patch.
+pub struct PatchRoads<'a> {
+    pub roads: Vec<PatchRoad<'a>>,
+    pub seams: Vec<Station>,
+    pub kerb_m: f64,
+    /// Polygon operations work from here, for precision.
+    pub origin: DVec2,
+    /// Of the narrowest.
+    pub width_m: f64,
+}
+
+pub fn fill_patch(corridors: &[Corridor], cluster: &Cluster, kerb_m: f64) -> Patch {
+    let stations_of = |cut: &Cut| {
+        let stations = &corridors[cut.road].stations;
+        &stations[stations.partition_point(|station| station.distance_m < *cut.range_m.start())
+            ..stations.partition_point(|station| station.distance_m <= *cut.range_m.end())]
+    };
+    let half_widths_m = || cluster.cuts.iter().map(|cut| corridors[cut.road].half_width_m());
+    let road = |cut: &Cut| {
+        let corridor = &corridors[cut.road];
+        let inner_ends = [*cut.range_m.start(), *cut.range_m.end()]
+            .into_iter()
+            .filter(|&at_m| 0.0 < at_m && at_m < corridor.length_m());
+        PatchRoad {
+            stations: stations_of(cut),
+            seams: inner_ends.map(|at_m| corridor.station_at(at_m)).collect(),
+            is_engineered: corridor.road.request.class.is_engineered,
+        }
+    };
+    let roads: Vec<PatchRoad> = cluster.cuts.iter().map(road).filter(|road| road.stations.len() > 1).collect();
+    let seams = roads.iter().flat_map(|road| road.seams.iter().copied()).collect();
+    let roads =
+        PatchRoads { roads, seams, kerb_m, origin: cluster.hubs[0].centre, width_m: 2.0 * fillet_m(half_widths_m()) };
+    let widest = cluster
+        .cuts
+        .iter()
+        .map(|cut| &corridors[cut.road])
+        .max_by(|a, b| a.half_width_m().total_cmp(&b.half_width_m()));
+    let mut patch = Patch {
+        top: Mesh::new(Material::Junction(widest.map_or(0, |corridor| corridor.class_index))),
+        kerb: Mesh::new(Material::Structure),
+    };
+    let outlines: Vec<Vec<Vertex>> =
+        roads.outline(&cluster.hubs).iter().map(|contour| roads.stitch(contour, &mut patch.kerb)).collect();
+    roads.triangulate(&outlines, &mut patch.top);
+    patch
+}

@@ -1,0 +1,21 @@
+//! Level ground around a place.
+
+use glam::{DVec2, DVec3};
+
+#[derive(Clone, Copy)]
+pub struct Pad {
+    pub centre: DVec3,
+    pub radius_m: f64,
+}
+
+impl Pad {
+    pub(super) const SLOPE_REACH_M: f64 = 30.0;
+    /// For the cells that the foot of a slope only touches.
+    const SPARE_M: f64 = 10.0;
+
+    /// Whether it or its slopes may reach into a box.
+    pub fn may_reach(&self, [min, max]: [DVec2; 2]) -> bool {
+        let centre = self.centre.truncate();
+        centre.clamp(min, max).distance(centre) <= self.radius_m + Self::SLOPE_REACH_M + Self::SPARE_M
+    }
+}
