@@ -8,6 +8,8 @@
 // Much of the inside has no caller without the editor.
 #![cfg_attr(not(feature = "editor"), allow(dead_code, unused_imports))]
 
+#[cfg(feature = "cli")]
+mod advice;
 mod align;
 #[cfg(feature = "cli")]
 mod cli;

@@ -68,7 +68,7 @@ pub enum Command {
 
 #[derive(Args)]
 pub struct RouteArgs {
-    /// A PNG, TIFF, EXR, RAW, ASCII grid, SRTM or other heightmap
+    /// A PNG, TIFF, EXR, RAW, ASCII grid, SRTM or other heightmap, or a folder or archive of tiles
     pub heightmap: PathBuf,
 
     /// The start, in metres east and north of the south-west corner. Any point can add
@@ -174,10 +174,10 @@ pub struct ImportArgs {
     /// The .switchback project to add them to
     pub project: PathBuf,
 
-    /// Points or lines in the map's metres plus the terrain's origin, or in a georeferenced heightmap's own system
+    /// A CSV, GeoJSON, GPX, KML, shapefile or roads.json file, which is reprojected onto a georeferenced heightmap
     pub file: PathBuf,
 
-    /// What to take from it [default: places if it has no lines, or a different name on every row]
+    /// What to take from it [default: both; from a CSV, places if there is a different name on every row]
     #[arg(long = "as", value_name = "WHAT")]
     pub wanted: Option<crate::import::Wanted>,
 
@@ -188,7 +188,7 @@ pub struct ImportArgs {
 
 #[derive(Args)]
 pub struct HeightmapArgs {
-    /// A PNG, TIFF, EXR, RAW, ASCII grid, SRTM or other heightmap
+    /// A PNG, TIFF, EXR, RAW, ASCII grid, SRTM or other heightmap, or a folder or archive of tiles
     pub heightmap: PathBuf,
 
     #[command(flatten, next_help_heading = "Heightmap")]

@@ -6,7 +6,7 @@ use glam::DVec2;
 
 use super::args::{ConvertArgs, HeightmapArgs};
 use super::outcome::CommandResult;
-use super::report::{note, tell, warn};
+use super::report::{note, printable, tell, warn, with_flags};
 use crate::export::{ExportError, HeightsFile};
 use crate::project::TerrainFormat;
 use crate::quantity::units;
@@ -20,7 +20,7 @@ pub fn info(args: &HeightmapArgs) -> CommandResult {
     let by = |sides_m: DVec2| format!("{} x {} m", units::rounded(sides_m.x, 4), units::rounded(sides_m.y, 4));
     let [lowest_m, highest_m] = heightmap.range_m().map(|height_m| units::rounded(height_m, 3));
     let position = georeference.map(|known| {
-        let (corner, system) = (known.to_world(DVec2::ZERO), known.epsg.map(|code| format!(", in EPSG:{code}")));
+        let (corner, system) = (known.to_world(DVec2::ZERO), known.crs.as_ref().map(|crs| format!(", in {crs}")));
         format!(
             "south-west sample at {}, {}{}",
             units::rounded(corner.x, 7),
@@ -37,8 +37,8 @@ pub fn info(args: &HeightmapArgs) -> CommandResult {
         ("Voids", heightmap.void_count().to_string()),
         ("Position", position.unwrap_or("not georeferenced".into())),
     ];
-    let lines = facts.into_iter().chain(notes.into_iter().map(|note| ("Note", note)));
-    let text: String = lines.map(|(name, fact)| format!("{name:10}{fact}\n")).collect();
+    let lines = facts.into_iter().chain(notes.iter().map(|note| ("Note", with_flags(note))));
+    let text: String = lines.map(|(name, fact)| format!("{name:10}{}\n", printable(fact))).collect();
     Ok(std::io::stdout().write_all(text.as_bytes())?)
 }
 
@@ -48,7 +48,7 @@ pub fn convert(args: &ConvertArgs) -> CommandResult {
         return Err(ExportError::OntoInput(output.clone()).into());
     }
     let Reading { heightmap, georeference, notes, .. } = read_heightmap(input, &args.input.read, &Task::default())?;
-    notes.iter().for_each(note);
+    notes.iter().map(with_flags).for_each(note);
     let heights = match args.resample {
         Some(size) => heightmap.resized([size.cols, size.rows]),
         None => heightmap,

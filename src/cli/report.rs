@@ -4,6 +4,7 @@ use std::fmt::Display;
 use std::io::Write;
 use std::path::Path;
 
+use crate::advice::{Note, Setting};
 use crate::quantity::units;
 use crate::road::LaidRoad;
 use crate::simulation::Prediction;
@@ -16,10 +17,10 @@ const MAX_COLLISIONS_SHOWN: usize = 20;
 pub fn summarise(solution: &Solution, path: &Path) {
     for road in &solution.roads {
         match &road.state {
-            RoadState::Laid(laid) => tell(format!("{}: {}", road.name, figures(laid))),
+            RoadState::Laid(laid) => tell(format!("{}: {}", printable(&road.name), figures(laid))),
             RoadState::Shared => tell(format!(
                 "{}: other roads already make this trip, so none is added; \"reuse\": false lays it anyway",
-                road.name
+                printable(&road.name)
             )),
             RoadState::Failed(_) => {}
         }
@@ -28,7 +29,7 @@ pub fn summarise(solution: &Solution, path: &Path) {
             tell(format!("  warning: and {} more", road.violations.len() - MAX_VIOLATIONS_SHOWN));
         }
     }
-    solution.moves.iter().for_each(|moved| tell(format!("moved: {moved}")));
+    solution.moves.iter().for_each(|moved| tell(format!("moved: {}", printable(moved))));
     let lengths_m: Vec<f64> =
         solution.roads.iter().filter_map(|road| Some(road.laid()?.alignment.spline.length())).collect();
     let (roads, junctions) =
@@ -45,7 +46,7 @@ pub fn summarise_forecast(prediction: &Prediction, path: &Path) {
     for collision in prediction.forecast.collisions().iter().take(MAX_COLLISIONS_SHOWN) {
         let (time, at) =
             (units::clock(collision.time), units::point(glam::DVec2::from_slice(&collision.position).round()));
-        tell(format!("{time}: {} collide at {at}", prediction.names_of(&collision.vehicles)));
+        tell(format!("{time}: {} collide at {at}", printable(prediction.names_of(&collision.vehicles))));
     }
     tell(format!("Wrote {}: {prediction}", path.display()));
 }
@@ -73,14 +74,55 @@ fn figures(laid: &LaidRoad) -> String {
 }
 
 /// Unlike `eprintln!`, it doesn't panic when standard error is a closed pipe.
-pub fn tell(line: impl Display) {
-    let _ = std::io::stderr().write_all(format!("{line}\n").as_bytes());
+pub fn tell(lines: impl Display) {
+    let text: String = lines.to_string().split('\n').map(|line| printable(line) + "\n").collect();
+    let _ = std::io::stderr().write_all(text.as_bytes());
 }
 
 pub fn note(text: impl Display) {
-    tell(format!("note: {text}"));
+    tell(format!("note: {}", printable(text)));
+}
+
+/// With the flags that bear on it.
+pub fn with_flags(note: &Note) -> String {
+    note.worded(flag_of)
+}
+
+pub fn flag_of(setting: Setting) -> &'static str {
+    match setting {
+        Setting::CellSize => "--cell-size M",
+        Setting::HeightRange => "--height-range MIN,MAX",
+        Setting::RawSize => "--raw-size WxH",
+        Setting::RawFormat => "--raw-format",
+        Setting::Channel => "--channel",
+        Setting::Encoding => "--encoding",
+        Setting::Nodata => "--nodata VALUE",
+        Setting::Smooth => "--smooth",
+        Setting::SampleSpacing => "--spacing M",
+        Setting::ImportKind => "--as places|roads",
+    }
 }
 
 pub fn warn(text: impl Display) {
-    tell(format!("warning: {text}"));
+    tell(format!("warning: {}", printable(text)));
+}
+
+/// One line, with the characters spelt out that a terminal would obey or that would reorder the text.
+pub fn printable(text: impl Display) -> String {
+    let mut line = String::new();
+    for character in text.to_string().chars() {
+        match character.is_control() || matches!(character, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}') {
+            true => line.extend(character.escape_default()),
+            false => line.push(character),
+        }
+    }
+    line
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn control_characters_are_spelt_out_and_letters_are_not() {
+        assert_eq!(super::printable("\x1b[2JЯ\u{9b}\r\né\u{202e}\\"), r"\u{1b}[2JЯ\u{9b}\r\né\u{202e}\");
+    }
 }

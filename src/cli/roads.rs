@@ -1,7 +1,5 @@
 //! The commands that work on a document.
 
-use std::error::Error;
-use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -9,12 +7,13 @@ use indicatif::{ProgressBar, ProgressStyle};
 
 use super::args::{BuildArgs, ExportArgs, ForecastArgs, RouteArgs};
 use super::outcome::CommandResult;
-use super::report::{note, summarise, summarise_forecast, tell, warn};
+use super::project_files::{LockUse, OpenProject, open};
+use super::report::{note, summarise, summarise_forecast, tell, warn, with_flags};
 use crate::export::{DEFAULT_SPACING_M, Export, ExportOptions, Format, write_forecast};
 use crate::project::{self, Document, HeightSource, LinkedFile, TerrainSource};
 use crate::road::Structures;
 use crate::simulation::Simulation;
-use crate::solve::{Job, Solution, SolveCache, SolveError, Worker};
+use crate::solve::{Job, LoadedTerrain, Solution, SolveCache, SolveError, Worker, ZonedTerrain};
 use crate::task::Task;
 
 pub fn route(args: RouteArgs) -> CommandResult {
@@ -31,15 +30,16 @@ pub fn route(args: RouteArgs) -> CommandResult {
     }
     document.roads.push(road);
 
-    let solution = solve(document, SolveCache::default())?;
+    let solution = solve(document, SolveCache::default(), None)?;
     Export::new(&solution, export_options(&args.export, format))?.write(&args.output)?;
     summarise(&solution, &args.output);
     Ok(())
 }
 
 pub fn build(args: &BuildArgs) -> CommandResult {
-    let cache = if args.fresh { SolveCache::default() } else { cache_of(&args.project) };
-    let solution = solve(open(&args.project, &cache)?, cache)?;
+    let lock = if args.fresh { LockUse::Ignore } else { LockUse::Keep };
+    let OpenProject { document, cache, terrain, has_typos } = open(&args.project, lock)?;
+    let solution = solve(document, cache, Some(terrain))?;
     let failures: Vec<String> = solution.failures().map(|failed| failed.to_string()).collect();
     if !failures.is_empty() && !args.keep_going {
         return Err(format!(
@@ -56,7 +56,9 @@ pub fn build(args: &BuildArgs) -> CommandResult {
     for warning in export.write_folder(&args.output, &project, &exports, &Task::default())? {
         warn(warning);
     }
-    if let Err(error) = solution.cache.write_beside(&args.project) {
+    if has_typos {
+        warn("the lock file is left as it was until the mistyped field is mended, so that the roads come back");
+    } else if let Err(error) = solution.cache.write_beside(&args.project) {
         warn(format!("{error}. The next build may lay the roads differently"));
     }
     summarise(&solution, &args.output.join("roads.json"));
@@ -71,10 +73,9 @@ pub fn build(args: &BuildArgs) -> CommandResult {
 }
 
 pub fn forecast(args: &ForecastArgs) -> CommandResult {
-    let cache = cache_of(&args.project);
-    let document = open(&args.project, &cache)?;
+    let OpenProject { document, cache, terrain, .. } = open(&args.project, LockUse::Keep)?;
     let (fleet, horizon) = (document.vehicles.clone(), args.horizon.or(document.horizon));
-    let solution = solve(document, cache)?;
+    let solution = solve(document, cache, Some(terrain))?;
     solution.failures().for_each(warn);
     let prediction = Simulation::new(&solution).predict(&fleet, horizon, &Task::default())?;
     write_forecast(&solution, &prediction, &args.output)?;
@@ -82,24 +83,18 @@ pub fn forecast(args: &ForecastArgs) -> CommandResult {
     Ok(())
 }
 
-pub fn open(path: &Path, cache: &SolveCache) -> Result<Document, Box<dyn Error>> {
-    let opened = project::open(path, &cache.ids)?;
-    opened.warnings.iter().for_each(|warning| warn(format!("{}: {warning}", path.display())));
-    Ok(opened.document)
-}
-
-pub fn cache_of(project: &Path) -> SolveCache {
-    SolveCache::read_beside(project).inspect_err(|error| warn(error)).unwrap_or_default()
-}
-
 fn export_options(args: &ExportArgs, format: Format) -> ExportOptions {
     let spacing_m = args.spacing.map_or(DEFAULT_SPACING_M, f64::from);
     ExportOptions { format, spacing_m, has_details: args.details, skips_failures: false }
 }
 
-fn solve(document: Document, cache: SolveCache) -> Result<Arc<Solution>, SolveError> {
-    let mut worker = Worker::start(|| {});
-    worker.submit(Job { document: Arc::new(document), cache: Arc::new(cache), zoned: None, wants_draft: false });
+fn solve(
+    document: Document,
+    cache: SolveCache,
+    terrain: Option<Arc<LoadedTerrain>>,
+) -> Result<Arc<Solution>, SolveError> {
+    let (mut worker, zoned) = (Worker::start(|| {}), terrain.map(|terrain| Arc::new(ZonedTerrain::bare(terrain))));
+    worker.submit(Job { document: Arc::new(document), cache: Arc::new(cache), zoned, wants_draft: false });
     // It draws only on a terminal, and wipes itself when it is dropped.
     let style = ProgressStyle::with_template("Laying roads {wide_bar} {percent:>3}% {elapsed}")
         .unwrap_or_else(|_| ProgressStyle::default_bar());
@@ -111,6 +106,6 @@ fn solve(document: Document, cache: SolveCache) -> Result<Arc<Solution>, SolveEr
         }
     };
     drop(bar);
-    solution.terrain.notes.iter().for_each(note);
+    solution.terrain.notes.iter().map(with_flags).for_each(note);
     Ok(solution)
 }

@@ -3,6 +3,7 @@
 use eframe::egui::{Align2, Area, Context, Frame, Id, Label, Order, Rect, RichText, Stroke, vec2};
 
 use super::theme;
+use crate::advice::{Note, Setting};
 use crate::solve::{Cause, Move};
 
 const MAX_MOVES_SHOWN: usize = 3;
@@ -98,29 +99,28 @@ impl Notices {
     }
 }
 
-/// The editor's name for each flag that a message may mention, with the flag's argument first.
-const CONTROLS: [(&str, &str); 14] = [
-    ("--nodata", "No data"),
-    ("--fill-voids", "Fill voids"),
-    ("--smooth", "Smooth the terraces"),
-    ("--cell-size M", "Cell size"),
-    ("--cell-size", "Cell size"),
-    ("--height-range MIN,MAX", "Height range"),
-    ("--height-range", "Height range"),
-    ("--raw-size WxH", "RAW size"),
-    ("--raw-size", "RAW size"),
-    ("--raw-format", "RAW format"),
-    ("--flip-rows", "First row is south"),
-    ("--channel", "Channel"),
-    ("--encoding", "Encoding"),
-    ("--spacing", "Sample spacing"),
-];
+/// With the controls that bear on it.
+pub fn with_controls(note: &Note) -> String {
+    sentence(&note.worded(control_of))
+}
 
-/// Messages are written for the command line. This makes one stand alone, and name controls rather than flags.
+pub fn control_of(setting: Setting) -> &'static str {
+    match setting {
+        Setting::CellSize => "“Cell size”",
+        Setting::HeightRange => "“Height range”",
+        Setting::RawSize => "“RAW size”",
+        Setting::RawFormat => "“RAW format”",
+        Setting::Channel => "“Channel”",
+        Setting::Encoding => "“Encoding”",
+        Setting::Nodata => "“No data”",
+        Setting::Smooth => "“Smooth the terraces”",
+        Setting::SampleSpacing => "“Sample spacing”",
+        Setting::ImportKind => "the two Import commands",
+    }
+}
+
 pub fn sentence(text: &str) -> String {
-    let text =
-        CONTROLS.iter().fold(text.to_owned(), |text, (flag, control)| text.replace(flag, &format!("“{control}”")));
-    capitalised(&text) + if text.ends_with('.') { "" } else { "." }
+    capitalised(text) + if text.ends_with('.') { "" } else { "." }
 }
 
 pub fn capitalised(text: &str) -> String {

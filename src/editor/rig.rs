@@ -39,7 +39,10 @@ impl Rig {
     pub fn frame(&mut self, events: Vec<Event>) {
         let screen_rect = Some(Rect::from_min_size(Pos2::ZERO, vec2(1440.0, 900.0)));
         let input = RawInput { events, screen_rect, max_texture_side: Some(8192), ..RawInput::default() };
-        let mut output = self.ctx.run_ui(input, |ui| self.editor.frame_ui(ui));
+        let mut output = self.ctx.run_ui(input, |ui| {
+            self.editor.update(ui.ctx());
+            self.editor.frame_ui(ui);
+        });
         std::hint::black_box(self.ctx.tessellate(std::mem::take(&mut output.shapes), output.pixels_per_point));
         output.textures_delta.clear();
     }

@@ -1,28 +1,26 @@
-//! Notices when another program writes a file that the document reads.
+//! Notices when another program writes a file that the document reads. It polls, since the system's notifications
+//! end when a folder is replaced, and network drives send none.
 
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
 use eframe::egui::Context;
-use notify::{EventKind, RecursiveMode, Watcher as _};
 
 use crate::terrain::Stamp;
 
+const POLL_INTERVAL: Duration = Duration::from_millis(250);
 /// A large file is written in many steps, so it is read only once it has been left alone this long.
 pub(super) const QUIET: Duration = Duration::from_millis(600);
 
 #[derive(Default)]
 pub struct Watcher {
-    paths: Vec<PathBuf>,
-    /// `None` where the system can't watch, and then F5 has to do.
-    watching: Option<notify::RecommendedWatcher>,
     pub changes: Arc<Changes>,
 }
 
 #[derive(Default)]
 pub struct Changes {
-    files: Vec<PathBuf>,
+    paths: Vec<PathBuf>,
     /// Held while the drive is asked, so no frame takes it.
     stamps: Mutex<Vec<Option<Stamp>>>,
     latest: Mutex<Option<Instant>>,
@@ -36,7 +34,7 @@ impl Changes {
         *lock(&self.latest) = None;
     }
 
-    fn look_for_more(&self, ctx: &Context) {
+    fn poll(&self, ctx: &Context) {
         let mut stamps = lock(&self.stamps);
         if std::mem::replace(&mut *stamps, self.read_stamps()) != *stamps {
             *lock(&self.latest) = Some(Instant::now());
@@ -45,7 +43,7 @@ impl Changes {
     }
 
     fn read_stamps(&self) -> Vec<Option<Stamp>> {
-        self.files.iter().map(|file| Stamp::of(file)).collect()
+        self.paths.iter().map(|path| Stamp::of(path)).collect()
     }
 }
 
@@ -53,34 +51,21 @@ fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-/// A missing file is watched for in its folder.
-fn real_path(path: &Path) -> Option<PathBuf> {
-    let in_folder = || Some(std::path::absolute(path).ok()?.parent()?.canonicalize().ok()?.join(path.file_name()?));
-    path.canonicalize().ok().or_else(in_folder)
-}
-
 impl Watcher {
     pub fn watch<'a>(&mut self, ctx: &Context, paths: impl Iterator<Item = &'a Path>) {
         let paths: Vec<&Path> = paths.collect();
-        if paths == self.paths {
+        if paths == self.changes.paths {
             return;
         }
-        *self = Self { paths: paths.into_iter().map(Path::to_owned).collect(), ..Self::default() };
-        let real: Vec<PathBuf> = self.paths.iter().filter_map(|path| real_path(path)).collect();
-        self.changes = Arc::new(Changes { files: real.clone(), ..Changes::default() });
+        self.changes =
+            Arc::new(Changes { paths: paths.into_iter().map(Path::to_owned).collect(), ..Changes::default() });
         self.changes.forget();
-        let (ctx, changes) = (ctx.clone(), Arc::clone(&self.changes));
-        let on_event = move |event: notify::Result<notify::Event>| {
-            let is_ours = |path: &PathBuf| changes.files.iter().any(|file| file.file_name() == path.file_name());
-            if event.is_ok_and(|event| !matches!(event.kind, EventKind::Access(_)) && event.paths.iter().any(is_ours)) {
-                changes.look_for_more(&ctx);
+        let (ctx, watched) = (ctx.clone(), Arc::downgrade(&self.changes));
+        std::thread::spawn(move || {
+            while watched.upgrade().map(|changes| changes.poll(&ctx)).is_some() {
+                std::thread::sleep(POLL_INTERVAL);
             }
-        };
-        self.watching = (!real.is_empty()).then(|| notify::recommended_watcher(on_event).ok()).flatten();
-        // Many programs save by renaming a new file over the old, which only its folder sees.
-        for folder in real.iter().filter_map(|path| path.parent()) {
-            self.watching.as_mut().map(|watcher| watcher.watch(folder, RecursiveMode::NonRecursive));
-        }
+        });
     }
 
     /// True once for each burst of changes, when it is over.
@@ -91,5 +76,26 @@ impl Watcher {
             return false;
         }
         last_change.take().is_some()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::fs;
+
+    use super::*;
+
+    #[test]
+    fn a_folder_changes_with_its_tiles_and_with_nothing_else() {
+        let folder = tempfile::tempdir().unwrap();
+        let changes = Changes { paths: vec![folder.path().to_owned()], ..Changes::default() };
+        let is_noticed = |name: &str, text: &str| {
+            changes.forget();
+            fs::write(folder.path().join(name), text).unwrap();
+            changes.poll(&Context::default());
+            lock(&changes.latest).is_some()
+        };
+        assert!(is_noticed("a_x0_y0.PNG", "new") && is_noticed("a_x0_y0.PNG", "longer"));
+        assert!(!is_noticed("level.switchback", "{}"));
     }
 }

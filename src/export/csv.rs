@@ -1,12 +1,11 @@
 //! Knots or samples as CSV, a row each.
 
-use std::borrow::Cow;
 use std::io::{self, Write};
 
 use serde::Serialize;
 
 use super::{NamedRoad, sampled};
-use crate::quantity::numerals::is_formula;
+use crate::quantity::spreadsheet::guarded;
 
 const FIRST_COLUMNS: [&str; 6] = ["road", "name", "distance", "x", "y", "z"];
 const LAST_COLUMNS: [&str; 4] = ["width", "bank", "span", "class"];
@@ -37,6 +36,8 @@ struct Table<'a>(csv::Writer<&'a mut dyn Write>);
 
 impl<'a> Table<'a> {
     fn new(out: &'a mut dyn Write, own_columns: &[&str]) -> io::Result<Self> {
+        // Without a byte-order mark, Excel reads the file in the local code page.
+        out.write_all("\u{feff}".as_bytes())?;
         let mut writer = csv::WriterBuilder::new().has_headers(false).from_writer(out);
         writer.write_record(FIRST_COLUMNS.iter().chain(own_columns).chain(&LAST_COLUMNS))?;
         Ok(Self(writer))
@@ -47,9 +48,4 @@ impl<'a> Table<'a> {
         let (section, span) = (road.section_at(distance_m), road.laid.alignment.span_at(distance_m));
         Ok(self.0.serialize((road.id, guarded(road.name), numbers, section, span, guarded(road.class)))?)
     }
-}
-
-/// A leading apostrophe keeps a spreadsheet from running a name as a formula.
-fn guarded(name: &str) -> Cow<'_, str> {
-    if is_formula(name) { format!("'{name}").into() } else { name.into() }
 }

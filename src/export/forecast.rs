@@ -12,6 +12,7 @@ use crate::quantity::units;
 use crate::simulation::Prediction;
 use crate::solve::Solution;
 use crate::storage::atomic::write_atomically;
+use crate::task::interrupt::uninterrupted;
 use crate::traffic::{Collision, End};
 
 const MAX_SHOWN_REFUSALS: usize = 20;
@@ -73,5 +74,5 @@ pub fn write_forecast(solution: &Solution, prediction: &Prediction, path: &Path)
         vehicles: vehicles.collect(),
         collisions: forecast.collisions().iter().map(collision).collect(),
     };
-    Ok(write_atomically(path, |out| crate::storage::json::write(out, &file))?)
+    Ok(uninterrupted(|| write_atomically(path, |out| crate::storage::json::write(out, &file)))?)
 }

@@ -4,6 +4,7 @@ mod csv;
 mod forecast;
 mod heights;
 mod json;
+mod scratch;
 mod staging;
 mod targets;
 
@@ -11,6 +12,7 @@ use std::path::{Path, PathBuf};
 
 use glam::DVec3;
 
+use crate::advice::{Cure, Setting};
 use crate::curve::Knot;
 use crate::project::RoadId;
 use crate::quantity::units;
@@ -18,6 +20,7 @@ use crate::road::LaidRoad;
 use crate::solve::{FailedRoad, Solution, SolvedRoad};
 use crate::storage::atomic::{WriteError, is_same_file, write_atomically};
 use crate::surface::{Corridor, SurfaceInput};
+use crate::task::interrupt::uninterrupted;
 pub use forecast::write_forecast;
 pub use heights::HeightsFile;
 
@@ -47,10 +50,15 @@ pub enum ExportError {
     #[error(transparent)]
     Road(#[from] Box<FailedRoad>),
     #[error(
-        "a spacing of {spacing_m} m gives over {MAX_SAMPLES} samples on {} of road; use a larger --spacing",
+        "a spacing of {spacing_m} m gives over {MAX_SAMPLES} samples on {} of road; use a larger one",
         units::metres(*length_m)
     )]
-    TooManySamples { spacing_m: f64, length_m: f64 },
+    TooManySamples {
+        spacing_m: f64,
+        length_m: f64,
+        #[source]
+        cure: Cure,
+    },
     #[error("{} is the project's own heightmap or mask, which is never written over; export somewhere else", .0.display())]
     OntoInput(PathBuf),
     #[error("{} is already in the export folder, and no export put it there; move it, or export somewhere else", .0.display())]
@@ -125,17 +133,23 @@ impl<'a> Export<'a> {
         let roads: Vec<NamedRoad> = laid.zip(SurfaceInput::new(solution).corridors()).map(named).collect();
         let length_m: f64 = roads.iter().map(|road| road.laid.alignment.spline.length()).sum();
         if options.format != Format::KnotsCsv && length_m / options.spacing_m > MAX_SAMPLES {
-            return Err(ExportError::TooManySamples { spacing_m: options.spacing_m, length_m });
+            return Err(ExportError::TooManySamples {
+                spacing_m: options.spacing_m,
+                length_m,
+                cure: Cure(&[Setting::SampleSpacing]),
+            });
         }
         Ok(Self { roads, solution, origin, options })
     }
 
     pub fn write(&self, path: &Path) -> Result<(), ExportError> {
         refuse_input(self.solution, path)?;
-        Ok(write_atomically(path, |out| match self.options.format {
-            Format::Json => json::write(out, self),
-            Format::KnotsCsv => csv::write_knots(out, &self.roads),
-            Format::SamplesCsv => csv::write_samples(out, &self.roads, self.options.spacing_m),
+        Ok(uninterrupted(|| {
+            write_atomically(path, |out| match self.options.format {
+                Format::Json => json::write(out, self),
+                Format::KnotsCsv => csv::write_knots(out, &self.roads),
+                Format::SamplesCsv => csv::write_samples(out, &self.roads, self.options.spacing_m),
+            })
         })?)
     }
 }

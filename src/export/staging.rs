@@ -1,68 +1,68 @@
 //! Writes a set of files so that either all of them change or none does.
 
+use std::collections::btree_map::{BTreeMap, Entry};
 use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, PoisonError};
-use std::time::Duration;
-
-use tempfile::TempDir;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use super::ExportError;
+use super::scratch::ScratchFolder;
 use crate::storage::atomic::{WriteError, is_same_file, replaceable};
+use crate::task::Cancelled;
+use crate::task::interrupt::{InterruptGuard, on_interrupt};
 
-const SCRATCH_PREFIX: &str = ".switchback-";
-const ABANDONED_AFTER: Duration = Duration::from_secs(24 * 3600);
-
-/// Files are written into a hidden folder beside their destination, and renamed into place together.
+/// Files are written into hidden folders near their destinations, and renamed into place together.
 pub(super) struct Staging<'a> {
     folder: &'a Path,
     /// Files that the project reads, which must never be written over.
     inputs: Vec<&'a Path>,
-    /// For each file, its path below the folder. Its index names it in `scratch`.
-    files: Mutex<Vec<PathBuf>>,
-    scratch: TempDir,
-    /// It comes after `scratch`, so that it is dropped once that is gone.
-    made: MadeFolders,
+    /// `None` once an interrupt has discarded it.
+    transaction: Arc<Mutex<Option<Transaction>>>,
+    _interrupt: InterruptGuard,
 }
 
-/// Folders that this export made, which go again if they are empty when it ends.
-struct MadeFolders(Vec<PathBuf>);
-
-impl MadeFolders {
-    fn make(&mut self, folder: &Path) -> io::Result<()> {
-        let missing: Vec<&Path> =
-            folder.ancestors().take_while(|folder| !folder.as_os_str().is_empty() && !folder.exists()).collect();
-        self.0.extend(missing.into_iter().rev().map(Path::to_owned));
-        fs::create_dir_all(folder)
-    }
+/// Dropping it removes all that has not been committed.
+#[derive(Default)]
+struct Transaction {
+    files: Vec<StagedFile>,
+    /// By the folder that each is in. A rename can't cross drives, and any folder may be a link or a mount.
+    scratch: BTreeMap<PathBuf, ScratchFolder>,
+    /// Parents first.
+    new_folders: Vec<PathBuf>,
 }
 
-impl Drop for MadeFolders {
-    fn drop(&mut self) {
-        self.0.iter().rev().for_each(|folder| drop(fs::remove_dir(folder)));
-    }
+struct StagedFile {
+    destination: PathBuf,
+    staged: PathBuf,
 }
 
-/// Removes what an export that was killed left behind.
-fn remove_abandoned(folder: &Path) {
-    for entry in folder.read_dir().into_iter().flatten().flatten() {
-        let age = || entry.metadata().ok()?.modified().ok()?.elapsed().ok();
-        if entry.file_name().to_string_lossy().starts_with(SCRATCH_PREFIX) && age() > Some(ABANDONED_AFTER) {
-            let _ = fs::remove_dir_all(entry.path());
-        }
-    }
+/// A new file that is in its place.
+struct Replacement {
+    path: PathBuf,
+    /// Where the file that it replaced is.
+    backup: Option<PathBuf>,
+}
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 impl<'a> Staging<'a> {
     pub fn new(folder: &'a Path, inputs: Vec<&'a Path>) -> Result<Self, ExportError> {
-        remove_abandoned(folder);
-        let mut made = MadeFolders(Vec::new());
-        let scratch = made
-            .make(folder)
-            .and_then(|()| TempDir::with_prefix_in(SCRATCH_PREFIX, folder))
-            .map_err(WriteError::at(folder))?;
-        Ok(Self { folder, inputs, files: Mutex::default(), scratch, made })
+        let transaction = Arc::new(Mutex::new(Some(Transaction::default())));
+        let shared = Arc::clone(&transaction);
+        let staging = Self { folder, inputs, transaction, _interrupt: on_interrupt(move || *lock(&shared) = None) };
+        staging.with_transaction(|open| open.make_folder(folder).map_err(WriteError::at(folder)))?;
+        Ok(staging)
+    }
+
+    /// An interrupt waits for `work`.
+    fn with_transaction<T>(
+        &self,
+        work: impl FnOnce(&mut Transaction) -> Result<T, WriteError>,
+    ) -> Result<T, ExportError> {
+        Ok(work(lock(&self.transaction).as_mut().ok_or(Cancelled)?)?)
     }
 
     pub fn has(&self, relative: &Path) -> bool {
@@ -78,66 +78,126 @@ impl<'a> Staging<'a> {
         if self.inputs.iter().any(|input| is_same_file(input, &path)) {
             return Err(ExportError::OntoInput(path));
         }
-        let index = {
-            let mut files = self.files.lock().unwrap_or_else(PoisonError::into_inner);
-            files.push(relative.to_owned());
-            files.len() - 1
-        };
-        let write = || {
-            // `commit` would find this too, but only after all the work.
-            replaceable(&path)?;
-            let mut out = BufWriter::with_capacity(1 << 16, File::create(self.scratch.path().join(index.to_string()))?);
-            content(&mut out)?;
-            out.flush()?;
-            out.get_ref().sync_all()
-        };
-        Ok(write().map_err(WriteError::at(&path))?)
+        let file = self.with_transaction(|open| open.create(&path).map_err(WriteError::at(&path)))?;
+        let mut out = BufWriter::with_capacity(1 << 16, file);
+        let written = content(&mut out).and_then(|()| out.flush()).and_then(|()| out.get_ref().sync_all());
+        Ok(written.map_err(WriteError::at(&path))?)
     }
 
     /// If one file can't be put in place, as when an engine holds it open, those before it are put back.
-    pub fn commit(mut self) -> Result<(), ExportError> {
-        let files = std::mem::take(self.files.get_mut().unwrap_or_else(PoisonError::into_inner));
-        let mut placed: Vec<Placed> = Vec::new();
-        for (index, relative) in files.iter().enumerate() {
-            let path = self.folder.join(relative);
-            match self.place(index, &path) {
-                Ok(file) => placed.push(file),
+    pub fn commit(self) -> Result<(), ExportError> {
+        self.with_transaction(Transaction::commit)
+    }
+}
+
+impl Drop for Staging<'_> {
+    fn drop(&mut self) {
+        *lock(&self.transaction) = None;
+    }
+}
+
+impl Transaction {
+    fn make_folder(&mut self, folder: &Path) -> io::Result<()> {
+        let missing: Vec<&Path> =
+            folder.ancestors().take_while(|folder| !folder.as_os_str().is_empty() && !folder.exists()).collect();
+        self.new_folders.extend(missing.into_iter().rev().map(Path::to_owned));
+        fs::create_dir_all(folder)
+    }
+
+    fn create(&mut self, destination: &Path) -> io::Result<File> {
+        let real = std::path::absolute(replaceable(destination)?)?;
+        let nearest = real.ancestors().find(|folder| folder.is_dir()).ok_or(io::ErrorKind::NotFound)?;
+        let scratch = match self.scratch.entry(nearest.canonicalize()?) {
+            Entry::Occupied(entry) => entry.into_mut(),
+            Entry::Vacant(entry) => entry.insert(ScratchFolder::new(nearest)?),
+        };
+        let staged = scratch.path_of(&self.files.len().to_string());
+        self.files.push(StagedFile { destination: destination.to_owned(), staged: staged.clone() });
+        File::create(staged)
+    }
+
+    fn commit(&mut self) -> Result<(), WriteError> {
+        let mut done: Vec<Replacement> = Vec::new();
+        for file in std::mem::take(&mut self.files) {
+            match self.replace(&file) {
+                Ok(replacement) => done.push(replacement),
                 Err(cause) => {
-                    let stranded = placed.iter().filter(|file| file.take_back().is_err()).count();
-                    // The old files that could not be put back are still in there.
-                    self.scratch.disable_cleanup(stranded > 0);
-                    return Err(WriteError { path, cause }.into());
+                    if done.iter().filter(|replacement| replacement.roll_back().is_err()).count() > 0 {
+                        // They hold the old files that could not be put back.
+                        self.scratch.values_mut().for_each(ScratchFolder::keep);
+                    }
+                    return Err(WriteError::at(&file.destination)(cause));
                 }
             }
         }
         Ok(())
     }
 
-    fn place(&mut self, index: usize, path: &Path) -> io::Result<Placed> {
-        self.made.make(path.parent().unwrap_or(self.folder))?;
-        let path = replaceable(path)?;
+    fn replace(&mut self, StagedFile { destination, staged }: &StagedFile) -> io::Result<Replacement> {
+        self.make_folder(&destination.with_file_name(""))?;
+        let path = replaceable(destination)?;
         // A second name keeps the old file, so that there is no moment at which the first is missing.
-        let kept = path.exists().then(|| self.scratch.path().join(format!("old-{index}")));
-        if let Some(kept) = &kept {
-            fs::hard_link(&path, kept).or_else(|_| fs::copy(&path, kept).map(drop))?;
+        let backup = path.exists().then(|| staged.with_extension("old"));
+        if let Some(backup) = &backup {
+            fs::hard_link(&path, backup).or_else(|_| fs::copy(&path, backup).map(drop))?;
         }
-        fs::rename(self.scratch.path().join(index.to_string()), &path)?;
-        Ok(Placed { path, kept })
+        fs::rename(staged, &path)?;
+        Ok(Replacement { path, backup })
     }
 }
 
-/// A new file that is in its place.
-struct Placed {
-    path: PathBuf,
-    /// Where the file that it replaced is.
-    kept: Option<PathBuf>,
+impl Drop for Transaction {
+    fn drop(&mut self) {
+        self.scratch.clear();
+        // Only those that are still empty go.
+        self.new_folders.iter().rev().for_each(|folder| drop(fs::remove_dir(folder)));
+    }
 }
 
-impl Placed {
-    fn take_back(&self) -> io::Result<()> {
-        match &self.kept {
-            Some(kept) => fs::rename(kept, &self.path),
+impl Replacement {
+    fn roll_back(&self) -> io::Result<()> {
+        match &self.backup {
+            Some(backup) => fs::rename(backup, &self.path),
             None => fs::remove_file(&self.path),
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use tempfile::TempDir;
+
+    use super::*;
+
+    fn stage<'a>(folder: &'a Path, names: &[&str], text: &str) -> Staging<'a> {
+        let staging = Staging::new(folder, Vec::new()).unwrap();
+        names.iter().for_each(|name| staging.write(name.as_ref(), |out| out.write_all(text.as_bytes())).unwrap());
+        staging
+    }
+
+    #[test]
+    #[cfg(target_os = "linux")]
+    fn files_on_another_drive_are_replaced_and_put_back_with_the_rest() {
+        let (out, other) = (TempDir::new().unwrap(), TempDir::new_in("/dev/shm").unwrap());
+        fs::write(other.path().join("file"), "").unwrap();
+        std::os::unix::fs::symlink(other.path(), out.path().join("linked")).unwrap();
+        std::os::unix::fs::symlink(other.path().join("file"), out.path().join("file")).unwrap();
+        let names = ["own", "file", "linked/a", "linked/new/b"];
+        let texts = || names.map(|name| fs::read_to_string(out.path().join(name)).unwrap());
+        stage(out.path(), &names, "first").commit().unwrap();
+        assert_eq!(texts(), ["first"; 4]);
+
+        let failing = stage(out.path(), &[&names[..], &["blocked"]].concat(), "second");
+        fs::create_dir(out.path().join("blocked")).unwrap();
+        assert!(failing.commit().is_err());
+        assert_eq!(texts(), ["first"; 4]);
+        assert_eq!([&out, &other].map(|folder| folder.path().read_dir().unwrap().count()), [4, 3]);
+    }
+
+    #[test]
+    fn an_export_that_is_given_up_leaves_not_even_its_folder() {
+        let parent = TempDir::new().unwrap();
+        drop(stage(&parent.path().join("new/out"), &["a", "masks/b"], "text"));
+        assert_eq!(parent.path().read_dir().unwrap().count(), 0);
     }
 }

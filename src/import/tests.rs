@@ -72,3 +72,28 @@ fn a_name_and_a_class_that_look_like_formulas_come_back_from_a_csv() {
     let back = &level.document.roads[0];
     assert_eq!((back.title().as_str(), back.class_name()), ("'=x", "+lane"));
 }
+
+#[test]
+fn points_and_lines_both_come_in_with_their_fields_however_those_are_typed() {
+    let (folder, mut level) = (tempfile::TempDir::new().unwrap(), Level::new(|at| 0.1 * at.x, json!({})));
+    let feature = |kind: &str, coordinates, properties| json!({"type": "Feature", "properties": properties, "geometry": {"type": kind, "coordinates": coordinates}});
+    let features = [
+        feature("LineString", json!([[100, 100, -9999], [300, 100, 35]]), json!({"Width": "7,5 m", "CLASS": "TRACK"})),
+        feature("Point", json!([100, 100]), json!({"name": "Mill"})),
+        feature("Polygon", json!([[[0, 0], [9, 0], [9, 9], [0, 0]]]), json!({"name": "Lake"})),
+    ];
+    let mut add = |text: String| {
+        std::fs::write(folder.path().join("file"), text).unwrap();
+        let imported =
+            import(&folder.path().join("file"), &level.document, &level.solve().terrain, None, "geodesic").unwrap();
+        level.edit(imported.edit);
+        imported.notes
+    };
+    assert!(add(json!({"type": "FeatureCollection", "features": features}).to_string())[0].contains("Lake"));
+    add("x,y,Elevation (m)\n100,400,12\n300,400,33\n".into());
+    let (road, solution) = (&level.document.roads[0], level.solve());
+    assert_eq!((road.class_name(), road.overrides.width.map(f64::from)), ("track", Some(7.5)));
+    assert!(road.title().starts_with("Mill"));
+    let heights_m = [0, 1].map(|index| laid(&solution, index).alignment.ends().map(|end| end.z.round()));
+    assert_eq!(heights_m, [[10.0, 35.0], [12.0, 33.0]]);
+}

@@ -15,7 +15,7 @@ use super::{
 use crate::road::values::Horizon;
 
 /// The project format that this release writes.
-pub(super) const VERSION: u64 = 1;
+pub(super) const VERSION: u64 = 2;
 
 /// A Switchback project. Ids are unique within their list, and so are the names of places.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -23,8 +23,8 @@ pub struct Document {
     /// Where a text editor finds the schema.
     #[serde(rename = "$schema", skip_serializing_if = "Option::is_none")]
     schema: Option<String>,
-    #[schemars(extend("const" = VERSION))]
-    version: u64,
+    #[schemars(range(min = 1, max = VERSION))]
+    pub(super) version: u64,
     pub terrain: TerrainSource,
     /// New classes, and changes to the built-in ones.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
@@ -151,4 +151,9 @@ impl Document {
     pub fn relink(&mut self, old: &Path, new: &Path) {
         self.files_mut().filter(|file| file.path == old).for_each(|file| file.path = new.into());
     }
+}
+
+/// The JSON Schema of a project file.
+pub fn schema() -> schemars::Schema {
+    schemars::schema_for!(Document)
 }

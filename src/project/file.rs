@@ -3,10 +3,13 @@
 use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
-use serde::de::IgnoredAny;
+use serde_json::Value;
 
 use super::document::VERSION;
+use super::field::{Field, Remark};
+use super::normalise::{Normalised, Unrecognised, normalise};
 use super::review::{self, FlattenedValues};
+use super::syntax::{SyntaxError, SyntaxTree};
 use super::{Document, Fleet, HeightSource, IdLedger};
 use crate::storage::atomic::{WriteError, write_with_backup};
 use crate::storage::json;
@@ -16,11 +19,15 @@ use crate::terrain::DEMO_WATER_LEVEL_M;
 pub const EXTENSION: &str = "switchback";
 /// Far above any real project; it stops a heightmap that is named by mistake from being read whole.
 const MAX_BYTES: u64 = 256 << 20;
+/// Nobody reads more than this.
+const MAX_WARNINGS: usize = 30;
 
 #[derive(Debug)]
 pub struct Opened {
     pub document: Document,
     pub warnings: Vec<String>,
+    /// An unknown field is spelt nearly like a known one.
+    pub has_typos: bool,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -36,11 +43,9 @@ enum Problem {
     Text(#[from] text::TextError),
     #[error("the file is empty; restore it from a copy")]
     Empty,
-    #[error("{0}; correct it in a text editor")]
-    Json(#[from] serde_path_to_error::Error<serde_json::Error>),
-    #[error("{0}; correct it in a text editor")]
-    Syntax(#[from] serde_json::Error),
-    #[error("its version is {0}, and this release reads version {VERSION}; update Switchback")]
+    #[error(transparent)]
+    Syntax(#[from] SyntaxError),
+    #[error("its version is {0}, and this release reads 1 to {VERSION}; update Switchback")]
     Version(u64),
     #[error("{0}")]
     Mistake(String),
@@ -81,11 +86,6 @@ pub fn demo() -> Document {
     document
 }
 
-/// The JSON Schema of a project file.
-pub fn schema() -> schemars::Schema {
-    schemars::schema_for!(Document)
-}
-
 /// Its paths stay as they are written.
 #[cfg(any(test, feature = "unstable"))]
 pub fn from_json(project: &serde_json::Value) -> Document {
@@ -102,38 +102,42 @@ fn parse(text: &str, ids: &IdLedger) -> Result<Opened, Problem> {
     struct Versioned {
         version: u64,
     }
-    /// Counts the long lists, and keeps nothing.
-    #[derive(Default, Deserialize)]
-    #[serde(default)]
-    struct Counted {
-        places: Vec<IgnoredAny>,
-        vehicles: Vec<IgnoredAny>,
-    }
-    let text = &super::leniency::made_strict(text);
-    if text.trim().is_empty() {
-        return Err(Problem::Empty);
-    }
+    let tree = SyntaxTree::parse(text)?.ok_or(Problem::Empty)?;
+    let mistake = |remark| Problem::Mistake(tree.locate(remark));
+    let Normalised { json, unknown_fields } = normalise(&tree).map_err(mistake)?;
     // The version comes first, because a newer file may differ in every other way.
-    let Versioned { version } = serde_json::from_str(text)?;
-    if version != VERSION {
+    let Versioned { version } = deserialize(&json).map_err(mistake)?;
+    if !(1..=VERSION).contains(&version) {
         return Err(Problem::Version(version));
     }
-    let Counted { places, vehicles } = serde_json::from_str(text).unwrap_or_default();
-    for (list, count, most) in
-        [("places", places.len(), Document::MAX_PLACES), ("vehicles", vehicles.len(), Fleet::MAX_COUNT)]
-    {
-        if count > most {
+    for (list, most) in [("places", Document::MAX_PLACES), ("vehicles", Fleet::MAX_COUNT)] {
+        if let Some(count) = json[list].as_array().map(Vec::len).filter(|&count| count > most) {
             return Err(Problem::Mistake(format!("it has {count} {list}, and the limit is {most}; split the project")));
         }
     }
-    let reader = || serde_json::Deserializer::from_str(text);
-    let mut document: Document = serde_path_to_error::deserialize(&mut reader()).map_err(|vague| {
-        let exact = serde_path_to_error::deserialize::<_, FlattenedValues>(&mut reader()).err();
-        exact.filter(|exact| exact.path().iter().count() > vague.path().iter().count()).unwrap_or(vague)
+    let mut document: Document = deserialize(&json).map_err(|vague| {
+        let exact = deserialize::<FlattenedValues>(&json).err();
+        mistake(exact.filter(|exact| exact.field.0.len() > vague.field.0.len()).unwrap_or(vague))
     })?;
-    if let Some(mistake) = review::fatal_mistake(&document, text) {
-        return Err(Problem::Mistake(mistake));
+    if let Some(remark) = review::fatal_mistake(&document) {
+        return Err(mistake(remark));
     }
     document.assign_ids(ids);
-    Ok(Opened { warnings: review::warnings(&document, text), document })
+    let has_typos = unknown_fields.iter().any(|unknown| unknown.meant.is_some());
+    let unknown = unknown_fields.iter().map(|Unrecognised { field, meant }| match meant {
+        Some(meant) => {
+            field.remark(format_args!("an unknown field, which is kept but not used; did you mean {meant:?}?"))
+        }
+        None => field.remark("an unknown field, which is kept but not used"),
+    });
+    let mut remarks = unknown.chain(review::warnings(&document));
+    let mut warnings: Vec<String> = remarks.by_ref().take(MAX_WARNINGS).map(|remark| tree.locate(remark)).collect();
+    warnings.extend(remarks.next().map(|_| "there are more warnings than these".into()));
+    Ok(Opened { document, warnings, has_typos })
+}
+
+fn deserialize<'a, T: Deserialize<'a>>(json: &'a Value) -> Result<T, Remark> {
+    serde_path_to_error::deserialize(json).map_err(|error| {
+        Field::from(error.path()).remark(format_args!("{}; correct it in a text editor", error.inner()))
+    })
 }

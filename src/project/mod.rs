@@ -4,44 +4,48 @@ mod classes;
 mod connect;
 mod document;
 mod edit;
+mod field;
 mod file;
 mod history;
 mod ids;
-mod leniency;
+mod limits;
 mod locking;
+mod normalise;
 mod place;
-mod rescale;
+mod reframing;
 mod review;
 mod road;
 mod road_id;
 mod sketch;
 mod source;
+mod stretch_fields;
+mod syntax;
 mod targets;
 #[cfg(test)]
 mod tests;
+mod unknown;
 mod vehicle;
 mod waypoint;
+mod write_lock;
 mod zone;
 
 pub use classes::ClassDefinition;
 pub use connect::Connect;
-pub use document::Document;
+pub use document::{Document, schema};
 pub use edit::Edit;
 #[cfg(any(test, feature = "unstable"))]
 pub use file::from_json;
-pub use file::{EXTENSION, Opened, demo, is_project, open, save, schema};
+pub use file::{EXTENSION, Opened, demo, is_project, open, save};
 pub use history::History;
 pub use ids::IdLedger;
 pub use place::{Place, PlaceId};
-pub use rescale::Rescale;
 pub use road::Road;
 pub use road_id::RoadId;
 pub use sketch::Sketch;
 pub use source::{HeightSource, LinkedFile, TerrainSource};
 pub use targets::{Exports, Target, TerrainFormat, keyword};
+use unknown::Unknown;
 pub use vehicle::{Fleet, Side, Vehicle, VehicleId};
 pub use waypoint::{Anchor, Fixed, LockedStretch, Waypoint};
+pub use write_lock::WriteLock;
 pub use zone::{DEFAULT_STRENGTH, Stroke, Zone, ZoneId, ZoneKind};
-
-/// Fields that this release doesn't know. They are written back as they came.
-type Unknown = serde_json::Map<String, serde_json::Value>;

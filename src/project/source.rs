@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use glam::{DVec2, DVec3};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use typed_path::Utf8WindowsPath;
 
 use super::{Unknown, Zone};
 use crate::terrain::ReadOptions;
@@ -49,7 +50,7 @@ pub enum HeightSource {
 pub struct LinkedFile {
     /// In an open document it doesn't depend on the project's folder.
     pub path: PathBuf,
-    /// The project file gave it as an absolute path, so it is saved as one.
+    /// The project file gave it as an absolute path, of any operating system, so it is saved as one.
     stays_absolute: bool,
 }
 
@@ -88,9 +89,13 @@ impl HeightSource {
     }
 
     pub fn path(&self) -> Option<&Path> {
+        self.linked_file().map(|file| &*file.path)
+    }
+
+    pub(super) fn linked_file(&self) -> Option<&LinkedFile> {
         match self {
             Self::Demo => None,
-            Self::File(file) => Some(&file.path),
+            Self::File(file) => Some(file),
         }
     }
 }
@@ -100,7 +105,15 @@ impl LinkedFile {
         Self { path: path.to_owned(), stays_absolute: false }
     }
 
+    /// Whether it is absolute only on another operating system, as `D:\maps` is on Linux.
+    pub fn is_foreign(&self) -> bool {
+        !self.path.is_absolute() && has_root(&self.path)
+    }
+
     pub(super) fn resolve_from(&mut self, folder: &Path) {
+        if self.stays_absolute {
+            return;
+        }
         // A project written by hand on Windows should open elsewhere too.
         let portable =
             self.path.to_str().filter(|_| !folder.join(&self.path).exists()).map(|path| path.replace('\\', "/"));
@@ -111,26 +124,39 @@ impl LinkedFile {
         if self.stays_absolute {
             return;
         }
-        // `..` has to climb the real folders, but a linked file keeps its own name.
-        let real = |path: &Path| if path.as_os_str().is_empty() { Path::new(".") } else { path }.canonicalize().ok();
-        let real_path =
-            self.path.parent().and_then(real).zip(self.path.file_name()).map(|(parent, name)| parent.join(name));
-        let relative = real_path.zip(real(folder)).and_then(|(path, folder)| {
+        let [path, folder] = [&self.path, folder].map(absolute);
+        // A path that was given from this folder stays as it was typed, even through a link or a missing folder.
+        let relative = path.strip_prefix(&folder).map(Path::to_owned).ok().or_else(|| {
+            // `..` has to climb the real folders, but a linked file keeps its own name.
+            let real_path = path.parent().zip(path.file_name()).map(|(parent, name)| real(parent).join(name));
+            let (path, folder) = (real_path.unwrap_or_else(|| real(&path)), real(&folder));
             let is_same_drive = path.components().next() == folder.components().next();
             pathdiff::diff_paths(path, folder).filter(|_| is_same_drive)
         });
         let parts: Option<Vec<&str>> =
             relative.as_ref().and_then(|path| path.iter().map(|part| part.to_str()).collect());
-        match parts {
-            Some(parts) => self.path = parts.join("/").into(),
-            None => self.path = std::path::absolute(&self.path).unwrap_or_else(|_| self.path.clone()),
-        }
+        self.path = parts.map_or(path, |parts| if parts.is_empty() { ".".into() } else { parts.join("/").into() });
     }
+}
+
+/// Windows knows the roots of all systems: a drive, a share, and either slash.
+fn has_root(path: &Path) -> bool {
+    path.to_str().is_some_and(|path| Utf8WindowsPath::new(path).has_root())
+}
+
+fn absolute(path: &Path) -> PathBuf {
+    std::path::absolute(Path::new(".").join(path)).unwrap_or_else(|_| path.to_owned())
+}
+
+/// With links followed, as far as the path exists.
+fn real(path: &Path) -> PathBuf {
+    let followed = |start: &Path| Some(start.canonicalize().ok()?.join(path.strip_prefix(start).ok()?));
+    path.ancestors().find_map(followed).unwrap_or_else(|| path.to_owned())
 }
 
 impl From<PathBuf> for LinkedFile {
     fn from(path: PathBuf) -> Self {
-        Self { stays_absolute: path.is_absolute(), path }
+        Self { stays_absolute: path.is_absolute() || has_root(&path), path }
     }
 }
 

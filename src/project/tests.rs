@@ -55,7 +55,7 @@ fn unknown_fields_are_reported_and_kept_and_missing_ids_are_given() {
         "roads": [{"from": {"at": [1, 2], "gate": 1}, "to": [3, 4], "toll": 5}, {"id": 3, "from": [1, 2], "to": [3, 4]}]}"#;
     let opened = open_bytes(&folder, text).unwrap();
     assert_eq!(opened.warnings.len(), 4, "{:?}", opened.warnings);
-    assert!(opened.warnings[3].starts_with("roads[0].from.gate at line 2: "), "{:?}", opened.warnings);
+    assert!(opened.warnings[2].starts_with("roads[0].from.gate at line 2: "), "{:?}", opened.warnings);
     let saved: serde_json::Value =
         serde_json::from_str(&saved_text(&folder, &opened.document, "copy.switchback")).unwrap();
     for pointer in ["/weather/1/rain", "/terrain/biome", "/terrain/cell_size", "/roads/0/from/gate", "/roads/0/toll"] {
@@ -68,15 +68,17 @@ fn unknown_fields_are_reported_and_kept_and_missing_ids_are_given() {
 fn mistakes_are_named() {
     let folder = TempDir::new().unwrap();
     for (old, new, cause) in [
-        ("\"version\": 1", "\"version\": 2", "version is 2"),
-        ("\"lambda\": 20", "\"lambda\": -3", "roads[0].lambda: lambda is -3"),
+        ("\"version\": 1", "\"version\": 3", "version is 3"),
+        ("\"lambda\": 20", "\"lambda\": -3", "roads[0].lambda at line 28: lambda is -3"),
         ("[90, 30]", "[90, 30, 1]", "roads[0].via[0]"),
         ("\"tolerance\": 0.5", "\"tolerance\": \"6\"", "line 31"),
-        (
-            "\"width\": 6",
-            "\"width\": -6",
-            "roads[0].width: -6 is not a length in metres from 0.001 to 100000 at line 30",
-        ),
+        ("\"width\": 6", "\"width\": -6", "roads[0].width at line 30: -6 is not a width in metres from 0.01 to 100000"),
+        ("[90, 30]", "[90.5.0, 30]", "line 26"),
+        ("[90, 30]", "[90 30]", "line 26"),
+        ("[90, 30]", "[090, 30]", "line 26"),
+        ("[90, 30]", "[1e999, 30]", "roads[0].via[0][0] at line 26"),
+        ("maps/", "D:\\maps\\", "write each \\ as /"),
+        ("\"width\": 6", "\"width\": 6, \"Width\": 7", "roads[0].width at line 30: it is given twice"),
         ("\"cell_size\": 2", "\"cell_size\": true", "terrain.cell_size"),
         ("\"kind\": \"avoid\"", "\"kind\": \"shun\"", "zones[0].kind"),
         ("\"id\": 9", "\"id\": 7", "roads[1].id at line 34: two roads have the id 7"),
@@ -153,7 +155,10 @@ fn edit_for(document: &Document, kind: u8, pick: usize, point: DVec2) -> Option<
             name: format!("class {}", pick % 2),
             definition: (pick > 30).then(|| ClassDefinition::based_on("rail").into()),
         },
-        8 => Rescale { by: [0.3, 0.3, 2.0].into(), lift_m: 5.0 }.edit(document),
+        8 => Edit::reframe(
+            document,
+            crate::terrain::Reframe { plan: glam::DAffine2::from_scale(DVec2::splat(0.3)), stretch: 2.0, lift_m: 5.0 },
+        ),
         9 => Edit::add_zone(document.new_zone(ZoneKind::Prefer)),
         10 => Edit::replace_zone(Zone { strokes: vec![Stroke::new(3.5.try_into().ok()?, pick > 50, point)], ..zone? }),
         11 => Edit::remove_zone(zone?.id),
@@ -242,5 +247,102 @@ fn a_comment_may_start_with_a_slash_or_follow_a_whole_number_at_once() {
     for version in ["1 /*/ one */", "1.0/* one */", "1.0\t"] {
         let text = format!(r#"{{"version": {version}, "terrain": {{"heightmap": "a.png"}}}}"#);
         assert_eq!(open_bytes(&TempDir::new().unwrap(), text).err(), None);
+    }
+}
+
+#[test]
+fn unknown_fields_are_saved_to_the_letter_at_every_depth() {
+    let folder = TempDir::new().unwrap();
+    let extra = r#""Zeta": {"b": 1.0, "a": [1E3, -0, 0.10, 123456789012345678901234567890], "Name": "\u00e9"}"#;
+    let knot = |x: u32| format!(r#"{{"position": [{x}, 0, 0], "arrive": [9, 0, 0], "leave": [9, 0, 0], @}}"#);
+    let text = format!(
+        r#"{{"version": 1, @, "terrain": {{"heightmap": "a.png", @}}, "classes": {{"own": {{@}}}},
+        "places": [{{"name": "A", "at": [1, 2], @}}], "connect": {{@, "Name": [2.50, /* why */ 1,], "//": 1, "//": 2}},
+        "roads": [{{"from": {{"place": "A", @}}, "to": [3, 4], @, "sketch": {{"radius": 1, "points": [], @}},
+            "via": [{{"knots": [{}, {}], "spans": [{{"kind": "Bridge", "from": 1, "to": 2, @}}], @}}]}}],
+        "zones": [{{"kind": "avoid", @, "strokes": [{{"radius": 1, "points": [], @}}]}}],
+        "vehicles": [{{"from": "A", "to": "A", @}}], "exports": {{@}}}}"#,
+        knot(0),
+        knot(9)
+    );
+    let opened = open_bytes(&folder, text.replace('@', extra)).unwrap();
+    let saved = saved_text(&folder, &opened.document, "copy.switchback");
+    assert_eq!((saved.matches(extra).count(), opened.warnings.len()), (text.matches('@').count(), 19));
+    assert!(saved.contains("\"Name\": [2.50, 1],\n    \"//\": 1,\n    \"//\": 2"), "{saved}");
+    assert_eq!(saved_text(&folder, &open_bytes(&folder, &saved).unwrap().document, "copy.switchback"), saved);
+}
+
+#[test]
+fn a_path_is_saved_as_it_came_even_if_it_leads_nowhere_or_to_another_system() {
+    let folder = TempDir::new().unwrap();
+    fs::create_dir(folder.path().join("other")).unwrap();
+    for (path, from_other) in [
+        ("gone/deep/a.png", "../gone/deep/a.png"),
+        ("../gone/a.png", "../../gone/a.png"),
+        (r"D:\maps\a.png", r"D:\maps\a.png"),
+        ("d:/maps/a.png", "d:/maps/a.png"),
+        (r"\\server\share\a.png", r"\\server\share\a.png"),
+        ("/gone/a.png", "/gone/a.png"),
+    ] {
+        let project = serde_json::json!({"version": 1, "terrain": {"heightmap": path}});
+        let document = open_bytes(&folder, project.to_string()).unwrap().document;
+        for (name, expected) in [("copy.switchback", path), ("other/copy.switchback", from_other)] {
+            let saved: serde_json::Value = serde_json::from_str(&saved_text(&folder, &document, name)).unwrap();
+            assert_eq!(saved["terrain"]["heightmap"], expected);
+        }
+    }
+}
+
+#[test]
+fn numbers_beyond_their_limits_are_refused_with_the_value_and_the_range() {
+    let folder = TempDir::new().unwrap();
+    let open_road = |fields: &str| {
+        let road = format!(r#"{{"from": [0, 0], "to": [9, 9], {fields}}}"#);
+        open_bytes(&folder, format!(r#"{{"version": 1, "terrain": {{"heightmap": "a.png"}}, "roads": [{road}]}}"#))
+    };
+    let locked = |heights_m: [f64; 2]| {
+        let knot = |x, z| format!(r#"{{"position": [{x}, 0, {z}], "arrive": [9, 0, 0], "leave": [9, 0, 0]}}"#);
+        format!(r#""via": [{{"knots": [{}, {}]}}]"#, knot(0, heights_m[0]), knot(100, heights_m[1]))
+    };
+    for (fields, cause) in [
+        (r#""width": 0.001"#, "roads[0].width at line 1: 0.001 is not a width in metres from 0.01 to 100000"),
+        (r#""via": [{"at": [1, 1], "tangent_length": 0.001}]"#, "0.001 is not a tangent length in metres from 0.01"),
+        (r#""via": [[1e300, 1]]"#, "via[0] at line 1: 1e300 is not a coordinate"),
+        (r#""sketch": {"radius": 1, "points": [[0, -2e10]]}"#, "sketch.points[0]"),
+        (&locked([0.0, 5e5]), "knots[1] at line 1: a locked knot at a height of 500000 m"),
+    ] {
+        let message = open_road(fields).unwrap_err();
+        assert!(message.contains(cause), "{message}");
+    }
+    for fields in [r#""width": 0.01, "tolerance": 0.001"#, &locked([0.0, 51_000.0]), &locked([5e5, 5e5])] {
+        assert_eq!(open_road(fields).err(), None);
+    }
+}
+
+#[test]
+fn writers_that_take_the_lock_lose_nothing_and_leave_no_file() {
+    let folder = TempDir::new().unwrap();
+    open_bytes(&folder, r#"{"version": 1, "terrain": {"heightmap": "a.png"}}"#).unwrap();
+    let path = folder.path().join("level.switchback");
+    let add_place = || {
+        let _lock = WriteLock::acquire(&path).unwrap();
+        let mut document = open(&path, &Default::default()).unwrap().document;
+        Edit::add_place(document.new_place(DVec2::ONE)).apply(&mut document);
+        save(&document, &path).unwrap();
+    };
+    std::thread::scope(|scope| (0..8).for_each(|_| drop(scope.spawn(add_place))));
+    assert_eq!(open(&path, &Default::default()).unwrap().document.places.len(), 8);
+    assert_eq!(folder.path().read_dir().unwrap().count(), ["maps", "the project", "its backup"].len());
+}
+
+#[test]
+fn a_slip_of_the_keys_is_told_from_a_field_of_the_users_own() {
+    let folder = TempDir::new().unwrap();
+    for (field, is_typo) in [("conect", true), ("Vehicels", true), ("raods", true), ("notes", false), ("author", false)]
+    {
+        let opened =
+            open_bytes(&folder, format!(r#"{{"version": 2, "terrain": {{"heightmap": "a.png"}}, "{field}": 1}}"#))
+                .unwrap();
+        assert_eq!((opened.has_typos, opened.warnings[0].contains("did you mean")), (is_typo, is_typo), "{field}");
     }
 }

@@ -9,10 +9,11 @@ use serde::de::value::{MapAccessDeserializer, SeqAccessDeserializer};
 use serde::de::{Error, MapAccess, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
+use super::stretch_fields::{StoredKnot, StoredSpan, StretchUnknown};
 use super::{RoadId, Unknown};
 use crate::curve::Spline;
 use crate::road::Span;
-use crate::road::values::{Heading, Height, Metres};
+use crate::road::values::{Heading, Height, Metres, TangentLength};
 
 /// In a file it is a place's name, `[x, y]`, or an object with `place`, `at` or `knots`.
 #[derive(Clone, Debug, PartialEq)]
@@ -20,6 +21,7 @@ pub struct Waypoint {
     pub anchor: Anchor,
     pub fixed: Fixed,
     pub(super) unknown: Unknown,
+    stretch_unknown: StretchUnknown,
 }
 
 /// What the road must do at a waypoint, besides pass it.
@@ -63,30 +65,20 @@ struct WaypointObject {
     at: Option<DVec2>,
     /// A locked stretch, as in `roads.json`.
     #[serde(skip_serializing_if = "Option::is_none")]
-    #[schemars(with = "Option<Vec<KnotSchema>>")]
-    knots: Option<Spline>,
+    knots: Option<Vec<StoredKnot>>,
     /// The stretch's bridges and tunnels. Without it, it gets those it needs.
     #[serde(skip_serializing_if = "Option::is_none")]
-    spans: Option<Vec<Span>>,
+    spans: Option<Vec<StoredSpan>>,
     /// The direction of travel, clockwise from north.
     #[serde(skip_serializing_if = "Option::is_none")]
     heading: Option<Heading>,
     #[serde(skip_serializing_if = "Option::is_none")]
     height: Option<Height>,
     #[serde(skip_serializing_if = "Option::is_none")]
+    #[schemars(with = "Option<TangentLength>")]
     tangent_length: Option<Metres>,
     #[serde(flatten)]
     unknown: Unknown,
-}
-
-// Deriving the schema on `Knot` itself would put schemars into the public API.
-#[derive(JsonSchema)]
-#[schemars(rename = "Knot")]
-#[expect(dead_code)]
-struct KnotSchema {
-    position: [f64; 3],
-    arrive: [f64; 3],
-    leave: [f64; 3],
 }
 
 impl JsonSchema for Waypoint {
@@ -112,7 +104,7 @@ impl Waypoint {
 
 impl From<Anchor> for Waypoint {
     fn from(anchor: Anchor) -> Self {
-        Self { anchor, fixed: Fixed::default(), unknown: Unknown::new() }
+        Self { anchor, fixed: Fixed::default(), unknown: Unknown::new(), stretch_unknown: StretchUnknown::default() }
     }
 }
 
@@ -140,7 +132,9 @@ impl Serialize for Waypoint {
             Anchor::Point(point) => WaypointObject { at: Some(*point), ..object },
             Anchor::OnRoad { road, at } => WaypointObject { road: Some(*road), at: Some(*at), ..object },
             Anchor::Locked(stretch) => {
-                WaypointObject { knots: Some(stretch.knots.clone()), spans: stretch.spans.clone(), ..object }
+                let knots = Some(self.stretch_unknown.stored_knots(stretch.knots.knots()));
+                let spans = stretch.spans.as_deref().map(|spans| self.stretch_unknown.stored_spans(spans));
+                WaypointObject { knots, spans, ..object }
             }
         }
         .serialize(serializer)
@@ -176,17 +170,21 @@ impl<'de> Visitor<'de> for WaypointVisitor {
     fn visit_map<A: MapAccess<'de>>(self, map: A) -> Result<Waypoint, A::Error> {
         let WaypointObject { place, road, at, knots, spans, heading, height, tangent_length, unknown } =
             WaypointObject::deserialize(MapAccessDeserializer::new(map))?;
+        let stretch_unknown =
+            StretchUnknown::of(knots.as_deref().unwrap_or_default(), spans.as_deref().unwrap_or_default());
         let anchor = match (place, at, road, knots, spans) {
             (Some(name), None, None, None, None) => Anchor::Place(name),
             (None, Some(point), None, None, None) => Anchor::Point(point),
             (None, Some(at), Some(road), None, None) => Anchor::OnRoad { road, at },
-            (None, None, None, Some(knots), spans) => Anchor::Locked(Arc::new(LockedStretch { knots, spans })),
+            (None, None, None, Some(knots), spans) => {
+                Anchor::Locked(Arc::new(LockedStretch::from_stored(&knots, spans.as_deref()).map_err(Error::custom)?))
+            }
             _ => {
                 return Err(Error::custom(
                     "a waypoint needs one of \"place\", \"at\", \"road\" with \"at\", and \"knots\"",
                 ));
             }
         };
-        Ok(Waypoint { anchor, fixed: Fixed { heading, height, tangent_length }, unknown })
+        Ok(Waypoint { anchor, fixed: Fixed { heading, height, tangent_length }, unknown, stretch_unknown })
     }
 }

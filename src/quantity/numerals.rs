@@ -17,11 +17,6 @@ pub enum Doubt {
     Mixed(String, String),
 }
 
-/// Whether a spreadsheet would run this text, such as `=1+1`, once any apostrophes that guard it are gone.
-pub fn is_formula(text: &str) -> bool {
-    text.trim_start_matches('\'').trim_start().starts_with(['=', '+', '-', '@'])
-}
-
 fn is_grouped(whole: &str, mark: char) -> bool {
     let mut groups = whole.trim_start_matches(['-', '+', '\u{2212}']).split(mark);
     groups.next().is_some_and(|first| (1..=3).contains(&first.len()) && !first.starts_with('0'))

@@ -89,6 +89,24 @@ impl Alignment {
         }
     }
 
+    /// `None` if that leaves it no length.
+    #[cfg(feature = "cli")]
+    pub fn reframed(&self, reframe: crate::terrain::Reframe) -> Option<Self> {
+        let knot = |old: &crate::curve::Knot| {
+            let [arrive, leave] = [old.arrive, old.leave].map(|tangent| reframe.vector(tangent.into()).into());
+            crate::curve::Knot::new(reframe.point(old.point()).into(), arrive, leave)
+        };
+        let spline = Spline::new(self.spline.knots().iter().map(knot).collect()).ok()?;
+        let distance_m = |old_m: f64| {
+            let segment = self.spline.segment_at(old_m);
+            let [old, new] = [&self.spline, &spline].map(|own| &own.knot_distances()[segment..]);
+            new[0] + (new[1] - new[0]) * (old_m - old[0]) / (old[1] - old[0]).max(1e-9)
+        };
+        let span = |old: &Span| Span { from_m: distance_m(old.from_m), to_m: distance_m(old.to_m), ..*old };
+        let spans = self.spans.iter().map(span).collect();
+        Some(Self { spline, spans })
+    }
+
     pub fn ends(&self) -> [glam::DVec3; 2] {
         [0.0, self.spline.length()].map(|distance_m| self.spline.point_at(distance_m))
     }

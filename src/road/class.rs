@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::limits::{Crossings, Limits, SpanRule};
 use super::template::{CutAndFill, Template};
-use super::values::{Bank, Cost, Grade, Metres, SideSlope};
+use super::values::{Bank, Cost, Grade, Metres, SideSlope, Width};
 
 /// It has no limits, and lies on the ground.
 pub const GEODESIC: &str = "geodesic";
@@ -36,7 +36,7 @@ pub struct ClassValues {
     /// The width on a straight
     #[cfg_attr(feature = "cli", arg(long, value_name = "M", allow_hyphen_values = true))]
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub width: Option<Metres>,
+    pub width: Option<Width>,
 
     /// The most that a bend leans in
     #[cfg_attr(feature = "cli", arg(long, value_name = "PERCENT", allow_hyphen_values = true))]
@@ -174,7 +174,7 @@ impl Class {
             max_grade: values.max_grade.unwrap_or(self.max_grade),
             min_radius: values.min_radius.unwrap_or(self.min_radius),
             max_earthwork: values.max_earthwork.unwrap_or(self.max_earthwork),
-            width: values.width.unwrap_or(self.width),
+            width: values.width.map_or(self.width, Metres::from),
             max_bank: values.max_bank.unwrap_or(self.max_bank),
             structures: values.structures.unwrap_or(self.structures),
             max_bridge: values.max_bridge.unwrap_or(self.max_bridge),

@@ -19,6 +19,11 @@ pub trait Quantity: Copy + Into<f64> + TryFrom<f64> {
     const UNIT: &'static str;
 }
 
+/// Written in full, 1e300 would fill the screen.
+fn shortest(value: f64) -> String {
+    if value == 0.0 || (1e-6..1e12).contains(&value.abs()) { value.to_string() } else { format!("{value:e}") }
+}
+
 macro_rules! quantity {
     ($name:ident, $kind:literal, $range:expr, $unit:literal) => {
         #[doc = $kind]
@@ -48,7 +53,7 @@ macro_rules! quantity {
             type Error = ValueError;
 
             fn try_from(value: f64) -> Result<Self, ValueError> {
-                let error = || ValueError { value: value.to_string(), kind: $kind, range: Self::RANGE };
+                let error = || ValueError { value: shortest(value), kind: $kind, range: Self::RANGE };
                 Self::RANGE.contains(&value).then_some(Self(value)).ok_or_else(error)
             }
         }
@@ -71,6 +76,10 @@ macro_rules! quantity {
 }
 
 quantity!(Metres, "a length in metres", 0.001..=100_000.0, " m");
+quantity!(Width, "a width in metres", 0.01..=100_000.0, " m");
+quantity!(TangentLength, "a tangent length in metres", 0.01..=100_000.0, " m");
+// The largest heightmap is 3.3 million km across.
+quantity!(Coordinate, "a coordinate in metres", -1e10..=1e10, " m");
 quantity!(Grade, "a grade in percent", 0.01..=1000.0, "%");
 quantity!(Bank, "a bank in percent", 0.0..=100.0, "%");
 quantity!(Cost, "a multiple of a plain road's cost", 1.0..=1000.0, "×");
@@ -81,7 +90,17 @@ quantity!(Horizon, "a time in seconds", 1.0..=86_400.0, " s");
 quantity!(Share, "a share", 0.0..=1.0, "");
 quantity!(Strength, "a factor on the cost of a road", 1.0..=100.0, "×");
 
+impl From<Width> for Metres {
+    fn from(width: Width) -> Self {
+        Self(width.0)
+    }
+}
+
 impl Heading {
+    pub fn of(direction: glam::DVec2) -> Self {
+        Self(crate::quantity::units::rounded(libm::atan2(direction.x, direction.y).to_degrees().rem_euclid(360.0), 9))
+    }
+
     /// Clockwise from north.
     pub fn direction(self) -> glam::DVec2 {
         crate::curve::plan::direction((90.0 - self.0).to_radians())

@@ -5,6 +5,7 @@
 mod cache;
 mod digest;
 mod geometry_edit;
+mod migration;
 mod resolve;
 mod schedule;
 mod solution;
@@ -18,6 +19,7 @@ mod worker;
 pub use cache::Measured;
 pub use cache::{Cause, Move, SolveCache};
 pub use geometry_edit::GeometryEdit;
+pub use migration::migrate;
 pub use resolve::{RoadProblem, RoadSource};
 pub use schedule::solve;
 pub use solution::{FailedRoad, RoadState, Solution, SolvedRoad};

@@ -46,20 +46,30 @@ pub fn write_atomically(
     path: &Path,
     content: impl FnOnce(&mut BufWriter<AtomicWriteFile>) -> io::Result<()>,
 ) -> Result<(), WriteError> {
+    stage(path, content)?.commit().map_err(WriteError::at(path))
+}
+
+/// The file that is replaced is kept, with `.bak` added to its name. Saving the same again leaves that alone,
+/// and so does a save that fails.
+pub fn write_with_backup(path: &Path, content: &[u8]) -> Result<(), WriteError> {
+    let (new, backup_path) = (stage(path, |out| out.write_all(content))?, path.with_added_extension("bak"));
+    let old = std::fs::read(path).ok().filter(|old| old != content);
+    let backup = old.map(|old| stage(&backup_path, |out| out.write_all(&old))).transpose()?;
+    new.commit().map_err(WriteError::at(path))?;
+    backup.map_or(Ok(()), AtomicWriteFile::commit).map_err(WriteError::at(&backup_path))
+}
+
+/// Writes the new file beside the old. Unless it is committed, it vanishes.
+fn stage(
+    path: &Path,
+    content: impl FnOnce(&mut BufWriter<AtomicWriteFile>) -> io::Result<()>,
+) -> Result<AtomicWriteFile, WriteError> {
     let write = || {
         let mut out = BufWriter::with_capacity(1 << 16, AtomicWriteFile::open(replaceable(path)?)?);
         content(&mut out)?;
-        out.into_inner()?.commit()
+        Ok(out.into_inner()?)
     };
     write().map_err(WriteError::at(path))
-}
-
-/// The file that is replaced is kept, with `.bak` added to its name. Saving the same again leaves that alone.
-pub fn write_with_backup(path: &Path, content: &[u8]) -> Result<(), WriteError> {
-    if let Some(old) = path.is_file().then(|| std::fs::read(path).ok()).flatten().filter(|old| old != content) {
-        write_atomically(&path.with_added_extension("bak"), |out| out.write_all(&old))?;
-    }
-    write_atomically(path, |out| out.write_all(content))
 }
 
 /// Whether two paths lead to one existing file.
@@ -81,5 +91,17 @@ mod tests {
         assert!(full.unwrap_err().to_string().contains("has room"));
         let contents = ["level", "level.bak"].map(|name| std::fs::read_to_string(folder.path().join(name)).unwrap());
         assert!(contents == ["second", "first"] && folder.path().read_dir().unwrap().count() == 2);
+    }
+
+    #[test]
+    fn a_refused_save_leaves_the_backup() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("level");
+        ["first", "second"].iter().for_each(|text| write_with_backup(&path, text.as_bytes()).unwrap());
+        let mut permissions = path.metadata().unwrap().permissions();
+        permissions.set_readonly(true);
+        std::fs::set_permissions(&path, permissions).unwrap();
+        assert!(write_with_backup(&path, b"third").unwrap_err().to_string().contains("read-only"));
+        assert_eq!(std::fs::read_to_string(folder.path().join("level.bak")).unwrap(), "first");
     }
 }

@@ -1,5 +1,8 @@
 //! Cancelling long work and watching its progress from another thread.
 
+#[cfg(feature = "cli")]
+pub mod interrupt;
+
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, PoisonError};
 

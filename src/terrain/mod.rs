@@ -4,8 +4,11 @@ mod cell_set;
 mod cost_map;
 mod crossing;
 #[cfg(feature = "cli")]
+mod crs;
+#[cfg(feature = "cli")]
 mod demo;
 mod flag_pyramid;
+#[cfg(feature = "cli")]
 mod georeference;
 mod ground;
 mod heightmap;
@@ -16,6 +19,8 @@ mod picture;
 mod pyramid;
 #[cfg(feature = "cli")]
 mod read;
+#[cfg(feature = "cli")]
+mod reframe;
 mod region;
 mod roughness;
 #[cfg(feature = "cli")]
@@ -28,7 +33,10 @@ mod write;
 
 pub use cost_map::CostMap;
 #[cfg(feature = "cli")]
+pub use crs::{Crs, CrsError};
+#[cfg(feature = "cli")]
 pub use demo::{DEMO_WATER_LEVEL_M, demo_heightmap};
+#[cfg(feature = "cli")]
 pub use georeference::Georeference;
 pub use ground::{CLEARANCE_CELLS, Obstacle, Terrain, Water};
 pub use heightmap::Heightmap;
@@ -36,13 +44,15 @@ pub use mask::Mask;
 #[cfg(feature = "cli")]
 pub use picture::Picture;
 pub use pyramid::Pyramid;
-#[cfg(feature = "editor")]
-pub use read::limits;
 #[cfg(feature = "cli")]
 pub use read::{
     CellSize, Channel, Encoding, HeightRange, RawFormat, RawSize, ReadError, ReadOptions, Reading, Scaling, Stamp,
     read_heightmap, read_when_whole,
 };
+#[cfg(feature = "editor")]
+pub use read::{HEIGHTMAP_EXTENSIONS, limits};
+#[cfg(feature = "cli")]
+pub use reframe::Reframe;
 pub use region::Region;
 #[cfg(feature = "cli")]
 pub use shading::{HEIGHT_TINTS, SLOPE_BANDS, SUN, Shader, Shot, Tint};

@@ -69,3 +69,37 @@ fn every_file_is_the_old_one_or_the_new_one_after_200_kills() {
         assert!(start(folder, line).wait().unwrap().success() && files_in(folder) == new && old != new);
     }
 }
+
+#[test]
+#[cfg(target_os = "linux")]
+fn an_interrupted_export_leaves_the_old_files_and_nothing_else() {
+    use std::os::unix::process::CommandExt;
+
+    let temporary = tempfile::tempdir().unwrap();
+    let (folder, out) = (temporary.path(), temporary.path().join("out"));
+    fs::write(folder.join("a.r32"), vec![0; 4 * 1025 * 1025]).unwrap();
+    let project = json!({"version": 1, "terrain": {"heightmap": "a.r32"}, "roads": [{"from": [9, 9], "to": [90, 50]}]});
+    fs::write(folder.join("a.switchback"), project.to_string()).unwrap();
+    assert!(start(folder, "build a.switchback -o out").wait().unwrap().success());
+    let old = files_in(&out);
+    for signal in [libc::SIGINT, libc::SIGTERM] {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_switchback"));
+        command.args("build a.switchback -o out --spacing 1 --for map,unity,unreal,blender".split(' '));
+        let heed_signals = || {
+            for signal in [libc::SIGINT, libc::SIGTERM, libc::SIGHUP] {
+                // SAFETY: it installs no handler. A test that runs in the background inherits ignored signals.
+                unsafe { libc::signal(signal, libc::SIG_DFL) };
+            }
+            Ok(())
+        };
+        // SAFETY: `signal` may be called between fork and exec.
+        let mut child = unsafe { command.pre_exec(heed_signals) }.current_dir(folder).spawn().unwrap();
+        while out.read_dir().unwrap().count() == 1 {
+            assert!(child.try_wait().unwrap().is_none());
+        }
+        // SAFETY: the child has not been waited for, so the id is still its own.
+        unsafe { libc::kill(child.id() as i32, signal) };
+        assert_eq!(child.wait().unwrap().code(), Some(130));
+        assert!(files_in(&out) == old && out.read_dir().unwrap().count() == 1);
+    }
+}

@@ -3,6 +3,7 @@
 mod dispatch;
 mod layout;
 
+use std::io::Write;
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -16,6 +17,7 @@ use super::scene::Scene;
 use super::session::is_equal;
 use super::workspace::Workspace;
 use super::{background, panels, theme};
+use crate::storage::atomic::WriteError;
 
 const SETTINGS_KEY: &str = "settings";
 const RECENT_KEY: &str = "recent files";
@@ -72,16 +74,39 @@ impl Editor {
         !self.files.is_busy() && !self.scene.is_busy() && !self.workspace.as_ref().is_some_and(Workspace::is_busy)
     }
 
-    fn take_window_events(&mut self, ctx: &Context) {
+    fn open_dropped_file(&mut self, ctx: &Context) {
         if let Some(path) = ctx.input(|input| input.raw.dropped_files.first().map(|file| file.path().to_owned())) {
             self.workspace.as_mut().map(Workspace::cancel_gesture);
             let session = self.workspace.as_ref().map(|workspace| &workspace.session);
             self.files.depart(Departure::Open(OpenRequest::file(path)), session);
         }
+    }
+
+    /// All that must go on while the window is minimised or covered, when no frame is drawn.
+    pub(super) fn update(&mut self, ctx: &Context) {
         if ctx.input(|input| input.viewport().close_requested()) && !self.files.has_agreed_to_quit() {
             ctx.send_viewport_cmd(ViewportCommand::CancelClose);
             self.run(Command::Quit);
+            if !self.files.has_agreed_to_quit() {
+                ctx.send_viewport_cmd(ViewportCommand::Minimized(false));
+                ctx.send_viewport_cmd(ViewportCommand::Focus);
+            }
         }
+        if let Some(workspace) = &mut self.workspace {
+            workspace.session.sync();
+        }
+        self.files.update(&mut self.workspace, &mut self.notices);
+    }
+
+    /// For when the window has gone without a question. Leaves a copy of unsaved work or, if another window is to
+    /// follow, of any document, and returns its path.
+    pub(super) fn hand_over(&mut self, has_successor: bool) -> Result<Option<PathBuf>, WriteError> {
+        let Some(workspace) = &mut self.workspace else { return Ok(None) };
+        workspace.cancel_gesture();
+        if has_successor || workspace.session.has_unsaved_changes() {
+            return self.files.hand_over(&workspace.session);
+        }
+        Ok(None)
     }
 
     fn update_title(&mut self, ctx: &Context) {
@@ -98,7 +123,7 @@ impl Editor {
         let ctx = ui.ctx().clone();
         let document = |editor: &Self| Some(Arc::clone(editor.workspace.as_ref()?.session.document()));
         let document_before = document(self);
-        self.take_window_events(&ctx);
+        self.open_dropped_file(&ctx);
         let has_keys = !self.files.is_asking() && !self.files.forbids_edits() && !self.was_popup_open;
         let mut command = has_keys.then(|| Command::from_keys(&ctx, self.was_typing)).flatten();
         self.catch_up(&ctx);
@@ -114,6 +139,7 @@ impl Editor {
         if document(self).zip(document_before).is_some_and(|(now, before)| !is_equal(&now, &before)) {
             self.notices.clear_outdated();
         }
+        self.files.question_ui(self.workspace.as_mut());
         self.files.update(&mut self.workspace, &mut self.notices);
         if background::take_fault(&ctx) {
             self.notices.post(Severity::Error, VIEW_FAULT);
@@ -130,7 +156,6 @@ impl Editor {
         if is_pressed_off_map(ctx, workspace) {
             workspace.cancel_gesture();
         }
-        workspace.session.sync();
         workspace.drop_stale_selection();
         workspace.update_explorer();
         let elapsed_s = ctx.input(|input| input.stable_dt).min(MAX_FRAME_S).into();
@@ -170,6 +195,10 @@ fn is_pressed_off_map(ctx: &Context, workspace: &Workspace) -> bool {
 }
 
 impl eframe::App for Editor {
+    fn logic(&mut self, ctx: &Context, _: &mut eframe::Frame) {
+        self.update(ctx);
+    }
+
     fn ui(&mut self, ui: &mut Ui, _: &mut eframe::Frame) {
         self.frame_ui(ui);
     }
@@ -178,5 +207,11 @@ impl eframe::App for Editor {
         let settings = self.workspace.as_ref().map_or(&self.files.first_settings, |workspace| &workspace.settings);
         eframe::set_value(storage, SETTINGS_KEY, settings);
         eframe::set_value(storage, RECENT_KEY, &self.files.recent);
+    }
+
+    fn on_exit(&mut self) {
+        if let Err(error) = self.hand_over(false) {
+            let _ = writeln!(std::io::stderr(), "error: the last edits could not be kept: {error}");
+        }
     }
 }

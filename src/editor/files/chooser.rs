@@ -11,11 +11,10 @@ use crate::editor::linked::Linked;
 use crate::export::Format;
 use crate::import::Wanted;
 use crate::project::EXTENSION;
+use crate::terrain::HEIGHTMAP_EXTENSIONS;
 
 /// With no dialog service, rfd answers as if cancelled, but sooner than anyone could have.
 const QUICKEST_CANCEL: Duration = Duration::from_millis(400);
-const HEIGHTMAP_EXTENSIONS: [&str; 16] =
-    ["png", "tif", "tiff", "exr", "raw", "r8", "r16", "r32", "asc", "hgt", "zip", "gz", "jpg", "jpeg", "bmp", "tga"];
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Dialogs {
@@ -187,7 +186,8 @@ fn show_native(ctx: &Context, purpose: Purpose, suggested: &Path) -> Receiver<Na
         None if purpose == Purpose::ExportFolder => Box::pin(dialog.set_directory(suggested).pick_folder()),
         None => {
             let dialog = match purpose {
-                Purpose::Import(_) => dialog.add_filter("Places and roads", &["json", "geojson", "csv"]),
+                Purpose::Import(_) => dialog
+                    .add_filter("Places and roads", &["json", "geojson", "csv", "gpx", "kml", "kmz", "shp", "zip"]),
                 Purpose::Link(Linked::Picture) => dialog.add_filter("Pictures", &["png", "jpg", "jpeg"]),
                 Purpose::Link(_) | Purpose::Locate => dialog.add_filter("Heightmaps and masks", &HEIGHTMAP_EXTENSIONS),
                 _ => dialog.add_filter("Projects and heightmaps", &[&[EXTENSION][..], &HEIGHTMAP_EXTENSIONS].concat()),

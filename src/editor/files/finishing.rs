@@ -5,7 +5,8 @@ use std::sync::Arc;
 use super::Files;
 use super::asking::Question;
 use super::jobs::{Done, JobResult, Opening, Saved};
-use crate::editor::notices::{Notices, Severity};
+use crate::advice::Note;
+use crate::editor::notices::{Notices, Severity, sentence, with_controls};
 use crate::editor::scale::ScaleDialog;
 use crate::editor::session::Session;
 use crate::editor::workspace::Workspace;
@@ -23,7 +24,7 @@ impl Files {
         match (result, workspace) {
             (Err(error), _) => {
                 self.departure = None;
-                notices.post(Severity::Error, error);
+                notices.post(Severity::Error, with_controls(&Note::of_error(&*error)));
             }
             (Ok(Done::FoundOrphan(orphan, request)), _) => self.ask(Question::WhetherToRecover(orphan, request)),
             (Ok(Done::Unread(unread)), _) => self.ask(Question::HowToRead(unread)),
@@ -36,13 +37,16 @@ impl Files {
                 notices.clear_outdated();
                 notices.post(Severity::Confirmation, "Reloaded the heightmap");
                 let news = terrain.notes.iter().filter(|note| !workspace.session.solution.terrain.notes.contains(note));
-                news.for_each(|note| notices.post(Severity::Warning, note));
+                news.map(with_controls).for_each(|note| notices.post(Severity::Warning, note));
                 workspace.session.replace_terrain(terrain);
                 workspace.scenery.read_picture_again();
             }
             (Ok(Done::Imported(imported)), Some(workspace)) => {
                 notices.post(Severity::Confirmation, format!("Imported {}", imported.contents));
-                imported.notes.iter().take(MAX_WARNINGS).for_each(|note| notices.post(Severity::Warning, note));
+                if !imported.notes.is_empty() {
+                    let lines: Vec<String> = imported.notes.iter().map(|note| sentence(note)).collect();
+                    notices.post(Severity::Warning, lines.join("\n"));
+                }
                 workspace.apply(imported.edit);
             }
             (Ok(Done::Saved(saved)), Some(workspace)) => self.finish_saving(saved, &mut workspace.session, notices),
@@ -69,7 +73,7 @@ impl Files {
         }
         let asks_scale = path.is_none() && ScaleDialog::is_needed(&terrain);
         if path.is_none() && !asks_scale {
-            warnings.extend(terrain.notes.iter().cloned());
+            warnings.extend(terrain.notes.iter().map(with_controls));
         }
         notices.clear();
         if !warnings.is_empty() {

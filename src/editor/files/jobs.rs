@@ -6,12 +6,14 @@ use std::sync::Arc;
 use std::time::SystemTime;
 
 use super::recovery::{Orphan, Slot};
+use crate::advice::Note;
+use crate::editor::notices::control_of;
 use crate::export::{Export, ExportOptions, Format, write_forecast};
 use crate::import::Imported;
 use crate::project::{self, Document, Exports, HeightSource, IdLedger, TerrainSource, is_project};
 use crate::quantity::units;
 use crate::simulation::Simulation;
-use crate::solve::{LoadedTerrain, Solution, SolveCache};
+use crate::solve::{LoadedTerrain, Solution, SolveCache, migrate};
 use crate::storage::atomic::{WriteError, is_same_file, write_atomically};
 use crate::task::Task;
 use crate::terrain::{CellSize, Heightmap, RawSize, ReadError, ReadOptions, write_r32};
@@ -19,6 +21,8 @@ use crate::terrain::{CellSize, Heightmap, RawSize, ReadError, ReadOptions, write
 #[derive(Clone)]
 pub enum OpenRequest {
     Demo,
+    /// The autosaved copy that an editor made as it lost its window.
+    HandedOver(PathBuf),
     /// A project or a heightmap; `read` applies only to a heightmap.
     File {
         path: PathBuf,
@@ -90,6 +94,9 @@ pub fn open(request: OpenRequest, task: &Task) -> JobResult {
     let (mut cache, mut warnings) = (SolveCache::default(), Vec::new());
     let (document, path) = match request {
         OpenRequest::Demo => (project::demo(), None),
+        OpenRequest::HandedOver(copy) => {
+            return recover(Orphan::claim(&copy).ok_or_else(|| format!("cannot read {}", copy.display()))?, task);
+        }
         OpenRequest::File { path, .. } if is_project(&path) => {
             cache = cache_beside(&path, &mut warnings);
             let opened = project::open(&path, &cache.ids)?;
@@ -103,14 +110,11 @@ pub fn open(request: OpenRequest, task: &Task) -> JobResult {
 }
 
 pub fn recover(orphan: Orphan, task: &Task) -> JobResult {
-    let project::Opened { mut document, mut warnings } = project::open(orphan.copy(), &IdLedger::default())?;
+    let project::Opened { mut document, mut warnings, .. } = project::open(orphan.copy(), &IdLedger::default())?;
     let (cache, Orphan { slot, origin }) = (cache_beside(orphan.copy(), &mut warnings), orphan);
     origin.restore(&mut document);
-    let (path, file_time) = (origin.project, origin.file_time);
-    load(
-        Box::new(Opening { document, path, cache, file_time, warnings, is_unsaved: true, recovered: Some(slot) }),
-        task,
-    )
+    let (path, file_time, is_unsaved) = (origin.project, origin.file_time, !origin.is_saved);
+    load(Box::new(Opening { document, path, cache, file_time, warnings, is_unsaved, recovered: Some(slot) }), task)
 }
 
 fn cache_beside(project: &Path, warnings: &mut Vec<String>) -> SolveCache {
@@ -124,10 +128,15 @@ pub fn relink(Stranded { mut opening, error }: Stranded, path: &Path, task: &Tas
     load(opening, task)
 }
 
-fn load(opening: Box<Opening>, task: &Task) -> JobResult {
+fn load(mut opening: Box<Opening>, task: &Task) -> JobResult {
     let (terrain, is_heightmap_alone) = (&opening.document.terrain, opening.path.is_none() && !opening.is_unsaved);
     let error = match LoadedTerrain::load(terrain, None, task) {
-        Ok(loaded) => return Ok(Done::Opened(opening, loaded)),
+        Ok(loaded) => {
+            let note = migrate(&mut opening.document, &mut opening.cache, &loaded);
+            opening.is_unsaved |= note.is_some();
+            opening.warnings.splice(..0, note);
+            return Ok(Done::Opened(opening, loaded));
+        }
         Err(error) => error,
     };
     match terrain.heightmap.path() {
@@ -135,7 +144,7 @@ fn load(opening: Box<Opening>, task: &Task) -> JobResult {
         Some(heightmap) if error.depends_on_options() => Ok(Done::Unread(Unread {
             path: heightmap.to_owned(),
             read: terrain.read.clone(),
-            reason: error.to_string(),
+            reason: Note::of_error(&error).worded(control_of),
         })),
         _ => Err(error.into()),
     }

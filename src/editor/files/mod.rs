@@ -18,6 +18,7 @@ use super::session::Session;
 use super::settings::{RecentFiles, Settings};
 use super::watcher::Watcher;
 use super::workspace::Workspace;
+use crate::storage::atomic::WriteError;
 use crate::task::Task;
 use asking::Question;
 pub use chooser::{Dialogs, Purpose};
@@ -176,10 +177,24 @@ impl Files {
         }
     }
 
-    /// Shows the current question, if any, and moves on when it or a job is finished.
+    /// For when the program ends without having asked. Returns where the session was copied to.
+    pub fn hand_over(&mut self, session: &Session) -> Result<Option<PathBuf>, WriteError> {
+        self.autosave.hand_over(session)
+    }
+
+    /// Shows the current question, if any.
+    pub fn question_ui(&mut self, workspace: Option<&mut Workspace>) {
+        match std::mem::replace(&mut self.step, Step::Idle) {
+            Step::Asking(question) => self.show(question, workspace),
+            other => self.step = other,
+        }
+    }
+
+    /// Autosaves, and moves on when a job is finished. It draws nothing, so it also runs while the window is hidden.
     pub fn update(&mut self, workspace: &mut Option<Workspace>, notices: &mut Notices) {
-        if let Some(Workspace { session, .. }) = workspace {
-            if let Some(error) = self.autosave.update(&self.ctx, session) {
+        if let Some(Workspace { session, gesture, .. }) = workspace {
+            let is_held = session.history.is_mid_gesture() && self.ctx.input(|input| input.pointer.any_down());
+            if let Some(error) = self.autosave.update(session, gesture.is_editing() || is_held) {
                 notices.post(Severity::Warning, format!("autosave is not working, so save often: {error}"));
             }
             self.watcher.watch(&self.ctx, session.document().inputs());
@@ -188,7 +203,6 @@ impl Files {
             }
         }
         match std::mem::replace(&mut self.step, Step::Idle) {
-            Step::Asking(question) => self.show(question, workspace.as_mut()),
             Step::AwaitingRoads { product, path } => match workspace {
                 Some(workspace) if workspace.session.is_settled() && !workspace.gesture.is_editing() => {
                     self.start_exporting(workspace, product, path);
@@ -202,7 +216,7 @@ impl Files {
                     self.finish(finished.unwrap_or_else(fault), workspace, notices);
                 }
             },
-            resting @ (Step::Idle | Step::Quitting) => self.step = resting,
+            resting @ (Step::Idle | Step::Asking(_) | Step::Quitting) => self.step = resting,
         }
         self.start_what_waits(workspace.as_ref().map(|workspace| &workspace.session));
     }

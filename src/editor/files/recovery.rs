@@ -3,8 +3,8 @@
 
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, PoisonError};
-use std::time::{Duration, Instant, SystemTime};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::SystemTime;
 
 use eframe::egui::Context;
 use serde::{Deserialize, Serialize};
@@ -14,9 +14,8 @@ use crate::editor::session::Session;
 use crate::project::{self, Document, EXTENSION, HeightSource};
 use crate::solve::SolveCache;
 use crate::storage::atomic::{WriteError, write_atomically};
+use crate::task::interrupt::{InterruptGuard, on_interrupt};
 
-/// A crash costs at most this much work, besides the gesture in hand.
-const INTERVAL: Duration = Duration::from_secs(if cfg!(test) { 0 } else { 5 });
 const OWNER_EXTENSION: &str = "owner";
 const ORIGIN_EXTENSION: &str = "origin";
 
@@ -33,6 +32,9 @@ pub struct Origin {
     pub project: Option<PathBuf>,
     pub file_time: Option<SystemTime>,
     is_on_demo: bool,
+    /// The copy only carries a saved document into a new window.
+    #[serde(default)]
+    pub is_saved: bool,
 }
 
 /// A copy whose editor has gone.
@@ -48,19 +50,31 @@ struct Snapshot {
     origin: Origin,
 }
 
+/// Shared by every thread that may have to finish the copy.
 #[derive(Default)]
 struct Keeper {
+    /// The newest that is not on disk yet. It has its own lock, so that no frame waits for the drive.
+    pending: Mutex<Option<Snapshot>>,
+    disk: Mutex<AutosaveFolder>,
+}
+
+#[derive(Default)]
+struct AutosaveFolder {
     /// `None` once the editor is closing.
-    folder: Option<PathBuf>,
+    path: Option<PathBuf>,
     slot: Option<Slot>,
 }
 
 pub struct Autosave {
-    keeper: Arc<Mutex<Keeper>>,
+    keeper: Arc<Keeper>,
     /// With `None`, the copy is removed.
     writer: Background<Option<Snapshot>, WriteError>,
-    unsaved_since: Option<Instant>,
     has_complained: bool,
+    _interrupt: InterruptGuard,
+}
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 impl Slot {
@@ -99,15 +113,17 @@ impl Slot {
 impl Orphan {
     /// The latest in a folder.
     pub fn find(folder: &Path) -> Option<Self> {
-        let owners = folder.read_dir().ok()?.flatten().map(|entry| entry.path());
-        let adopt = |owner: PathBuf| {
-            let slot = Slot::claim(&owner).ok().filter(|slot| slot.project.is_file())?;
-            let origin = serde_json::from_slice(&fs::read(owner.with_extension(ORIGIN_EXTENSION)).ok()?).ok()?;
-            Some(Self { slot, origin })
-        };
-        let orphans =
-            owners.filter(|path| path.extension().is_some_and(|own| own == OWNER_EXTENSION)).filter_map(adopt);
+        let paths = folder.read_dir().ok()?.flatten().map(|entry| entry.path());
+        let owners = paths.filter(|path| path.extension().is_some_and(|own| own == OWNER_EXTENSION));
+        let orphans = owners.filter_map(|owner| Self::claim(&owner));
         orphans.max_by_key(|orphan| orphan.slot.project.metadata().and_then(|facts| facts.modified()).ok())
+    }
+
+    /// By the path of any of its files.
+    pub fn claim(path: &Path) -> Option<Self> {
+        let origin = serde_json::from_slice(&fs::read(path.with_extension(ORIGIN_EXTENSION)).ok()?).ok()?;
+        let slot = Slot::claim(&path.with_extension(OWNER_EXTENSION)).ok().filter(|slot| slot.project.is_file())?;
+        Some(Self { slot, origin })
     }
 
     pub fn copy(&self) -> &Path {
@@ -129,61 +145,87 @@ impl Origin {
     }
 }
 
+impl Snapshot {
+    fn of(session: &Session) -> Self {
+        let origin = Origin {
+            title: session.title(),
+            project: session.path().and_then(|path| std::path::absolute(path).ok()),
+            file_time: session.file_time,
+            is_on_demo: session.document().terrain.heightmap == HeightSource::Demo,
+            is_saved: !session.has_unsaved_changes(),
+        };
+        Self { document: Same::of(session.document()), cache: Same(session.cache()), origin }
+    }
+}
+
+impl Keeper {
+    /// Returns once the newest snapshot is on disk, whichever thread writes it.
+    fn flush(&self) -> Result<(), WriteError> {
+        let AutosaveFolder { path, slot } = &mut *lock(&self.disk);
+        let (Some(folder), Some(snapshot)) = (path, lock(&self.pending).take()) else { return Ok(()) };
+        let own = slot.take().map_or_else(|| Slot::new(folder), Ok)?;
+        slot.insert(own).write(&snapshot)
+    }
+
+    fn discard(&self) {
+        lock(&self.disk).slot.take().into_iter().for_each(Slot::discard);
+    }
+}
+
 impl Autosave {
     /// With no folder, it does nothing.
     pub fn new(ctx: &Context, folder: Option<PathBuf>) -> Self {
-        let keeper = Arc::new(Mutex::new(Keeper { folder, slot: None }));
-        let shared = Arc::clone(&keeper);
-        let writer = Background::start(ctx, Pace::Quick, move |snapshot: Option<Snapshot>, _, deliver| {
-            let Keeper { folder, slot } = &mut *shared.lock().unwrap_or_else(PoisonError::into_inner);
-            match (snapshot, folder) {
-                (Some(snapshot), Some(folder)) => {
-                    let own = slot.take().map_or_else(|| Slot::new(folder), Ok);
-                    own.and_then(|own| slot.insert(own).write(&snapshot)).err().into_iter().for_each(deliver);
-                }
-                _ => slot.take().into_iter().for_each(Slot::discard),
-            }
-        });
-        Self { keeper, writer, unsaved_since: None, has_complained: false }
+        let keeper = Arc::new(Keeper::default());
+        lock(&keeper.disk).path = folder;
+        let (for_writer, for_interrupt) = (Arc::clone(&keeper), Arc::clone(&keeper));
+        let writer =
+            Background::start(ctx, Pace::Quick, move |snapshot: Option<Snapshot>, _, deliver| match snapshot {
+                Some(_) => for_writer.flush().err().into_iter().for_each(deliver),
+                None => for_writer.discard(),
+            });
+        Self { keeper, writer, has_complained: false, _interrupt: on_interrupt(move || drop(for_interrupt.flush())) }
     }
 
-    /// Returns why it failed, once.
-    pub fn update(&mut self, ctx: &Context, session: &Session) -> Option<WriteError> {
-        let (document, copied) = (Same::of(session.document()), self.writer.wanted().and_then(Option::as_ref));
+    /// Starts to copy each edit at once, since a program can be ended with no warning. A drag is copied when it is
+    /// over. Returns why it failed, once.
+    pub fn update(&mut self, session: &Session, is_dragging: bool) -> Option<WriteError> {
         let is_copied = |copy: &Snapshot| {
-            copy.document == document && (!session.is_settled() || copy.cache == Same(session.cache()))
+            copy.document == Same::of(session.document())
+                && (!session.is_settled() || copy.cache == Same(session.cache()))
+                && copy.origin.file_time == session.file_time
         };
         if !session.has_unsaved_changes() {
-            self.unsaved_since = None;
-            self.writer.want(Some(None));
-        } else if !session.history.is_mid_gesture() && !copied.is_some_and(is_copied) {
-            match INTERVAL.checked_sub(self.unsaved_since.get_or_insert_with(Instant::now).elapsed()) {
-                Some(wait) => ctx.request_repaint_after(wait),
-                None => {
-                    let origin = Origin {
-                        title: session.title(),
-                        project: session.path().and_then(|path| std::path::absolute(path).ok()),
-                        file_time: session.file_time,
-                        is_on_demo: document.terrain.heightmap == HeightSource::Demo,
-                    };
-                    self.unsaved_since = None;
-                    self.writer.want(Some(Some(Snapshot { document, cache: Same(session.cache()), origin })));
-                }
-            }
+            self.request(None);
+        } else if !is_dragging && !self.writer.wanted().and_then(Option::as_ref).is_some_and(is_copied) {
+            self.request(Some(Snapshot::of(session)));
         }
         self.writer.take().filter(|_| !std::mem::replace(&mut self.has_complained, true))
     }
 
+    fn request(&mut self, snapshot: Option<Snapshot>) {
+        lock(&self.keeper.pending).clone_from(&snapshot);
+        self.writer.want(Some(snapshot));
+    }
+
+    /// Copies the session before it returns, and leaves the copy for another editor. Returns its path.
+    pub fn hand_over(&mut self, session: &Session) -> Result<Option<PathBuf>, WriteError> {
+        // A removal that is still queued must not come after this.
+        let mut disk = std::mem::take(&mut *lock(&self.keeper.disk));
+        let Some(folder) = &disk.path else { return Ok(None) };
+        let slot = disk.slot.take().map_or_else(|| Slot::new(folder), Ok)?;
+        slot.write(&Snapshot::of(session))?;
+        Ok(Some(slot.project))
+    }
+
     /// Recovered work stays in its copy until it is saved.
     pub fn adopt(&mut self, slot: Slot) {
-        let old = self.keeper.lock().unwrap_or_else(PoisonError::into_inner).slot.replace(slot);
-        old.into_iter().for_each(Slot::discard);
+        lock(&self.keeper.disk).slot.replace(slot).into_iter().for_each(Slot::discard);
     }
 
     /// The designer has saved the work, or let it go.
     pub fn close(&mut self) {
-        let keeper = std::mem::take(&mut *self.keeper.lock().unwrap_or_else(PoisonError::into_inner));
-        keeper.slot.into_iter().for_each(Slot::discard);
+        lock(&self.keeper.disk).path = None;
+        self.keeper.discard();
     }
 
     #[cfg(any(test, feature = "unstable"))]

@@ -8,6 +8,8 @@ use std::time::SystemTime;
 use super::jobs::{self, Done, Exporting, JobResult, OpenRequest, Product, Saving};
 use super::recovery::{Autosave, Orphan};
 use super::{Activity, Files, Purpose, Step};
+use crate::advice::Note;
+use crate::editor::notices::control_of;
 use crate::editor::session::Session;
 use crate::editor::workspace::Workspace;
 use crate::import::{Wanted, import};
@@ -30,6 +32,7 @@ impl Files {
     /// Offers first to recover any work that an editor left in `autosaves`.
     pub fn begin(&mut self, request: OpenRequest, autosaves: Option<PathBuf>) {
         self.autosave = Autosave::new(&self.ctx, autosaves.clone());
+        let autosaves = autosaves.filter(|_| !matches!(request, OpenRequest::HandedOver(_)));
         self.start(Activity::Opening, move |task| match autosaves.as_deref().and_then(Orphan::find) {
             Some(orphan) => Ok(Done::FoundOrphan(orphan, request)),
             None => jobs::open(request, task),
@@ -97,7 +100,8 @@ impl Files {
         let failure = session.failure.clone();
         self.start(Activity::Exporting, move |task| {
             let result = failure.map_or_else(|| jobs::export(exporting, path, task), |failure| Err(failure.into()));
-            result.map_err(|error| format!("nothing was exported: {error}").into())
+            result
+                .map_err(|error| format!("nothing was exported: {}", Note::of_error(&*error).worded(control_of)).into())
         });
     }
 }

@@ -4,7 +4,7 @@ use eframe::egui::{Label, RichText, Slider, Ui};
 
 use crate::editor::commands::Command;
 use crate::editor::linked::Linked;
-use crate::editor::notices::sentence;
+use crate::editor::notices::with_controls;
 use crate::editor::settings::Overlay;
 use crate::editor::widgets::{
     fact_row, field_row, number_ui, optional_row, read_options_ui, removable_file_ui, table_ui,
@@ -67,7 +67,7 @@ pub fn terrain_ui(ui: &mut Ui, workspace: &mut Workspace, command: &mut Option<C
         read_options_ui(ui, &mut source.read, Some(heights));
     }
     for note in &loaded.notes {
-        ui.label(RichText::new(sentence(note)).small().color(ui.visuals().warn_fg_color));
+        ui.label(RichText::new(with_controls(note)).small().color(ui.visuals().warn_fg_color));
     }
     if source != *stored {
         workspace.apply(Edit::set_terrain(source));

@@ -5,16 +5,17 @@ mod thumbnail;
 use std::sync::Arc;
 
 use eframe::egui::{Align2, Context, Rect, Sense, Ui, Window, vec2};
-use glam::{DVec2, DVec3};
+use glam::{DAffine2, DVec2};
 
-use super::notices::sentence;
+use super::notices::with_controls;
 use super::session::Session;
 use super::widgets::{fact_row, field_row, number_ui, table_ui};
-use crate::project::{Document, Edit, Rescale};
+use crate::advice::{Note, Setting};
+use crate::project::{Document, Edit};
 use crate::quantity::units;
 use crate::solve::LoadedTerrain;
 use crate::terrain::limits::{MAX_CELL_M, MAX_HEIGHT_M, MIN_CELL_M};
-use crate::terrain::{CellSize, HeightRange};
+use crate::terrain::{CellSize, HeightRange, Reframe};
 use thumbnail::Thumbnail;
 
 const WIDTH_POINTS: f32 = 330.0;
@@ -135,10 +136,10 @@ impl ScaleDialog {
             ui.checkbox(&mut self.smooths, "Smooth the terraces")
                 .on_hover_text("No height moves by more than half a step, and the file is not changed");
         }
-        let is_answered_here =
-            |note: &&String| ["--cell-size", "--height-range", "--smooth"].iter().any(|flag| note.contains(flag));
+        let here = [Setting::CellSize, Setting::HeightRange, Setting::Smooth];
+        let is_answered_here = |note: &&Note| note.settings.iter().any(|setting| here.contains(setting));
         for note in self.loaded.notes.iter().filter(|note| !is_answered_here(note)) {
-            ui.small(sentence(note));
+            ui.small(with_controls(note));
         }
     }
 
@@ -146,18 +147,18 @@ impl ScaleDialog {
     fn edit(&self, document: &Document) -> Edit {
         let scaling = &self.loaded.scaling;
         let mut source = document.terrain.clone();
-        let mut rescale = Rescale { by: DVec3::new(1.0, 1.0, self.stretch()), lift_m: 0.0 };
+        let mut reframe = Reframe { plan: DAffine2::IDENTITY, stretch: self.stretch(), lift_m: 0.0 };
         if let Some((new, old)) = self.range.zip(scaling.open_range) {
-            rescale.lift_m = new.min_m - old.min_m * rescale.by.z;
+            reframe.lift_m = new.min_m - old.min_m * reframe.stretch;
         }
         if scaling.is_cell_size_open {
             let old_m = source.read.cell_size.map_or(DVec2::ONE, |cell| DVec2::new(cell.east_m, cell.north_m));
-            rescale.by = (self.cell_m / old_m).extend(rescale.by.z);
+            reframe.plan = DAffine2::from_scale(self.cell_m / old_m);
             source.read.cell_size = Some(CellSize { east_m: self.cell_m.x, north_m: self.cell_m.y });
         }
         (source.read.height_range, source.read.smooth) = (self.range, self.smooths);
-        source.water_level = source.water_level.map(|level_m| rescale.height_m(level_m));
-        Edit::Several(vec![rescale.edit(document), Edit::set_terrain(source)])
+        source.water_level = source.water_level.map(|level_m| reframe.height_m(level_m));
+        Edit::Several(vec![Edit::reframe(document, reframe), Edit::set_terrain(source)])
     }
 
     /// Returns whether it stays open. It is not modal, so that the map can be looked at before answering.

@@ -53,6 +53,26 @@ fn a_heightmap_that_another_program_saves_is_read_again() {
     assert!(designer.road().summary.stations.iter().all(|at| at.ground_m == 7.0));
 }
 
+#[test]
+fn a_heightmap_is_still_watched_after_its_folder_is_made_again() {
+    let folder = TempDir::new().unwrap();
+    let (build, path) = (folder.path().join("build"), folder.path().join("build/maps/flat.r32"));
+    let export = |height_m: f64| {
+        fs::create_dir_all(build.join("maps")).unwrap();
+        let flat = Heightmap::from_fn(65, 65, DVec2::ONE, |_| height_m);
+        write_r32(&flat, &mut fs::File::create(&path).unwrap()).unwrap();
+    };
+    export(1.0);
+    let mut designer = Designer::opening(OpenRequest::file(path.clone()), folder);
+    for height_m in [2.0, 3.0] {
+        fs::remove_dir_all(&build).unwrap();
+        designer.wait_until(|designer| designer.shows("old ground is kept"));
+        export(height_m);
+        designer.wait_until(|designer| designer.shows("Reloaded") && !designer.shows("old ground is kept"));
+        assert_eq!(designer.workspace().session.terrain().heights().height_at(DVec2::ONE), height_m);
+    }
+}
+
 #[derive(Default)]
 struct Store(HashMap<String, String>);
 

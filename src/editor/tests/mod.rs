@@ -21,12 +21,14 @@ use egui_kittest::kittest::Queryable;
 use glam::DVec2;
 use tempfile::TempDir;
 
+use super::app::Editor;
+use super::files::{Dialogs, OpenRequest};
 use super::selection::Selection;
 use super::workspace::Workspace;
 use super::*;
 use crate::project::{self, Anchor, Document};
 use crate::road::LaidRoad;
-use crate::terrain::{Heightmap, write_r32};
+use crate::terrain::{Heightmap, ReadOptions, write_r32};
 use designer::Designer;
 
 const WEST: [f64; 2] = [60.0, 250.0];

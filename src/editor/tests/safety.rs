@@ -1,3 +1,5 @@
+use eframe::egui::{RawInput, ViewportCommand, ViewportEvent, ViewportId};
+
 use super::*;
 use crate::editor::commands::Command;
 use crate::editor::files::Files;
@@ -32,6 +34,21 @@ impl Designer {
         fs::remove_dir_all(designer.path("export")).unwrap();
         designer.tap(&[[60.0, 450.0], [450.0, 450.0]]);
         designer
+    }
+
+    /// One turn of a minimised window, which draws no frame.
+    fn run_minimised(&mut self, events: Vec<ViewportEvent>) -> Vec<ViewportCommand> {
+        let (ctx, mut input) = (self.harness.ctx.clone(), RawInput::default());
+        let window = input.viewports.entry(ViewportId::ROOT).or_default();
+        (window.minimized, window.events) = (Some(true), events);
+        let output = ctx.run_logic(&input, |ctx| self.harness.state_mut().update(ctx));
+        output.viewport_commands.into_iter().flat_map(|(_, commands)| commands).collect()
+    }
+
+    /// With no frame after it.
+    fn add_place(&mut self) {
+        let place = self.document().new_place(WEST.into());
+        self.workspace_mut().apply(project::Edit::add_place(place));
     }
 
     fn saved_roads(&self) -> usize {
@@ -136,4 +153,53 @@ fn a_waiting_save_is_of_the_document_that_it_was_meant_for() {
     designer.run_at_once(&[Command::ExportAgain, Command::Save, heightmap]);
     assert!(designer.path("export/roads.json").is_file() && designer.saved_roads() == 2);
     assert!(designer.document().roads.is_empty() && designer.harness.state().files.is_idle());
+}
+
+#[test]
+fn a_minimised_editor_autosaves_and_comes_back_to_ask_before_it_closes() {
+    let mut designer = Designer::on_a_hill();
+    designer.add_place();
+    let commands = designer.run_minimised(vec![ViewportEvent::Close]);
+    assert_eq!(commands, [ViewportCommand::CancelClose, ViewportCommand::Minimized(false), ViewportCommand::Focus]);
+    assert!(designer.harness.state().files.is_asking());
+    while designer.harness.state().files.is_busy() {
+        designer.run_minimised(Vec::new());
+    }
+    let mut designer = designer.crash();
+    designer.click("Recover");
+    assert_eq!(designer.document().places.len(), 1);
+    designer.save_as_level();
+    assert!(designer.run_minimised(vec![ViewportEvent::Close]).contains(&ViewportCommand::Close));
+}
+
+#[test]
+fn an_exit_with_no_question_keeps_the_very_last_edit_and_no_half_drawn_road() {
+    let mut designer = Designer::on_a_hill();
+    designer.add_place();
+    designer.workspace_mut().session.history.finish_gesture();
+    eframe::App::on_exit(designer.harness.state_mut());
+    let mut designer = designer.crash();
+    designer.click("Recover");
+    designer.tap(&[EAST]);
+    designer.hover([300.0, 100.0]);
+    eframe::App::on_exit(designer.harness.state_mut());
+    let mut designer = designer.crash();
+    designer.click("Recover");
+    assert_eq!((designer.document().places.len(), designer.document().roads.len()), (1, 0));
+}
+
+#[test]
+fn a_new_window_carries_on_with_the_same_document_and_asks_nothing() {
+    for is_saved in [false, true] {
+        let mut designer = Designer::on_a_hill();
+        designer.lay_road();
+        if is_saved {
+            designer.save_as_level();
+        }
+        let (road, copy) = (designer.road(), designer.harness.state_mut().hand_over(true).unwrap().unwrap());
+        let designer = Designer::opening(OpenRequest::HandedOver(copy), designer.abandon());
+        assert!(designer.road().alignment == road.alignment);
+        let session = &designer.workspace().session;
+        assert_eq!((session.has_unsaved_changes(), session.path().is_some()), (!is_saved, is_saved));
+    }
 }

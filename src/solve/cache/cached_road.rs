@@ -66,6 +66,7 @@ impl CachedRoad {
             }
             let noticeable_m2 = (2.0 * f64::from(resolved.request.class.width)).powi(2);
             cached.may_be_improved |= !is_all_locked
+                && !record.is_migrated
                 && (now.cost_factor > then.cost_factor + 0.002
                     || now.penalty_area_m2 < then.penalty_area_m2 - noticeable_m2);
             cached.parts.push(road);

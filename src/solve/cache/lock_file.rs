@@ -12,7 +12,7 @@ use crate::project::IdLedger;
 use crate::storage::atomic::{WriteError, write_atomically};
 use crate::storage::text;
 
-const LOCK_VERSION: u64 = 1;
+const LOCK_VERSION: u64 = 2;
 const MAX_BYTES: u64 = 1 << 30;
 
 #[derive(Serialize, Deserialize)]
@@ -74,13 +74,20 @@ impl SolveCache {
 fn parse(text: &str) -> Result<SolveCache, String> {
     let LockFile { version, connected, ids, junctions, roads } =
         serde_json::from_str(text).map_err(|error| error.to_string())?;
-    if version != LOCK_VERSION {
-        return Err(format!("its version is {version}, and this release reads {LOCK_VERSION}"));
+    if !(1..=LOCK_VERSION).contains(&version) {
+        return Err(format!("its version is {version}, and this release reads 1 to {LOCK_VERSION}"));
     }
     if let Some(record) = roads.iter().find(|record| !is_whole(record)) {
         return Err(format!("road {} in it has been damaged or edited", record.id));
     }
-    Ok(SolveCache { records: roads, connected, ids, junctions, failures: Vec::new() })
+    Ok(SolveCache {
+        records: roads,
+        connected,
+        ids,
+        junctions,
+        failures: Vec::new(),
+        is_from_first_release: version == 1,
+    })
 }
 
 fn is_whole(CacheRecord { shared_m, parts, .. }: &CacheRecord) -> bool {

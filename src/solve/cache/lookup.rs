@@ -31,7 +31,8 @@ impl<'a> CacheLookup<'a> {
                 records.iter().rposition(|record| record.id == resolved.label.id).or(records.len().checked_sub(1))?;
             Some(Arc::clone(records.remove(own)))
         });
-        same.or_else(|| self.newly_constrained(resolved))
+        let migrated = || self.cache.records.iter().find(|record| record.is_migrated && record.id == resolved.label.id);
+        same.or_else(|| migrated().cloned()).or_else(|| self.newly_constrained(resolved))
     }
 
     /// Locking a stretch changes a road's inputs, but is no reason to move the rest of it.

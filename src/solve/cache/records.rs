@@ -20,6 +20,8 @@ pub struct SolveCache {
     pub(in crate::solve) failures: Vec<Failure>,
     pub(in crate::solve) junctions: JunctionLedger,
     pub ids: IdLedger,
+    /// It is in the frame of a version 1 project.
+    pub(in crate::solve) is_from_first_release: bool,
 }
 
 /// What `connect` had to work with. Loops are looked for again only where this has changed.
@@ -53,6 +55,9 @@ pub struct CacheRecord {
     #[serde(rename = "shared")]
     pub shared_m: Vec<f64>,
     pub parts: Vec<CachedPart>,
+    /// It has been moved into another frame, so its hashes say nothing.
+    #[serde(default, rename = "migrated", skip_serializing_if = "std::ops::Not::not")]
+    pub is_migrated: bool,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

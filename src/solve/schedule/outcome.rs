@@ -94,6 +94,7 @@ fn record_of(resolved: &ResolvedRoad, parts: &Parts, network: &Network) -> Cache
         link: link_of(resolved),
         shared_m: hops(resolved.ends(), parts.iter().map(|road| &**road)).into_iter().map(shared_m).collect(),
         parts: parts.iter().zip(resolved.label.ids()).map(part).collect(),
+        is_migrated: false,
     }
 }
 

@@ -3,10 +3,12 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
+use crate::advice::Note;
 use crate::project::{HeightSource, TerrainSource};
 use crate::task::Task;
 use crate::terrain::{
-    Georeference, Heightmap, Mask, ReadError, Reading, Scaling, Terrain, Water, demo_heightmap, read_when_whole,
+    Georeference, Heightmap, Mask, ReadError, Reading, Reframe, Scaling, Terrain, Water, demo_heightmap,
+    read_when_whole,
 };
 
 #[derive(Debug)]
@@ -15,8 +17,9 @@ pub struct LoadedTerrain {
     pub ground: Terrain,
     pub georeference: Option<Georeference>,
     /// What had to be guessed in reading the heightmap.
-    pub notes: Vec<String>,
+    pub notes: Vec<Note>,
     pub scaling: Scaling,
+    pub from_first_release: Option<Reframe>,
     pub(in crate::solve) serial: Serial,
 }
 
@@ -45,6 +48,7 @@ impl LoadedTerrain {
             georeference: None,
             notes: Vec::new(),
             scaling: Scaling::default(),
+            from_first_release: None,
             serial: Serial::next(),
         }
     }
@@ -63,13 +67,14 @@ impl LoadedTerrain {
                 georeference: earlier.georeference.clone(),
                 notes: earlier.notes.clone(),
                 scaling: earlier.scaling,
+                from_first_release: earlier.from_first_release,
                 ..with_water(Arc::clone(earlier.ground.heights()))?
             },
             (None, HeightSource::Demo) => with_water(Arc::new(demo_heightmap()))?,
             (None, HeightSource::File(file)) => {
-                let Reading { heightmap, georeference, notes, scaling, .. } =
+                let Reading { heightmap, georeference, notes, scaling, from_first_release, .. } =
                     read_when_whole(&file.path, &source.read, task)?;
-                Self { georeference, notes, scaling, ..with_water(Arc::new(heightmap))? }
+                Self { georeference, notes, scaling, from_first_release, ..with_water(Arc::new(heightmap))? }
             }
         }))
     }

@@ -1,85 +1,102 @@
-//! A heightmap in a ZIP or gzip file, which is unpacked into a temporary folder with its sidecars.
+//! Unpacks a ZIP, tar or gzip file into a temporary folder.
 
-use std::fs::File;
-use std::io::{self, BufReader, Read};
-use std::path::{Path, PathBuf};
+use std::fs::{self, File};
+use std::io::{BufReader, Read, Write};
+use std::path::{Component, Path, PathBuf};
 
 use zip::ZipArchive;
 
+use super::error::Problem;
 use super::limits::MAX_SIDE;
-use super::{Problem, Source};
+use super::sniffing::Format;
+use super::source::Source;
+use super::survey::sidecar;
 
 /// The largest map in doubles.
 const MAX_BYTES: u64 = 8 * (MAX_SIDE as u64).pow(2);
+const MAX_MEMBERS: usize = 20_000;
 const STEP_BYTES: u64 = 8 << 20;
-const MAX_SIDECAR_BYTES: u64 = 1 << 28;
-const SIDECARS: [&str; 7] = ["msk", "prj", "tfw", "tifw", "wld", "xml", "json"];
 
-/// Returns the heightmap's path in `folder`.
-pub(super) fn unzip(source: &Source, folder: &Path, notes: &mut Vec<String>) -> Result<PathBuf, Problem> {
-    let mut archive = ZipArchive::new(BufReader::new(source.open()?))?;
-    let mut members = Vec::new();
-    for index in 0..archive.len() {
-        let member = archive.by_index_raw(index)?;
-        // Only the last part of a name is used, so nothing is written outside the folder.
-        let name = member.enclosed_name().and_then(|path| path.file_name().map(PathBuf::from));
-        members.extend(name.filter(|_| member.is_file()).map(|name| Member { index, name, bytes: member.size() }));
-    }
-    let (sidecars, others): (Vec<Member>, Vec<Member>) = members.into_iter().partition(Member::is_sidecar);
-    let largest = others.iter().rev().max_by_key(|member| member.bytes).ok_or(Problem::UnknownFormat)?;
-    if largest.bytes > MAX_BYTES {
-        return Err(Problem::UnpacksTooLarge);
-    }
-    if others.len() > 1 {
-        notes.push(format!(
-            "The archive holds {} files, and the largest, {}, is read.",
-            others.len(),
-            largest.name.display()
-        ));
-    }
-    let is_its_own =
-        |member: &&Member| member.name.file_prefix() == largest.name.file_prefix() && member.bytes < MAX_SIDECAR_BYTES;
-    for member in sidecars.iter().filter(is_its_own).take(SIDECARS.len()).chain([largest]) {
-        unpack(source, archive.by_index(member.index)?.take(member.bytes + 1), &folder.join(&member.name))?;
-    }
-    Ok(folder.join(&largest.name))
-}
-
-pub(super) fn gunzip(source: &Source, folder: &Path) -> Result<PathBuf, Problem> {
-    let path = folder.join(source.path.file_stem().unwrap_or("heights".as_ref()));
-    unpack(source, flate2::read::MultiGzDecoder::new(source.open()?), &path).map(|()| path)
-}
-
-struct Member {
-    index: usize,
-    name: PathBuf,
+struct Unpacker<'a> {
+    source: &'a Source<'a>,
+    folder: &'a Path,
+    files: Vec<PathBuf>,
     bytes: u64,
 }
 
-impl Member {
-    fn is_sidecar(&self) -> bool {
-        self.name.extension().is_some_and(|own| SIDECARS.iter().any(|extension| own.eq_ignore_ascii_case(extension)))
-    }
+/// Returns the files that are not sidecars.
+pub fn unpack(source: &Source, format: Format, folder: &Path) -> Result<Vec<PathBuf>, Problem> {
+    let mut unpacker = Unpacker { source, folder, files: Vec::new(), bytes: 0 };
+    match format {
+        Format::Zip => unpacker.unzip(),
+        Format::Tar => unpacker.untar(),
+        _ => unpacker.gunzip(),
+    }?;
+    Ok(unpacker.files.into_iter().filter(|file| format == Format::Gzip || !sidecar::is_sidecar(file)).collect())
 }
 
-fn unpack(source: &Source, mut packed: impl Read, path: &Path) -> Result<(), Problem> {
-    let (mut file, mut step) = (File::create(path).map_err(Problem::Unpacking)?, Vec::new());
-    for _ in 0..MAX_BYTES.div_ceil(STEP_BYTES) {
-        source.task.check()?;
-        step.clear();
-        if packed.by_ref().take(STEP_BYTES).read_to_end(&mut step).map_err(Problem::damaged)? == 0 {
+impl Unpacker<'_> {
+    fn unzip(&mut self) -> Result<(), Problem> {
+        let mut archive = ZipArchive::new(BufReader::new(self.source.open()?))?;
+        if archive.decompressed_size().is_some_and(|bytes| bytes > MAX_BYTES.into()) {
+            return Err(Problem::UnpacksTooLarge);
+        }
+        for index in 0..archive.len() {
+            let member = archive.by_index(index)?;
+            if let Some(name) = member.enclosed_name().filter(|_| member.is_file()) {
+                let bytes = member.size();
+                self.write(&name, member.take(bytes + 1))?;
+            }
+        }
+        Ok(())
+    }
+
+    fn untar(&mut self) -> Result<(), Problem> {
+        for member in tar::Archive::new(BufReader::new(self.source.open()?)).entries().map_err(Problem::damaged)? {
+            let member = member.map_err(Problem::damaged)?;
+            if member.header().entry_type().is_file() {
+                self.write(&member.path().map_err(Problem::damaged)?.into_owned(), member)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn gunzip(&mut self) -> Result<(), Problem> {
+        let (packed, name) = (self.source.path, Path::new(self.source.path.file_stem().unwrap_or("heights".as_ref())));
+        self.write(name, flate2::read::MultiGzDecoder::new(self.source.open()?))?;
+        // A sidecar may be named after the packed file or after the one within.
+        let names = |path: &Path| sidecar::paths_beside(path).collect::<Vec<_>>();
+        for outer in [packed, &packed.with_file_name(name)] {
+            for (from, to) in names(outer).iter().zip(names(&self.folder.join(name))).filter(|(from, _)| from.is_file())
+            {
+                if !self.files.contains(&to) {
+                    fs::copy(from, to).map_err(Problem::Unpacking)?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn write(&mut self, name: &Path, mut packed: impl Read) -> Result<(), Problem> {
+        // Nothing is written outside the folder.
+        let name: PathBuf = name.components().filter(|part| matches!(part, Component::Normal(_))).collect();
+        // macOS adds a hidden twin of each file.
+        if name.file_name().is_none_or(|own| own.to_string_lossy().starts_with("._")) {
             return Ok(());
         }
-        io::Write::write_all(&mut file, &step).map_err(Problem::Unpacking)?;
-    }
-    Err(Problem::UnpacksTooLarge)
-}
-
-impl From<zip::result::ZipError> for Problem {
-    fn from(error: zip::result::ZipError) -> Self {
-        match error {
-            zip::result::ZipError::UnsupportedArchive(_) => Self::Unsupported(format!("this ZIP ({error})")),
-            other => Self::damaged(other),
+        let path = self.folder.join(name);
+        fs::create_dir_all(path.parent().unwrap_or(self.folder)).map_err(Problem::Unpacking)?;
+        let (mut file, mut step) = (File::create(&path).map_err(Problem::Unpacking)?, Vec::new());
+        self.files.push(path);
+        while self.bytes <= MAX_BYTES && self.files.len() <= MAX_MEMBERS {
+            self.source.task.check()?;
+            step.clear();
+            if packed.by_ref().take(STEP_BYTES).read_to_end(&mut step).map_err(Problem::damaged)? == 0 {
+                return Ok(());
+            }
+            file.write_all(&step).map_err(Problem::Unpacking)?;
+            self.bytes += step.len() as u64;
         }
+        Err(Problem::UnpacksTooLarge)
     }
 }

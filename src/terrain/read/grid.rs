@@ -2,10 +2,11 @@
 
 use rayon::prelude::*;
 
+use super::error::Problem;
 use super::limits::MAX_SIDE;
-use super::{Problem, RawSize};
+use super::options::RawSize;
 
-pub(super) fn check_size(size: RawSize) -> Result<(), Problem> {
+pub fn check_size(size: RawSize) -> Result<(), Problem> {
     if size.cols.max(size.rows) > MAX_SIDE {
         Err(Problem::TooLarge(size))
     } else if size.cols.min(size.rows) < 2 {
@@ -15,7 +16,7 @@ pub(super) fn check_size(size: RawSize) -> Result<(), Problem> {
     }
 }
 
-pub(super) struct Grid {
+pub struct Grid {
     size: RawSize,
     file_starts_north: bool,
     /// South row first.
@@ -23,7 +24,7 @@ pub(super) struct Grid {
 }
 
 /// Consecutive rows of the file, and the part of the grid that they belong in.
-pub(super) struct Band<'a> {
+pub struct Band<'a> {
     pub first_file_row: usize,
     cols: usize,
     file_starts_north: bool,
@@ -79,11 +80,15 @@ impl Band<'_> {
     pub fn fill(&mut self, fill: impl FnOnce(&mut [f32]) -> Result<(), Problem>) -> Result<(), Problem> {
         fill(self.heights_m)?;
         if self.file_starts_north {
-            let mut rows = self.heights_m.chunks_exact_mut(self.cols);
-            while let (Some(first), Some(last)) = (rows.next(), rows.next_back()) {
-                first.swap_with_slice(last);
-            }
+            reverse_rows(self.heights_m, self.cols);
         }
         Ok(())
+    }
+}
+
+pub fn reverse_rows(values: &mut [f32], cols: usize) {
+    let mut rows = values.chunks_exact_mut(cols);
+    while let (Some(first), Some(last)) = (rows.next(), rows.next_back()) {
+        first.swap_with_slice(last);
     }
 }

@@ -2,7 +2,10 @@
 
 use std::path::Path;
 
-use super::{HeightRange, ReadError, ReadOptions, read_heightmap};
+use super::reading::read_heightmap;
+
+use super::error::ReadError;
+use super::options::{HeightRange, ReadOptions};
 use crate::task::Task;
 use crate::terrain::Mask;
 

@@ -5,10 +5,12 @@ use std::ops::RangeInclusive;
 use std::str::FromStr;
 
 use clap::ValueEnum;
+use glam::DVec2;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::limits::{MAX_CELL_M, MAX_FILLED_SAMPLES, MAX_HEIGHT_M, MAX_SIDE, MIN_CELL_M};
+use crate::advice::Setting;
 
 /// Facts about a heightmap that its file does not state.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema, clap::Args)]
@@ -83,16 +85,28 @@ impl ReadOptions {
 
 #[derive(Debug, thiserror::Error)]
 pub enum InvalidOption {
-    #[error("--cell-size is {0}, but must be M or DX,DY, from {MIN_CELL_M} to {MAX_CELL_M} metres")]
+    #[error("the cell size is {0}, but must be M or DX,DY, from {MIN_CELL_M} to {MAX_CELL_M} metres")]
     CellSize(String),
-    #[error("--height-range is {0}, but must be MIN,MAX with MIN below MAX, within {MAX_HEIGHT_M} metres of zero")]
+    #[error("the height range is {0}, but must be MIN,MAX with MIN below MAX, within {MAX_HEIGHT_M} metres of zero")]
     HeightRange(String),
-    #[error("the size, as for --raw-size, is {0}, but must be WxH, from 2 to {MAX_SIDE} samples a side")]
+    #[error("the size is {0}, but must be WxH, from 2 to {MAX_SIDE} samples a side")]
     RawSize(String),
-    #[error("--encoding takes metres from all three colours; leave out --channel and --height-range")]
+    #[error("an encoding takes metres from all three colours; leave out the channel and the height range")]
     EncodingConflict,
-    #[error("--fill-voids is {0}, but can be at most {MAX_FILLED_SAMPLES} samples")]
+    #[error("the voids to fill have {0} samples, but can have at most {MAX_FILLED_SAMPLES}")]
     FillVoids(u32),
+}
+
+impl InvalidOption {
+    pub(super) fn settings(&self) -> &'static [Setting] {
+        match self {
+            Self::CellSize(_) => &[Setting::CellSize],
+            Self::HeightRange(_) => &[Setting::HeightRange],
+            Self::RawSize(_) => &[Setting::RawSize],
+            Self::EncodingConflict => &[Setting::Encoding],
+            Self::FillVoids(_) => &[],
+        }
+    }
 }
 
 /// The distance between neighbouring samples.
@@ -111,7 +125,11 @@ enum CellSizeJson {
 }
 
 impl CellSize {
-    pub(super) fn validated(self) -> Result<Self, InvalidOption> {
+    pub fn as_dvec2(self) -> DVec2 {
+        DVec2::new(self.east_m, self.north_m)
+    }
+
+    pub fn validated(self) -> Result<Self, InvalidOption> {
         let is_valid = both_within(MIN_CELL_M..=MAX_CELL_M, [self.east_m, self.north_m]);
         is_valid.then_some(self).ok_or_else(|| InvalidOption::CellSize(format!("{:?},{:?}", self.east_m, self.north_m)))
     }
@@ -154,6 +172,11 @@ pub struct HeightRange {
 }
 
 impl HeightRange {
+    /// From 0 to an eighth of a map's longer side.
+    pub(super) fn usual(size: RawSize, cell_m: DVec2) -> Self {
+        Self { min_m: 0.0, max_m: ((size.as_dvec2() - 1.0) * cell_m).max_element() / 8.0 }
+    }
+
     fn validated(self) -> Result<Self, InvalidOption> {
         let is_valid = self.min_m < self.max_m && both_within(-MAX_HEIGHT_M..=MAX_HEIGHT_M, self.into());
         is_valid.then_some(self).ok_or_else(|| InvalidOption::HeightRange(format!("{:?},{:?}", self.min_m, self.max_m)))
@@ -198,6 +221,10 @@ enum RawSizeJson {
 }
 
 impl RawSize {
+    pub(super) fn as_dvec2(self) -> DVec2 {
+        DVec2::new(self.cols as f64, self.rows as f64)
+    }
+
     fn validated(self) -> Result<Self, InvalidOption> {
         let is_valid = both_within(2..=MAX_SIDE, [self.cols, self.rows]);
         is_valid.then_some(self).ok_or_else(|| InvalidOption::RawSize(self.to_string()))

@@ -6,11 +6,13 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use fearless_simd::{Level, dispatch};
 use half::f16;
 
+use super::options::HeightRange;
+
 /// No ground is this far from zero: it marks a void, as infinities and an undeclared -3.4e38 do.
 const VOID_MAGNITUDE: f32 = 1e9;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum SampleType {
+pub enum SampleType {
     U8,
     U16,
     U32,
@@ -52,7 +54,7 @@ impl SampleType {
 
 /// How the pixels of a decoded row are stored.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct PixelLayout {
+pub struct PixelLayout {
     pub sample: SampleType,
     pub big_endian: bool,
     pub channels: usize,
@@ -87,7 +89,7 @@ impl PixelLayout {
 
 /// The part of a pixel that holds the height.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Pick {
+pub enum Pick {
     Channel(usize),
     /// Red, green and blue as one 24-bit number.
     PackedRgb,
@@ -95,13 +97,26 @@ pub(super) enum Pick {
 
 /// The straight line from stored values to metres.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) struct Scale {
+pub struct Scale {
     pub zero_m: f64,
     pub step_m: f64,
 }
 
 impl Scale {
     pub const METRES: Self = Self { zero_m: 0.0, step_m: 1.0 };
+
+    pub fn spanning(range: HeightRange, steps: f64) -> Self {
+        Self { zero_m: range.min_m, step_m: (range.max_m - range.min_m) / steps }
+    }
+
+    /// From this one's stored values to those that give the same heights under `other`.
+    pub fn relative_to(self, other: Self) -> Self {
+        Self { zero_m: (self.zero_m - other.zero_m) / other.step_m, step_m: self.step_m / other.step_m }
+    }
+
+    pub fn after(self, first: Self) -> Self {
+        Self { zero_m: self.height_m(first.zero_m), step_m: self.step_m * first.step_m }
+    }
 
     pub fn height_m(self, stored: f64) -> f64 {
         self.zero_m + stored * self.step_m
@@ -110,7 +125,7 @@ impl Scale {
 
 /// How many of the pixels that were looked at are not grey.
 #[derive(Debug, Default)]
-pub(super) struct ColourTally {
+pub struct ColourTally {
     seen: AtomicUsize,
     coloured: AtomicUsize,
 }
@@ -128,7 +143,7 @@ impl ColourTally {
 }
 
 #[derive(Clone, Debug)]
-pub(super) struct RowConverter {
+pub struct RowConverter {
     pub layout: PixelLayout,
     pub pick: Pick,
     pub scale: Scale,
@@ -140,6 +155,12 @@ pub(super) struct RowConverter {
 }
 
 impl RowConverter {
+    /// It gives the first channel as it is stored.
+    pub fn plain(layout: PixelLayout) -> Self {
+        let (scale, nodata) = (Scale::METRES, [f64::NAN; 2]);
+        Self { layout, pick: Pick::Channel(0), scale, nodata, has_alpha: false, colours: Arc::default() }
+    }
+
     pub fn convert(&self, pixels: &[u8], heights_m: &mut [f32]) {
         self.convert_values(pixels, heights_m);
         if self.has_alpha && self.layout.channels > 1 {
@@ -211,7 +232,7 @@ impl RowConverter {
     }
 }
 
-pub(super) fn mark_voids(heights_m: &mut [f32]) {
+pub fn mark_voids(heights_m: &mut [f32]) {
     let mark = |height_m: &mut f32| *height_m = if height_m.abs() < VOID_MAGNITUDE { *height_m } else { f32::NAN };
     dispatch!(Level::new(), _simd => heights_m.iter_mut().for_each(mark));
 }

@@ -10,10 +10,10 @@ fn with(changes: impl Iterator<Item = usize>, value: f32, flags: &str) -> Readin
 
 #[test]
 fn a_fill_value_and_a_spike_are_reported_and_plain_ground_is_not() {
-    assert_eq!(with(0..0, 0.0, "").notes, [""; 0]);
-    assert!(with(0..200, -9999.0, "").mentions("--nodata -9999"));
-    assert!(with(0..200, -8888.0, "").mentions("--nodata -8888"));
-    let declared = with(0..200, -9999.0, "--nodata -9999");
+    assert_eq!(with(0..0, 0.0, "").notes, []);
+    let unusual = with(0..200, -8888.0, "");
+    assert!(unusual.mentions("-8888") && unusual.mentions("--nodata") && unusual.heightmap.void_count() == 0);
+    let declared = with(0..200, -8888.0, "--nodata -8888");
     assert!(declared.heightmap.void_count() == 200 && !declared.mentions("--nodata"));
     assert!(with(1000..1001, 2500.0, "").mentions("spike"));
 }
@@ -37,4 +37,14 @@ fn a_file_that_is_caught_half_written_is_read_when_whole() {
         std::fs::write(&path, &content).unwrap();
         assert_eq!(reader.join().unwrap().unwrap().heightmap.cols(), 2);
     });
+}
+
+#[test]
+fn the_usual_fill_values_are_voids_but_the_same_depth_of_sea_is_not() {
+    let mut heights_m = hills_m(64, 64);
+    heights_m[..3].copy_from_slice(&[-9999.0, -32_768.0, 32_767.0]);
+    assert_eq!(reading("a.r32", &r32(&heights_m), "").heightmap.void_count(), 3);
+    let fractions = reading("a.r32", &r32(&[0.5, -9999.0, 1.0, 0.0]), "--height-range 0,100");
+    assert_eq!(format!("{:?}", fractions.north_first()), "[50.0, NaN, 100.0, 0.0]");
+    assert_eq!(reading("a.r32", &r32(&[-9999.0, -9950.0, -9900.0, -9800.0]), "").heightmap.void_count(), 0);
 }

@@ -2,13 +2,20 @@ mod ascii;
 mod doubts;
 mod options;
 mod others;
+mod placed;
 mod png;
 mod raw;
 mod tiff;
+mod tiles;
 
 use clap::Parser;
 
+use std::path::Path;
+
 use super::*;
+use crate::advice::Note;
+use crate::cli::flag_of;
+use crate::task::Task;
 
 #[derive(Parser)]
 struct CommandLine {
@@ -32,8 +39,19 @@ fn reading(name: &str, content: &[u8], flags: &str) -> Reading {
 
 #[track_caller]
 fn assert_refused(name: &str, content: &[u8], flags: &str, cause: &str) {
-    let message = read_with(name, content, &parse_flags(flags).unwrap(), &Task::default()).unwrap_err().to_string();
+    let message = read_with(name, content, &parse_flags(flags).unwrap(), &Task::default()).map(drop).unwrap_err();
+    let message = Note::of_error(&message).worded(flag_of);
     assert!(message.contains(name) && message.contains(cause), "{message}");
+}
+
+/// Reads the first of some files in one folder.
+fn among(files: &[(&str, &[u8])], flags: &str) -> Reading {
+    let folder = tempfile::tempdir().unwrap();
+    files
+        .iter()
+        .filter(|(name, _)| *name != ".")
+        .for_each(|(name, content)| std::fs::write(folder.path().join(name), content).unwrap());
+    read_heightmap(&folder.path().join(files[0].0), &parse_flags(flags).unwrap(), &Task::default()).unwrap()
 }
 
 impl Reading {
@@ -42,7 +60,7 @@ impl Reading {
     }
 
     fn mentions(&self, text: &str) -> bool {
-        self.notes.iter().any(|note| note.contains(text))
+        self.notes.iter().any(|note| note.worded(flag_of).contains(text))
     }
 }
 

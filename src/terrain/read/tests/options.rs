@@ -29,5 +29,7 @@ fn bad_values_are_refused_wherever_they_come_from() {
         assert!(from_value::<ReadOptions>(json).unwrap_err().to_string().contains("must be"));
     }
     let literal = ReadOptions { cell_size: Some(CellSize { east_m: f64::NAN, north_m: 1.0 }), ..Default::default() };
-    assert!(read_with("a.r32", &[0; 16], &literal, &Task::default()).unwrap_err().to_string().contains("--cell-size"));
+    assert!(
+        read_with("a.r32", &[0; 16], &literal, &Task::default()).unwrap_err().to_string().contains("cell size is NaN")
+    );
 }

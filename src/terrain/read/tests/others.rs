@@ -68,5 +68,44 @@ fn an_srtm_tile_takes_its_scale_from_its_name_packed_or_not() {
         // Three arcseconds at 60.5° north, on WGS 84.
         assert!(read.heightmap.cell_m().distance([45.80, 92.85].into()) < 0.1, "{}", read.heightmap.cell_m());
     }
-    assert_refused("a.zip", &zipped(&[("b.zip", &zip)]), "", "an archive in an archive");
+    let nested = (0..4).fold(zip, |inner, _| zipped(&[("b.zip", &inner)]));
+    assert_refused("a.zip", &nested, "", "so deep a nest");
+}
+
+#[test]
+fn an_exr_shows_its_display_window() {
+    use ::exr::prelude::{IntegerBounds, Vec2};
+    let values = FlatSamples::F32(vec![10.0, 20.0, 30.0, 40.0]);
+    let mut image =
+        Image::from_channels((2, 2), AnyChannels::sort([AnyChannel::new("Y", values)].into_iter().collect()));
+    image.attributes.display_window = IntegerBounds::new((0, 0), (3, 3));
+    image.layer_data.attributes.layer_position = Vec2(-1, 1);
+    let mut content = Cursor::new(Vec::new());
+    image.write().non_parallel().to_buffered(&mut content).unwrap();
+    let read = reading("a.exr", content.get_ref(), "");
+    assert_eq!(format!("{:?}", read.north_first()), "[NaN, NaN, NaN, 20.0, NaN, NaN, 40.0, NaN, NaN]");
+    assert_eq!(read.from_first_release.unwrap().plan_point([1.0, 0.0].into()), [0.0, 0.0].into());
+}
+
+#[test]
+fn a_terragen_file_starts_south_and_carries_its_scale() {
+    let scale = r32(&[5.0, 5.0, 2.0]);
+    let heights: Vec<u8> = [512_i16, 10, 0, 128, 256, -128, 0, 640].into_iter().flat_map(i16::to_le_bytes).collect();
+    let content =
+        [&b"TERRAGENTERRAIN SIZE\x01\0\0\0XPTS\x03\0\0\0YPTS\x02\0\0\0SCAL"[..], &scale, b"ALTW", &heights, b"EOF "]
+            .concat();
+    let read = reading("a.ter", &content, "");
+    assert_eq!((read.north_first(), read.heightmap.cell_m().x), (vec![18.0, 20.0, 30.0, 20.0, 22.0, 24.0], 5.0));
+}
+
+#[test]
+fn a_grey_picture_saved_as_raw_in_colour_reads_as_the_grey_one() {
+    let shades: Vec<u8> = hills_m(96, 96).iter().map(|height_m| (height_m - 175.0) as u8).collect();
+    let spread = |pixel: fn(u8) -> Vec<u8>| shades.iter().copied().flat_map(pixel).collect::<Vec<u8>>();
+    let expected = reading("a.raw", &shades, "").north_first();
+    for content in [spread(|v| vec![v; 3]), spread(|v| vec![v, v, v, 255]), spread(|v| vec![v, 255]), shades.repeat(3)]
+    {
+        assert!(reading("a.data", &content, "").north_first() == expected, "{} bytes", content.len());
+    }
+    assert!(reading("a.raw", &spread(|v| vec![0, v, 9]), "--raw-size 96x96 --channel g").north_first() == expected);
 }

@@ -71,7 +71,7 @@ fn feet_become_metres_and_the_file_outranks_the_flag() {
     let reading = reading("a.tif", &floats_in_feet(), "--cell-size 7");
     assert!(reading.heightmap.cell_m().abs_diff_eq(DVec2::new(3.048, 6.096), 1e-12));
     assert_eq!(reading.north_first(), [304.8; 4]);
-    assert!(reading.mentions("--cell-size is ignored"));
+    assert!(reading.mentions("size is ignored. See --cell-size"));
 }
 
 #[test]

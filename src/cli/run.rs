@@ -1,0 +1,63 @@
+//! Runs the command that the arguments name.
+
+use std::io::{Write, stdout};
+use std::process::ExitCode;
+
+use clap::{CommandFactory, Parser};
+
+use super::args::{Cli, Command};
+use super::outcome::CommandResult;
+use super::report::{tell, with_flags};
+use super::{heightmaps, import, roads};
+
+use crate::advice::Note;
+
+/// Exits with 0 on success, 1 on failure and 2 on wrong usage.
+pub fn main() -> ExitCode {
+    let cli = Cli::parse();
+    let outcome = match cli.command {
+        Some(Command::Route(args)) => roads::route(*args),
+        Some(Command::Build(args)) => roads::build(&args),
+        Some(Command::Forecast(args)) => roads::forecast(&args),
+        Some(Command::Import(args)) => import::import(&args),
+        Some(Command::Info(args)) => heightmaps::info(&args),
+        Some(Command::Convert(args)) => heightmaps::convert(&args),
+        Some(Command::Completions { shell }) => print_completions(shell),
+        Some(Command::Schema) => {
+            crate::storage::json::write(&mut stdout(), &crate::project::schema()).map_err(Into::into)
+        }
+        None => edit(cli),
+    };
+    match outcome {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            tell(format!("error: {}", with_flags(&Note::of_error(&*error))));
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn print_completions(shell: clap_complete::Shell) -> CommandResult {
+    // The generator panics if its own write fails, as on a closed pipe.
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Cli::command(), "switchback", &mut script);
+    Ok(stdout().write_all(&script)?)
+}
+
+#[cfg(feature = "editor")]
+fn edit(cli: Cli) -> CommandResult {
+    use clap::error::ErrorKind;
+
+    // A mistyped command would otherwise open a window to say that there is no such file.
+    if let Some(word) = cli.file.as_ref().filter(|file| file.extension().is_none() && !file.exists()) {
+        Cli::command()
+            .error(ErrorKind::InvalidSubcommand, format!("'{}' is neither a file nor a command", word.display()))
+            .exit();
+    }
+    Ok(crate::editor::run(cli.file, cli.read)?)
+}
+
+#[cfg(not(feature = "editor"))]
+fn edit(_: Cli) -> CommandResult {
+    Err("this build has no editor; use a command from --help, or build with the `editor` feature".into())
+}

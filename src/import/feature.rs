@@ -1,0 +1,143 @@
+//! Points and lines as a file gives them, in the same terms for every format.
+
+use std::collections::BTreeSet;
+
+use glam::DVec2;
+
+use crate::curve::Knot;
+use crate::road::Span;
+use crate::road::values::{Metres, Width};
+use crate::terrain::Crs;
+
+/// No road is this far below the sea or above it, so such a value stands for a missing height.
+const HEIGHT_FILLS: [f64; 7] = [-9999.0, -32_767.0, -32_768.0, -99_999.0, -999_999.0, 32_767.0, 99_999.0];
+const FOOT_M: f64 = 0.3048;
+
+#[derive(Clone, Copy, Debug, PartialEq, clap::ValueEnum)]
+pub enum Wanted {
+    Places,
+    /// They are locked
+    Roads,
+}
+
+#[derive(Default)]
+pub struct Layer {
+    pub places: Vec<PointFeature>,
+    pub roads: Vec<LineFeature>,
+    pub system: DeclaredSystem,
+    /// The title of each shape that is neither a point nor a line.
+    pub others: Vec<String>,
+    pub notes: BTreeSet<String>,
+}
+
+#[derive(Default)]
+pub enum DeclaredSystem {
+    #[default]
+    None,
+    /// The map's own frame, as exports give it.
+    Exported,
+    /// Longitude and latitude, on no stated datum.
+    Degrees,
+    Named(Crs),
+}
+
+#[derive(Clone, Default)]
+pub struct Attributes {
+    pub name: Option<String>,
+    pub class: Option<String>,
+    pub width: Option<Width>,
+    pub pad: Option<Metres>,
+}
+
+pub struct PointFeature {
+    pub attributes: Attributes,
+    pub at: DVec2,
+}
+
+pub struct LineFeature {
+    pub attributes: Attributes,
+    pub line: Line,
+}
+
+pub enum Line {
+    /// Always in exported coordinates.
+    Knots {
+        knots: Vec<Knot>,
+        spans: Option<Vec<Span>>,
+    },
+    Vertices(Vec<Vertex>),
+}
+
+#[derive(Clone, Copy)]
+pub struct Vertex {
+    pub at: DVec2,
+    /// Without one, it lies on the ground.
+    pub height_m: Option<f64>,
+}
+
+impl Vertex {
+    pub fn new(x: f64, y: f64, z: Option<f64>) -> Self {
+        Self { at: DVec2::new(x, y), height_m: z.filter(|z| z.abs() < 1e30 && !HEIGHT_FILLS.contains(z)) }
+    }
+}
+
+impl Layer {
+    pub fn in_wgs84() -> Self {
+        Self { system: DeclaredSystem::Named(Crs::wgs84()), ..Self::default() }
+    }
+
+    /// From fields of any case, with their values as text.
+    pub fn attributes(&mut self, fields: impl IntoIterator<Item = [String; 2]>) -> Attributes {
+        let mut own = Attributes::default();
+        for [key, value] in fields {
+            let (key, value) = (key.to_lowercase(), value.trim());
+            let is_understood = match key.as_str() {
+                _ if value.is_empty() => true,
+                "name" => !own.name.insert(value.into()).is_empty(),
+                "class" => !own.class.insert(value.into()).is_empty(),
+                "width" => {
+                    length_m(value).and_then(|width_m| Some(own.width.insert(width_m.try_into().ok()?))).is_some()
+                }
+                "pad" => length_m(value).map(|pad_m| own.pad = pad_m.try_into().ok()).is_some(),
+                _ => true,
+            };
+            if !is_understood {
+                self.notes.insert(format!("the {key} {value:.40?} is no length in metres, so it is left out"));
+            }
+        }
+        own
+    }
+
+    pub fn add_points(&mut self, attributes: &Attributes, points: &[Vertex]) {
+        // Places can't share a name.
+        let attributes =
+            Attributes { name: attributes.name.clone().filter(|_| points.len() == 1), ..attributes.clone() };
+        self.places.extend(points.iter().map(|point| PointFeature { attributes: attributes.clone(), at: point.at }));
+    }
+
+    pub fn add_line(&mut self, attributes: &Attributes, vertices: Vec<Vertex>) {
+        self.roads.push(LineFeature { attributes: attributes.clone(), line: Line::Vertices(vertices) });
+    }
+
+    pub fn add_other(&mut self, attributes: &Attributes) {
+        self.others.push(attributes.name.clone().unwrap_or("one with no name".into()));
+    }
+
+    pub fn vertices_mut(&mut self) -> impl Iterator<Item = &mut Vertex> {
+        self.roads.iter_mut().flat_map(|road| match &mut road.line {
+            Line::Vertices(vertices) => &mut vertices[..],
+            Line::Knots { .. } => &mut [],
+        })
+    }
+}
+
+/// Such as "7.5", "7,5 m" or "24 ft".
+fn length_m(text: &str) -> Option<f64> {
+    let figures = text.trim_end_matches(|own: char| own.is_alphabetic() || own == '\'');
+    let unit_m = match text[figures.len()..].to_lowercase().as_str() {
+        "" | "m" | "metres" | "meters" => 1.0,
+        "'" | "ft" | "feet" => FOOT_M,
+        _ => return None,
+    };
+    Some(figures.trim().replace(',', ".").parse::<f64>().ok()? * unit_m)
+}

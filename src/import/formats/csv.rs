@@ -1,0 +1,186 @@
+//! A table with a row for each place, point or knot, as Switchback exports it or a spreadsheet saves it.
+
+use csv::{ReaderBuilder, StringRecord, Trim};
+
+use crate::curve::Knot;
+use crate::import::error::ImportProblem;
+use crate::import::feature::{Attributes, DeclaredSystem, Layer, Line, LineFeature, PointFeature, Vertex, Wanted};
+use crate::quantity::numerals::Notation;
+use crate::quantity::spreadsheet::unguarded;
+
+/// A title or a note may stand above the header.
+const MAX_ROWS_ABOVE_HEADER: usize = 20;
+
+/// Other names for a column.
+const SYNONYMS: [(&str, &[&str]); 4] = [
+    ("z", &["elevation", "elev", "ele", "height", "altitude", "alt"]),
+    ("x", &["east", "easting", "lon", "lng", "long", "longitude"]),
+    ("y", &["north", "northing", "lat", "latitude"]),
+    ("name", &["place", "label", "title"]),
+];
+const NUMBER_COLUMNS: [&str; 5] = ["x", "y", "z", "width", "pad"];
+
+struct Row<'a> {
+    notation: Notation,
+    header: &'a StringRecord,
+    cells: StringRecord,
+}
+
+pub fn read(text: &str, wanted: Option<Wanted>) -> Result<Layer, ImportProblem> {
+    let rows_with = |separator: u8| {
+        ReaderBuilder::new()
+            .delimiter(separator)
+            .has_headers(false)
+            .flexible(true)
+            .trim(Trim::All)
+            .from_reader(text.as_bytes())
+            .into_records()
+    };
+    let is_header = |row: &StringRecord| ["x", "y"].iter().all(|name| column(&headings(row), name).is_some());
+    let table = [b',', b';', b'\t', b'|'].into_iter().find_map(|separator| {
+        let mut rows = rows_with(separator);
+        let header = rows.by_ref().take(MAX_ROWS_ABOVE_HEADER).flatten().find(is_header)?;
+        Some((headings(&header), rows, separator))
+    });
+    let (header, records, separator) = table.ok_or(String::from(
+        "it has no header row with the columns x and y; add one, or name a file of another format",
+    ))?;
+    let (mut rows, has_odd_quotes) = (Vec::new(), text.matches('"').count() % 2 == 1);
+    for cells in records {
+        let row = Row {
+            notation: Notation::Point,
+            header: &header,
+            cells: cells.map_err(|error| format!("{error}; save it again as CSV"))?,
+        };
+        // The reader takes an open quote to the end of the file.
+        let is_row = |line: &str| line.matches(char::from(separator)).count() + 1 >= header.len();
+        if has_odd_quotes && row.cells.iter().any(|cell| cell.lines().skip(1).any(is_row)) {
+            return Err(format!("a quote on line {} is never closed; close it, or take it out", row.line()).into());
+        }
+        if row.cells.iter().skip(header.len()).any(|cell| !cell.is_empty()) {
+            return Err(format!(
+                "line {} has more cells than the header; with decimal commas, separate cells by semicolons",
+                row.line()
+            )
+            .into());
+        }
+        if row.cells.iter().any(|cell| !cell.is_empty()) && !row.is_remark() && !is_header(&row.cells) {
+            rows.push(row);
+        }
+    }
+    let numbers = rows.iter().flat_map(|row| NUMBER_COLUMNS.iter().filter_map(|name| row.figures(name)));
+    let notation = Notation::of(numbers, separator == b';').map_err(|doubt| doubt.to_string())?;
+    rows.iter_mut().for_each(|row| row.notation = notation);
+    let is_in_degrees = column(&header, "y").is_some_and(|index| header[index].starts_with("lat"));
+    let layer = Layer {
+        system: if is_in_degrees { DeclaredSystem::Degrees } else { DeclaredSystem::None },
+        ..Layer::default()
+    };
+    if wanted.map_or_else(|| guess(&header, &rows), Ok)? == Wanted::Places {
+        return Ok(Layer { places: rows.iter().map(place_of).collect::<Result<_, _>>()?, ..layer });
+    }
+    // An `id` that changes on every row numbers points rather than roads.
+    let numbers_roads = rows.windows(2).any(|pair| pair[0].text("id") == pair[1].text("id"));
+    let keys = &["road", "name", "id"][..2 + usize::from(numbers_roads)];
+    let roads = rows.chunk_by(|a, b| keys.iter().all(|key| b.text(key).is_none() || a.text(key) == b.text(key)));
+    Ok(Layer { roads: roads.map(road_of).collect::<Result<_, _>>()?, ..layer })
+}
+
+/// A road takes several rows, and a place one.
+fn guess(header: &StringRecord, rows: &[Row]) -> Result<Wanted, ImportProblem> {
+    let has = |name| column(header, name).is_some();
+    if has("name") && !has("road") {
+        let named = rows.chunk_by(|a, b| b.text("name").is_none_or(|name| Some(name) == a.text("name"))).count();
+        return Ok(if 2 * named > rows.len() { Wanted::Places } else { Wanted::Roads });
+    }
+    let has_words = |row: &Row| row.cells.iter().any(|cell| cell.starts_with(char::is_alphabetic));
+    if has("road") || has("id") || has("class") || !rows.iter().all(has_words) {
+        return Ok(Wanted::Roads);
+    }
+    Err(ImportProblem::UnknownKind)
+}
+
+/// In lower case, and without a unit such as that of "X (m)".
+fn headings(row: &StringRecord) -> StringRecord {
+    let bare = |own: String| {
+        ["(m)", "[m]", "_m"].iter().fold(&*own, |own, unit| own.trim_end_matches(unit)).trim_end().to_owned()
+    };
+    row.iter().map(str::to_lowercase).map(bare).collect()
+}
+
+fn column(header: &StringRecord, name: &str) -> Option<usize> {
+    let synonyms = SYNONYMS.iter().filter(|(own, _)| *own == name).flat_map(|(_, others)| *others);
+    [&name].into_iter().chain(synonyms).find_map(|name| header.iter().position(|own| own == *name))
+}
+
+fn place_of(row: &Row) -> Result<PointFeature, String> {
+    let pad = row.optional_number("pad")?.and_then(|pad_m| pad_m.try_into().ok());
+    let at = glam::DVec2::new(row.number("x")?, row.number("y")?);
+    Ok(PointFeature {
+        attributes: Attributes { name: row.words("name"), class: row.words("class"), width: None, pad },
+        at,
+    })
+}
+
+fn road_of(rows: &[Row]) -> Result<LineFeature, String> {
+    let first = &rows[0];
+    let line = if first.text("leave_x").is_some() {
+        let knot = |row: &Row| Ok(Knot::new(row.vector("")?, row.vector("arrive_")?, row.vector("leave_")?));
+        Line::Knots { knots: rows.iter().map(knot).collect::<Result<_, String>>()?, spans: None }
+    } else {
+        let vertex = |row: &Row| Ok(Vertex::new(row.number("x")?, row.number("y")?, row.optional_number("z")?));
+        Line::Vertices(rows.iter().map(vertex).collect::<Result<_, String>>()?)
+    };
+    let widths_m =
+        rows.iter().filter_map(|row| row.optional_number("width").transpose()).collect::<Result<Vec<_>, _>>()?;
+    // Bends are wider than the class.
+    let width = widths_m
+        .into_iter()
+        .reduce(f64::min)
+        .and_then(|width_m| crate::quantity::units::rounded(width_m, 1).try_into().ok());
+    Ok(LineFeature {
+        attributes: Attributes { name: first.words("name"), class: first.words("class"), width, pad: None },
+        line,
+    })
+}
+
+impl Row<'_> {
+    fn line(&self) -> u64 {
+        self.cells.position().map_or(0, csv::Position::line)
+    }
+
+    fn text(&self, name: &str) -> Option<&str> {
+        self.cells.get(column(self.header, name)?).filter(|cell| !cell.is_empty())
+    }
+
+    /// A name may start with `#` too, but then it has a position.
+    fn is_remark(&self) -> bool {
+        self.cells[0].starts_with('#')
+            && self.figures("y").is_none_or(|y| !y.contains(|own: char| own.is_ascii_digit()))
+    }
+
+    /// Exports guard a formula with an apostrophe.
+    fn words(&self, column: &str) -> Option<String> {
+        let text = self.text(column)?;
+        Some(unguarded(text).into())
+    }
+
+    fn figures(&self, name: &str) -> Option<&str> {
+        Some(self.text(name)?.trim_end_matches(['m', '°']).trim_end())
+    }
+
+    fn number(&self, name: &str) -> Result<f64, String> {
+        let text = self.text(name).unwrap_or_default();
+        let number = self.figures(name).and_then(|figures| self.notation.parse(figures));
+        number.ok_or_else(|| format!("line {} has {text:?} under {name}; write a plain number there", self.line()))
+    }
+
+    fn optional_number(&self, name: &str) -> Result<Option<f64>, String> {
+        self.text(name).map(|_| self.number(name)).transpose()
+    }
+
+    fn vector(&self, prefix: &str) -> Result<[f64; 3], String> {
+        let [x, y, z] = ["x", "y", "z"].map(|axis| self.number(&format!("{prefix}{axis}")));
+        Ok([x?, y?, z?])
+    }
+}

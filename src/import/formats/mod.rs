@@ -1,0 +1,11 @@
+//! A reader for each format of points and lines.
+
+mod csv;
+mod geojson;
+mod gpx;
+mod kml;
+mod roads_json;
+mod shapefile;
+mod sniffing;
+
+pub use sniffing::read;

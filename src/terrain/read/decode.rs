@@ -1,0 +1,111 @@
+//! Hands a file to its format's decoder, and a container's files to theirs.
+
+use std::path::PathBuf;
+
+use super::archive;
+use super::error::Problem;
+use super::formats::{ascii, ehdr, exr, hgt, picture, png, raw, terragen, tiff, vrt, xyz};
+use super::interpretation::Scaled;
+use super::limits::MAX_SIDE;
+use super::sniffing::{Format, is_heightmap_name};
+use super::source::Source;
+use super::tiles::{self, Tile};
+use crate::advice::{Note, Setting};
+use crate::quantity::units;
+
+pub struct Decoded {
+    pub scaled: Scaled,
+    pub format: String,
+}
+
+pub fn decode(source: &Source, notes: &mut Vec<Note>) -> Result<Decoded, Problem> {
+    let format = Format::of(source)?;
+    let scaled = match format {
+        Format::Png => png::read(source, notes),
+        Format::Tiff => tiff::read(source, notes),
+        Format::Exr => exr::read(source, notes),
+        Format::Picture(kind) => picture::read(source, kind, notes),
+        Format::AsciiGrid => ascii::read(source, notes),
+        Format::Xyz => xyz::read(source, notes),
+        Format::Hgt => hgt::read(source, notes),
+        Format::Ehdr => ehdr::read(source, notes),
+        Format::Terragen => terragen::read(source, notes),
+        Format::Vrt => vrt::read(source, |part| Ok(decode(part, &mut Vec::new())?.scaled), notes),
+        Format::Raw(named) => raw::read(source, named, notes),
+        Format::Unnamed => raw::read_unnamed(source, notes),
+        Format::Zip | Format::Gzip | Format::Tar | Format::Folder => return decode_container(source, format, notes),
+    }?;
+    if !matches!(format, Format::Raw(_)) && (source.options.raw_size.is_some() || source.options.raw_format.is_some()) {
+        let text = "The file has a header of its own, so the RAW size and format are ignored.";
+        notes.push(Note::about(&[Setting::RawSize, Setting::RawFormat], text));
+    }
+    Ok(Decoded { format: format!("{}, {}", format.name(), scaled.header.layout), scaled })
+}
+
+fn decode_container(source: &Source, format: Format, notes: &mut Vec<Note>) -> Result<Decoded, Problem> {
+    let scratch;
+    let files = if format == Format::Folder {
+        let paths = source.path.read_dir()?.map(|entry| Ok(entry?.path())).collect::<Result<Vec<_>, Problem>>()?;
+        paths.into_iter().filter(|path| path.is_file() && is_heightmap_name(path)).collect()
+    } else {
+        scratch = tempfile::tempdir().map_err(Problem::Unpacking)?;
+        archive::unpack(source, format, scratch.path())?
+    };
+    let inner = decode_files(source, format, files, notes)?;
+    Ok(Decoded { format: format!("{}, in {}", inner.format, format.name()), ..inner })
+}
+
+fn decode_files(
+    source: &Source,
+    format: Format,
+    files: Vec<PathBuf>,
+    notes: &mut Vec<Note>,
+) -> Result<Decoded, Problem> {
+    let (count, alike) = (files.len(), tiles::like_the_largest(files)?);
+    if alike.len() > 1
+        && let Some(joined) = decode_tiles(source, &alike, notes)?
+    {
+        return Ok(joined);
+    }
+    if count > 1 {
+        if format == Format::Folder && alike.len() > 1 {
+            return Err(Problem::NotTiles);
+        }
+        let name = alike[0].file_name().unwrap_or_default().display();
+        notes.push(format!("It holds {count} files, and the largest, {name}, is read.").into());
+    }
+    let mut inner = source.inner(&alike[0])?;
+    inner.was_gzipped = format == Format::Gzip;
+    decode(&inner, notes)
+}
+
+/// `None` if neither their names nor their headers place them.
+fn decode_tiles(source: &Source, paths: &[PathBuf], notes: &mut Vec<Note>) -> Result<Option<Decoded>, Problem> {
+    let (mut all, mut format, mut samples) = (Vec::new(), String::new(), 0);
+    source.task.expect_steps(paths.len());
+    for path in paths {
+        let (task, mut own_notes) = (source.task.subtask(), Vec::new());
+        let decoded = source.part(path, &task).and_then(|part| decode(&part, &mut own_notes));
+        let Decoded { scaled, format: own_format } = match decoded {
+            Err(problem) if !all.is_empty() => return Err(problem.in_part(path)),
+            other => other?,
+        };
+        samples += scaled.heightmap.samples().len();
+        let tile = Tile::new(path, scaled);
+        if all.is_empty() {
+            if !tile.is_placed() {
+                return Ok(None);
+            }
+            format = own_format;
+            notes.extend(own_notes);
+        }
+        if samples > 2 * MAX_SIDE * MAX_SIDE {
+            return Err(Problem::UnpacksTooLarge);
+        }
+        all.push(tile);
+        source.task.finish_steps(1);
+    }
+    let mosaic = tiles::arrange(all, notes)?;
+    let format = format!("{} of {format}", units::count(mosaic.pieces.len(), "tile"));
+    Ok(Some(Decoded { scaled: mosaic.join(source, notes)?, format }))
+}

@@ -1,0 +1,66 @@
+//! Small files beside a heightmap that say what it doesn't.
+
+use std::path::{Path, PathBuf};
+
+use glam::{DAffine2, DVec2};
+use serde::Deserialize;
+
+use crate::storage::text;
+use crate::terrain::read::source::Source;
+
+const MAX_BYTES: u64 = 1 << 20;
+const WORLD_FILES: [&str; 11] = ["tfw", "tifw", "tiffw", "pgw", "pngw", "jgw", "jpgw", "jpegw", "bpw", "bmpw", "wld"];
+/// These replace a heightmap's extension.
+const DESCRIPTIONS: [&str; 3] = ["prj", "hdr", "json"];
+/// These follow it.
+const ADDITIONS: [&str; 2] = ["aux.xml", "msk"];
+
+pub fn is_sidecar(path: &Path) -> bool {
+    let mut all = WORLD_FILES.iter().chain(&DESCRIPTIONS).chain(&["xml", "msk", "ovr"]);
+    path.extension().is_some_and(|own| all.any(|extension| own.eq_ignore_ascii_case(extension)))
+}
+
+/// Every path at which a heightmap may have one.
+pub fn paths_beside(heightmap: &Path) -> impl Iterator<Item = PathBuf> {
+    let cased = WORLD_FILES.into_iter().chain(DESCRIPTIONS).flat_map(|own| [own.to_owned(), own.to_uppercase()]);
+    cased.map(|own| heightmap.with_extension(own)).chain(ADDITIONS.map(|own| heightmap.with_added_extension(own)))
+}
+
+/// Unreal's description of a RAW file.
+#[derive(Deserialize)]
+pub struct RawDescription {
+    #[serde(alias = "Width")]
+    pub width: usize,
+    #[serde(alias = "Height")]
+    pub height: usize,
+    /// Unreal's own spelling comes first.
+    #[serde(rename = "bbp", alias = "bpp", alias = "BBP", alias = "BPP")]
+    pub bits: Option<usize>,
+}
+
+pub fn text(path: &Path) -> Option<String> {
+    // Opening a pipe would wait for ever.
+    path.is_file().then(|| text::read(path, MAX_BYTES))?.ok()
+}
+
+pub fn beside(source: &Source, extension: &str) -> Option<String> {
+    [extension.to_owned(), extension.to_uppercase()].iter().find_map(|cased| text(&source.path.with_extension(cased)))
+}
+
+/// A JSON file of another shape, such as an export of the same name, is not one.
+pub fn raw_description(source: &Source) -> Option<RawDescription> {
+    serde_json::from_str(&beside(source, "json")?).ok()
+}
+
+/// From a pixel's corner, as in GeoTIFF, though the file gives its centre.
+pub fn world_file(source: &Source) -> Option<DAffine2> {
+    // Files of two types may share a name, and then the first letter tells whose it is.
+    let own = source.path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
+    let is_its_own = |extension: &&str| *extension == "wld" || own.starts_with(&extension[..1]);
+    let is_tiff_by_content = !own.starts_with(['p', 'j', 'b']);
+    let mut extensions =
+        WORLD_FILES.into_iter().filter(|own| is_its_own(own) || (is_tiff_by_content && own.starts_with('t')));
+    let text = extensions.find_map(|extension| beside(source, extension))?;
+    let numbers: Vec<f64> = text.split_whitespace().map_while(|word| word.replace(',', ".").parse().ok()).collect();
+    Some(DAffine2::from_cols_array(numbers.first_chunk()?) * DAffine2::from_translation(DVec2::splat(-0.5)))
+}
