@@ -30,8 +30,8 @@ pub enum RoadError {
     Parted { ends: [DVec2; 2] },
     #[error("{0}")]
     NoRoute(Box<NoRoute>),
-    #[error("a quick search found no route, and a thorough one is under way")]
-    NoDraft,
+    #[error("no road was found the quick way, and a thorough search is under way")]
+    NoShortcut,
     #[error(
         "{role} has a height of {height_m:.1} m, fixed or set by the road it is on, but cut and fill allow only {:.1} to {:.1} m there; change the height or allow more earthwork",
         allowed_m.start(), allowed_m.end()
@@ -118,6 +118,7 @@ impl NoRoute {
                         units::metres(rule.longest_m)
                     ),
                     (Blockage::Forbidden, _) => format!("a forbidden zone is in the way near {at}"),
+                    (Blockage::Band, _) => format!("there is no room within its greatest offset near {at}"),
                     (Blockage::Road, _) => {
                         format!("it can neither join, cross nor keep clear of another road near {at}")
                     }

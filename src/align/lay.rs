@@ -1,24 +1,20 @@
-//! Lays a whole road: its locked stretches as they are, and the rest by a search.
+//! Lays a whole road: its locked stretches as they are, and the rest from a start.
 
 use super::context::RouteContext;
 use super::error::RoadError;
 use super::locked::lay_locked;
 use super::routed::lay_routed;
+use super::start::Start;
 use crate::road::{LaidRoad, Neighbours, RoadRequest};
 use crate::route::Effort;
 use crate::task::Task;
 use crate::terrain::Terrain;
 
-/// `earlier` is the same road on the same terrain before an edit. It saves time and never changes a full result.
-pub fn lay_road(
-    context: &RouteContext,
-    request: &RoadRequest,
-    earlier: Option<&LaidRoad>,
-) -> Result<LaidRoad, RoadError> {
+pub fn lay_road(context: &RouteContext, request: &RoadRequest, start: Start) -> Result<LaidRoad, RoadError> {
     if request.has_locks() {
-        return lay_locked(context, request);
+        return lay_locked(context, request, start);
     }
-    lay_routed(context, request, earlier)
+    lay_routed(context, request, start)
 }
 
 /// With no other road about.
@@ -26,6 +22,6 @@ pub fn lay_alone(terrain: &Terrain, request: &RoadRequest, effort: Effort, task:
     lay_road(
         &RouteContext { terrain, neighbours: &Neighbours::default(), effort, is_last_resort: true, task },
         request,
-        None,
+        Start::SEARCH,
     )
 }

@@ -7,9 +7,10 @@ use glam::{DVec3, Vec3Swizzles};
 use super::context::RouteContext;
 use super::error::RoadError;
 use super::routed::lay_routed;
+use super::start::Start;
 use crate::curve::{Knot, Spline};
 use crate::road::{
-    Alignment, LaidRoad, LockedAlignment, RoadRequest, Span, SpanKind, Stop, TOUCH_M, Violation, inspect,
+    Alignment, LaidRoad, LockedAlignment, RoadRequest, Span, SpanKind, Standard, Stop, TOUCH_M, Violation, inspect,
 };
 
 enum Portion<'a> {
@@ -17,7 +18,7 @@ enum Portion<'a> {
     Locked(&'a LockedAlignment),
 }
 
-pub(super) fn lay_locked(context: &RouteContext, request: &RoadRequest) -> Result<LaidRoad, RoadError> {
+pub(super) fn lay_locked(context: &RouteContext, request: &RoadRequest, start: Start) -> Result<LaidRoad, RoadError> {
     let mut neighbours = context.neighbours.clone();
     let line_of = |alignment: &Alignment| {
         Arc::new(alignment.centreline(&request.class, &alignment.ends().map(|end| end.xy().into())))
@@ -28,7 +29,7 @@ pub(super) fn lay_locked(context: &RouteContext, request: &RoadRequest) -> Resul
         let alignment = match &portion {
             Portion::Locked(stretch) => stretch.alignment.clone(),
             Portion::Gap(stops) => {
-                let alignment = lay_gap(&RouteContext { neighbours: &neighbours, ..*context }, request, stops)?;
+                let alignment = lay_gap(&RouteContext { neighbours: &neighbours, ..*context }, request, stops, start)?;
                 neighbours.add_line(line_of(&alignment));
                 alignment
             }
@@ -50,7 +51,8 @@ pub(super) fn lay_locked(context: &RouteContext, request: &RoadRequest) -> Resul
     let mut alignment = Alignment { spline: Spline::new(knots)?, spans: Vec::new() };
     spans.iter().for_each(|&span| alignment.add_span(span));
     let is_open = |span: &Span| open_spans.iter().any(|open| open.contains(span.from_m.midpoint(span.to_m)));
-    let audit = inspect(context.terrain, request, &alignment.spline, &[spans, open_spans.clone()].concat());
+    let audit =
+        inspect(context.terrain, request, &alignment.spline, &[spans, open_spans.clone()].concat(), Standard::Drivable);
     audit.spans.into_iter().filter(is_open).for_each(|span| alignment.add_span(span));
     // What is wrong between roads is reported by their network, which sees the later ones too.
     alignment.fit_in(&request.class, &request.stops, context.neighbours);
@@ -83,8 +85,13 @@ fn portions(request: &RoadRequest) -> Vec<Portion<'_>> {
     portions
 }
 
-fn lay_gap(context: &RouteContext, request: &RoadRequest, stops: &[Stop]) -> Result<Alignment, RoadError> {
-    let Alignment { spline, spans } = lay_routed(context, &request.through(stops.to_vec()), None)?.alignment;
+fn lay_gap(
+    context: &RouteContext,
+    request: &RoadRequest,
+    stops: &[Stop],
+    start: Start,
+) -> Result<Alignment, RoadError> {
+    let Alignment { spline, spans } = lay_routed(context, &request.through(stops.to_vec()), start)?.alignment;
     let mut knots = spline.knots().to_vec();
     // A road on the ground only comes close to a joint's height and direction.
     for (knot, stop) in [(0, &stops[0]), (knots.len() - 1, &stops[stops.len() - 1])] {

@@ -12,6 +12,7 @@ mod ramp;
 mod remedy;
 mod repair;
 mod routed;
+mod start;
 mod stops;
 
 pub use context::RouteContext;
@@ -21,4 +22,5 @@ pub use error::NoRoute;
 pub use error::{RoadError, WaypointRole};
 pub use lay::{lay_alone, lay_road};
 pub use ramp::Lift;
+pub use start::Start;
 pub use stops::check_stops;

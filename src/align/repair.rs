@@ -71,11 +71,11 @@ impl LaidRoad {
             }
         }
 
-        let stops_m = alignment.stop_distances_m(&self.request.stops);
-        (stops_m.len() == wanted.stops.len()).then_some(())?;
+        let stops_m = self.distances_to_m(&wanted.stops);
         let is_end_loose = [!is_kept[0], !is_kept[is_kept.len() - 1]];
         let [first, last] = [0, wanted.stops.len() - 1];
-        let end = |stop: usize, is_loose: bool| if is_loose { wanted.stops[stop] } else { self.request.stops[stop] };
+        let laid_ends = [self.request.stops[0], self.request.stops[self.request.stops.len() - 1]];
+        let end = |stop: usize, is_loose: bool| if is_loose { wanted.stops[stop] } else { laid_ends[stop.min(1)] };
         let mut request = wanted.through(vec![end(first, is_end_loose[0])]);
         request.legs.push(LegRequest::default());
         let mut next = 0;

@@ -1,5 +1,6 @@
 //! The commands that work on a document.
 
+use std::collections::HashSet;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -94,15 +95,27 @@ fn solve(
     terrain: Option<Arc<LoadedTerrain>>,
 ) -> Result<Arc<Solution>, SolveError> {
     let (mut worker, zoned) = (Worker::start(|| {}), terrain.map(|terrain| Arc::new(ZonedTerrain::bare(terrain))));
-    worker.submit(Job { document: Arc::new(document), cache: Arc::new(cache), zoned, wants_draft: false });
+    worker.submit(Job {
+        document: Arc::new(document),
+        cache: Arc::new(cache),
+        zoned,
+        wants_draft: false,
+        is_dragging: false,
+    });
     // It draws only on a terminal, and wipes itself when it is dropped.
     let style = ProgressStyle::with_template("Laying roads {wide_bar} {percent:>3}% {elapsed}")
         .unwrap_or_else(|_| ProgressStyle::default_bar());
     let bar = ProgressBar::new(1000).with_style(style);
+    let mut told = HashSet::new();
     let solution = loop {
-        match worker.next_report(Duration::from_millis(200)) {
+        match worker.next_report(Duration::from_millis(100)) {
             Some(report) => break report.result?,
-            None => bar.set_position((1000.0 * worker.progress()) as u64),
+            None => {
+                bar.set_position((1000.0 * worker.progress()) as u64);
+                if let Some(cause) = worker.setback().filter(|cause| told.insert(cause.clone())) {
+                    bar.suspend(|| note(format!("so far, {cause}. Searching harder, and for what would help")));
+                }
+            }
         }
     };
     drop(bar);

@@ -39,6 +39,13 @@ pub struct Jet {
 }
 
 impl Jet {
+    /// For each metre in plan, and positive in a sag.
+    #[inline]
+    pub fn grade_change_per_m(&self) -> f64 {
+        let (velocity, speed_sq) = (self.velocity.truncate(), self.velocity.truncate().length_squared());
+        (self.acceleration.z - self.velocity.z * velocity.dot(self.acceleration.truncate()) / speed_sq) / speed_sq
+    }
+
     /// In plan, and positive to the left.
     #[inline]
     pub fn curvature_per_m(&self) -> f64 {

@@ -98,7 +98,8 @@ impl Session {
         if !self.has_submitted() {
             (self.is_settled, self.is_stopped, self.is_edited) = (false, false, self.saved != document);
             let (cache, zoned) = (self.cache(), Some(Arc::clone(&self.zoned)));
-            self.worker.submit(Job { document: Arc::clone(&document), cache, zoned, wants_draft: true });
+            let is_dragging = self.steps.iter().all(|step| step.document != document);
+            self.worker.submit(Job { document: Arc::clone(&document), cache, zoned, wants_draft: true, is_dragging });
         }
         self.submitted = Some(document);
         while let Some(report) = self.worker.next_report(Duration::ZERO) {

@@ -47,6 +47,8 @@ struct RoadRecord<'a> {
     sample_widths: Vec<f64>,
     sample_banks: Vec<f64>,
     #[serde(skip_serializing_if = "Option::is_none")]
+    price: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     legs: Option<Vec<LegRecord>>,
 }
 
@@ -144,6 +146,7 @@ fn road_record<'a>(road: &NamedRoad<'a>, options: &ExportOptions) -> RoadRecord<
             .stations(options.spacing_m)
             .map(|distance_m| sampled(road.point_at(distance_m).into()))
             .collect(),
+        price: options.has_details.then(|| units::rounded(road.laid.price.total(), 3)),
         legs: options.has_details.then(|| road.laid.legs.iter().map(|leg| leg_record(leg, road.origin)).collect()),
     }
 }

@@ -44,7 +44,7 @@ pub struct JunctionChooser<'a> {
 
 impl JunctionChooser<'_> {
     fn price_of_a_metre(&self) -> f64 {
-        self.request.class.limits().map_or(1.0, |limits| CostWeights::new(&limits, self.request.lambda).metre)
+        CostWeights::of(&self.request.class, self.request.lambda).map_or(1.0, |weights| weights.metre)
     }
 
     /// Where a road from `start` to `goal` should leave the network. `None` if `start` is not on it, or nothing leads on.
@@ -83,8 +83,8 @@ impl JunctionChooser<'_> {
 
     /// Going straight on from a dead end is free, and turning there costs as any turn does.
     fn at_own_place(&self, start: &Stop) -> Vec<Departure> {
-        let (Some(limits), Some((road, projection))) =
-            (self.request.class.limits(), self.network.neighbours.under(start.at))
+        let (Some(weights), Some((road, projection))) =
+            (CostWeights::of(&self.request.class, self.request.lambda), self.network.neighbours.under(start.at))
         else {
             return vec![Departure { stop: *start, cost: 0.0 }];
         };
@@ -95,7 +95,7 @@ impl JunctionChooser<'_> {
         };
         let departure = |index: u32| {
             let turn = TAU * f64::from(index) / f64::from(HEADINGS_AT_A_PLACE);
-            let cost = CostWeights::new(&limits, self.request.lambda).per_radian * turn.min(TAU - turn);
+            let cost = weights.per_radian * turn.min(TAU - turn);
             let stop = self.junction(&projection, onward.rotate(direction(turn)));
             let grade = if start.pad_m > 0.0 { Some(0.0) } else { stop.grade };
             Departure { stop: Stop { at: start.at, pad_m: start.pad_m, grade, ..stop }, cost }

@@ -2,9 +2,10 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::design_speed::{VerticalCurves, speed_in_bend};
 use super::limits::{Crossings, Limits, SpanRule};
 use super::template::{CutAndFill, Template};
-use super::values::{Bank, Cost, Grade, Metres, SideSlope, Width};
+use super::values::{Bank, Cost, DesignSpeed, Grade, Metres, SideSlope, Width};
 
 /// It has no limits, and lies on the ground.
 pub const GEODESIC: &str = "geodesic";
@@ -32,6 +33,16 @@ pub struct ClassValues {
     #[cfg_attr(feature = "cli", arg(long, value_name = "M", allow_hyphen_values = true))]
     #[serde(skip_serializing_if = "Option::is_none")]
     pub max_earthwork: Option<Metres>,
+
+    /// The furthest that the centre line may stray from the straight line between waypoints
+    #[cfg_attr(feature = "cli", arg(long, value_name = "M", allow_hyphen_values = true))]
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub max_offset: Option<Metres>,
+
+    /// The speed for which crests and sags are made long enough
+    #[cfg_attr(feature = "cli", arg(long, value_name = "KM/H", allow_hyphen_values = true))]
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub design_speed: Option<DesignSpeed>,
 
     /// The width on a straight
     #[cfg_attr(feature = "cli", arg(long, value_name = "M", allow_hyphen_values = true))]
@@ -119,6 +130,11 @@ pub struct Class {
     pub max_grade: Grade,
     pub min_radius: Metres,
     pub max_earthwork: Metres,
+    pub max_offset: Option<Metres>,
+    /// If it is not the usual one.
+    pub design_speed: Option<DesignSpeed>,
+    /// In km/h. The tightest turn may call for less.
+    pub usual_speed: f64,
     pub width: Metres,
     pub max_bank: Bank,
     pub structures: Structures,
@@ -134,15 +150,15 @@ pub struct Class {
 
 impl Class {
     pub fn built_in(name: &str) -> Option<Self> {
-        let (structures, [grade, radius, earthwork, width, bank, bridge, tunnel, reach]) = match name {
+        let (structures, [grade, radius, earthwork, width, bank, bridge, tunnel, reach, speed]) = match name {
             // These limits apply only once one of the first three is overridden.
-            GEODESIC => (Structures::None, [100.0, 4.0, 3.0, 4.0, 0.0, 100.0, 200.0, 15.0]),
-            "trail" => (Structures::Bridges, [20.0, 3.0, 1.0, 1.5, 0.0, 40.0, 30.0, 5.0]),
-            "track" => (Structures::Bridges, [14.0, 10.0, 3.0, 4.0, 4.0, 80.0, 100.0, 15.0]),
-            "mountain" => (Structures::Both, [10.0, 20.0, 8.0, 6.0, 8.0, 250.0, 500.0, 30.0]),
-            "rural" => (Structures::Both, [8.0, 50.0, 10.0, 7.0, 8.0, 400.0, 800.0, 40.0]),
-            "highway" => (Structures::Both, [6.0, 120.0, 15.0, 15.0, 7.0, 1000.0, 2000.0, 40.0]),
-            "rail" => (Structures::Both, [2.5, 200.0, 20.0, 6.0, 0.0, 1000.0, 4000.0, 40.0]),
+            GEODESIC => (Structures::None, [100.0, 4.0, 3.0, 4.0, 0.0, 100.0, 200.0, 15.0, 5.0]),
+            "trail" => (Structures::Bridges, [20.0, 3.0, 1.0, 1.5, 0.0, 40.0, 30.0, 5.0, 5.0]),
+            "track" => (Structures::Bridges, [14.0, 10.0, 3.0, 4.0, 4.0, 80.0, 100.0, 15.0, 15.0]),
+            "mountain" => (Structures::Both, [10.0, 20.0, 8.0, 6.0, 8.0, 250.0, 500.0, 30.0, 30.0]),
+            "rural" => (Structures::Both, [8.0, 50.0, 10.0, 7.0, 8.0, 400.0, 800.0, 40.0, 40.0]),
+            "highway" => (Structures::Both, [6.0, 120.0, 15.0, 15.0, 7.0, 1000.0, 2000.0, 40.0, 60.0]),
+            "rail" => (Structures::Both, [2.5, 200.0, 20.0, 6.0, 0.0, 1000.0, 4000.0, 40.0, 70.0]),
             _ => return None,
         };
         Some(Self {
@@ -152,6 +168,9 @@ impl Class {
             max_grade: Grade(grade),
             min_radius: Metres(radius),
             max_earthwork: Metres(earthwork),
+            max_offset: None,
+            design_speed: None,
+            usual_speed: speed,
             width: Metres(width),
             max_bank: Bank(bank),
             structures,
@@ -174,6 +193,9 @@ impl Class {
             max_grade: values.max_grade.unwrap_or(self.max_grade),
             min_radius: values.min_radius.unwrap_or(self.min_radius),
             max_earthwork: values.max_earthwork.unwrap_or(self.max_earthwork),
+            max_offset: values.max_offset.or(self.max_offset),
+            design_speed: values.design_speed.or(self.design_speed),
+            usual_speed: self.usual_speed,
             width: values.width.map_or(self.width, Metres::from),
             max_bank: values.max_bank.unwrap_or(self.max_bank),
             structures: values.structures.unwrap_or(self.structures),
@@ -196,6 +218,8 @@ impl Class {
             // In a tighter bend the widened road would overlap itself.
             min_radius_m: self.min_radius.0.max(self.width.0).max(MIN_RADIUS_M),
             max_earthwork_m: self.max_earthwork.0,
+            vertical_curves: VerticalCurves::at_speed(self.speed_kmh()),
+            is_grade_on_inner_edge: tune!("EDGE", 1.0) > 0.0,
             width_m: self.width.0,
             // The upper leg's fill comes down to meet the top of the lower leg's cut.
             side_slope_run: self.cut_slope.0.midpoint(self.fill_slope.0),
@@ -208,6 +232,11 @@ impl Class {
                 (_, CrossingStyle::Bridge) => Crossings::Separated,
             },
         })
+    }
+
+    pub fn speed_kmh(&self) -> f64 {
+        self.design_speed
+            .map_or_else(|| tune!("SPEED", 1.0) * self.usual_speed.min(speed_in_bend(self.bend_m())), f64::from)
     }
 
     pub fn template(&self) -> Template {

@@ -3,12 +3,14 @@
 use std::sync::{Arc, OnceLock};
 
 use super::alignment::Alignment;
-use super::audit::{Violation, ViolationPoint, inspect};
+use super::audit::{Standard, Violation, ViolationPoint, inspect};
 use super::centreline::Centreline;
 use super::legs::{Leg, measure_legs};
 use super::neighbours::TOUCH_M;
+use super::price::Price;
 use super::request::RoadRequest;
 use super::span::SpanKind;
+use super::stop::Stop;
 use super::summary::{Sampling, Summary};
 use crate::curve::Knot;
 use crate::quantity::units;
@@ -21,6 +23,7 @@ pub struct LaidRoad {
     /// One for each pair of consecutive waypoints.
     pub legs: Vec<Arc<Leg>>,
     pub summary: Summary,
+    pub price: Price,
     /// The limits that its locked stretches break.
     pub violations: Vec<Violation>,
     centreline: OnceLock<Arc<Centreline>>,
@@ -40,9 +43,11 @@ impl LaidRoad {
         legs: Vec<Arc<Leg>>,
         sampling: Sampling,
     ) -> Self {
+        let summary = Summary::of(&alignment, &request.class, terrain.heights(), sampling);
         Self {
             request: request.clone(),
-            summary: Summary::of(&alignment, &request.class, terrain.heights(), sampling),
+            price: Price::of(&summary, &alignment.spans, &request.class, request.lambda, terrain),
+            summary,
             alignment,
             legs,
             violations: Vec::new(),
@@ -54,14 +59,15 @@ impl LaidRoad {
         self.centreline.get_or_init(|| Arc::new(self.alignment.centreline(&self.request.class, &self.request.stops)))
     }
 
-    /// Its cost in the metric, on ground whose zones may have changed.
-    pub fn zoned_cost(&self, terrain: &Terrain) -> f64 {
-        measure_legs(terrain, &self.request, &self.alignment, &self.summary).iter().map(|leg| leg.cost).sum()
+    /// On ground whose zones may have changed.
+    pub fn price_on(&self, terrain: &Terrain) -> f64 {
+        Price::of(&self.summary, &self.alignment.spans, &self.request.class, self.request.lambda, terrain).total()
     }
 
     /// The limits it breaks on ground that may have changed.
     pub fn violation_points(&self, terrain: &Terrain) -> Vec<ViolationPoint> {
-        inspect(terrain, &self.request, &self.alignment.spline, &self.alignment.spans).violation_points
+        inspect(terrain, &self.request, &self.alignment.spline, &self.alignment.spans, Standard::Drivable)
+            .violation_points
     }
 
     /// Such as "2 bridges (310 m), 1 tunnel (95 m)".
@@ -107,6 +113,15 @@ impl LaidRoad {
             .map(|violation| violation.distance_m)
             .filter(|&distance_m| !is_locked(distance_m))
             .collect()
+    }
+
+    /// Where it passes each of some stops, or comes nearest to one that it doesn't pass.
+    pub fn distances_to_m(&self, stops: &[Stop]) -> Vec<f64> {
+        let passed_m = self.alignment.stop_distances_m(stops);
+        match passed_m.len() == stops.len() {
+            true => passed_m,
+            false => stops.iter().map(|stop| self.centreline().project_exactly(stop.at).distance_m).collect(),
+        }
     }
 
     /// The distance along the road to each waypoint.

@@ -2,13 +2,23 @@
 
 use glam::DVec2;
 
+use super::design_speed::VerticalCurves;
 use super::span::SpanKind;
+use super::stop::Stop;
 use super::template::widened_m;
+
+/// Within this many tightest radii of a junction or a pad, traffic is slow, and crests and sags may be up to this many
+/// times sharper.
+const SLOWING_RADII: f64 = 4.0;
+const SLOW_SHARPNESS: f64 = 6.0;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Limits {
     /// Rise over plan distance.
     pub max_grade: f64,
+    /// Otherwise it holds only on the centre line.
+    pub is_grade_on_inner_edge: bool,
+    pub vertical_curves: VerticalCurves,
     pub min_radius_m: f64,
     /// The most that the centre line may be above or below the ground, except on a span.
     pub max_earthwork_m: f64,
@@ -40,6 +50,24 @@ pub struct SpanRule {
 }
 
 impl Limits {
+    /// On the centre line. A bend's inner edge climbs the same height in less distance.
+    #[inline]
+    pub fn max_grade_in_bend(&self, curvature_per_m: f64) -> f64 {
+        let inside = if self.is_grade_on_inner_edge {
+            curvature_per_m.abs() * self.widened_m(curvature_per_m) / 2.0
+        } else {
+            0.0
+        };
+        self.max_grade * (1.0 - inside).max(0.25)
+    }
+
+    pub fn vertical_curves_at(&self, at: DVec2, stops: &[Stop]) -> VerticalCurves {
+        let slow = stops.iter().filter(|stop| stop.pad_m > 0.0 || (stop.grade.is_some() && !stop.is_joint()));
+        let nearest_m = slow.map(|stop| stop.at.distance(at) - stop.pad_m).fold(f64::INFINITY, f64::min);
+        let nearness = (1.0 - nearest_m / (SLOWING_RADII * self.min_radius_m)).clamp(0.0, 1.0);
+        self.vertical_curves.times(1.0 + (SLOW_SHARPNESS - 1.0) * nearness)
+    }
+
     pub fn span_rule(&self, kind: SpanKind) -> Option<SpanRule> {
         match kind {
             SpanKind::Bridge => self.bridge,

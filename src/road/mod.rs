@@ -4,9 +4,11 @@
 
 mod alignment;
 mod audit;
+mod band;
 mod bound;
 mod centreline;
 mod class;
+mod design_speed;
 mod laid;
 mod legs;
 mod limits;
@@ -24,22 +26,24 @@ pub mod values;
 
 pub use alignment::Alignment;
 pub use audit::{
-    Audit, HEIGHT_SHARE, Violation, ViolationKind, ViolationPoint, audit, for_each_near_pair, inspect, roads_near,
-    violations_against,
+    Audit, HEIGHT_SHARE, Standard, Violation, ViolationKind, ViolationPoint, audit, for_each_near_pair, inspect,
+    roads_near, violations_against,
 };
+pub use band::OffsetBand;
 pub use bound::{DetourBound, Ellipse};
 pub use centreline::{Centreline, Projection};
 pub use class::{BUILT_IN_CLASSES, Class, ClassValues, GEODESIC, Structures};
+pub use design_speed::VerticalCurves;
 pub use laid::LaidRoad;
 pub use legs::Leg;
 pub use limits::{Crossings, Limits, SpanRule};
 pub use meeting::{Meeting, Passage, meetings};
 pub use metric::Lambda;
 pub use neighbours::{HEADROOM_M, KeepOut, Neighbours, TOUCH_M};
-pub use price::CostWeights;
+pub use price::{CostWeights, Price, Sweep};
 pub use request::{LegRequest, LockedAlignment, RoadRequest, default_tolerance_m};
 pub use span::{Span, SpanKind};
 pub use station::Station;
 pub use stop::Stop;
-pub use summary::{ProfilePoint, Sampling};
+pub use summary::{ProfilePoint, Sampling, Summary};
 pub use template::Template;

@@ -1,6 +1,9 @@
 //! What is asked of one road, leg by leg.
 
+use std::sync::Arc;
+
 use super::alignment::Alignment;
+use super::band::OffsetBand;
 use super::class::Class;
 use super::limits::Limits;
 use super::metric::Lambda;
@@ -15,6 +18,7 @@ pub struct RoadRequest {
     pub legs: Vec<LegRequest>,
     pub lambda: Lambda,
     pub class: Class,
+    pub band: Option<Arc<OffsetBand>>,
     /// How far the spline may stray from the path in plan, if not the usual.
     pub tolerance_m: Option<f64>,
 }
@@ -38,12 +42,12 @@ impl RoadRequest {
     /// With every leg routed.
     pub fn new(stops: Vec<Stop>, class: Class, lambda: Lambda) -> Self {
         let legs = vec![LegRequest::default(); stops.len().saturating_sub(1)];
-        Self { stops, legs, lambda, class, tolerance_m: None }
+        Self { stops, legs, lambda, class, band: None, tolerance_m: None }
     }
 
     /// The same kind of road through other stops, with every leg routed.
     pub fn through(&self, stops: Vec<Stop>) -> Self {
-        Self { tolerance_m: self.tolerance_m, ..Self::new(stops, self.class, self.lambda) }
+        Self { band: self.band.clone(), tolerance_m: self.tolerance_m, ..Self::new(stops, self.class, self.lambda) }
     }
 
     pub fn locked(&self) -> impl Iterator<Item = &LockedAlignment> {

@@ -38,6 +38,11 @@ impl Stop {
         self.grade.is_none() && (self.heading.is_some() || self.height_m.is_some() || self.tangent_m.is_some())
     }
 
+    /// Whether the road goes on here as a stretch that is already laid.
+    pub fn is_joint(&self) -> bool {
+        self.curvature_per_m.is_some()
+    }
+
     /// The same stop for a road that runs the other way.
     pub fn reversed(&self) -> Self {
         Self {

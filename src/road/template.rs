@@ -6,6 +6,9 @@ use crate::terrain::Heightmap;
 
 /// Bends reach their full bank at this many times the tightest radius.
 const FULL_BANK_RADII: f64 = 1.5;
+/// A side slope that never meets the ground is taken to close on it at this rate, up to its wall.
+const MIN_CLOSING_RATE: f64 = 0.15;
+const ROUNDING_SLOPE: f64 = 0.05;
 const STRIPS_ACROSS_ROAD: u32 = 6;
 const STRIPS_PER_SLOPE: f64 = 24.0;
 
@@ -55,10 +58,24 @@ impl Template {
         })
     }
 
-    /// How many times more earth a side slope takes in fill than in cut of the same depth, across a hillside.
-    pub fn fill_over_cut(&self, cross_slope: f64) -> f64 {
-        let closing_rate = |run: f64| (run.recip() - cross_slope).max(0.15);
-        closing_rate(self.side_slope_runs.cut) / closing_rate(self.side_slope_runs.fill)
+    /// The area of cut and fill together, for a level bed whose middle is `above_m` over a plane hillside.
+    #[inline]
+    pub fn area_on_plane_m2(&self, above_m: f64, slope: f64) -> f64 {
+        // Rounded, so that the area has a gradient on level ground too.
+        let fall_m = (slope * slope + ROUNDING_SLOPE * ROUNDING_SLOPE).sqrt() * self.width_m / 2.0;
+        let bed_m = if above_m.abs() < fall_m { (above_m * above_m / fall_m + fall_m) / 2.0 } else { above_m.abs() };
+        // `edge_m` is the edge's height over the ground, and `outward` the ground's rise away from the road.
+        let side_m2 = |edge_m: f64, outward: f64| {
+            let CutAndFill { cut, fill } = self.side_slope_runs;
+            let closing =
+                if edge_m > 0.0 { fill.recip() + outward } else { cut.recip() - outward }.max(MIN_CLOSING_RATE);
+            let run_m = (edge_m.abs() / closing).min(self.slope_reach_m);
+            run_m * (edge_m.abs() - closing * run_m / 2.0)
+        };
+        let edge_m = slope * self.width_m / 2.0;
+        self.width_m * (bed_m - ROUNDING_SLOPE * self.width_m / 4.0)
+            + side_m2(above_m + edge_m, -slope)
+            + side_m2(above_m - edge_m, slope)
     }
 
     /// The areas in m² between the ground and the road bed with its side slopes.

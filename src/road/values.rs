@@ -81,6 +81,7 @@ quantity!(TangentLength, "a tangent length in metres", 0.01..=100_000.0, " m");
 // The largest heightmap is 3.3 million km across.
 quantity!(Coordinate, "a coordinate in metres", -1e10..=1e10, " m");
 quantity!(Grade, "a grade in percent", 0.01..=1000.0, "%");
+quantity!(DesignSpeed, "a speed in km/h", 1.0..=400.0, " km/h");
 quantity!(Bank, "a bank in percent", 0.0..=100.0, "%");
 quantity!(Cost, "a multiple of a plain road's cost", 1.0..=1000.0, "×");
 quantity!(SideSlope, "a number of metres across for each metre up", 0.01..=100.0, " : 1");

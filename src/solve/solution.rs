@@ -65,7 +65,7 @@ impl SolvedRoad {
     /// A draft that found nothing is not yet a problem.
     pub fn problem(&self) -> Option<&RoadProblem> {
         match &self.state {
-            RoadState::Failed(problem) if *problem != RoadError::NoDraft.into() => Some(problem),
+            RoadState::Failed(problem) if *problem != RoadError::NoShortcut.into() => Some(problem),
             _ => None,
         }
     }

@@ -25,6 +25,8 @@ pub struct Job {
     pub zoned: Option<Arc<ZonedTerrain>>,
     /// Whether to report a quick draft before the full result.
     pub wants_draft: bool,
+    /// If the last job had the same cache, edited roads go on from the shape that it gave them.
+    pub is_dragging: bool,
 }
 
 #[derive(Debug)]
@@ -119,7 +121,14 @@ impl Worker {
 
     /// The progress of the newest job, from 0 to 1.
     pub fn progress(&self) -> f32 {
-        self.live.last().map_or(0.0, |control| control.full.progress())
+        self.live.last().map_or(0.0, |control| {
+            if control.full.progress() > 0.0 { control.full.progress() } else { control.draft.progress() }
+        })
+    }
+
+    /// Why a road of the newest job has not been found so far.
+    pub fn setback(&self) -> Option<String> {
+        self.live.last().and_then(|control| control.full.setback().or(control.draft.setback()))
     }
 
     /// The next report, waiting up to `timeout` for it. Full results of outdated jobs are dropped.
@@ -143,9 +152,13 @@ impl Drop for Worker {
 }
 
 fn work(tickets: &Receiver<QueuedJob>, send: impl Fn(WorkerReply)) {
-    let mut terrains = TerrainCache::default();
+    let (mut terrains, mut drag) = (TerrainCache::default(), None::<Drag>);
     while let Ok(first) = tickets.recv() {
         let QueuedJob { job, control } = tickets.try_iter().last().unwrap_or(first);
+        let shown = drag.as_ref().filter(|drag| job.is_dragging && Arc::ptr_eq(&drag.before, &job.cache));
+        let cache =
+            shown.map_or_else(|| Arc::clone(&job.cache), |drag| Arc::new(job.cache.with_edited_roads_of(&drag.shown)));
+        drag.take_if(|drag| !Arc::ptr_eq(&drag.before, &job.cache) || !job.is_dragging);
         for (effort, task) in [(Effort::Draft, &control.draft), (Effort::Full, &control.full)] {
             if effort == Effort::Draft && !job.wants_draft {
                 continue;
@@ -153,16 +166,25 @@ fn work(tickets: &Receiver<QueuedJob>, send: impl Fn(WorkerReply)) {
             let attempt = || {
                 task.check()?;
                 let zoned = terrains.load(&job, task)?;
-                Ok(Arc::new(solve(&job.document, &zoned, &job.cache, effort, task)?))
+                Ok(Arc::new(solve(&job.document, &zoned, &cache, effort, task)?))
             };
             let result = catch_unwind(AssertUnwindSafe(attempt)).unwrap_or(Err(SolveError::Fault));
             let is_done = result.as_ref().map_or(true, |solution| solution.is_final);
+            if let Ok(solution) = &result {
+                drag = Some(Drag { before: Arc::clone(&job.cache), shown: Arc::clone(&solution.cache) });
+            }
             send(WorkerReply { number: control.number, effort, result });
             if is_done {
                 break;
             }
         }
     }
+}
+
+/// The roads that the last job started from, and those that it came to.
+struct Drag {
+    before: Arc<SolveCache>,
+    shown: Arc<SolveCache>,
 }
 
 /// The newest terrain, and the one that its job came with. A job can't know of the newest until a result has got through.

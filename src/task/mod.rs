@@ -18,6 +18,7 @@ struct Shared {
     steps_expected: AtomicUsize,
     steps_done: AtomicUsize,
     trace: Option<Mutex<Vec<Visits>>>,
+    setback: Mutex<Option<String>>,
 }
 
 /// The points that one search looked at.
@@ -58,6 +59,15 @@ impl Task {
     pub fn take_trace(&self) -> Vec<Visits> {
         let take = |trace: &Mutex<_>| std::mem::take(&mut *trace.lock().unwrap_or_else(PoisonError::into_inner));
         self.0.trace.as_ref().map(take).unwrap_or_default()
+    }
+
+    /// Tells whoever waits that the work is likely to fail, long before it has tried everything.
+    pub fn report_setback(&self, cause: String) {
+        *self.0.setback.lock().unwrap_or_else(PoisonError::into_inner) = Some(cause);
+    }
+
+    pub fn setback(&self) -> Option<String> {
+        self.0.setback.lock().unwrap_or_else(PoisonError::into_inner).clone()
     }
 
     pub fn cancel(&self) {

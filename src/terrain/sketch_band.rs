@@ -9,6 +9,7 @@ use crate::curve::plan;
 pub const STRAYING_COST_FACTOR: f64 = 10.0;
 /// The cost factor rises with the square of the distance, and is complete this many radii from the line.
 const FULL_COST_RADII: f64 = 2.5;
+const FREE_RADII: f64 = 0.75;
 const MAX_SIDE: f64 = 512.0;
 
 #[derive(Debug)]
@@ -18,11 +19,12 @@ pub struct SketchBand {
 }
 
 impl SketchBand {
-    /// `points` must not be empty, and must be on the map.
-    pub fn new(points: &[DVec2], radius_m: f64) -> Self {
+    /// `points` must not be empty, and must be on the map. Unless it `is_free_within`, it draws a road to the line itself.
+    pub fn new(points: &[DVec2], radius_m: f64, is_free_within: bool) -> Self {
         let [min, max] = plan::bounds(points.iter().copied());
         let radius_m = radius_m.max((max - min).max_element() / MAX_SIDE);
         let (reach_m, step_m) = (FULL_COST_RADII * radius_m, radius_m / 2.0);
+        let free_m = if is_free_within { FREE_RADII * radius_m } else { 0.0 };
         let south_west = min - reach_m - step_m;
         let size = ((max + reach_m + step_m - south_west) / step_m).ceil().as_usizevec2() + 1;
         let mut factors = vec![STRAYING_COST_FACTOR as f32; size.x * size.y];
@@ -33,7 +35,9 @@ impl SketchBand {
             for row in first.y..=last.y {
                 for col in first.x..=last.x {
                     let at = south_west + DVec2::new(col as f64, row as f64) * step_m;
-                    let astray = at.distance_squared(plan::nearest_on([from, to], at)) / (reach_m * reach_m);
+                    let astray = ((at.distance(plan::nearest_on([from, to], at)) - free_m).max(0.0)
+                        / (reach_m - free_m))
+                        .powi(2);
                     let factor = &mut factors[row * size.x + col];
                     *factor = factor.min((1.0 + (STRAYING_COST_FACTOR - 1.0) * astray) as f32);
                 }

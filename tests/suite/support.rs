@@ -24,13 +24,8 @@ pub fn hills(seed: i32, relief_m: f64) -> impl Fn(DVec2) -> f64 {
 }
 
 pub fn request(waypoints: &[[f64; 2]], lambda: f64) -> RoadRequest {
-    RoadRequest {
-        stops: waypoints.iter().map(|&point| DVec2::from(point).into()).collect(),
-        legs: vec![LegRequest::default(); waypoints.len() - 1],
-        lambda: Lambda::new(lambda).unwrap(),
-        class: Class::built_in("geodesic").unwrap(),
-        tolerance_m: None,
-    }
+    let stops = waypoints.iter().map(|&point| DVec2::from(point).into()).collect();
+    RoadRequest::new(stops, Class::built_in("geodesic").unwrap(), Lambda::new(lambda).unwrap())
 }
 
 pub fn lay(terrain: &Terrain, request: &RoadRequest) -> Result<LaidRoad, RoadError> {

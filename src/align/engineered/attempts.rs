@@ -1,17 +1,22 @@
 //! Searches ever harder, until a track can be smoothed into a road that passes the audit.
 
+use glam::DVec2;
+use rayon::prelude::*;
+
 use super::problem::AlignmentProblem;
 use crate::align::error::RoadError;
-use crate::road::Alignment;
-use crate::route::{Blockage, NoTrack, SearchBudget};
+use crate::road::{Alignment, ViolationPoint};
+use crate::route::{Blockage, NoTrack, SearchBudget, Track};
 use crate::task::Task;
 
 impl AlignmentProblem<'_> {
-    /// The first road that passes the audit, from searches with each budget in turn.
+    /// The first road that passes the audit, from searches with each budget in turn. `on_setback` hears why
+    /// the first found no track.
     pub fn search_in_turn(
         &self,
         budgets: &[SearchBudget],
         task: &Task,
+        on_setback: impl Fn(NoTrack),
     ) -> Result<Result<Alignment, NoTrack>, RoadError> {
         let (mut first_failure, mut was_any_found) = (None, false);
         for (index, &budget) in budgets.iter().enumerate() {
@@ -23,23 +28,39 @@ impl AlignmentProblem<'_> {
             }
             match self.planner(task).find(&self.stops, budget)? {
                 Err(parted @ NoTrack::Parted(_)) if self.limits.bridge.is_none() => return Ok(Err(parted)),
-                Err(failure) => drop(first_failure.get_or_insert(failure)),
+                Err(failure) if index == 0 => on_setback(*first_failure.insert(failure)),
+                Err(_) => {}
                 Ok(tracks) => {
                     was_any_found = true;
-                    // Only the first search gets a second chance, which bounds the time spent on a hopeless road.
-                    for track in tracks.iter().take(if index == 0 && budgets.len() > 1 { 2 } else { 1 }) {
-                        let (joined, track) = self.joined(track);
-                        match joined.finish(&track, task)? {
-                            Ok(alignment) => return Ok(Ok(alignment)),
-                            Err(violation) => drop(
-                                first_failure
-                                    .get_or_insert(NoTrack::Stuck { at: violation.at, blockage: Blockage::Smoothing }),
-                            ),
+                    match self.cheapest(&tracks, task)? {
+                        Ok(alignment) => return Ok(Ok(alignment)),
+                        Err(at) => {
+                            first_failure = first_failure.or(Some(NoTrack::Stuck { at, blockage: Blockage::Smoothing }))
                         }
                     }
                 }
             }
         }
         Ok(Err(first_failure.unwrap_or(NoTrack::Stuck { at: self.stops[0].at, blockage: Blockage::Smoothing })))
+    }
+
+    /// Smooths each track, and keeps the road with the lowest price. On failure, gives where the first one failed.
+    fn cheapest(&self, tracks: &[Track], task: &Task) -> Result<Result<Alignment, DVec2>, RoadError> {
+        let finish =
+            |track: &Track| Ok(self.road_along(track, task)?.map(|alignment| (self.price_of(&alignment), alignment)));
+        let outcomes: Vec<_> = tracks.par_iter().map(finish).collect::<Result<_, RoadError>>()?;
+        if tune!("DBG", 0.0) > 0.0 {
+            for (t, o) in tracks.iter().zip(&outcomes) {
+                eprintln!("  track {:.0} -> {:?}", t.cost, o.as_ref().map(|o| o.0.round()).ok());
+            }
+        }
+        let failure = outcomes.iter().find_map(|outcome| Some(outcome.as_ref().err()?.at));
+        let best = outcomes.into_iter().flatten().min_by(|a, b| a.0.total_cmp(&b.0));
+        Ok(best.map(|(_, alignment)| alignment).ok_or(failure.unwrap_or(self.stops[0].at)))
+    }
+
+    pub fn road_along(&self, track: &Track, task: &Task) -> Result<Result<Alignment, ViolationPoint>, RoadError> {
+        let (joined, track) = self.joined(track);
+        joined.finish(&track, task)
     }
 }

@@ -15,8 +15,6 @@ use crate::curve::bspline::{BSpline, blend};
 use crate::curve::hermite::Jet;
 use crate::road::SpanKind;
 
-/// For a metre of road on the tightest radius.
-const TIGHTNESS_WEIGHT: f64 = 2.0;
 /// For a metre over which the road goes from straight to its tightest at a rate of one radius.
 const STEERING_WEIGHT: f64 = 5.0;
 /// Curvature under this share of the limit counts as straight.
@@ -66,8 +64,9 @@ impl Energy<'_> {
             [first, first + into.len()].map(|segment| self.probes.partition_point(|probe| probe.segment < segment));
         for probe in &self.probes[start..end] {
             let (jet, mut local) = (probe.weights.apply(&spline.controls[probe.segment..]), JetQuadratic::default());
-            self.bends(probe, &jet, &mut local);
-            self.profile(&jet, &mut local);
+            let by_curvature = curvature_sensitivity(&jet);
+            self.bends(probe, &jet, by_curvature, &mut local);
+            self.profile(probe, &jet, by_curvature, &mut local);
             self.ground(probe, &jet, &mut local);
             self.room(probe, &jet, &mut local);
             into[probe.segment - first].absorb(&probe.weights, &local, probe.length_m);
@@ -110,21 +109,15 @@ impl Energy<'_> {
     }
 
     #[inline(always)]
-    fn bends(&self, probe: &Probe, jet: &Jet, into: &mut JetQuadratic) {
+    fn bends(&self, probe: &Probe, jet: &Jet, by: Sensitivity, into: &mut JetQuadratic) {
         let (velocity, acceleration) = (jet.velocity.xy(), jet.acceleration.xy());
         let (speed_sq, curvature, radius_m) =
             (velocity.length_squared(), jet.curvature_per_m(), self.problem.limits.min_radius_m);
-        let per_speed_cubed = (speed_sq * speed_sq.sqrt()).recip();
-        let by = Sensitivity {
-            velocity: (-acceleration.perp() * per_speed_cubed - 3.0 * curvature / speed_sq * velocity).extend(0.0),
-            acceleration: (velocity.perp() * per_speed_cubed).extend(0.0),
-            ..Sensitivity::default()
-        };
         // A cost on the total turning favours true straights; one on its square, wide bends.
         let per_radian = self.problem.costs.per_radian / self.problem.costs.metre;
         let rounded = (curvature * curvature + (STRAIGHT_SHARE / radius_m).powi(2)).sqrt();
         let turning = Penalty { value: rounded, slope: curvature / rounded, bend: rounded.recip() }.times(per_radian);
-        let tightness = Penalty::square(curvature, TIGHTNESS_WEIGHT * radius_m * radius_m);
+        let tightness = Penalty::square(curvature, self.problem.costs.tightness / self.problem.costs.metre);
         let on_span = if probe.span.is_some() { 4.0 } else { 1.0 };
         into.add(
             by,
@@ -147,12 +140,36 @@ impl Energy<'_> {
     }
 
     #[inline(always)]
-    fn profile(&self, jet: &Jet, into: &mut JetQuadratic) {
-        let (max_grade, grade, velocity) = (self.problem.limits.max_grade, jet.grade(), jet.velocity.xy());
-        let penalty = self.within(grade, max_grade);
+    fn profile(&self, probe: &Probe, jet: &Jet, by_curvature: Sensitivity, into: &mut JetQuadratic) {
+        let (limits, grade, velocity) = (&self.problem.limits, jet.grade(), jet.velocity.xy());
+        let (max_grade, curvature) = (limits.max_grade, jet.curvature_per_m());
+        // Rounded, since the limit has a ridge on a straight.
+        let bend = (curvature * curvature + (STRAIGHT_SHARE / limits.min_radius_m).powi(2)).sqrt();
+        let allowed = limits.max_grade_in_bend(bend);
+        let penalty = self.barrier(grade.abs() - allowed, 0.0, max_grade);
         if penalty.bend > 0.0 {
-            let by = (-grade / velocity.length_squared() * velocity).extend(velocity.length_recip());
-            into.add(Sensitivity { velocity: by, ..Sensitivity::default() }, penalty);
+            let by_grade =
+                grade.signum() * (-grade / velocity.length_squared() * velocity).extend(velocity.length_recip());
+            let tightening = (allowed - limits.max_grade_in_bend(1.001 * bend)) / (0.001 * bend) * curvature / bend;
+            let velocity = by_grade + tightening * by_curvature.velocity;
+            into.add(
+                Sensitivity { position: DVec3::ZERO, velocity, acceleration: tightening * by_curvature.acceleration },
+                penalty,
+            );
+        }
+        let change = jet.grade_change_per_m();
+        let limit = if change > 0.0 { probe.vertical_curves.sag_per_m } else { probe.vertical_curves.crest_per_m };
+        let penalty = self.within(change, limit);
+        if penalty.bend > 0.0 {
+            let (per_speed_sq, plan_acceleration) = (velocity.length_squared().recip(), jet.acceleration.xy());
+            let (stretching, rise) = (velocity.dot(plan_acceleration) * per_speed_sq, jet.velocity.z * per_speed_sq);
+            let by_plan = rise * (2.0 * stretching * velocity - plan_acceleration) - 2.0 * change * velocity;
+            let by = Sensitivity {
+                position: DVec3::ZERO,
+                velocity: by_plan.extend(-stretching) * per_speed_sq,
+                acceleration: (-rise * velocity).extend(1.0) * per_speed_sq,
+            };
+            into.add(by, penalty);
         }
         // Going from level to the steepest grade should take about two radii, and less soon costs far more.
         let (change, gentle) = (jet.acceleration.z, max_grade / (2.0 * self.problem.limits.min_radius_m));
@@ -164,71 +181,65 @@ impl Energy<'_> {
         into.add(Sensitivity { acceleration: DVec3::Z, ..Sensitivity::default() }, penalty);
     }
 
-    /// The metric and the earthwork. Slopes are taken across a probe's stretch, since finer ones are noise to it.
+    /// The price of length and climbing.
+    #[inline(always)]
+    fn metric(&self, jet: &Jet, into: &mut JetQuadratic) -> f64 {
+        let (costs, velocity) = (&self.problem.costs, jet.velocity.xy());
+        let (cost, forward) = (costs.lambda.step_cost(velocity, jet.velocity.z), velocity.normalize_or(DVec2::X));
+        // The metric is a norm, so it is bounded above by a sum of squares that touches it here.
+        let weight = (2.0 * cost * costs.metre).recip();
+        let by = |velocity: DVec3| Sensitivity { velocity, ..Sensitivity::default() };
+        let along =
+            Penalty::square(velocity.length(), weight) + Penalty { value: cost * cost * weight, ..Penalty::default() };
+        into.add(by(forward.extend(0.0)), along);
+        into.add(by(forward.perp().extend(0.0)), Penalty::square(0.0, weight));
+        into.add(by(DVec3::Z), Penalty::square(jet.velocity.z, weight * costs.lambda.climb_weight()));
+        cost / costs.metre
+    }
+
+    /// The price of earthwork and walls.
+    #[inline(always)]
+    fn cross_section(&self, jet: &Jet, above_m: f64, into: &mut JetQuadratic) -> f64 {
+        let AlignmentProblem { terrain, limits, costs, .. } = self.problem;
+        let (heights, at, speed) = (terrain.heights(), jet.position.xy(), jet.velocity.xy().length());
+        let (hillside, reach_m) = (costs.hillside(heights, at), costs.hillside_reach_m());
+        let (slope, scale, step_m) = (hillside.length(), speed / costs.metre, 0.02 * limits.max_earthwork_m);
+        let [lower, earthwork, higher] = [-step_m, 0.0, step_m].map(|by_m| costs.earthwork(above_m + by_m, slope));
+        let (by_height, value) = ((higher - lower) / (2.0 * step_m), earthwork + costs.walls(slope));
+        // The area is nearly linear on both sides of its least, so its own curvature would let a step overshoot.
+        let bend = ((higher + lower - 2.0 * earthwork) / (step_m * step_m))
+            .max(by_height.abs() / (above_m.abs() + 10.0 * step_m));
+        let known = |gradient: DVec2| if gradient.is_nan() { DVec2::ZERO } else { gradient };
+        let by = Sensitivity { position: (-known(heights.gradient_at(at))).extend(1.0), ..Sensitivity::default() };
+        into.add(by, Penalty { value, slope: by_height, bend }.times(scale));
+
+        let by_slope = (costs.earthwork(above_m, slope + 0.005) + costs.walls(slope + 0.005) - value) / 0.005;
+        let change = |axis: DVec2| heights.gradient_at(at + axis * reach_m) - heights.gradient_at(at - axis * reach_m);
+        let steepening =
+            known(hillside.x * change(DVec2::X) + hillside.y * change(DVec2::Y)) / (2.0 * reach_m * slope.max(1e-6));
+        let by = Sensitivity { position: steepening.extend(0.0), ..Sensitivity::default() };
+        into.add(by, Penalty { value: 0.0, slope: by_slope, bend: by_slope.abs() / tune!("SB", 0.15) }.times(scale));
+        let by = Sensitivity { velocity: (jet.velocity.xy() / speed).extend(0.0), ..Sensitivity::default() };
+        into.add(by, Penalty { value: 0.0, slope: value / costs.metre, bend: 0.0 });
+        value * scale
+    }
+
     #[inline(always)]
     fn ground(&self, probe: &Probe, jet: &Jet, into: &mut JetQuadratic) {
-        let AlignmentProblem { terrain, limits, costs, .. } = self.problem;
-        let (at, velocity, half_m) = (jet.position.xy(), jet.velocity.xy(), probe.length_m / 2.0);
-        let forward = velocity.normalize_or(DVec2::X);
-        let corner = |ahead: f64, left: f64| {
-            terrain.heights().height_at(at + (velocity * ahead + forward.perp() * left) * half_m)
-        };
-        let (front_left, front_right, back_left, back_right) =
-            (corner(1.0, 1.0), corner(1.0, -1.0), corner(-1.0, 1.0), corner(-1.0, -1.0));
-        let known = |value: f64| if value.is_nan() { 0.0 } else { value };
-        let rise = known(front_left + front_right - back_left - back_right) / (4.0 * half_m);
-        let cross_slope = known(front_left + back_left - front_right - back_right) / (4.0 * half_m);
-        let twist = known(front_left - front_right - back_left + back_right) / (4.0 * half_m * half_m);
-        let gradient = forward * rise / velocity.length() + forward.perp() * cross_slope;
-
-        // The metric is a norm, so it is bounded above by a sum of squares that touches it here.
-        let (rise, by_rise) = match probe.span {
-            Some(_) => (jet.velocity.z, Sensitivity { velocity: DVec3::Z, ..Sensitivity::default() }),
-            None => (
-                rise,
-                Sensitivity {
-                    position: (forward.perp() * twist).extend(0.0),
-                    velocity: gradient.extend(0.0),
-                    acceleration: DVec3::ZERO,
-                },
-            ),
-        };
-        let cost = costs.lambda.step_cost(velocity, rise);
-        let weight = (2.0 * cost * costs.metre).recip();
-        let by_axis = |axis: DVec2| Sensitivity { velocity: axis.extend(0.0), ..Sensitivity::default() };
-        into.add(
-            by_axis(forward),
-            Penalty::square(velocity.length(), weight) + Penalty { value: cost * cost * weight, ..Penalty::default() },
-        );
-        into.add(by_axis(forward.perp()), Penalty::square(0.0, weight));
-        into.add(by_rise, Penalty::square(rise, weight * costs.lambda.climb_weight()));
-
+        let (AlignmentProblem { terrain, limits, .. }, at) = (self.problem, jet.position.xy());
+        let (above_m, limit_m) = (jet.position.z - terrain.heights().height_at(at), limits.max_earthwork_m);
+        let is_carried = probe.span == Some(if above_m > 0.0 { SpanKind::Bridge } else { SpanKind::Tunnel });
+        let mut metres = self.metric(jet, into);
+        if !above_m.is_nan() && !is_carried {
+            metres += self.cross_section(jet, above_m, into);
+        }
         if let Some(cost_map) = terrain.cost_map() {
-            let metres = cost / costs.metre;
             let by = Sensitivity { position: cost_map.gradient_at(at).extend(0.0), ..Sensitivity::default() };
             into.add(by, Penalty { value: (cost_map.at(at) - 1.0) * metres, slope: metres, bend: metres });
         }
         if let Some(level_m) = probe.pad_level_m {
-            into.add(
-                Sensitivity { position: DVec3::Z, ..Sensitivity::default() },
-                Penalty::square(jet.position.z - level_m, PAD_WEIGHT / self.softness),
-            );
-        }
-
-        let (above_m, limit_m) = (jet.position.z - terrain.heights().height_at(at), limits.max_earthwork_m);
-        let is_carried = probe.span == Some(if above_m > 0.0 { SpanKind::Bridge } else { SpanKind::Tunnel });
-        if !above_m.is_nan() && !is_carried {
-            // Across a hillside an embankment chases the slope further than a cutting does, so the road that moves
-            // the least earth is benched into it.
-            let fill_over_cut = self.problem.template.fill_over_cut(cross_slope.abs());
-            let benched_m =
-                above_m + (fill_over_cut - 1.0) / (fill_over_cut + 1.0) * cross_slope.abs() * limits.width_m / 2.0;
-            let lean = if benched_m > 0.0 { fill_over_cut.sqrt() } else { fill_over_cut.sqrt().recip() };
-            let weight = lean * costs.full_earthwork / costs.metre / (limit_m * limit_m);
-            into.add(
-                Sensitivity { position: (-gradient).extend(1.0), ..Sensitivity::default() },
-                Penalty::square(benched_m, weight),
-            );
+            let by = Sensitivity { position: DVec3::Z, ..Sensitivity::default() };
+            into.add(by, Penalty::square(jet.position.z - level_m, PAD_WEIGHT / self.softness));
         }
         if above_m.abs() + 1.5 * probe.unevenness_m > (1.0 - BARRIER_SHARE) * limit_m {
             self.earthwork_limit(probe, jet, into);
@@ -323,5 +334,18 @@ impl Energy<'_> {
                 into[segment].add_at(&weights, by, Penalty::square(jet.curvature_per_m() - curvature_per_m, weight));
             }
         }
+    }
+}
+
+#[inline(always)]
+fn curvature_sensitivity(jet: &Jet) -> Sensitivity {
+    let (velocity, acceleration, speed_sq) =
+        (jet.velocity.xy(), jet.acceleration.xy(), jet.velocity.xy().length_squared());
+    let per_speed_cubed = (speed_sq * speed_sq.sqrt()).recip();
+    Sensitivity {
+        position: DVec3::ZERO,
+        velocity: (-acceleration.perp() * per_speed_cubed - 3.0 * jet.curvature_per_m() / speed_sq * velocity)
+            .extend(0.0),
+        acceleration: (velocity.perp() * per_speed_cubed).extend(0.0),
     }
 }

@@ -4,39 +4,63 @@ use super::problem::AlignmentProblem;
 use super::remedies::find_remedies;
 use crate::align::context::RouteContext;
 use crate::align::error::{NoRoute, RoadError, WaypointRole};
-use crate::road::{LaidRoad, Limits, RoadRequest, Stop};
+use crate::align::start::Start;
+use crate::road::{Alignment, LaidRoad, Limits, RoadRequest, Stop};
 use crate::route::{Departure, Effort, SearchBudget};
 
-pub fn lay_engineered(context: &RouteContext, request: &RoadRequest, limits: Limits) -> Result<LaidRoad, RoadError> {
+pub fn lay_engineered(
+    context: &RouteContext,
+    request: &RoadRequest,
+    limits: Limits,
+    start: Start,
+) -> Result<LaidRoad, RoadError> {
     let RouteContext { terrain, effort, task, .. } = *context;
     let problem = AlignmentProblem::new(context, request, limits)?;
-    let alignment = if effort == Effort::Full {
-        let budgets = [SearchBudget::THOROUGH, SearchBudget::QUICK, SearchBudget::WIDE, SearchBudget::CAUTIOUS];
-        let mut outcome = problem.search_in_turn(&budgets[..if context.is_last_resort { 4 } else { 2 }], task)?;
-        if let Some(level) = problem.crossing_level().filter(|_| outcome.is_err()) {
-            outcome = level.search_in_turn(&budgets[..2], task)?.or(outcome);
+    let alignment = match start {
+        Start::Previous(previous) => {
+            // A sketch guided the search that found the previous road, which may have had to leave it.
+            let problem = problem.unsketched().unwrap_or(problem);
+            let track = problem.track_from(previous).ok_or(RoadError::NoShortcut)?;
+            problem.road_along(&track, task)?.map_err(|_| RoadError::NoShortcut)?
         }
-        match outcome {
-            Ok(alignment) => alignment,
-            Err(blocked) => {
-                let remedies =
-                    if context.is_last_resort { find_remedies(context, request, blocked)? } else { Vec::new() };
-                return Err(RoadError::NoRoute(Box::new(NoRoute::new(
-                    terrain,
-                    &problem.stops,
-                    limits,
-                    blocked,
-                    remedies,
-                ))));
-            }
+        Start::Search { .. } if effort == Effort::Full => search(context, request, problem)?,
+        Start::Search { .. } => {
+            let tracks =
+                problem.planner(task).find(&problem.stops, SearchBudget::QUICK)?.map_err(|_| RoadError::NoShortcut)?;
+            let (joined, track) = problem.joined(&tracks[0]);
+            joined.sketch(&track, task)?
         }
-    } else {
-        let tracks =
-            problem.planner(task).find(&problem.stops, SearchBudget::QUICK)?.map_err(|_| RoadError::NoDraft)?;
-        let (joined, track) = problem.joined(&tracks[0]);
-        joined.sketch(&track, task)?
     };
     Ok(LaidRoad::measured(terrain, request, alignment, effort.sampling()))
+}
+
+fn search(
+    context: &RouteContext,
+    request: &RoadRequest,
+    mut problem: AlignmentProblem,
+) -> Result<Alignment, RoadError> {
+    let RouteContext { terrain, is_last_resort, task, .. } = *context;
+    let budgets = [SearchBudget::THOROUGH, SearchBudget::QUICK, SearchBudget::WIDE, SearchBudget::CAUTIOUS];
+    if let Some(unsketched) = problem.unsketched() {
+        if let Ok(alignment) = problem.search_in_turn(&budgets[..2], task, |_| ())? {
+            return Ok(alignment);
+        }
+        problem = unsketched;
+    }
+    let no_route = |blocked, remedies| NoRoute::new(terrain, &problem.stops, problem.limits, blocked, remedies);
+    let report_setback = |blocked| {
+        if is_last_resort {
+            task.report_setback(no_route(blocked, Vec::new()).cause());
+        }
+    };
+    let mut outcome = problem.search_in_turn(&budgets[..if is_last_resort { 4 } else { 2 }], task, report_setback)?;
+    if let Some(level) = problem.crossing_level().filter(|_| outcome.is_err()) {
+        outcome = level.search_in_turn(&budgets[..2], task, |_| ())?.or(outcome);
+    }
+    outcome.or_else(|blocked| {
+        let remedies = if is_last_resort { find_remedies(context, request, blocked)? } else { Vec::new() };
+        Err(RoadError::NoRoute(Box::new(no_route(blocked, remedies))))
+    })
 }
 
 /// The departure from which a road of this request best reaches `goal`, if any can.

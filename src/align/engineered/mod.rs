@@ -1,6 +1,7 @@
 //! Roads with hard limits: search for a track, smooth it, and audit the spline.
 
 mod attempts;
+mod continuation;
 mod control_curve;
 mod descent;
 mod energy;

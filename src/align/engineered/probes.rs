@@ -8,7 +8,7 @@ use super::peaks::ProbeInterval;
 use super::problem::AlignmentProblem;
 use crate::curve::bspline::Weights;
 use crate::curve::plan::box_around;
-use crate::road::{HEADROOM_M, SpanKind, for_each_near_pair};
+use crate::road::{HEADROOM_M, SpanKind, VerticalCurves, for_each_near_pair};
 
 const MAX_ROOM_STEPS: f64 = 40.0;
 
@@ -29,6 +29,7 @@ pub struct Probe {
     pub unevenness_m: f64,
     /// The lowest that the road may be, because of water.
     pub floor_m: f64,
+    pub vertical_curves: VerticalCurves,
     /// The height of the pad that it is on.
     pub pad_level_m: Option<f64>,
 }
@@ -97,11 +98,31 @@ fn probe_at(curve: &ControlCurve, problem: &AlignmentProblem, segment: usize, t:
         let clearance_m = clearance_m.min(free_m[0].midpoint(free_m[1]));
         room_m = [0, 1].map(|side| room_m[side].min(free_m[side] - clearance_m));
     }
+    if let Some(band) = &problem.band {
+        let offset = band.offset(anchor);
+        let leftward = left.dot(offset.normalize_or_zero());
+        let room_m = &mut room_m[usize::from(leftward > 0.0)];
+        *room_m = room_m
+            .min((band.radius_m - offset.length() - margin_m.min(0.05 * band.radius_m)) / leftward.abs().max(0.3));
+    }
+    let vertical_curves = problem.limits.vertical_curves_at(anchor, &problem.stops);
     let pad =
         problem.stops.iter().find(|stop| stop.pad_m > 0.0 && stop.at.distance(anchor) < stop.pad_m + length_m / 2.0);
     let pad_level_m = pad.and_then(|stop| stop.height_m);
-    let mut probe =
-        Probe { segment, weights, length_m, span, anchor, left, room_m, offsets, unevenness_m, floor_m, pad_level_m };
+    let mut probe = Probe {
+        segment,
+        weights,
+        length_m,
+        span,
+        anchor,
+        left,
+        room_m,
+        offsets,
+        unevenness_m,
+        floor_m,
+        vertical_curves,
+        pad_level_m,
+    };
     if !problem.neighbours.is_empty() {
         keep_from_neighbours(problem, &mut probe, jet.position.z, to_stop_m);
     }

@@ -1,11 +1,14 @@
 //! One road to be aligned: its limits and costs on one terrain, with its stops settled.
 
+use std::sync::Arc;
+
 use glam::DVec2;
 
 use crate::align::context::RouteContext;
 use crate::align::error::{RoadError, WaypointRole};
 use crate::road::{
-    Class, CostWeights, Crossings, Limits, Neighbours, RoadRequest, Stop, Template, default_tolerance_m,
+    Alignment, Class, CostWeights, Crossings, Limits, Neighbours, OffsetBand, Price, RoadRequest, Sampling, Stop,
+    Summary, default_tolerance_m,
 };
 use crate::route::HybridAStar;
 use crate::task::Task;
@@ -17,7 +20,7 @@ pub struct AlignmentProblem<'a> {
     pub terrain: &'a Terrain,
     pub neighbours: &'a Neighbours,
     pub class: Class,
-    pub template: Template,
+    pub band: Option<Arc<OffsetBand>>,
     pub limits: Limits,
     pub costs: CostWeights,
     /// With everything settled that the request left to the terrain.
@@ -32,9 +35,9 @@ impl<'a> AlignmentProblem<'a> {
             terrain,
             neighbours,
             class: request.class,
-            template: request.class.template(),
+            band: request.band.clone(),
             limits,
-            costs: CostWeights::new(&limits, request.lambda),
+            costs: CostWeights::of(&request.class, request.lambda).expect("its class has limits"),
             stops: Vec::new(),
             tolerance_m: request
                 .tolerance_m
@@ -50,7 +53,8 @@ impl<'a> AlignmentProblem<'a> {
             terrain: self.terrain,
             neighbours: self.neighbours,
             limits: &self.limits,
-            lambda: self.costs.lambda,
+            band: self.band.as_deref(),
+            costs: self.costs,
             task,
         }
     }
@@ -61,6 +65,16 @@ impl<'a> AlignmentProblem<'a> {
         let is_any_shunned =
             self.neighbours.lines_in([DVec2::ZERO, self.terrain.heights().extent_m()]).into_iter().any(shuns);
         is_any_shunned.then(|| Self { limits: Limits { crossings: Crossings::Level, ..self.limits }, ..self.clone() })
+    }
+
+    /// The same problem without the band of its sketch, if it has one.
+    pub fn unsketched(&self) -> Option<Self> {
+        self.band.as_ref().is_some_and(|band| !band.is_binding).then(|| Self { band: None, ..self.clone() })
+    }
+
+    pub fn price_of(&self, alignment: &Alignment) -> f64 {
+        let summary = Summary::of(alignment, &self.class, self.terrain.heights(), Sampling::Fine);
+        Price::of(&summary, &alignment.spans, &self.class, self.costs.lambda, self.terrain).total()
     }
 
     /// How far the road may move sideways in one round of smoothing.

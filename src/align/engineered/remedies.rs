@@ -22,7 +22,8 @@ pub fn find_remedies(
         let changed = remedy.applied_to(request);
         let Some(limits) = changed.class.limits() else { return false };
         // A full solve falls back on this very search, so what works here works there.
-        let attempt = || AlignmentProblem::new(context, &changed, limits)?.search_in_turn(&[SearchBudget::QUICK], task);
+        let attempt =
+            || AlignmentProblem::new(context, &changed, limits)?.search_in_turn(&[SearchBudget::QUICK], task, |_| ());
         matches!(attempt(), Ok::<_, RoadError>(Ok(_)))
     };
     let mildest = |ladder: &Vec<Remedy>| ladder.iter().find(|remedy| works(remedy)).cloned();

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use glam::DVec2;
 
-use crate::align::{RoadError, RouteContext, lay_alone, lay_road};
+use crate::align::{RoadError, RouteContext, Start, lay_alone, lay_road};
 use crate::network::branching::JunctionChooser;
 use crate::network::graph::RoadRange;
 use crate::network::purpose::RoadPurpose;
@@ -65,7 +65,7 @@ impl Router<'_> {
 
     /// For a road that has something to fall back on, and so is not worth every search.
     pub fn try_laying(&self, request: &RoadRequest, earlier: Option<&LaidRoad>) -> Result<Option<LaidRoad>, RoadError> {
-        attempt(lay_road(&RouteContext { is_last_resort: false, ..*self.context }, request, earlier))
+        attempt(lay_road(&RouteContext { is_last_resort: false, ..*self.context }, request, Start::Search { earlier }))
     }
 
     /// The length of the way that the network already has between its ends.

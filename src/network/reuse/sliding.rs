@@ -3,7 +3,7 @@
 use glam::DVec2;
 
 use super::router::{JOIN_SHARED_COST, Router, TRIP_SHARED_COST, attempt};
-use crate::align::{RoadError, lay_road};
+use crate::align::{RoadError, Start, lay_road};
 use crate::network::branching::Slide;
 use crate::network::purpose::RoadPurpose;
 use crate::road::{LaidRoad, RoadRequest, Stop};
@@ -31,7 +31,7 @@ impl Router<'_> {
                 break;
             }
         }
-        lay_road(self.context, self.request, self.earlier)
+        lay_road(self.context, self.request, Start::Search { earlier: self.earlier })
     }
 
     /// The request with each loose end moved to its best junction.

@@ -8,6 +8,7 @@ use super::near_pairs::for_each_near_pair;
 use super::violation::{ViolationKind, ViolationPoint};
 use crate::curve::Spline;
 use crate::curve::hermite::Jet;
+use crate::road::band::OffsetBand;
 use crate::road::limits::Limits;
 use crate::road::span::{Span, SpanKind};
 use crate::road::stop::Stop;
@@ -32,7 +33,14 @@ struct Point {
 }
 
 /// `planned` says where spans were meant to be: elsewhere, too much fill is a fault and not a tiny bridge.
-pub fn audit(spline: &Spline, terrain: &Terrain, limits: &Limits, stops: &[Stop], planned: &[Span]) -> Audit {
+pub fn audit(
+    spline: &Spline,
+    terrain: &Terrain,
+    limits: &Limits,
+    band: Option<&OffsetBand>,
+    stops: &[Stop],
+    planned: &[Span],
+) -> Audit {
     let mut violation_points = Vec::new();
     let mut points: Vec<Point> = Vec::new();
     let step_m = (terrain.heights().detail_m() / 6.0).min(limits.min_radius_m / 16.0).max(spline.length() / MAX_POINTS);
@@ -71,9 +79,15 @@ pub fn audit(spline: &Spline, terrain: &Terrain, limits: &Limits, stops: &[Stop]
             pad.at.distance(at) > pad.pad_m
                 || pad.height_m.is_none_or(|pad_m| (jet.position.z - pad_m).abs() <= PAD_TOLERANCE_M)
         };
+        let vertical = limits.vertical_curves_at(at, stops);
         // Each test is written so that NaN fails it.
         let tests = [
-            (ViolationKind::Grade, jet.grade().abs() <= limits.max_grade),
+            (ViolationKind::Grade, jet.grade().abs() <= limits.max_grade_in_bend(curvature_per_m)),
+            (
+                ViolationKind::VerticalCurve,
+                (-vertical.crest_per_m..=vertical.sag_per_m).contains(&jet.grade_change_per_m()),
+            ),
+            (ViolationKind::Offset, band.is_none_or(|band| band.inset_m(at) >= -0.01)),
             (ViolationKind::Radius, curvature_per_m.abs() * limits.min_radius_m <= 1.0 && turns_smoothly),
             (ViolationKind::MapEdge, inset_m >= -0.001),
             (ViolationKind::Forbidden, terrain.is_permitted(previous.xy(), at, 0.01)),

@@ -34,7 +34,7 @@ fn kinds(points: &[ViolationPoint]) -> Vec<ViolationKind> {
 }
 
 fn found(spline: &Spline, terrain: &Terrain) -> Vec<ViolationKind> {
-    kinds(&audit(spline, terrain, &mountain().limits().unwrap(), &[], &[]).violation_points)
+    kinds(&audit(spline, terrain, &mountain().limits().unwrap(), None, &[], &[]).violation_points)
 }
 
 #[test]
@@ -44,7 +44,7 @@ fn each_limit_passes_just_inside_and_fails_just_outside() {
         let ramp = straight([100.0, 400.0, 10.0 * share], [500.0, 400.0, 50.0 * share]);
         assert_eq!(found(&ramp, &terrain(|at| 0.1 * share * at.x)), expected(ViolationKind::Grade));
 
-        let raised = straight([100.0, 400.0, 8.0 * share], [500.0, 400.0, 8.0 * share]);
+        let raised = straight([100.0, 400.0, 8.0 * share], [300.0, 400.0, 8.0 * share]);
         assert_eq!(found(&raised, &terrain(|_| 0.0)), expected(ViolationKind::Earthwork));
 
         let by_the_edge = straight([100.0, 3.0 / share, 0.0], [500.0, 3.0 / share, 0.0]);
@@ -66,7 +66,7 @@ fn a_planned_bridge_runs_between_the_points_where_the_fill_is_half_its_limit() {
     let gorge = terrain(|at| ((at.x - 400.0).abs() / 2.0 - 20.0).min(0.0));
     let planned = [Span { kind: SpanKind::Bridge, from_m: 200.0, to_m: 400.0 }];
     let road = straight([100.0, 400.0, 0.0], [700.0, 400.0, 0.0]);
-    let result = audit(&road, &gorge, &mountain().limits().unwrap(), &[], &planned);
+    let result = audit(&road, &gorge, &mountain().limits().unwrap(), None, &[], &planned);
     let [bridge] = result.spans[..] else { panic!("{:?}", result.spans) };
     assert!(result.violation_points.is_empty());
     assert!((bridge.from_m - 268.0).abs() < 1.0 && (bridge.to_m - 332.0).abs() < 1.0, "{bridge:?}");

@@ -9,7 +9,9 @@ use crate::quantity::units;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum ViolationKind {
     Grade,
+    VerticalCurve,
     Radius,
+    Offset,
     Earthwork,
     OffGround,
     Water,
@@ -61,6 +63,8 @@ impl ViolationKind {
     pub fn words(self) -> &'static str {
         match self {
             ViolationKind::Grade => "too steep",
+            ViolationKind::VerticalCurve => "has too sharp a crest or sag",
+            ViolationKind::Offset => "strays too far from the straight line",
             ViolationKind::Radius => "turns too tightly",
             ViolationKind::Earthwork => "needs too much cut or fill",
             ViolationKind::OffGround => "off the ground",

@@ -3,6 +3,7 @@
 use glam::DVec2;
 
 use crate::curve::plan::direction;
+use crate::road::Limits;
 
 /// An arc in its own frame: it starts at the origin, heading along x.
 #[derive(Clone, Debug)]
@@ -25,6 +26,11 @@ impl Arc {
             chord_m * direction(half_turn)
         };
         Self { length_m, turn, points: (1..=points).map(point).collect(), end_heading: direction(turn) }
+    }
+
+    /// The most that a road may rise or fall from one of its points to the next.
+    pub fn climb_per_part_m(&self, limits: &Limits) -> f32 {
+        (limits.max_grade_in_bend(self.turn / self.length_m) * self.length_m / self.points.len() as f64) as f32
     }
 
     /// The arc that leaves `from` on `heading` and ends at `to`, with points at most about `step_m` apart.

@@ -16,6 +16,8 @@ pub struct SearchBudget {
     pub(super) first_heuristic_weight: f32,
     /// How much of each limit is kept back for smoothing, relative to the usual.
     pub(super) reserve: f64,
+    /// The most tracks that it comes back with.
+    pub(super) corridors: usize,
 }
 
 impl SearchBudget {
@@ -27,6 +29,7 @@ impl SearchBudget {
         states_per_step: 5.0,
         max_states: 40_000,
         first_heuristic_weight: 1.7,
+        corridors: 1,
         reserve: 1.0,
     };
     pub const THOROUGH: Self = Self {
@@ -37,6 +40,7 @@ impl SearchBudget {
         states_per_step: 100.0,
         max_states: 300_000,
         first_heuristic_weight: 0.85,
+        corridors: 4,
         reserve: 1.0,
     };
     /// For a road that has to go a long way round.
@@ -46,10 +50,11 @@ impl SearchBudget {
         margin: 2.5,
         max_steps: 250.0,
         first_heuristic_weight: 1.5,
+        corridors: 2,
         ..Self::THOROUGH
     };
     /// For when a track was found but could not be smoothed within the limits.
-    pub const CAUTIOUS: Self = Self { reserve: 2.0, states_per_step: 50.0, ..Self::THOROUGH };
+    pub const CAUTIOUS: Self = Self { reserve: 2.0, states_per_step: 50.0, corridors: 2, ..Self::THOROUGH };
 
     /// For choosing where to branch off, which need not be quite the best place.
     pub const BRANCHING: Self = Self {

@@ -8,6 +8,7 @@ use super::arc::Arc;
 use super::interval::HeightInterval;
 use super::rules::SearchRules;
 use super::tree::SearchState;
+use crate::road::Limits;
 
 pub const LANES: usize = 8;
 
@@ -15,6 +16,8 @@ pub struct Fan {
     /// For each sample, how far it is ahead and to the left on each arc.
     samples: Vec<[[f32; LANES]; 2]>,
     parts_m: [f32; LANES],
+    /// The most that the road may rise or fall from one sample to the next.
+    climbs_m: [f32; LANES],
 }
 
 /// What the ground along one arc leaves of a road's heights, and what it costs.
@@ -22,16 +25,18 @@ pub struct Fan {
 pub struct ArcEnd {
     pub interval: HeightInterval,
     pub ground_m: f32,
+    pub level_m: f32,
     pub cost: f32,
 }
 
 impl Fan {
     /// The arcs have equally many points. Spare lanes repeat the first.
-    pub fn new(arcs: &[Arc]) -> Self {
+    pub fn new(arcs: &[Arc], limits: &Limits) -> Self {
         let lanes: [&Arc; LANES] = std::array::from_fn(|lane| arcs.get(lane).unwrap_or(&arcs[0]));
         let sample = |index: usize| [0, 1].map(|axis| lanes.map(|arc| arc.points[index][axis] as f32));
         Self {
             samples: (0..arcs[0].points.len()).map(sample).collect(),
+            climbs_m: lanes.map(|arc| arc.climb_per_part_m(limits)),
             parts_m: lanes.map(|arc| (arc.length_m / arc.points.len() as f64) as f32),
         }
     }
@@ -41,10 +46,11 @@ impl Fan {
     pub fn drive<S: Simd>(&self, simd: S, rules: &SearchRules, from: &SearchState) -> [Option<ArcEnd>; LANES] {
         let (SearchRules { terrain, limits, costs, .. }, Vec2 { x: east, y: north }) = (rules, from.heading);
         let parts_m = f32x8::load_array(simd, self.parts_m);
-        let (climbs_m, earthwork_m) = (parts_m * limits.max_grade as f32, limits.max_earthwork_m as f32);
+        let (climbs_m, earthwork_m) = (f32x8::load_array(simd, self.climbs_m), limits.max_earthwork_m as f32);
         let (mut low_m, mut high_m) =
             (f32x8::splat(simd, from.interval.low_m), f32x8::splat(simd, from.interval.high_m));
         let (mut last_m, mut lane_costs, mut stuck) = (f32x8::splat(simd, from.ground_m), f32x8::splat(simd, 0.0), 0);
+        let mut level_m = f32x8::splat(simd, from.level_m);
         for &[ahead_m, left_m] in &self.samples {
             let (ahead_m, left_m) = (f32x8::load_array(simd, ahead_m), f32x8::load_array(simd, left_m));
             let offsets_m = [ahead_m * east - left_m * north, ahead_m * north + left_m * east];
@@ -55,15 +61,22 @@ impl Fan {
             if stuck == (1 << LANES) - 1 {
                 break;
             }
-            let rises_m = ground_m - last_m;
+            let wanted_m = level_m.max(ground_m - rules.ironed_m).min(ground_m + rules.ironed_m);
+            let next_m = wanted_m.max(level_m - climbs_m).min(level_m + climbs_m).max(low_m).min(high_m);
+            let rises_m = next_m - level_m;
             lane_costs += (parts_m * parts_m + rises_m * rises_m * costs.lambda.climb_weight() as f32).sqrt();
-            last_m = ground_m;
+            (last_m, level_m) = (ground_m, next_m);
         }
-        let [low_m, high_m, last_m, lane_costs] =
-            [low_m.to_array(), high_m.to_array(), last_m.to_array(), lane_costs.to_array()];
+        let [low_m, high_m, last_m, level_m, lane_costs] =
+            [low_m.to_array(), high_m.to_array(), last_m.to_array(), level_m.to_array(), lane_costs.to_array()];
         std::array::from_fn(|lane| {
             let interval = HeightInterval { low_m: low_m[lane], high_m: high_m[lane] };
-            (stuck >> lane & 1 == 0).then_some(ArcEnd { interval, ground_m: last_m[lane], cost: lane_costs[lane] })
+            (stuck >> lane & 1 == 0).then_some(ArcEnd {
+                interval,
+                ground_m: last_m[lane],
+                level_m: level_m[lane],
+                cost: lane_costs[lane],
+            })
         })
     }
 }

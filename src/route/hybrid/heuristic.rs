@@ -7,7 +7,7 @@ use glam::{DVec2, IVec2};
 use rustc_hash::FxHashSet;
 
 use super::interval::HeightInterval;
-use super::lattice::{Lattice, Passability};
+use super::lattice::{Lattice, LatticeNode, Passability};
 use super::rules::SearchRules;
 use crate::curve::plan;
 use crate::road::SpanKind;
@@ -46,6 +46,7 @@ pub struct HeuristicField<'a> {
     labels: Vec<NodeLabel>,
     /// The cost of making up a metre of height.
     per_lacking_m: f32,
+    per_climbed_m: f32,
 }
 
 #[derive(Clone, Copy)]
@@ -53,6 +54,8 @@ struct NodeLabel {
     cost: f32,
     /// The heights from which the stop can be reached at that cost.
     interval: HeightInterval,
+    /// The height that its climbing has been paid up to.
+    level_m: f32,
     /// The index of the direction it was reached in.
     direction: Option<u8>,
     is_settled: bool,
@@ -89,7 +92,13 @@ impl<'a> HeuristicField<'a> {
         task: &Task,
     ) -> Result<Self, Cancelled> {
         let limits = &rules.limits;
-        let unreached = NodeLabel { cost: f32::INFINITY, interval: at_stop, direction: None, is_settled: false };
+        let unreached = NodeLabel {
+            cost: f32::INFINITY,
+            interval: at_stop,
+            level_m: at_stop.low_m.midpoint(at_stop.high_m),
+            direction: None,
+            is_settled: false,
+        };
         let mut wavefront = Wavefront {
             rules,
             lattice,
@@ -99,18 +108,12 @@ impl<'a> HeuristicField<'a> {
             grade: limits.max_grade as f32,
             hairpin_slope: (limits.max_earthwork_m / limits.min_radius_m + 1.5 * limits.max_grade) as f32,
         };
-        let stop_ground_m = rules.terrain.heights().height_at(stop) as f32;
+
         for (index, _) in lattice.corners(stop).into_iter().flatten() {
             if !matches!(lattice.nodes[index].passability, Passability::Blocked | Passability::Outside) {
                 let mut label = NodeLabel { cost: 0.0, ..unreached };
                 let length_m = lattice.position(index).distance(stop) as f32;
-                wavefront.advance(
-                    &mut label,
-                    length_m,
-                    stop_ground_m,
-                    lattice.nodes[index].ground_m,
-                    lattice.nodes[index].slope,
-                );
+                wavefront.advance(&mut label, length_m, lattice.nodes[index].ground_m, &lattice.nodes[index]);
                 wavefront.offer(index, label);
             }
         }
@@ -120,12 +123,18 @@ impl<'a> HeuristicField<'a> {
             let points = settled.map(|index| lattice.position(index)).collect();
             Visits { is_detailed: false, spacing_m: lattice.step_m.max_element(), points }
         });
-        Ok(Self { lattice, labels: wavefront.labels, per_lacking_m: (rules.costs.metre / limits.max_grade) as f32 })
+        Ok(Self {
+            lattice,
+            labels: wavefront.labels,
+            per_lacking_m: (tune!("LACKH", 1.5) / limits.max_grade) as f32,
+            per_climbed_m: rules.marginal_climb_cost(),
+        })
     }
 
     /// For a road at `point` that can have the heights in `interval`. `None` where the heuristic has not been.
     #[inline]
-    pub fn cost_from(&self, point: DVec2, interval: HeightInterval) -> Option<f32> {
+    pub fn cost_from(&self, point: DVec2, interval: HeightInterval, level_m: f32) -> Option<f32> {
+        let mut own_level_m = 0.0;
         let (mut cost, mut low_m, mut high_m, mut total) = (0.0, 0.0, 0.0, 0.0);
         for (index, weight) in self.lattice.corners(point)? {
             let label = &self.labels[index];
@@ -134,11 +143,13 @@ impl<'a> HeuristicField<'a> {
                 cost += weight * label.cost;
                 low_m += weight * label.interval.low_m;
                 high_m += weight * label.interval.high_m;
+                own_level_m += weight * label.level_m;
                 total += weight;
             }
         }
         (total > 0.0).then(|| {
             cost / total
+                + self.per_climbed_m * (own_level_m / total - level_m).abs()
                 + self.per_lacking_m * interval.gap_m(HeightInterval { low_m: low_m / total, high_m: high_m / total })
         })
     }
@@ -204,8 +215,8 @@ impl Wavefront<'_> {
         let before = label;
         let [near, far] = step.middle.map(|offset| nodes[from.wrapping_add_signed(offset)].ground_m);
         let middle_m = if (near + far).is_nan() { start.ground_m.midpoint(end.ground_m) } else { near.midpoint(far) };
-        let first_lack = self.advance(&mut label, step.length_m / 2.0, start.ground_m, middle_m, start.slope);
-        let lack = self.advance(&mut label, step.length_m / 2.0, middle_m, end.ground_m, end.slope).or(first_lack);
+        let first_lack = self.advance(&mut label, step.length_m / 2.0, middle_m, start);
+        let lack = self.advance(&mut label, step.length_m / 2.0, end.ground_m, end).or(first_lack);
         label.cost = before.cost + (label.cost - before.cost) * start.cost_factor.midpoint(end.cost_factor);
         self.offer(to, label);
         if let Some(kind) = lack {
@@ -232,7 +243,8 @@ impl Wavefront<'_> {
 
     /// Returns the span that would have helped, if the ground outran the grade.
     #[inline]
-    fn advance(&self, label: &mut NodeLabel, length_m: f32, from_m: f32, to_m: f32, slope: f32) -> Option<SpanKind> {
+    fn advance(&self, label: &mut NodeLabel, length_m: f32, to_m: f32, near: &LatticeNode) -> Option<SpanKind> {
+        let slope = near.slope;
         // Nodes can't lie exactly on the road, and on a slope that alone would look like earthwork.
         let earthwork_m =
             (self.rules.limits.max_earthwork_m as f32).max(OFF_NODE_SHARE * slope * self.lattice.step_m.x as f32);
@@ -241,9 +253,16 @@ impl Wavefront<'_> {
         label.interval =
             HeightInterval { low_m: band.nearest_to(interval.low_m), high_m: band.nearest_to(interval.high_m) };
         let length_m = length_m
-            + if lacking_m > 0.0 { lacking_m / self.grade * LACKING_LENGTH_COST * self.steepness(slope) } else { 0.0 };
-        label.cost += self.rules.step_cost(length_m, to_m - from_m)
-            + 0.5 * self.rules.earthwork_cost(length_m, label.interval, to_m);
+            + if lacking_m > 0.0 {
+                lacking_m / self.grade * tune!("LACK", LACKING_LENGTH_COST as f64) as f32 * self.steepness(slope)
+            } else {
+                0.0
+            };
+        let level_m = self.rules.next_level_m(label.level_m, to_m, self.grade * length_m, label.interval);
+        label.cost += self.rules.step_cost(length_m, level_m - label.level_m)
+            + length_m * near.ledge_cost
+            + tune!("HE", 0.5) as f32 * self.rules.earthwork_cost(length_m, label.interval, to_m, 0.0);
+        label.level_m = level_m;
         (lacking_m > 0.0).then(|| interval.span_past(band))
     }
 
@@ -268,7 +287,7 @@ impl Wavefront<'_> {
             if landing.is_empty() || node.passability == Passability::Blocked {
                 built_m += step.length_m;
             } else {
-                let rise_m = landing.nearest_to(nodes[from].ground_m) - nodes[from].ground_m;
+                let level_m = landing.nearest_to(start.level_m);
                 let (terrain, [near, far]) =
                     (self.rules.terrain, [from, index].map(|node| self.lattice.position(node)));
                 if !terrain.is_permitted(near, far, 0.0) {
@@ -276,8 +295,8 @@ impl Wavefront<'_> {
                 }
                 let cost = start.cost
                     + terrain.cost_factor_along(near, far) as f32
-                        * self.rules.span_cost(kind, count as f32 * step.length_m, built_m, rise_m);
-                return self.offer(index, NodeLabel { cost, interval: landing, ..start });
+                        * self.rules.span_cost(kind, count as f32 * step.length_m, built_m, level_m - start.level_m);
+                return self.offer(index, NodeLabel { cost, interval: landing, level_m, ..start });
             }
         }
     }

@@ -3,6 +3,7 @@
 use glam::{DVec2, IVec2};
 use rayon::prelude::*;
 
+use super::rules::SearchRules;
 use crate::road::Centreline;
 use crate::terrain::Terrain;
 
@@ -20,7 +21,10 @@ pub struct Lattice {
 #[derive(Clone, Copy)]
 pub struct LatticeNode {
     pub ground_m: f32,
+    /// From node to node.
     pub slope: f32,
+    /// For a metre of road.
+    pub ledge_cost: f32,
     pub cost_factor: f32,
     pub passability: Passability,
 }
@@ -39,13 +43,13 @@ pub enum Passability {
 impl Lattice {
     /// Covers the box from `min` to `max` with about `max_nodes`, no closer than `finest_step_m`.
     pub fn new(
-        terrain: &Terrain,
+        rules: &SearchRules,
         [min, max]: [DVec2; 2],
         max_nodes: usize,
         finest_step_m: f64,
         known_way: &[DVec2],
     ) -> Self {
-        let extent_m = max - min;
+        let (terrain, extent_m) = (rules.terrain, max - min);
         let wanted_m = (extent_m.element_product() / max_nodes as f64)
             .sqrt()
             .max(finest_step_m)
@@ -53,8 +57,13 @@ impl Lattice {
         let steps = (extent_m / wanted_m).ceil().max(DVec2::ONE);
         let step_m = extent_m / steps;
         let size = steps.as_ivec2() + 1 + 2 * BORDER;
-        let outside =
-            LatticeNode { ground_m: f32::NAN, slope: 0.0, cost_factor: 1.0, passability: Passability::Outside };
+        let outside = LatticeNode {
+            ground_m: f32::NAN,
+            slope: 0.0,
+            ledge_cost: 0.0,
+            cost_factor: 1.0,
+            passability: Passability::Outside,
+        };
         let mut lattice = Self {
             origin: min - f64::from(BORDER) * step_m,
             step_m,
@@ -69,6 +78,9 @@ impl Lattice {
                 return outside;
             }
             let point = lattice.position(index);
+            if rules.offset_band.is_some_and(|band| band.inset_m(point) < -0.71 * step_m.max_element()) {
+                return outside;
+            }
             let passability = match terrain.is_obstacle_near(point - step_m, point + step_m) {
                 false => Passability::Open,
                 true if terrain.is_open(terrain.cell_at(point)) => Passability::NearObstacle,
@@ -77,6 +89,7 @@ impl Lattice {
             LatticeNode {
                 ground_m: heights.height_at(point) as f32,
                 slope: 0.0,
+                ledge_cost: rules.ledge_cost(rules.slope_at(point)),
                 cost_factor: terrain.cost_factor_at(point) as f32,
                 passability,
             }

@@ -12,7 +12,7 @@ use super::rules::SearchRules;
 use super::track::Blockage;
 use super::tree::SearchState;
 use super::vicinity::{CLOSENESS_COST, MoveSample, Vicinity};
-use crate::road::{SpanKind, Stop};
+use crate::road::{OffsetBand, SpanKind, Stop};
 
 /// The turns of one step, as shares of the sharpest. The finest lets a road hold a grade across a steep slope.
 const TURN_SHARES: [f64; 7] = [0.0, 0.15, -0.15, 0.45, -0.45, 1.0, -1.0];
@@ -80,7 +80,7 @@ impl<'a> Moves<'a> {
         let insets_m = stops.iter().map(|stop| rules.terrain.heights().inset_m(stop.at));
         let edge_clearance_m =
             insets_m.filter(|&inset_m| inset_m >= rules.limits.width_m / 2.0).fold(f64::INFINITY, f64::min);
-        let fans = arcs.chunks(TURN_SHARES.len()).map(Fan::new).collect();
+        let fans = arcs.chunks(TURN_SHARES.len()).map(|arcs| Fan::new(arcs, &rules.limits)).collect();
         Self { rules, stops, step_m, arcs, fans, sharpest_turn, sample_step_m, edge_clearance_m }
     }
 
@@ -139,7 +139,10 @@ impl<'a> Moves<'a> {
         for (fan, arcs) in self.fans.iter().zip(self.arcs.chunks(TURN_SHARES.len())) {
             let ends = dispatch!(Level::new(), simd => fan.drive(simd, self.rules, from));
             is_blocked.get_or_insert(ends[0].is_none());
-            arcs.iter().zip(ends).filter_map(|(arc, end)| Some(self.end_of(from, arc, end?))).for_each(&mut report);
+            arcs.iter()
+                .zip(ends)
+                .filter_map(|(arc, end)| self.end_of(from, arc, end?, vicinity).ok())
+                .for_each(&mut report);
         }
         is_blocked?.then(|| self.drive(from, &self.arcs[0], vicinity).err()).flatten()
     }
@@ -149,8 +152,8 @@ impl<'a> Moves<'a> {
         let SearchRules { terrain, limits, costs, .. } = self.rules;
         let (start, heading) = (from.at.as_dvec2(), from.heading.as_dvec2());
         let part_m = (arc.length_m / arc.points.len() as f64) as f32;
-        let (climb_m, earthwork_m) = (limits.max_grade as f32 * part_m, limits.max_earthwork_m as f32);
-        let mut state = ArcEnd { interval: from.interval, ground_m: from.ground_m, cost: 0.0 };
+        let (climb_m, earthwork_m) = (arc.climb_per_part_m(limits), limits.max_earthwork_m as f32);
+        let mut state = ArcEnd { interval: from.interval, ground_m: from.ground_m, level_m: from.level_m, cost: 0.0 };
         let mut previous = start;
         for &offset in &arc.points {
             let point = start + heading.rotate(offset);
@@ -174,31 +177,49 @@ impl<'a> Moves<'a> {
                 state.interval = interval;
                 state.cost += if is_close { (CLOSENESS_COST * costs.metre) as f32 * part_m } else { 0.0 };
             }
-            state.cost += self.rules.step_cost(part_m, ground_m - state.ground_m);
-            (state.ground_m, previous) = (ground_m, point);
+            let level_m = self.rules.next_level_m(state.level_m, ground_m, climb_m, state.interval);
+            state.cost += self.rules.step_cost(part_m, level_m - state.level_m);
+            (state.ground_m, state.level_m, previous) = (ground_m, level_m, point);
         }
-        Ok(self.end_of(from, arc, state))
+        self.end_of(from, arc, state, vicinity)
     }
 
     #[inline]
-    fn end_of(&self, from: &SearchState, arc: &Arc, ArcEnd { interval, ground_m, cost }: ArcEnd) -> SearchState {
-        let SearchRules { terrain, limits, costs, .. } = self.rules;
+    fn end_of(&self, from: &SearchState, arc: &Arc, end: ArcEnd, vicinity: &Vicinity) -> Result<SearchState, Blockage> {
+        let (SearchRules { terrain, limits, costs, .. }, ArcEnd { interval, ground_m, level_m, cost }) =
+            (self.rules, end);
         let (start, heading) = (from.at.as_dvec2(), from.heading.as_dvec2());
-        let end = start + heading.rotate(arc.points[arc.points.len() - 1]);
-        // Tight bends cost more for each degree than easy ones.
+        let point = |index: usize| start + heading.rotate(arc.points[index]);
+        let (end, length_m, mut sweep) = (point(arc.points.len() - 1), arc.length_m as f32, from.sweep);
+        if vicinity.is_near_band_edge {
+            [point((arc.points.len() - 1) / 2), end].into_iter().try_for_each(|at| self.keep_in_band(at, from.leg))?;
+        }
+        // A chain of arcs zigzags where the smoothed road won't, so its turning is priced below the road's.
         let tightness = arc.turn.abs() * limits.min_radius_m / arc.length_m;
-        let turning = (costs.per_radian * arc.turn.abs() * (0.6 + 0.6 * tightness)) as f32;
-        let cost = cost + turning + self.rules.earthwork_cost(arc.length_m as f32, interval, ground_m);
-        SearchState {
+        let turning = costs.per_radian * arc.turn.abs() * (tune!("T0", 0.9) + tune!("T1", 1.0) * tightness)
+            + costs.curl(&mut sweep, arc.turn, arc.length_m);
+        let earthwork = length_m * self.rules.ledge_cost(vicinity.slope)
+            + self.rules.earthwork_cost(length_m, interval, ground_m, vicinity.slope);
+        Ok(SearchState {
             at: end.as_vec2(),
             heading: heading.rotate(arc.end_heading).normalize().as_vec2(),
             interval,
             ground_m,
-            along_m: from.along_m + arc.length_m as f32,
-            cost: from.cost + cost * terrain.cost_factor_along(start, end) as f32,
+            level_m,
+            sweep,
+            along_m: from.along_m + length_m,
+            cost: from.cost + (cost + turning as f32 + earthwork) * terrain.cost_factor_along(start, end) as f32,
             span: None,
             ..*from
-        }
+        })
+    }
+
+    fn keep_in_band(&self, at: DVec2, leg: u16) -> Result<(), Blockage> {
+        let is_inside = |band: &OffsetBand| {
+            let margin_m = (0.3 * self.rules.limits.width_m).min(0.1 * band.radius_m);
+            band.inset_m(at) >= margin_m.min(0.1 * self.to_nearest_stop_m(at, leg))
+        };
+        if self.rules.offset_band.is_none_or(is_inside) { Ok(()) } else { Err(Blockage::Band) }
     }
 
     /// Carries a span on to `to`. `None` if it can't go there, or has grown too long.
@@ -214,6 +235,9 @@ impl<'a> Moves<'a> {
                 }
                 Err(_) => return None,
             };
+        if vicinity.is_near_band_edge {
+            self.keep_in_band(to, leg).ok()?;
+        }
         let is_over_obstacle = is_near_obstacle && !terrain.is_open(terrain.cell_at(to));
         let ground_m = terrain.heights().height_at(to) as f32;
         let band = match is_over_obstacle {
@@ -247,15 +271,17 @@ impl<'a> Moves<'a> {
 
     fn land(&self, from: &SearchState, crossing: &OpenSpan) -> Option<SearchState> {
         let (interval, length_m) = (crossing.landing?, crossing.length_m as f32);
+        let level_m = interval.nearest_to(from.level_m);
         let cost_factor = self.rules.terrain.cost_factor_along(from.at.as_dvec2(), crossing.at) as f32;
         let cost = from.cost
             + cost_factor
-                * self.rules.span_cost(crossing.kind, length_m, crossing.built_m as f32, interval.gap_m(from.interval));
+                * self.rules.span_cost(crossing.kind, length_m, crossing.built_m as f32, level_m - from.level_m);
         let (at, along_m) = (crossing.at.as_vec2(), from.along_m + length_m);
         Some(SearchState {
             at,
             interval,
             ground_m: crossing.ground_m,
+            level_m,
             along_m,
             cost,
             span: Some(crossing.kind),
@@ -329,6 +355,12 @@ impl<'a> Moves<'a> {
         )
     }
 
+    /// The states after each of two arcs that arrive at a point on a heading.
+    pub fn biarc(&self, from: &SearchState, to: DVec2, heading: DVec2) -> Option<[SearchState; 2]> {
+        let joint = self.arc_to(from, biarc_joint(from.at.as_dvec2(), from.heading.as_dvec2(), to, heading)?)?;
+        Some([joint, self.arc_to(&joint, to)?])
+    }
+
     /// Reaches the next stop exactly, if it is near or straight ahead: by one arc, or by two if that is what its
     /// heading takes. Gives the state between the two arcs, if any, and the state at the stop.
     pub fn link(&self, from: &SearchState) -> Option<(Option<SearchState>, SearchState)> {
@@ -341,11 +373,10 @@ impl<'a> Moves<'a> {
         (is_near || is_ahead).then_some(())?;
         // One arc arrives on the mirror image of its first heading in the chord.
         let one_arc_heading = 2.0 * heading.project_onto(chord) - heading;
-        let joint = match stop.heading.filter(|fixed| fixed.distance(one_arc_heading) > 0.01) {
-            Some(fixed) => Some(self.arc_to(from, biarc_joint(at, heading, stop.at, fixed)?)?),
-            None => None,
+        let (joint, mut arrived) = match stop.heading.filter(|fixed| fixed.distance(one_arc_heading) > 0.01) {
+            Some(fixed) => self.biarc(from, stop.at, fixed).map(|[joint, arrived]| (Some(joint), arrived))?,
+            None => (None, self.arc_to(from, stop.at)?),
         };
-        let mut arrived = self.arc_to(joint.as_ref().unwrap_or(from), stop.at)?;
         let allowed: HeightInterval = self.rules.band_at(stop, next + 1 == self.stops.len());
         // The slack covers f32's rounding when the height is fixed.
         (arrived.interval.gap_m(allowed) < 0.01).then_some(())?;
@@ -353,7 +384,9 @@ impl<'a> Moves<'a> {
             low_m: allowed.nearest_to(arrived.interval.low_m),
             high_m: allowed.nearest_to(arrived.interval.high_m),
         };
-        arrived.leg += 1;
+        let level_m = arrived.interval.nearest_to(arrived.level_m);
+        arrived.cost += self.rules.marginal_climb_cost() * (level_m - arrived.level_m).abs();
+        (arrived.level_m, arrived.leg) = (level_m, arrived.leg + 1);
         Some((joint, arrived))
     }
 }

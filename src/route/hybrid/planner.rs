@@ -6,12 +6,13 @@ use rayon::prelude::*;
 use super::budget::SearchBudget;
 use super::heuristic::HeuristicField;
 use super::lattice::Lattice;
+use super::meeting::add_corridors;
 use super::rules::SearchRules;
 use super::search::{HybridSearch, Progress};
 use super::track::{Blockage, Departure, NoTrack, Track};
 use super::vicinity::{CLOSE_WIDTHS, crossing_cost_m};
 use crate::curve::plan;
-use crate::road::{CostWeights, Lambda, Limits, Neighbours, SpanRule, Stop};
+use crate::road::{CostWeights, Lambda, Limits, Neighbours, OffsetBand, SpanRule, Stop};
 use crate::route::effort::Effort;
 use crate::route::geodesic::find_geodesic;
 use crate::task::{Cancelled, Task};
@@ -27,22 +28,23 @@ pub struct HybridAStar<'a> {
     pub terrain: &'a Terrain,
     pub neighbours: &'a Neighbours,
     pub limits: &'a Limits,
-    pub lambda: Lambda,
+    pub band: Option<&'a OffsetBand>,
+    pub costs: CostWeights,
     pub task: &'a Task,
 }
 
 impl HybridAStar<'_> {
     fn rules(&self, budget: &SearchBudget) -> SearchRules<'_> {
-        let Self { terrain, neighbours, limits, lambda, .. } = *self;
-        SearchRules {
-            terrain,
-            neighbours,
-            limits: with_reserve(limits, budget.reserve),
-            costs: CostWeights::new(limits, lambda),
-        }
+        SearchRules::new(
+            self.terrain,
+            self.neighbours,
+            with_reserve(self.limits, budget.reserve),
+            self.band,
+            self.costs,
+        )
     }
 
-    /// One or two tracks through all the stops, the cheaper first.
+    /// Tracks through all the stops, each in a corridor of its own, the cheapest first.
     pub fn find(&self, stops: &[Stop], budget: SearchBudget) -> Result<Result<Vec<Track>, NoTrack>, Cancelled> {
         let (rules, task) = (self.rules(&budget), self.task);
         // Many legs share the nodes that four would get, which bounds the memory.
@@ -78,13 +80,15 @@ impl HybridAStar<'_> {
 
         // The end that ran out of options first is the one that is hemmed in.
         let dead_end = runs.iter().min_by_key(|run| run.grown).and_then(|run| run.search.dead_end());
-        let mut tracks: Vec<Track> = (runs.into_iter().zip([false, true]))
-            .filter_map(|(run, is_backwards)| match run.progress {
-                Progress::Found(track) => Some(if is_backwards { track.reversed() } else { track }),
-                _ => None,
-            })
-            .collect();
-        tracks.sort_by(|a, b| a.cost.total_cmp(&b.cost));
+        let [mut forward, backward] = runs;
+        let found = [forward.progress.track(), backward.progress.track().map(Track::reversed)];
+        let mut tracks: Vec<Track> = found.into_iter().flatten().collect();
+        add_corridors(
+            &mut tracks,
+            &mut forward.search,
+            &backward.search,
+            if budget.corridors > 2 { tune!("K", 4.0) as usize } else { budget.corridors },
+        );
         Ok(if tracks.is_empty() {
             Err(dead_end.or(parted).unwrap_or(NoTrack::Stuck { at: stops[0].at, blockage: Blockage::Obstacle }))
         } else {
@@ -132,7 +136,7 @@ fn with_reserve(limits: &Limits, reserve: f64) -> Limits {
     Limits {
         max_grade: limits.max_grade * (1.0 - 0.035 * reserve),
         min_radius_m: limits.min_radius_m * (1.0 + 0.08 * reserve),
-        max_earthwork_m: limits.max_earthwork_m * (1.0 - 0.12 * reserve),
+        max_earthwork_m: limits.max_earthwork_m * (1.0 - tune!("RES", 0.12) * reserve),
         bridge: limits.bridge.map(shortened),
         tunnel: limits.tunnel.map(shortened),
         ..*limits
@@ -157,8 +161,17 @@ impl LegLattice {
         let margin_m = budget.margin * (rules.least_length_m(from, to) + 16.0 * rules.limits.min_radius_m);
         let [min, max] = plan::bounds(ends.iter().chain(known_way).copied());
         let window = [(min - margin_m).max(DVec2::ZERO), (max + margin_m).min(terrain.heights().extent_m())];
-        let mut lattice =
-            Lattice::new(terrain, window, budget.lattice_nodes, 0.6 * rules.limits.min_radius_m, known_way);
+        let window = rules.offset_band.map_or(window, |band| {
+            let [min, max] = plan::bounds(band.bounds().into_iter().chain(ends));
+            [window[0].max(min - 1.0), window[1].min(max + 1.0)]
+        });
+        let mut lattice = Lattice::new(
+            rules,
+            window,
+            budget.lattice_nodes,
+            (0.6 * rules.limits.min_radius_m).min(rules.offset_band.map_or(f64::INFINITY, |band| band.radius_m)),
+            known_way,
+        );
         for line in rules.neighbours.lines_in(window).into_iter().map(|index| rules.neighbours.line(index)) {
             let width_m = line.vertices()[0].half_width_m() + rules.limits.widest_m() / 2.0;
             lattice.add_barrier(line, CLOSE_WIDTHS * width_m, crossing_cost_m(rules, line, width_m));
@@ -191,8 +204,13 @@ impl<'a> Racer<'a> {
 
 /// Runs the searches in equal rounds, so that when to stop never depends on which thread is faster.
 fn race(runs: &mut [Racer], budget: &SearchBudget, task: &Task) -> Result<(), Cancelled> {
-    let max_states = budget.max_states as f64 * (USUAL_SAMPLES_PER_STATE / runs[0].search.samples_per_state()).min(1.0);
-    let planned = (runs[0].search.expected_steps().max(60.0) * budget.states_per_step).min(0.6 * max_states);
+    let max_states = tune!("PACE", 1.0)
+        * budget.max_states as f64
+        * (USUAL_SAMPLES_PER_STATE / runs[0].search.samples_per_state()).min(1.0);
+    let planned = (runs[0].search.expected_steps().max(if budget.corridors > 2 { tune!("MINS", 250.0) } else { 60.0 })
+        * budget.states_per_step)
+        .min(0.6 * max_states / tune!("PACE", 1.0))
+        * tune!("PACE", 1.0);
     let per_round = (planned / ROUNDS).ceil() as usize;
     let mut last_round = max_states as usize / per_round;
     for round in 1.. {
@@ -206,7 +224,7 @@ fn race(runs: &mut [Racer], budget: &SearchBudget, task: &Task) -> Result<(), Ca
             [Progress::Searching, Progress::Searching] => {}
             // The other gets a little longer to do better…
             [Progress::Found(_), Progress::Searching] | [Progress::Searching, Progress::Found(_)] => {
-                last_round = last_round.min(round + round / 4)
+                last_round = last_round.min(round + (round as f64 * tune!("GRACE", 0.25)) as usize)
             }
             // …or to find what the first could not, which is seldom.
             [Progress::Searching, _] | [_, Progress::Searching] => last_round = last_round.min(round + ROUNDS as usize),

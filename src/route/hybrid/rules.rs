@@ -1,19 +1,79 @@
 //! The limits and costs as both the heuristic and the search apply them.
 
+use glam::DVec2;
+
 use super::interval::HeightInterval;
-use crate::road::{CostWeights, Limits, Neighbours, SpanKind, Stop};
+use crate::road::{CostWeights, Limits, Neighbours, OffsetBand, SpanKind, Stop};
 use crate::terrain::Terrain;
 
-#[derive(Clone, Copy)]
+/// The cost of a ledge is tabled up to this slope.
+const STEEPEST_SLOPE: f32 = 3.0;
+const SLOPE_STEPS: usize = 60;
+
 pub struct SearchRules<'a> {
     pub terrain: &'a Terrain,
     pub neighbours: &'a Neighbours,
     /// Tighter than the road's own, which leaves room for smoothing.
     pub limits: Limits,
+    pub offset_band: Option<&'a OffsetBand>,
     pub costs: CostWeights,
+    /// The road is taken to iron out any bump or dip of the ground that is no higher than this.
+    pub ironed_m: f32,
+    ledge_costs: [f32; SLOPE_STEPS + 1],
+    /// For a metre of road, times the depth and times its square.
+    depth_costs: [f32; 2],
 }
 
-impl SearchRules<'_> {
+impl<'a> SearchRules<'a> {
+    pub fn new(
+        terrain: &'a Terrain,
+        neighbours: &'a Neighbours,
+        limits: Limits,
+        offset_band: Option<&'a OffsetBand>,
+        costs: CostWeights,
+    ) -> Self {
+        let depth_m = limits.max_earthwork_m;
+        let ledge_costs = std::array::from_fn(|step| {
+            let slope = f64::from(STEEPEST_SLOPE) * step as f64 / SLOPE_STEPS as f64;
+            let benched = (0..=32).map(|part| costs.earthwork(-depth_m * f64::from(part) / 32.0, slope));
+            (benched.fold(f64::INFINITY, f64::min) + costs.walls(slope)) as f32
+        });
+        let at_depth = |depth_m: f64| costs.earthwork(depth_m, 0.0).midpoint(costs.earthwork(-depth_m, 0.0));
+        let [half, full] = [depth_m / 2.0, depth_m].map(at_depth);
+        let depth_costs = [(4.0 * half - full) / depth_m, (2.0 * full - 4.0 * half) / (depth_m * depth_m)]
+            .map(|cost| (tune!("DEPTH", 1.0) * cost) as f32);
+        let ironed_m = (depth_m
+            * (costs.lambda.climb_weight().sqrt() / tune!("IRON", 40.0)).clamp(tune!("IRON0", 0.15), 0.9))
+            as f32;
+        Self { terrain, neighbours, limits, offset_band, costs, ironed_m, ledge_costs, depth_costs }
+    }
+
+    /// For a metre of road across a hillside, at its best depth.
+    #[inline]
+    pub fn ledge_cost(&self, slope: f32) -> f32 {
+        let steps = slope.min(STEEPEST_SLOPE) * (SLOPE_STEPS as f32 / STEEPEST_SLOPE);
+        let below = (steps as usize).min(SLOPE_STEPS - 1);
+        self.ledge_costs[below] + (self.ledge_costs[below + 1] - self.ledge_costs[below]) * (steps - below as f32)
+    }
+
+    #[inline]
+    pub fn slope_at(&self, point: DVec2) -> f32 {
+        self.costs.hillside(self.terrain.heights(), point).length() as f32
+    }
+
+    /// The road's likely height after a step. It holds its level until the ground leaves it, and then follows.
+    #[inline]
+    pub fn next_level_m(&self, level_m: f32, ground_m: f32, climb_m: f32, interval: HeightInterval) -> f32 {
+        let wanted_m = HeightInterval::around(ground_m, self.ironed_m).nearest_to(level_m);
+        interval.nearest_to(HeightInterval::around(level_m, climb_m).nearest_to(wanted_m))
+    }
+
+    /// What a metre more of rise or fall adds to a road that is climbing anyway.
+    pub fn marginal_climb_cost(&self) -> f32 {
+        let grade = self.limits.max_grade.min(0.15) / 2.0;
+        (self.costs.lambda.climb_weight() * grade / self.costs.metre) as f32
+    }
+
     /// The heights allowed over dry ground. A cutting never goes below the water level.
     #[inline]
     pub fn band(&self, ground_m: f32, earthwork_m: f32) -> HeightInterval {
@@ -45,19 +105,16 @@ impl SearchRules<'_> {
         (length_m * length_m + self.costs.lambda.climb_weight() as f32 * rise_m * rise_m).sqrt()
     }
 
-    /// For the least cut or fill that `interval` allows.
+    /// For the least cut or fill that `interval` allows, on top of the ledge's.
     #[inline]
-    pub fn earthwork_cost(&self, length_m: f32, interval: HeightInterval, ground_m: f32) -> f32 {
-        let depth = (interval.nearest_to(ground_m) - ground_m) / self.limits.max_earthwork_m as f32;
-        self.costs.full_earthwork as f32 * length_m * (depth * depth).min(1.0)
+    pub fn earthwork_cost(&self, length_m: f32, interval: HeightInterval, ground_m: f32, slope: f32) -> f32 {
+        let depth_m = (interval.nearest_to(ground_m) - ground_m).abs().min(self.limits.max_earthwork_m as f32);
+        length_m * depth_m * (self.depth_costs[0] + depth_m * self.depth_costs[1] * (1.0 + 4.0 * slope * slope))
     }
 
     /// Only the part that an embankment or a cutting can't do counts as `built_m`.
     pub fn span_cost(&self, kind: SpanKind, length_m: f32, built_m: f32, rise_m: f32) -> f32 {
-        let premium = self.limits.span_rule(kind).map_or(f64::INFINITY, |rule| rule.cost_per_m - 1.0) as f32;
-        // Abutments and portals cost as much as a stretch of the span, which keeps a road from hopping every ditch.
-        let ends_m = 3.0 * self.limits.width_m as f32;
-        self.step_cost(length_m, rise_m) + premium * (built_m + ends_m) + self.costs.full_earthwork as f32 * length_m
+        self.step_cost(length_m, rise_m) + self.costs.span(kind, length_m.into(), built_m.into()) as f32
     }
 
     /// The least length of a road between two stops.

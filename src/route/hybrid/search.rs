@@ -14,8 +14,12 @@ use super::rules::SearchRules;
 use super::track::{Blockage, Departure, NoTrack, Track};
 use super::tree::{SearchState, StateTree};
 use crate::curve::plan::direction;
-use crate::road::{SpanKind, Stop};
+use crate::road::{SpanKind, Stop, Sweep};
 
+/// For a metre of road in hills.
+const TYPICAL_EARTHWORK_COST: f64 = 0.5;
+/// In cut, near the ground, or on fill.
+const LEVELS: u64 = 3;
 const START_HEADINGS: u32 = 32;
 /// Just enough that a diagonal step leaves its bin.
 const BINS_PER_STEP: f64 = 1.4;
@@ -44,6 +48,7 @@ pub struct HybridSearch<'a> {
     first_estimate: f32,
     /// The grown state with the lowest estimate.
     furthest: Option<u32>,
+    grown: Vec<u32>,
     /// The successors of one state, kept for its allocation.
     reached: Vec<SearchState>,
 }
@@ -69,6 +74,12 @@ pub enum Progress {
     Exhausted,
 }
 
+impl Progress {
+    pub fn track(self) -> Option<Track> {
+        if let Self::Found(track) = self { Some(track) } else { None }
+    }
+}
+
 impl<'a> HybridSearch<'a> {
     /// It sets out from any of `departures`, for which the first of `stops` stands.
     pub fn new(
@@ -81,7 +92,13 @@ impl<'a> HybridSearch<'a> {
     ) -> Self {
         let moves = Moves::new(rules, stops, shortest_step_m);
         let leg_cost = |leg: usize| {
-            heuristics[leg].cost_from(stops[leg].at, rules.band_at(&stops[leg], leg == 0)).unwrap_or(f32::INFINITY)
+            heuristics[leg]
+                .cost_from(
+                    stops[leg].at,
+                    rules.band_at(&stops[leg], leg == 0),
+                    stops[leg].height_on(rules.terrain) as f32,
+                )
+                .unwrap_or(f32::INFINITY)
         };
         let cost_from_leg = |first: usize| (first..heuristics.len()).map(leg_cost).sum::<f32>();
         let mut search = Self {
@@ -97,6 +114,7 @@ impl<'a> HybridSearch<'a> {
             heuristic_weight,
             first_estimate: cost_from_leg(0),
             furthest: None,
+            grown: Vec::new(),
             reached: Vec::new(),
             moves,
         };
@@ -113,11 +131,14 @@ impl<'a> HybridSearch<'a> {
         let around = (0..START_HEADINGS)
             .map(|index| direct.rotate(direction(TAU * f64::from(index) / f64::from(START_HEADINGS))));
         for heading in stop.heading.map_or_else(|| around.collect(), |fixed| vec![fixed]) {
+            let ground_m = self.rules.terrain.heights().height_at(stop.at) as f32;
             let state = SearchState {
                 at: stop.at.as_vec2(),
                 heading: heading.as_vec2(),
                 interval: self.rules.band_at(stop, true),
-                ground_m: self.rules.terrain.heights().height_at(stop.at) as f32,
+                ground_m,
+                level_m: stop.height_on(self.rules.terrain) as f32,
+                sweep: Sweep::default(),
                 along_m: 0.0,
                 cost: *cost as f32,
                 estimate: 0.0,
@@ -133,9 +154,39 @@ impl<'a> HybridSearch<'a> {
         crate::task::Visits { is_detailed: true, spacing_m: self.bins_per_m.recip().into(), points }
     }
 
+    pub fn rules(&self) -> &'a SearchRules<'a> {
+        self.rules
+    }
+
+    pub fn tree(&self) -> &StateTree {
+        &self.tree
+    }
+
+    pub fn step_m(&self) -> f64 {
+        self.moves.step_m
+    }
+
+    pub fn grown(&self) -> impl Iterator<Item = u32> {
+        self.grown.iter().copied()
+    }
+
+    /// Its states that meet a state of the search from the other end head on.
+    pub fn facing(&self, other: &SearchState) -> impl Iterator<Item = u32> {
+        let turned =
+            SearchState { heading: -other.heading, leg: self.heuristics.len() as u16 - 1 - other.leg, ..*other };
+        (0..LEVELS).filter_map(move |level| Some(self.bins.get(&self.bin_at_level(&turned, level))?.id))
+    }
+
+    /// Drives from one of its states to a point and a heading, and returns the state there.
+    pub fn join(&mut self, from: u32, to: DVec2, heading: DVec2) -> Option<u32> {
+        let [joint, arrived] = self.moves.biarc(self.tree.state(from), to, heading)?;
+        let joint = self.tree.add(joint, Some(from));
+        Some(self.tree.add(arrived, Some(joint)))
+    }
+
     /// About how many steps the road will take.
     pub fn expected_steps(&self) -> f64 {
-        f64::from(self.first_estimate) / self.rules.costs.metre / self.moves.step_m
+        f64::from(self.first_estimate) / (self.rules.costs.metre + TYPICAL_EARTHWORK_COST) / self.moves.step_m
     }
 
     pub fn samples_per_state(&self) -> f64 {
@@ -158,7 +209,7 @@ impl<'a> HybridSearch<'a> {
         let heuristic_weight = if is_behind {
             (self.heuristic_weight * 1.08).min(MAX_HEURISTIC_WEIGHT)
         } else {
-            (self.heuristic_weight / 1.03).max(MIN_HEURISTIC_WEIGHT)
+            (self.heuristic_weight / 1.03).max(tune!("WMIN", MIN_HEURISTIC_WEIGHT as f64) as f32)
         };
         if heuristic_weight != self.heuristic_weight {
             self.heuristic_weight = heuristic_weight;
@@ -188,11 +239,7 @@ impl<'a> HybridSearch<'a> {
             }
             let state = *self.tree.state(id);
             if usize::from(state.leg) == self.heuristics.len() {
-                return Progress::Found(self.tree.track_to(
-                    id,
-                    self.rules.limits.max_grade as f32,
-                    self.rules.limits.min_radius_m / 4.0,
-                ));
+                return Progress::Found(self.tree.track_to(id, state.height_m(), &self.rules.limits));
             }
             let bin = self.bin(&state);
             let Some(holder) = self.bins.get_mut(&bin) else { continue };
@@ -205,6 +252,7 @@ impl<'a> HybridSearch<'a> {
             if self.furthest.is_none_or(|furthest| state.estimate < self.tree.state(furthest).estimate) {
                 self.furthest = Some(id);
             }
+            self.grown.push(id);
             self.grow(id, &state);
             count -= 1;
         }
@@ -245,7 +293,9 @@ impl<'a> HybridSearch<'a> {
         if rival.merit < state.cost {
             return;
         }
-        let Some(estimate) = self.heuristics[leg].cost_from(state.at.as_dvec2(), state.interval) else { return };
+        let Some(estimate) = self.heuristics[leg].cost_from(state.at.as_dvec2(), state.interval, state.level_m) else {
+            return;
+        };
         state.estimate = estimate + self.later_costs[leg];
         let holder = BinHolder { id: self.tree.len() as u32, merit: state.cost + state.estimate };
         if holder.merit >= rival.merit || holder.merit.is_nan() {
@@ -262,12 +312,15 @@ impl<'a> HybridSearch<'a> {
 
     #[inline]
     fn bin(&self, state: &SearchState) -> Bin {
-        let tile = (state.at * self.bins_per_m).as_uvec2();
-        let heading = (turn_share(state.heading) * self.heading_bins) as u64;
-        // In cut, near the ground, or on fill.
         let offset = (state.interval.low_m.midpoint(state.interval.high_m) - state.ground_m)
             / self.rules.limits.max_earthwork_m as f32;
-        let level = u64::from(offset > -0.35) + u64::from(offset > 0.35);
+        self.bin_at_level(state, u64::from(offset > -0.35) + u64::from(offset > 0.35))
+    }
+
+    #[inline]
+    fn bin_at_level(&self, state: &SearchState, level: u64) -> Bin {
+        let tile = (state.at * self.bins_per_m).as_uvec2();
+        let heading = (turn_share(state.heading) * self.heading_bins) as u64;
         Bin(u64::from(tile.x) ^ u64::from(tile.y) << 22 ^ heading << 44 ^ level << 52 ^ u64::from(state.leg) << 54)
     }
 }

@@ -5,7 +5,7 @@ use glam::{DVec2, Vec3Swizzles};
 use super::budget::SearchBudget;
 use super::planner::HybridAStar;
 use super::track::{NoTrack, Track};
-use crate::road::{Class, Lambda, Neighbours, Stop, Structures};
+use crate::road::{Class, CostWeights, Lambda, Neighbours, Stop, Structures};
 use crate::task::Task;
 use crate::terrain::{Heightmap, Terrain, Water};
 
@@ -17,7 +17,8 @@ fn search(height_m: impl Fn(DVec2) -> f64, ends: [[f64; 2]; 2]) -> Result<Track,
         terrain: &terrain,
         neighbours: &Neighbours::default(),
         limits: &class.limits().unwrap(),
-        lambda: Lambda::DEFAULT,
+        band: None,
+        costs: CostWeights::of(&class, Lambda::DEFAULT).unwrap(),
         task: &Task::default(),
     };
     let stops = ends.map(|end| Stop::from(DVec2::from(end)));

@@ -2,7 +2,7 @@
 
 use glam::{DVec2, DVec3, Vec2};
 
-use crate::road::{SpanKind, Stop};
+use crate::road::{Limits, SpanKind, Stop, for_each_near_pair};
 
 /// A chain of arcs and straights that keeps the limits, but changes its curvature and grade abruptly.
 #[derive(Clone, Debug)]
@@ -14,6 +14,19 @@ pub struct Track {
 }
 
 impl Track {
+    /// For points that come from no search.
+    pub fn through(points: Vec<TrackPoint>) -> Self {
+        Self { points, cost: 0.0, first_heading: Vec2::ZERO }
+    }
+
+    pub(super) fn crowds_itself(&self, limits: &Limits) -> bool {
+        let (positions, mut is_crowded) = (self.points.iter().map(|point| point.position).collect::<Vec<_>>(), false);
+        for_each_near_pair(&positions, limits, 0.0, 0.0, |pair| {
+            is_crowded |= pair.apart_m < 0.9 * limits.leg_gap_m(limits.widest_m(), pair.along_m, pair.rise_m);
+        });
+        is_crowded
+    }
+
     pub(super) fn reversed(mut self) -> Self {
         // Each span belongs to the step before its point, which is now the step after.
         for index in 1..self.points.len() {
@@ -49,6 +62,8 @@ pub enum Blockage {
     Obstacle,
     MapEdge,
     Forbidden,
+    /// The edge of the band that it has to keep to.
+    Band,
     Road,
     /// The ground kept free around a place or a junction.
     KeepOut,

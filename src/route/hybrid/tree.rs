@@ -5,7 +5,7 @@ use glam::{DVec2, Vec2};
 use super::arc::Arc;
 use super::interval::HeightInterval;
 use super::track::{Track, TrackPoint};
-use crate::road::{Limits, SpanKind};
+use crate::road::{Limits, SpanKind, Sweep};
 
 /// The end of a partial road. It is in f32 because a search may hold a million.
 #[derive(Clone, Copy)]
@@ -14,6 +14,9 @@ pub struct SearchState {
     pub heading: Vec2,
     pub interval: HeightInterval,
     pub ground_m: f32,
+    /// The height that its climbing has been paid up to.
+    pub level_m: f32,
+    pub sweep: Sweep,
     pub along_m: f32,
     pub cost: f32,
     /// The heuristic's cost from here to the end.
@@ -25,7 +28,7 @@ pub struct SearchState {
 }
 
 impl SearchState {
-    fn height_m(&self) -> f32 {
+    pub fn height_m(&self) -> f32 {
         self.interval.nearest_to(self.ground_m)
     }
 }
@@ -57,6 +60,10 @@ impl StateTree {
 
     pub fn state(&self, id: u32) -> &SearchState {
         &self.states[id as usize]
+    }
+
+    pub fn parent_of(&self, id: u32) -> Option<u32> {
+        Some(self.links(id).parent).filter(|&parent| parent != id)
     }
 
     fn links(&self, id: u32) -> Links {
@@ -115,9 +122,10 @@ impl StateTree {
     }
 
     /// The road that ends in a state, with heights as near the ground as the grade allows.
-    pub fn track_to(&self, last: u32, max_grade: f32, step_m: f64) -> Track {
+    pub fn track_to(&self, last: u32, mut height_m: f32, limits: &Limits) -> Track {
+        let (max_grade, step_m) = (limits.max_grade as f32, limits.min_radius_m / 4.0);
         let mut points = Vec::new();
-        let (mut id, mut height_m) = (last, self.state(last).height_m());
+        let mut id = last;
         while self.links(id).depth > 0 {
             let (end, start) = (self.state(id), self.state(self.links(id).parent));
             let allowed =

@@ -27,6 +27,10 @@ const KEEP_OUT_STEP_M: f64 = 1.5;
 pub struct Vicinity<'a> {
     /// An obstacle or the map's edge is within reach.
     pub is_cramped: bool,
+    /// The edge of the band that the road keeps to is within reach.
+    pub is_near_band_edge: bool,
+    /// Of the hillside.
+    pub slope: f32,
     roads: Vec<NearRoad<'a>>,
     keep_outs: Vec<KeepOut>,
     pads: Vec<&'a Stop>,
@@ -57,6 +61,8 @@ impl<'a> Vicinity<'a> {
         let inset_m = terrain.heights().inset_m(at);
         let mut vicinity = Self {
             is_cramped: inset_m < reach_m || terrain.is_obstacle_near(at - reach_m, at + reach_m),
+            is_near_band_edge: rules.offset_band.is_some_and(|band| band.inset_m(at) < reach_m),
+            slope: rules.slope_at(at),
             pads: stops.iter().filter(|stop| stop.pad_m > 0.0 && stop.at.distance(at) < stop.pad_m + reach_m).collect(),
             ..Self::default()
         };

@@ -21,10 +21,22 @@ pub struct CachedRoad {
     pub parts: Parts,
     /// The distances along a part at which the ground no longer allows it.
     pub damage_m: Vec<f64>,
-    /// The zones have changed so that another way may be cheaper.
+    /// The zones or λ have changed so that another way may be cheaper.
     pub may_be_improved: bool,
     /// What is to blame if it has to move.
     pub cause: Cause,
+    pub revision: Revision,
+}
+
+/// The least that has to be done with a road.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Revision {
+    /// Whatever mends its damage.
+    Local,
+    /// Its damage has to be searched again.
+    Reroute,
+    /// All of it has to be smoothed again.
+    Whole,
 }
 
 impl CachedRoad {
@@ -36,10 +48,13 @@ impl CachedRoad {
             damage_m: Vec::new(),
             may_be_improved: false,
             cause: Cause::Network,
+            revision: Revision::Local,
         };
         let (ground, has_locks) = (&resolved.ground, resolved.request.has_locks());
         for part in &record.parts {
-            (part.stops.len() == resolved.request.stops.len()).then_some(())?;
+            if part.stops.len() != resolved.request.stops.len() {
+                return None;
+            }
             // A setting that shapes nothing, such as the bank, still changes what is measured.
             let road =
                 match part.measured.as_ref().filter(|measured| measured.road.request.class == resolved.request.class) {
@@ -55,7 +70,9 @@ impl CachedRoad {
             let (now, then) = (GroundFingerprint::of(&road, ground), part.ground_fingerprint);
             let is_all_locked = has_locks && !road.locked_segments().contains(&false);
             if now.ground != then.ground {
-                (!is_all_locked).then_some(())?;
+                if is_all_locked {
+                    return None;
+                }
                 let violation_points = road.violation_points(ground.terrain());
                 cached.cause = if violation_points.iter().any(|violation| violation.kind == ViolationKind::Forbidden) {
                     Cause::Zones
@@ -84,8 +101,11 @@ impl CachedRoad {
         for (end, part) in [&self.parts[0], last].into_iter().enumerate() {
             let (stop, point) = (resolved.end_stops()[end], part.alignment.ends()[end]);
             let wanted = &resolved.request.stops[stop];
+            let is_slid = self.record.shared_m[end * self.parts.len()] > 0.0;
             let is_sound = if resolved.lands_at(stop) {
                 true
+            } else if self.is_edited() && !is_slid && wanted.at.distance(point.xy()) >= TOUCH_M {
+                network.neighbours().middle_under(wanted.at).is_some_and(|middle| middle.distance(point.xy()) < TOUCH_M)
             } else if wanted.at.distance(point.xy()) >= TOUCH_M {
                 let joined_at =
                     network.neighbours().middle_under(wanted.at).filter(|_| network.locate(wanted.at).is_none());
@@ -113,6 +133,10 @@ impl CachedRoad {
         loose_m
     }
 
+    pub fn is_edited(&self) -> bool {
+        matches!(self.cause, Cause::Waypoints | Cause::Settings)
+    }
+
     fn still_shares(&self, hop: usize, ends: [DVec2; 2], resolved: &ResolvedRoad, network: &Network) -> bool {
         let longest_m = if resolved.purpose == RoadPurpose::Join {
             f64::INFINITY
@@ -138,11 +162,20 @@ fn is_height_sound(resolved: &ResolvedRoad, network: &Network, part: &LaidRoad, 
         || network.neighbours().projections(wanted.at, 2.0 * class.widest_m()).next().is_some()
 }
 
-fn measure(part: &CachedPart, resolved: &ResolvedRoad) -> LaidRoad {
-    let stop = |(&at, wanted): (&DVec2, &Stop)| if at.distance(wanted.at) < TOUCH_M { *wanted } else { at.into() };
-    let request = RoadRequest {
-        stops: part.stops.iter().zip(&resolved.request.stops).map(stop).collect(),
-        ..resolved.request.clone()
+/// As it lies, under what is asked of it now. Its stops are those that it was laid through.
+pub(super) fn measure(part: &CachedPart, resolved: &ResolvedRoad) -> LaidRoad {
+    let (wanted, last) = (&resolved.request.stops, part.stops.len() - 1);
+    let stop = |(index, &at): (usize, &DVec2)| {
+        let same_role = match index {
+            0 => &wanted[..1],
+            _ if index == last => &wanted[wanted.len() - 1..],
+            _ if wanted.len() == part.stops.len() => &wanted[index..=index],
+            _ => &wanted[1..wanted.len() - 1],
+        };
+        same_role.iter().find(|own| own.at.distance(at) < TOUCH_M).copied().unwrap_or(at.into())
     };
+    let mut request =
+        RoadRequest { stops: part.stops.iter().enumerate().map(stop).collect(), ..resolved.request.clone() };
+    request.legs.resize_with(last, Default::default);
     resolved.road_of(&request, part.alignment.clone(), Effort::Full)
 }

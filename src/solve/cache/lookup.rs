@@ -5,6 +5,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::records::{CacheRecord, CachedPart, SolveCache};
+use crate::project::RoadId;
 use crate::road::TOUCH_M;
 use crate::solve::digest::Digest;
 use crate::solve::resolve::ResolvedRoad;
@@ -13,13 +14,14 @@ use crate::solve::resolve::ResolvedRoad;
 pub struct CacheLookup<'a> {
     cache: &'a SolveCache,
     by_inputs: FxHashMap<Digest, Vec<&'a Arc<CacheRecord>>>,
+    by_id: FxHashMap<RoadId, &'a Arc<CacheRecord>>,
 }
 
 impl<'a> CacheLookup<'a> {
     pub fn new(cache: &'a SolveCache) -> Self {
         let mut by_inputs: FxHashMap<Digest, Vec<&Arc<CacheRecord>>> = FxHashMap::default();
         cache.records.iter().rev().for_each(|record| by_inputs.entry(record.inputs).or_default().push(record));
-        Self { cache, by_inputs }
+        Self { cache, by_inputs, by_id: cache.records.iter().rev().map(|record| (record.id, record)).collect() }
     }
 
     /// Inputs count rather than ids, which shift when a script inserts a road without one.
@@ -31,8 +33,17 @@ impl<'a> CacheLookup<'a> {
                 records.iter().rposition(|record| record.id == resolved.label.id).or(records.len().checked_sub(1))?;
             Some(Arc::clone(records.remove(own)))
         });
-        let migrated = || self.cache.records.iter().find(|record| record.is_migrated && record.id == resolved.label.id);
+        let migrated = || self.by_id.get(&resolved.label.id).copied().filter(|record| record.is_migrated);
         same.or_else(|| migrated().cloned()).or_else(|| self.newly_constrained(resolved))
+    }
+
+    /// The record of a road that has been edited, if it can go on from that shape.
+    pub fn edited(&self, resolved: &ResolvedRoad) -> Option<Arc<CacheRecord>> {
+        let (record, steering) = (self.by_id.get(&resolved.label.id)?, resolved.steering()?);
+        let is_unclaimed = self.by_inputs[&record.inputs].iter().any(|other| other.id == record.id);
+        let has_same_sketch =
+            record.steering.map_or_else(|| resolved.had_rules(record.rules), |old| old.sketch == steering.sketch);
+        (is_unclaimed && has_same_sketch && !record.parts.is_empty()).then(|| Arc::clone(record))
     }
 
     /// Locking a stretch changes a road's inputs, but is no reason to move the rest of it.

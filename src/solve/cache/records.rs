@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use glam::{DVec2, Vec3Swizzles};
+use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 use super::junction_ids::JunctionLedger;
@@ -10,7 +11,7 @@ use crate::project::{Document, IdLedger, RoadId};
 use crate::quantity::units;
 use crate::road::{Alignment, LaidRoad};
 use crate::solve::digest::{Digest, Digester};
-use crate::solve::resolve::RoadProblem;
+use crate::solve::resolve::{RoadProblem, Steering};
 use crate::solve::terrain::{ClassTerrain, Serial};
 
 #[derive(Clone, Debug, Default)]
@@ -46,6 +47,9 @@ pub struct CacheRecord {
     /// This and the next two are as the road gives them.
     pub inputs: Digest,
     pub rules: Digest,
+    /// The first lock files have none.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub steering: Option<Steering>,
     #[serde(rename = "ties")]
     pub constraint_count: usize,
     /// For a road that `connect` made.
@@ -136,6 +140,21 @@ impl SolveCache {
         rest.records.retain(|record| record.parts.iter().all(|part| part.id != id) && record.id != id);
         rest.failures.retain(|failure| failure.id != id);
         rest
+    }
+
+    /// For the next step of a drag: these roads, but with those that have been edited as they were last shown. What
+    /// the drag has only brushed past goes back.
+    pub(in crate::solve) fn with_edited_roads_of(&self, shown: &Self) -> Self {
+        let own: FxHashMap<RoadId, &Arc<CacheRecord>> = self.records.iter().map(|record| (record.id, record)).collect();
+        let is_edited = |record: &&Arc<CacheRecord>| {
+            own.get(&record.id).map_or(record.link.is_none(), |before| before.inputs != record.inputs)
+        };
+        let mut edited: FxHashMap<RoadId, &Arc<CacheRecord>> =
+            shown.records.iter().filter(is_edited).map(|record| (record.id, record)).collect();
+        let mut records: Vec<_> =
+            self.records.iter().map(|record| Arc::clone(edited.remove(&record.id).unwrap_or(record))).collect();
+        records.extend(shown.records.iter().filter(|record| edited.contains_key(&record.id)).cloned());
+        Self { records, ..self.clone() }
     }
 
     pub(in crate::solve) fn failure_of(&self, attempt: Attempt) -> Option<&Failure> {

@@ -1,7 +1,9 @@
 //! Hashes of what shapes a road, by which a solve recognises the roads of an earlier one.
 
+use serde::{Deserialize, Serialize};
+
 use crate::project::{RoadId, Sketch};
-use crate::road::{Class, GEODESIC, LockedAlignment, RoadRequest};
+use crate::road::{Class, GEODESIC, Lambda, LockedAlignment, RoadRequest};
 use crate::solve::digest::{Digest, Digester};
 
 /// A stop that is to be moved onto another road.
@@ -48,7 +50,9 @@ impl Fingerprint {
 /// The class with the usual value for each setting that shapes none of its roads.
 pub fn shaping_values(class: Class) -> Class {
     let usual = Class::built_in(GEODESIC).expect("it is built in");
-    let Some(limits) = class.limits() else { return Class { width: class.width, ..usual } };
+    let Some(limits) = class.limits() else {
+        return Class { width: class.width, max_offset: class.max_offset, ..usual };
+    };
     let [bridges, tunnels] = [limits.bridge, limits.tunnel].map(|rule| if rule.is_some() { class } else { usual });
     Class {
         max_bank: usual.max_bank,
@@ -74,6 +78,10 @@ fn rules_of(RoadRequest { lambda, tolerance_m, .. }: &RoadRequest, class: &Class
         .add([class.max_grade.into(), class.max_bank.into(), class.bridge_cost.into(), class.tunnel_cost.into()])
         .add([class.cut_slope.into(), class.fill_slope.into(), lambda.get()])
         .add_optional([*tolerance_m]);
+    let later = [class.max_offset.map(f64::from), class.design_speed.map(f64::from)];
+    if later != [None; 2] {
+        digester.add_optional(later);
+    }
     digester
 }
 
@@ -90,4 +98,12 @@ fn add_course(digester: &mut Digester, request: &RoadRequest) {
             digester.add([index as f64, f64::from(*spans_freely)]).add_alignment(alignment);
         }
     }
+}
+
+/// What the designer has said of where a road should go, besides its waypoints and limits.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Steering {
+    pub lambda: Lambda,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub sketch: Option<Digest>,
 }

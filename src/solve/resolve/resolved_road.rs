@@ -4,13 +4,13 @@ use std::sync::Arc;
 
 use glam::{DVec2, Vec3Swizzles};
 
-use super::fingerprint::{Fingerprint, Landing};
+use super::fingerprint::{Fingerprint, Landing, Steering};
 use crate::curve::plan;
 use crate::network::RoadPurpose;
 use crate::project::{PlaceId, Road, RoadId, Sketch};
 use crate::road::{Alignment, Class, LaidRoad, RoadRequest, Stop, Violation};
 use crate::route::Effort;
-use crate::solve::digest::Digest;
+use crate::solve::digest::{Digest, Digester};
 use crate::solve::terrain::ClassTerrain;
 
 #[derive(Clone)]
@@ -62,6 +62,12 @@ impl ResolvedRoad {
         let first_release = Fingerprint::first_release_classes(request.class)
             .map(|class| Fingerprint::of(request, &class, sketch.as_deref(), landings, *reuses));
         [Fingerprint { rules: self.rules, inputs: self.inputs }].into_iter().chain(first_release)
+    }
+
+    /// `None` for a road with no limits, which is always the exact geodesic, and so never goes on from its last shape.
+    pub fn steering(&self) -> Option<Steering> {
+        let sketch = self.sketch.as_ref().map(|sketch| Digester::default().add_sketch(sketch).finish());
+        self.request.class.is_engineered.then_some(Steering { lambda: self.request.lambda, sketch })
     }
 
     pub fn had_rules(&self, rules: Digest) -> bool {

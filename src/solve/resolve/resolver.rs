@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use glam::DVec2;
 use rustc_hash::FxHashMap;
 
 use super::fingerprint::{Fingerprint, Landing, shaping_values};
@@ -9,8 +10,8 @@ use super::problem::RoadProblem;
 use super::resolved_road::{ResolvedRoad, RoadLabel, RoadSource};
 use crate::align::{RoadError, check_stops};
 use crate::network::RoadPurpose;
-use crate::project::{Anchor, Document, Place, Road};
-use crate::road::{Alignment, Class, LegRequest, LockedAlignment, RoadRequest, Stop};
+use crate::project::{Anchor, Document, Place, Road, Sketch};
+use crate::road::{Alignment, Class, LegRequest, LockedAlignment, OffsetBand, RoadRequest, Stop};
 use crate::solve::terrain::ZonedTerrain;
 
 pub struct Resolver<'a> {
@@ -82,12 +83,13 @@ impl<'a> Resolver<'a> {
         }
         // No leg leaves the last stop.
         legs.pop();
-        let request =
-            RoadRequest { stops, legs, lambda: road.lambda, class, tolerance_m: road.tolerance.map(f64::from) };
-        let mut ground = self.zoned.ground_for(road.class_name(), &class);
         let sketch = road.sketch.clone().filter(|sketch| !sketch.points.is_empty()).map(Arc::new);
+        let band = band_of(&class, &stops, &legs, sketch.as_deref()).map(Arc::new);
+        let request =
+            RoadRequest { stops, legs, lambda: road.lambda, class, band, tolerance_m: road.tolerance.map(f64::from) };
+        let mut ground = self.zoned.ground_for(road.class_name(), &class);
         if let Some(sketch) = &sketch {
-            ground = self.zoned.along(sketch, &ground);
+            ground = self.zoned.along(sketch, class.is_engineered, &ground);
         }
         if let Err(stray @ RoadError::StrayKnot(_)) = check_stops(ground.terrain(), &request) {
             return Err(stray.into());
@@ -111,4 +113,24 @@ impl<'a> Resolver<'a> {
             rules,
         })
     }
+}
+
+/// A sketch confines a road with limits, provided that it covers the whole way.
+fn band_of(class: &Class, stops: &[Stop], legs: &[LegRequest], sketch: Option<&Sketch>) -> Option<OffsetBand> {
+    if let Some(offset) = class.max_offset {
+        let locked = |leg: &LegRequest| -> Vec<DVec2> {
+            leg.locked
+                .iter()
+                .flat_map(|stretch| stretch.alignment.spline.knots())
+                .map(|knot| knot.point().truncate())
+                .collect()
+        };
+        let way = |(index, stop): (usize, &Stop)| {
+            [stop.at].into_iter().chain(legs.get(index).map(locked).unwrap_or_default())
+        };
+        return Some(OffsetBand::new(stops.iter().enumerate().flat_map(way).collect(), offset.into(), true));
+    }
+    let sketch = sketch.filter(|_| class.is_engineered)?;
+    Some(OffsetBand::new(sketch.points.clone(), sketch.radius.into(), false))
+        .filter(|band| stops.iter().all(|stop| band.inset_m(stop.at) > 0.0))
 }

@@ -166,7 +166,7 @@ impl NetworkState {
     pub fn conflicts_m(&self, resolved: &ResolvedRoad, old: &CachedRoad) -> Vec<f64> {
         let mut conflicts_m = old.loose_ends_m(resolved, &self.network);
         for road in &old.parts {
-            conflicts_m.extend(self.damage_m(road, |other| !self.is_kept[other]));
+            conflicts_m.extend(self.damage_m(road, |other| old.is_edited() || !self.is_kept[other]));
             conflicts_m.extend(road.outside_locks(self.on_foreign_pads(road)));
         }
         conflicts_m.extend(resolved.landings.iter().filter_map(|&landing| self.stranded_m(resolved, old, landing)));
@@ -176,7 +176,15 @@ impl NetworkState {
     /// Where an old road landed, if its trunk is no longer there.
     fn stranded_m(&self, resolved: &ResolvedRoad, old: &CachedRoad, landing: Landing) -> Option<f64> {
         let road = if landing.stop == 0 { old.parts.first() } else { old.parts.last() }?;
-        let [at, wanted] = [&road.request, &resolved.request].map(|request| request.stops[landing.stop].at);
+        let (laid, wanted) = (&road.request.stops, resolved.request.stops[landing.stop].at);
+        let at = laid
+            [if landing.stop == resolved.end_stops()[1] { laid.len() - 1 } else { landing.stop.min(laid.len() - 1) }]
+        .at;
+        if old.is_edited() {
+            let landed = self.landed(resolved, self.network.neighbours()).ok();
+            let has_moved = landed.is_none_or(|request| request.stops[landing.stop].at.distance(at) >= TOUCH_M);
+            return has_moved.then(|| road.centreline().project(at).distance_m);
+        }
         let is_on = |trunk: usize| self.network.road(trunk).centreline().project_exactly(at).apart_m < TOUCH_M;
         let holds =
             !self.lost.contains(&landing.road) && self.trunk_for(landing.road, wanted).map_or(at == wanted, is_on);

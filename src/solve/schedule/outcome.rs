@@ -90,6 +90,7 @@ fn record_of(resolved: &ResolvedRoad, parts: &Parts, network: &Network) -> Cache
         id: resolved.label.id,
         inputs: resolved.inputs,
         rules: resolved.rules,
+        steering: resolved.steering(),
         constraint_count: resolved.constraint_count(),
         link: link_of(resolved),
         shared_m: hops(resolved.ends(), parts.iter().map(|road| &**road)).into_iter().map(shared_m).collect(),

@@ -39,7 +39,7 @@ struct Pending {
 impl Pending {
     /// Otherwise it may only be waiting for the roads it rests on.
     fn needs_work(&self) -> bool {
-        self.old.as_ref().is_none_or(|old| old.may_be_improved || !old.damage_m.is_empty())
+        self.old.as_ref().is_none_or(|old| old.is_edited() || old.may_be_improved || !old.damage_m.is_empty())
     }
 }
 
@@ -56,7 +56,10 @@ impl<'a> Scheduler<'a> {
         let with_records: Vec<_> =
             resolved_roads.into_iter().map(|resolved| (self.lookup.take(&resolved), resolved)).collect();
         let restore = |(record, resolved): (Option<_>, ResolvedRoad)| Pending {
-            old: record.and_then(|record| CachedRoad::restore(record, &resolved)),
+            old: match record {
+                Some(record) => CachedRoad::restore(record, &resolved),
+                None => self.lookup.edited(&resolved).and_then(|record| CachedRoad::restore_edited(record, &resolved)),
+            },
             resolved,
         };
         let mut waiting: Vec<Pending> = with_records.into_par_iter().map(restore).collect();
@@ -103,7 +106,10 @@ impl<'a> Scheduler<'a> {
             for (pending, result) in batch.into_iter().zip(results) {
                 match result {
                     Ok(parts) if self.state.clashes(&parts, first_of_batch) => again.push(pending),
-                    Ok(parts) => self.commit(pending, parts, self.effort),
+                    Ok(parts) => {
+                        let effort = self.effort_for(&pending.resolved);
+                        self.commit(pending, parts, effort);
+                    }
                     Err(failure) => self.fail(pending.resolved, failure),
                 }
             }
@@ -156,6 +162,11 @@ impl<'a> Scheduler<'a> {
         tier.extract_if(.., is_chosen).collect()
     }
 
+    /// A draft of a road with limits might take another valley than the road itself, so none is shown.
+    fn effort_for(&self, resolved: &ResolvedRoad) -> Effort {
+        if resolved.request.class.is_engineered { Effort::Full } else { self.effort }
+    }
+
     fn lay(&self, pending: &Pending) -> Result<Parts, Failure> {
         let resolved = &pending.resolved;
         let attempt = Attempt {
@@ -170,7 +181,7 @@ impl<'a> Scheduler<'a> {
     }
 
     fn search(&self, Pending { resolved, old }: &Pending) -> Result<Parts, RoadProblem> {
-        let Self { ref state, effort, task, .. } = *self;
+        let (Self { state, task, .. }, effort) = (self, self.effort_for(resolved));
         let (neighbours, is_last_resort) = (&state.neighbours_of(resolved), resolved.is_last_resort);
         let context = RouteContext { terrain: resolved.ground.terrain(), neighbours, effort, is_last_resort, task };
         let update =
@@ -182,7 +193,8 @@ impl<'a> Scheduler<'a> {
     }
 
     fn fail(&mut self, resolved: ResolvedRoad, failure: Failure) {
-        let effort = if self.cache.failure_of(failure.attempt).is_some() { Effort::Full } else { self.effort };
+        let effort =
+            if self.cache.failure_of(failure.attempt).is_some() { Effort::Full } else { self.effort_for(&resolved) };
         self.finish(&resolved);
         self.refuse(resolved.label, failure.problem.clone(), effort);
         self.failures.push(failure);
@@ -194,8 +206,9 @@ impl<'a> Scheduler<'a> {
     }
 
     fn commit(&mut self, Pending { resolved, old }: Pending, parts: Parts, effort: Effort) {
-        let is_kept =
-            old.as_ref().is_some_and(|old| old.parts.iter().map(Arc::as_ptr).eq(parts.iter().map(Arc::as_ptr)));
+        let is_kept = old
+            .as_ref()
+            .is_some_and(|old| !old.is_edited() && old.parts.iter().map(Arc::as_ptr).eq(parts.iter().map(Arc::as_ptr)));
         let members = self.state.add(&resolved, &parts, is_kept);
         self.finish(&resolved);
         let built = Built::new(&resolved, members, &self.state.network, old, self.cache);

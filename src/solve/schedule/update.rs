@@ -2,14 +2,14 @@
 
 use std::sync::Arc;
 
-use crate::align::{Lift, RoadError, RouteContext};
+use crate::align::{Lift, RoadError, RouteContext, Start, lay_road};
 use crate::network::{Network, Parts, RoadPurpose, attempt};
 use crate::road::{
     LaidRoad, Meeting, Passage, RoadRequest, TOUCH_M, Violation, ViolationKind, meetings, roads_near,
     violations_against,
 };
 use crate::route::Effort;
-use crate::solve::cache::CachedRoad;
+use crate::solve::cache::{CachedRoad, Revision};
 use crate::solve::resolve::ResolvedRoad;
 
 /// Each attempt at a repair cuts out more.
@@ -18,6 +18,8 @@ const WIDENINGS: [f64; 2] = [1.0, 3.5];
 const REPAIRED_GROWTH: f64 = 1.3;
 /// A sound road gives way only to one that costs less than this share of it.
 const WORTH_MOVING: f64 = 0.998;
+/// A junction follows a trunk that has moved by up to this many tight bends.
+const JUNCTION_DRIFT_BENDS: f64 = 2.0;
 
 pub struct RoadUpdate<'a> {
     pub network: &'a Network,
@@ -44,34 +46,138 @@ impl RoadUpdate<'_> {
         self.network.route(&self.context, &self.request, purpose, self.may_slide(), earlier)
     }
 
-    /// Lifts or repairs the old road if it can. One with no damage stays unless a new one is cheaper.
+    /// Stops at the first rung that passes the audit: keep the old road, lift it, bend it, search again near its
+    /// damage, or search afresh. One that may be improved stays unless a new one is cheaper.
     pub fn again(&self, old: &CachedRoad, damage_m: &[f64]) -> Result<Parts, RoadError> {
-        if let [road] = &old.parts[..]
-            && !old.may_be_improved
-            && let Some(repaired) =
-                self.lift(road).map_or_else(|| self.repair(road, damage_m), |lifted| Ok(Some(lifted)))?
-        {
-            return Ok(vec![Arc::new(repaired)]);
-        }
-        let new = match (self.resolved.purpose, old.parts.len()) {
-            (RoadPurpose::Join | RoadPurpose::Shortcut, 1) => self
-                .network
-                .lay(&self.context, &self.request, self.resolved.purpose, self.may_slide())
-                .map(|road| vec![Arc::new(road)]),
-            _ => self.afresh(None),
+        let mended = match &old.parts[..] {
+            _ if damage_m.is_empty() && old.revision == Revision::Local => Some(self.kept(old)),
+            [road] => self.mend(road, old, damage_m)?.map(|road| vec![Arc::new(road)]),
+            _ => None,
         };
-        let cost = |parts: &Parts| parts.iter().map(|road| road.zoned_cost(self.context.terrain)).sum::<f64>();
-        if !damage_m.is_empty() {
-            return new;
+        if let Some(mended) = mended.clone().filter(|_| !old.may_be_improved) {
+            return Ok(mended);
         }
-        Ok(attempt(new)?.filter(|new| cost(new) < WORTH_MOVING * cost(&old.parts)).unwrap_or_else(|| old.parts.clone()))
+        let update = Self {
+            context: RouteContext { is_last_resort: self.context.is_last_resort && mended.is_none(), ..self.context },
+            request: self.request.clone(),
+            ..*self
+        };
+        let new = match (self.resolved.purpose, old.parts.len()) {
+            (RoadPurpose::Join | RoadPurpose::Shortcut, 1) if !old.is_edited() => self
+                .network
+                .lay(&update.context, &self.request, self.resolved.purpose, self.may_slide())
+                .map(|road| vec![Arc::new(road)]),
+            _ => update.afresh(None),
+        };
+        let Some(mended) = mended else { return new };
+        let price = |parts: &Parts| parts.iter().map(|road| road.price_on(self.context.terrain)).sum::<f64>();
+        Ok(attempt(new)?.filter(|new| price(new) < WORTH_MOVING * price(&mended)).unwrap_or(mended))
+    }
+
+    /// An edit may have given it stops that it passes already.
+    fn kept(&self, old: &CachedRoad) -> Parts {
+        match &old.parts[..] {
+            [road] if old.is_edited() && road.request.stops.len() != self.request.stops.len() => {
+                vec![Arc::new(self.finished(road))]
+            }
+            parts => parts.to_vec(),
+        }
+    }
+
+    fn mend(&self, road: &LaidRoad, old: &CachedRoad, damage_m: &[f64]) -> Result<Option<LaidRoad>, RoadError> {
+        if let Some(lifted) = (!old.is_edited()).then(|| self.lift(road)).flatten() {
+            return Ok(Some(lifted));
+        }
+        if let Some(bent) = self.bend(road, old, damage_m)? {
+            return Ok(Some(bent));
+        }
+        if old.revision == Revision::Whole && self.request.has_locks() { Ok(None) } else { self.repair(road, damage_m) }
+    }
+
+    /// Smooths the old road again from its own shape, over as short a stretch as will do.
+    fn bend(&self, road: &LaidRoad, old: &CachedRoad, damage_m: &[f64]) -> Result<Option<LaidRoad>, RoadError> {
+        let is_bendable = self.request.class.is_engineered && old.revision != Revision::Reroute;
+        let Some(wanted) =
+            self.request_near(road, old).filter(|_| is_bendable && damage_m.iter().all(|at_m| at_m.is_finite()))
+        else {
+            return Ok(None);
+        };
+        let (context, class) = (RouteContext { is_last_resort: false, ..self.context }, &self.request.class);
+        let passed = wanted.stops.iter().zip(road.distances_to_m(&wanted.stops));
+        let moved_m = passed
+            .map(|(stop, at_m)| road.alignment.spline.point_at(at_m).truncate().distance(stop.at))
+            .fold(0.0, f64::max);
+        let first_widening = 1.0 + tune!("BW", 0.25) * moved_m / class.bend_m() * 4.0;
+        let local = [1.0, 3.0, 9.0].into_iter().filter(|_| old.revision == Revision::Local);
+        let plans = local.map_while(|wider| road.repair_plan(&wanted, damage_m, wider * first_widening));
+        let mut best: Option<LaidRoad> = None;
+        for request in plans.map(|plan| plan.request).chain([wanted.clone()]) {
+            let Some(bent) = attempt(lay_road(&context, &request, Start::Previous(road)))? else { continue };
+            if !self.is_sound(&bent, road) {
+                continue;
+            }
+            let bent = self.finished(&bent);
+            if tune!("DBG", 0.0) > 0.0 {
+                eprintln!(
+                    "  bent {} locks: {:.0} -> {:.0}, moved {moved_m:.1}",
+                    request.locked().count(),
+                    road.price.total(),
+                    bent.price.total()
+                );
+            }
+            // A tight spot may be far cheaper to get out of from further back.
+            let fair = road.price.total() * (1.0 + tune!("FAIR0", 0.002))
+                + tune!("FAIR", 8.0) * moved_m * road.price.total() / road.price.length;
+            best = [best, Some(bent)].into_iter().flatten().min_by(|a, b| a.price.total().total_cmp(&b.price.total()));
+            if best.as_ref().is_some_and(|best| best.price.total() <= fair || moved_m < TOUCH_M) {
+                break;
+            }
+        }
+        Ok(best)
+    }
+
+    /// The request, with each end that had slid to a junction still there, or as near as its trunk now runs. `None` if
+    /// that no longer leads to its place.
+    fn request_near(&self, road: &LaidRoad, old: &CachedRoad) -> Option<RoadRequest> {
+        let (mut request, class) = (self.request.clone(), &self.request.class);
+        for (end, stop) in self.resolved.end_stops().into_iter().enumerate() {
+            if old.record.shared_m[end] == 0.0 || !self.may_slide()[end] {
+                continue;
+            }
+            let at = road.alignment.ends()[end].truncate();
+            let near = self.network.neighbours().projections(at, JUNCTION_DRIFT_BENDS * class.bend_m());
+            let (trunk, _) = near.min_by(|a, b| a.1.apart_m.total_cmp(&b.1.apart_m))?;
+            let junction = self.network.landing(self.context.terrain, class, trunk, at);
+            self.network.way([request.stops[stop].at, junction], |trunk| trunk.request.class.can_carry(class))?;
+            request.stops[stop] = junction.into();
+        }
+        Some(request)
+    }
+
+    /// Whether a road that was pieced together has no fault but those of the old one.
+    fn is_sound(&self, pieced: &LaidRoad, old: &LaidRoad) -> bool {
+        let is_old = |violation: &Violation| {
+            old.violations
+                .iter()
+                .any(|old| old.kind == violation.kind && old.at.distance(violation.at) < self.request.class.bend_m())
+        };
+        // A road on the ground leaves it at junctions, and a draft is not audited.
+        self.context.effort < Effort::Full
+            || pieced.violations.iter().all(|violation| is_old(violation) || violation.kind == ViolationKind::OffGround)
+    }
+
+    /// As an answer to the road's own request, rather than to the one that pieced it together.
+    fn finished(&self, pieced: &LaidRoad) -> LaidRoad {
+        self.resolved.road_of(&self.request_ending_as(pieced), pieced.alignment.clone(), self.context.effort)
     }
 
     /// The same plan at the new heights of its ends and junctions, if that is all it needs.
     fn lift(&self, road: &LaidRoad) -> Option<LaidRoad> {
         let (line, class, RouteContext { terrain, neighbours, .. }) =
             (road.centreline(), &road.request.class, self.context);
-        (!self.request.has_locks()).then_some(())?;
+        if self.request.has_locks() {
+            return None;
+        }
         let others = || roads_near(line, class, neighbours).into_iter().map(|other| neighbours.line(other));
         let met =
             others().flat_map(|other| meetings(line, other)).filter(|meeting| meeting.passage() != Passage::Separated);
@@ -84,16 +190,19 @@ impl RoadUpdate<'_> {
             let (at_m, wanted) =
                 (end as f64 * road.alignment.spline.length(), self.request.stops[self.resolved.end_stops()[end]]);
             let is_in_place = wanted.at.distance(point.truncate()) < TOUCH_M;
-            if lifts.iter().all(|lift| (lift.at_m - at_m).abs() > TOUCH_M) {
-                is_in_place.then_some(())?;
+            let is_at_junction = lifts.iter().any(|lift| (lift.at_m - at_m).abs() <= TOUCH_M);
+            let leads_there =
+                || self.may_slide()[end] && self.network.way([wanted.at, point.truncate()], |_| true).is_some();
+            if is_in_place && !is_at_junction {
                 lifts.push(Lift { at_m, by_m: self.resolved.height_m(&wanted) - point.z });
-            } else if !is_in_place {
-                (self.may_slide()[end] && self.network.way([wanted.at, point.truncate()], |_| true).is_some())
-                    .then_some(())?;
+            } else if !is_in_place && !(is_at_junction && leads_there()) {
+                return None;
             }
         }
         lifts.sort_by(|a, b| a.at_m.total_cmp(&b.at_m));
-        (lifts.len() > 1 && lifts.iter().any(|lift| lift.by_m.abs() > 0.02)).then_some(())?;
+        if lifts.len() < 2 || lifts.iter().all(|lift| lift.by_m.abs() <= 0.02) {
+            return None;
+        }
         let lifted = self.resolved.road_of(&self.request_ending_as(road), road.lifted(&lifts)?, self.context.effort);
         let is_clear = others().all(|other| violations_against(lifted.centreline(), class, other).is_empty());
         let keeps_stops = lifted.waypoint_distances_m().len() == self.request.stops.len();
@@ -122,23 +231,8 @@ impl RoadUpdate<'_> {
             else {
                 continue;
             };
-            let is_old = |violation: &Violation| {
-                road.violations.iter().any(|old| {
-                    old.kind == violation.kind && old.at.distance(violation.at) < self.request.class.bend_m()
-                })
-            };
-            // A road on the ground leaves it at junctions, and a draft is not audited.
-            let is_sound = context.effort < Effort::Full
-                || pieced
-                    .violations
-                    .iter()
-                    .all(|violation| is_old(violation) || violation.kind == ViolationKind::OffGround);
-            if is_sound && pieced.alignment.spline.length() <= longest_m {
-                return Ok(Some(self.resolved.road_of(
-                    &self.request_ending_as(&pieced),
-                    pieced.alignment,
-                    context.effort,
-                )));
+            if self.is_sound(&pieced, road) && pieced.alignment.spline.length() <= longest_m {
+                return Ok(Some(self.finished(&pieced)));
             }
         }
         Ok(None)

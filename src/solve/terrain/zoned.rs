@@ -71,20 +71,28 @@ impl ZonedTerrain {
         Self { terrain, zones: Vec::new(), grounds: Mutex::default(), sketched: Mutex::default() }
     }
 
-    /// The ground as a road with this sketch sees it.
-    pub(in crate::solve) fn along(&self, sketch: &Sketch, ground: &ClassTerrain) -> Arc<ClassTerrain> {
+    /// The ground as a road with this sketch sees it. One with limits needs the whole band for its hairpins.
+    pub(in crate::solve) fn along(
+        &self,
+        sketch: &Sketch,
+        has_limits: bool,
+        ground: &ClassTerrain,
+    ) -> Arc<ClassTerrain> {
         let mut sketched = self.sketched.lock().unwrap_or_else(PoisonError::into_inner);
         if sketched.band_bytes > MAX_BAND_BYTES {
             *sketched = SketchTerrains::default();
         }
         let SketchTerrains { grounds, band_bytes } = &mut *sketched;
-        let key = (ground.serial, Digester::default().add_sketch(sketch).finish());
+        let key = (ground.serial, Digester::default().add_sketch(sketch).add([has_limits.into()]).finish());
         Arc::clone(grounds.entry(key).or_insert_with(|| {
             let extent_m = ground.terrain().heights().extent_m();
             let points: Vec<DVec2> = sketch.points.iter().map(|point| point.clamp(DVec2::ZERO, extent_m)).collect();
             // A search has to sample a band finely, and can't follow one that is finer than the ground.
-            let sketch_band =
-                SketchBand::new(&points, f64::from(sketch.radius).max(2.0 * ground.terrain().heights().detail_m()));
+            let sketch_band = SketchBand::new(
+                &points,
+                f64::from(sketch.radius).max(2.0 * ground.terrain().heights().detail_m()),
+                has_limits,
+            );
             *band_bytes += sketch_band.bytes();
             Arc::new(ClassTerrain {
                 base: Arc::clone(&ground.base),

@@ -61,20 +61,24 @@ fn decode_files(
     files: Vec<PathBuf>,
     notes: &mut Vec<Note>,
 ) -> Result<Decoded, Problem> {
-    let (count, alike) = (files.len(), tiles::like_the_largest(files)?);
+    let (count, sets) = (files.len(), tiles::sets_of(files));
+    let alike = sets.first().ok_or(Problem::NoHeightmapWithin)?;
     if alike.len() > 1
-        && let Some(joined) = decode_tiles(source, &alike, notes)?
+        && let Some(joined) = decode_tiles(source, alike, notes)?
     {
         return Ok(joined);
     }
+    let bytes = |path: &&PathBuf| path.metadata().map_or(0, |facts| facts.len());
+    let rivals = sets.iter().map(|set| &set[0]).filter(|path| is_heightmap_name(path));
+    let largest = rivals.rev().max_by_key(bytes).unwrap_or(&alike[0]);
     if count > 1 {
         if format == Format::Folder && alike.len() > 1 {
             return Err(Problem::NotTiles);
         }
-        let name = alike[0].file_name().unwrap_or_default().display();
+        let name = largest.file_name().unwrap_or_default().display();
         notes.push(format!("It holds {count} files, and the largest, {name}, is read.").into());
     }
-    let mut inner = source.inner(&alike[0])?;
+    let mut inner = source.inner(largest)?;
     inner.was_gzipped = format == Format::Gzip;
     decode(&inner, notes)
 }

@@ -7,6 +7,7 @@ use super::error::Problem;
 use super::first_release::{CurrentFrame, map_from_pixel};
 use super::grid::Grid;
 use super::header::{Header, Survey};
+use super::limits::MAX_LAND_M;
 use super::options::{CellSize, Channel, Encoding, HeightRange, RawSize, ReadOptions};
 use super::outliers;
 use super::row::{ColourTally, Pick, PixelLayout, RowConverter, SampleType, Scale, mark_voids};
@@ -18,8 +19,6 @@ use crate::terrain::{Georeference, Heightmap, Reframe, Terraces};
 
 /// Stored fractions overshoot 0 to 1 a little after filtering. Beyond this they are plainly metres.
 const MAX_FRACTION: f64 = 2.0;
-/// A picture with values above Everest holds shades.
-const MAX_LAND_M: f64 = 9000.0;
 
 /// What a file leaves for the designer to say about its scale.
 #[derive(Clone, Copy, Debug, Default)]

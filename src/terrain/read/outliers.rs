@@ -5,6 +5,7 @@ use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, f32x8};
 use rayon::prelude::*;
 
+use super::limits::MAX_LAND_M;
 use super::row::Scale;
 use crate::advice::{Note, Setting};
 use crate::quantity::units;
@@ -58,7 +59,10 @@ pub fn settle(heights: &mut Heightmap, stored: Option<Scale>, notes: &mut Vec<No
         let is_apart = !heights.samples().par_iter().any(is_near);
         let count = || heights.samples().par_iter().filter(|&&height_m| height_m == fill_m).count();
         match usual {
-            Some(value) if fill_m < BELOW_ANY_SEA_M || (is_apart && (value < 0.0 || scan.range_m[0] < fill_m)) => {
+            Some(value)
+                if (fill_m < BELOW_ANY_SEA_M && scan.range_m[1] < MAX_LAND_M as f32)
+                    || (is_apart && (value < 0.0 || scan.range_m[0] < fill_m)) =>
+            {
                 notes.push(
                     format!("The value {value}, in {}, is taken as a void.", units::count(count(), "sample")).into(),
                 );

@@ -46,15 +46,19 @@ impl TileName {
     }
 }
 
-/// The largest heightmap, and then the others of its type and family. It is never empty.
-pub fn like_the_largest(mut files: Vec<PathBuf>) -> Result<Vec<PathBuf>, Problem> {
+/// The files by type and family, the likeliest set first and the largest of each set first.
+pub fn sets_of(mut files: Vec<PathBuf>) -> Vec<Vec<PathBuf>> {
     let bytes = |path: &PathBuf| path.metadata().map_or(0, |facts| facts.len());
-    files.sort_by_cached_key(|path| (!is_heightmap_name(path), Reverse(bytes(path)), path.clone()));
-    let family = |path: &Path| TileName::of(path).map(|name| name.family);
-    let extension = |path: &Path| path.extension().map(std::ffi::OsStr::to_ascii_lowercase);
-    let largest = files.first().ok_or(Problem::NoHeightmapWithin)?.clone();
-    files.retain(|path| extension(path) == extension(&largest) && family(path) == family(&largest));
-    Ok(files)
+    let key = |path: &PathBuf| {
+        (path.extension().map(std::ffi::OsStr::to_ascii_lowercase), TileName::of(path).map(|name| name.family))
+    };
+    files.sort_by_cached_key(|path| (key(path), Reverse(bytes(path)), path.clone()));
+    let mut sets: Vec<Vec<PathBuf>> = files.chunk_by(|a, b| key(a) == key(b)).map(<[_]>::to_vec).collect();
+    // A lone file beside a set of tiles is more likely a preview or an export than the map.
+    let weight = |set: &[PathBuf]| set.iter().map(bytes).sum::<u64>() * if set.len() > 1 { 2 } else { 1 };
+    let is_named = |set: &[PathBuf]| set.len() > 1 && TileName::of(&set[0]).is_some();
+    sets.sort_by_cached_key(|set| (!is_heightmap_name(&set[0]), !is_named(set), Reverse(weight(set))));
+    sets
 }
 
 impl Tile {

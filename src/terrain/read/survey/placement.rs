@@ -49,7 +49,9 @@ impl Placement {
     }
 
     pub fn is_south_up(&self) -> bool {
-        !self.is_turned() && self.model_from_pixel.matrix2.y_axis.y > 0.0
+        // With no system and no origin, it only scales a picture's own axes, whose y runs down.
+        let is_picture = self.system.crs.is_none() && self.model_from_pixel.translation == DVec2::ZERO;
+        !is_picture && !self.is_turned() && self.model_from_pixel.matrix2.y_axis.y > 0.0
     }
 
     pub fn is_turned(&self) -> bool {
