@@ -8,8 +8,6 @@
 // Much of the inside has no caller without the editor.
 #![cfg_attr(not(feature = "editor"), allow(dead_code, unused_imports))]
 
-#[macro_use]
-mod tune;
 #[cfg(feature = "cli")]
 mod advice;
 mod align;

@@ -1,23 +1,31 @@
 //! Carries a road over and under the roads that it crosses.
 
 use crate::road::{
-    Alignment, Class, Meeting, Neighbours, Passage, Span, Stop, ViolationPoint, meetings, roads_near,
+    Alignment, Centreline, Class, Meeting, Neighbours, Passage, Span, Stop, ViolationPoint, meetings, roads_near,
     violations_against,
 };
 
 impl Alignment {
     /// Adds the bridges and tunnels that take it over and under other roads, and returns what is still wrong.
     pub fn fit_in(&mut self, class: &Class, stops: &[Stop], neighbours: &Neighbours) -> Vec<ViolationPoint> {
-        if neighbours.is_empty() {
-            return Vec::new();
-        }
-        let line = self.centreline(class, stops);
-        let others = || roads_near(&line, class, neighbours).into_iter().map(|index| neighbours.line(index));
+        let Some(line) = self.span_crossings(class, stops, neighbours) else { return Vec::new() };
+        let others = roads_near(&line, class, neighbours).into_iter().map(|index| neighbours.line(index));
+        others.flat_map(|other| violations_against(&line, class, other)).collect()
+    }
+
+    /// Returns its centre line with those spans, unless there is no other road.
+    pub(super) fn span_crossings(
+        &mut self,
+        class: &Class,
+        stops: &[Stop],
+        neighbours: &Neighbours,
+    ) -> Option<Centreline> {
+        let line = (!neighbours.is_empty()).then(|| self.centreline(class, stops))?;
+        let others = roads_near(&line, class, neighbours).into_iter().map(|index| neighbours.line(index));
         let spans: Vec<Span> =
-            others().flat_map(|other| meetings(&line, other)).filter_map(|meeting| span_for(&meeting, class)).collect();
+            others.flat_map(|other| meetings(&line, other)).filter_map(|meeting| span_for(&meeting, class)).collect();
         spans.iter().for_each(|&span| self.add_span(span));
-        let spanned = (!spans.is_empty()).then(|| self.centreline(class, stops));
-        others().flat_map(|other| violations_against(spanned.as_ref().unwrap_or(&line), class, other)).collect()
+        Some(if spans.is_empty() { line } else { self.centreline(class, stops) })
     }
 }
 
@@ -28,9 +36,12 @@ fn span_for(meeting: &Meeting, class: &Class) -> Option<Span> {
         Passage::Separated => meeting.own.span?,
         Passage::Junction | Passage::Clash => return None,
     };
-    let (limits, Meeting { own, other }) = (class.limits()?, meeting);
-    let across_m =
-        other.half_width_m() + own.half_width_m() + limits.slope_between_m((own.position.z - other.position.z).abs());
-    let half_m = (across_m / meeting.sine().max(0.5)).min(limits.span_rule(kind)?.longest_m / 2.0);
+    let (Meeting { own, other }, rise_m) = (meeting, (meeting.own.position.z - meeting.other.position.z).abs());
+    let (slope_m, longest_m) = match class.limits() {
+        Some(limits) => (limits.slope_between_m(rise_m), limits.span_rule(kind)?.longest_m),
+        // A road on the ground has no slopes of its own, and only crosses those of the other.
+        None => (class.fill_slope.0 * rise_m, f64::INFINITY),
+    };
+    let half_m = ((other.half_width_m() + own.half_width_m() + slope_m) / meeting.sine().max(0.5)).min(longest_m / 2.0);
     Some(Span { kind, from_m: own.distance_m - half_m, to_m: own.distance_m + half_m })
 }

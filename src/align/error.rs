@@ -59,6 +59,7 @@ pub struct NoRoute {
     limits: Limits,
     /// The height between the ends of the leg that needs the most road for its distance, if it needs more than that.
     long_climb_m: Option<f64>,
+    max_offset_m: Option<f64>,
     has_fixed_tangents: bool,
     has_vias: bool,
 }
@@ -68,6 +69,7 @@ impl NoRoute {
         terrain: &Terrain,
         stops: &[Stop],
         limits: Limits,
+        max_offset_m: Option<f64>,
         blocked: NoTrack,
         remedies: Vec<Remedy>,
     ) -> Self {
@@ -78,6 +80,7 @@ impl NoRoute {
             blocked,
             remedies,
             limits,
+            max_offset_m,
             has_fixed_tangents: stops.iter().any(|stop| stop.tangent_m.is_some()),
             has_vias: stops.len() > 2,
             long_climb_m: steepest.filter(|leg| grade(leg) > limits.max_grade).map(climb_m),
@@ -135,7 +138,10 @@ impl NoRoute {
                         format!("no smooth road keeps to turns of {radius} and {earthwork} of cut and fill near {at}")
                     }
                 };
-                format!("no route found at a {grade}% grade: {climb}{obstacle}")
+                let within = self.max_offset_m.map_or(String::new(), |offset_m| {
+                    format!(" within {} of the straight line", units::metres(offset_m))
+                });
+                format!("no route found at a {grade}% grade{within}: {climb}{obstacle}")
             }
         }
     }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use glam::DVec2;
+use glam::{DVec2, Vec3Swizzles};
 use rayon::prelude::*;
 
 use super::context::RouteContext;
@@ -11,9 +11,11 @@ use super::levelling::level_to_junctions;
 use crate::curve::Spline;
 use crate::curve::fit::{FitSurface, Tolerance, fit};
 use crate::curve::polyline::Polyline;
-use crate::road::{Alignment, DetourBound, HEIGHT_SHARE, LaidRoad, Leg, RoadRequest, Stop, default_tolerance_m};
+use crate::road::{
+    Alignment, DetourBound, HEIGHT_SHARE, LaidRoad, Leg, OffsetBand, RoadRequest, Stop, default_tolerance_m,
+};
 use crate::route::{Effort, find_geodesic};
-use crate::terrain::{CLEARANCE_CELLS, Terrain};
+use crate::terrain::{CLEARANCE_CELLS, Exclusion, Region, Terrain};
 
 /// A draft is fitted and sampled this many times more loosely.
 const DRAFT_LOOSENESS: f64 = 5.0;
@@ -23,9 +25,24 @@ pub fn lay_geodesic(
     request: &RoadRequest,
     earlier: Option<&LaidRoad>,
 ) -> Result<LaidRoad, RoadError> {
+    let free = lay_on_ground(context, request, earlier)?;
+    let is_astray = |band: &&OffsetBand| free.summary.stations.iter().any(|at| band.inset_m(at.position.xy()) < 0.0);
+    let Some(band) = request.band.as_deref().filter(is_astray) else { return Ok(free) };
+    let region = Arc::new(Region::beyond(&band.points, band.radius_m, context.terrain.heights()));
+    let confined = context.terrain.excluding(Exclusion { region, clearance_m: 0.0 });
+    lay_on_ground(&RouteContext { terrain: &confined, ..*context }, request, None)
+}
+
+fn lay_on_ground(
+    context: &RouteContext,
+    request: &RoadRequest,
+    earlier: Option<&LaidRoad>,
+) -> Result<LaidRoad, RoadError> {
     let (RouteContext { terrain, effort, task, .. }, lambda) = (*context, request.lambda);
     let (earlier_legs, earlier_stops) = earlier
-        .filter(|road| road.request.lambda == lambda && !road.request.class.is_engineered)
+        .filter(|road| {
+            road.request.lambda == lambda && road.request.band.is_none() && !road.request.class.is_engineered
+        })
         .map_or((&[][..], &[][..]), |road| (&road.legs, &road.request.stops));
     let lay_leg = |pair: &[Stop]| {
         let ends = [pair[0].at, pair[1].at];
@@ -57,6 +74,7 @@ pub fn lay_geodesic(
     let spline = Spline::new(fit(&paths, &ground, Tolerance { plan_m, height_m: HEIGHT_SHARE * plan_m }, task)?)?;
     let mut alignment = Alignment { spline, spans: Vec::new() };
     alignment.spline = level_to_junctions(context, request, &alignment)?;
+    alignment.span_crossings(&request.class, &request.stops, context.neighbours);
     Ok(LaidRoad::with_legs(terrain, request, alignment, legs, effort.sampling()))
 }
 

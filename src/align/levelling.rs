@@ -29,7 +29,16 @@ pub(super) fn level_to_junctions(
         for meeting in others.into_iter().flat_map(|index| meetings(&line, context.neighbours.line(index))) {
             let at_m = meeting.own.distance_m;
             let is_taken = levels.iter().any(|level| (level.from_m - 0.5..=level.to_m + 0.5).contains(&at_m));
-            if meeting.passage() != Passage::Separated && !is_taken {
+            let is_at_stop = request
+                .stops
+                .iter()
+                .any(|stop| stop.at.distance(meeting.own.position.xy()) < 2.0 * request.class.width.0);
+            let joins = match meeting.passage() {
+                Passage::Junction | Passage::Clash => true,
+                Passage::NeedsSpan(_) => is_at_stop,
+                Passage::Separated => false,
+            };
+            if joins && !is_taken {
                 levels.push(HeldHeight { from_m: at_m, to_m: at_m, height_m: meeting.other.position.z });
             }
         }

@@ -1,10 +1,11 @@
 //! A change to a request that makes a road possible.
 
 use std::fmt;
+use std::sync::Arc;
 
 use crate::quantity::units;
-use crate::road::values::{Grade, Metres};
-use crate::road::{ClassValues, RoadRequest, Stop, Structures};
+use crate::road::values::{DesignSpeed, Grade, Metres};
+use crate::road::{Class, ClassValues, OffsetBand, RoadRequest, Stop, Structures};
 
 /// A change that was tried, and gave a road that passed the audit.
 #[derive(Clone, Debug, PartialEq)]
@@ -18,6 +19,8 @@ pub enum Loosening {
     Structures(Structures),
     LongestBridge(f64),
     LongestTunnel(f64),
+    Offset(f64),
+    DesignSpeed(f64),
     /// No fixed tangent is longer than this.
     Tangents(f64),
     FreeWaypoints,
@@ -33,9 +36,29 @@ impl Remedy {
                 Loosening::Structures(structures) => values.structures = Some(structures),
                 Loosening::LongestBridge(length_m) => values.max_bridge = Some(Metres(length_m)),
                 Loosening::LongestTunnel(length_m) => values.max_tunnel = Some(Metres(length_m)),
+                Loosening::Offset(offset_m) => values.max_offset = Some(Metres(offset_m)),
+                Loosening::DesignSpeed(speed_kmh) => values.design_speed = Some(DesignSpeed(speed_kmh)),
                 Loosening::Tangents(_) | Loosening::FreeWaypoints => {}
             }
         }
+    }
+
+    /// How far it takes a road from what its class is. A steeper or tighter road is another kind of road, where a
+    /// longer bridge is only a dearer one.
+    pub(super) fn severity(&self, class: &Class) -> f64 {
+        let times = |new: f64, old: f64| libm::log(new / old.max(0.1)).abs();
+        let of = |change: &Loosening| match *change {
+            Loosening::FreeWaypoints | Loosening::Tangents(_) => 0.0,
+            Loosening::Offset(offset_m) => 0.5 * times(offset_m, class.max_offset.map_or(offset_m, f64::from)),
+            Loosening::Structures(_) => 0.5,
+            Loosening::LongestBridge(length_m) => times(length_m, class.max_bridge.0),
+            Loosening::LongestTunnel(length_m) => times(length_m, class.max_tunnel.0),
+            Loosening::Earthwork(depth_m) => times(depth_m, class.max_earthwork.0),
+            Loosening::DesignSpeed(speed_kmh) => times(speed_kmh, class.speed_kmh()),
+            Loosening::Radius(radius_m) => 1.5 * times(radius_m, class.min_radius.0),
+            Loosening::Grade(percent) => 2.5 * times(percent, class.max_grade.0),
+        };
+        self.0.iter().map(of).sum()
     }
 
     /// Whether it unfixes every waypoint's heading, height and tangent length.
@@ -59,7 +82,14 @@ impl Remedy {
             false => Stop { tangent_m: stop.tangent_m.map(|length_m| self.shortened(Metres(length_m)).0), ..*stop },
         };
         let stops = request.stops.iter().map(changed).collect();
-        RoadRequest { stops, class: request.class.with(&values), ..request.clone() }
+        let widened = values.max_offset.zip(request.band.as_ref());
+        let band = widened.map(|(offset, band)| Arc::new(OffsetBand::new(band.points.clone(), offset.into(), true)));
+        RoadRequest {
+            stops,
+            band: band.or(request.band.clone()),
+            class: request.class.with(&values),
+            ..request.clone()
+        }
     }
 }
 
@@ -73,6 +103,8 @@ impl fmt::Display for Remedy {
             Loosening::Structures(_) => "bridges".into(),
             Loosening::LongestBridge(length_m) => format!("a bridge of up to {}", units::metres(length_m)),
             Loosening::LongestTunnel(length_m) => format!("a tunnel of up to {}", units::metres(length_m)),
+            Loosening::Offset(offset_m) => format!("an offset of up to {}", units::metres(offset_m)),
+            Loosening::DesignSpeed(speed_kmh) => format!("a design speed of {speed_kmh} km/h"),
             Loosening::Tangents(length_m) => format!("fixed tangents of at most {length_m} m"),
             Loosening::FreeWaypoints => "waypoints with no fixed heading, height or tangent".into(),
         };

@@ -47,7 +47,7 @@ pub enum Command {
     /// Predict where a project's vehicles go, and which of them collide
     #[command(after_help = "Example:\n  switchback forecast valley.switchback -o forecast.json")]
     Forecast(ForecastArgs),
-    /// Add the places or the roads of a CSV, GeoJSON or roads.json file to a project
+    /// Add the places or the roads of a CSV, GeoJSON, GPX, KML, shapefile or roads.json to a project
     #[command(after_help = "Example:\n  switchback import valley.switchback towns.csv")]
     Import(ImportArgs),
     /// Print what is read from a heightmap, and what is guessed

@@ -13,8 +13,6 @@ pub struct OpenProject {
     pub document: Document,
     pub cache: SolveCache,
     pub terrain: Arc<LoadedTerrain>,
-    /// A field seems mistyped, so its roads may not be the ones that are meant.
-    pub has_typos: bool,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -24,11 +22,13 @@ pub enum LockUse {
 }
 
 pub fn open(path: &Path, lock: LockUse) -> Result<OpenProject, Box<dyn Error>> {
-    let read_lock = || SolveCache::read_beside(path).inspect_err(|error| warn(error)).unwrap_or_default();
-    let mut cache = if lock == LockUse::Keep { read_lock() } else { SolveCache::default() };
-    let project::Opened { mut document, warnings, has_typos } = project::open(path, &cache.ids)?;
+    let mut cache = match (SolveCache::read_beside(path), lock) {
+        (read, LockUse::Keep) => read.inspect_err(|error| warn(error)).unwrap_or_default(),
+        (read, LockUse::Ignore) => read.unwrap_or_default().ids_only(),
+    };
+    let project::Opened { mut document, warnings } = project::open(path, &cache.ids)?;
     warnings.iter().for_each(|warning| warn(format!("{}: {warning}", path.display())));
     let terrain = LoadedTerrain::load(&document.terrain, None, &Task::default())?;
     migrate(&mut document, &mut cache, &terrain).into_iter().for_each(note);
-    Ok(OpenProject { document, cache, terrain, has_typos })
+    Ok(OpenProject { document, cache, terrain })
 }

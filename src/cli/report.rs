@@ -24,6 +24,7 @@ pub fn summarise(solution: &Solution, path: &Path) {
             )),
             RoadState::Failed(_) => {}
         }
+        road.laid().and_then(|laid| laid.straying_in_words()).inspect(|words| tell(format!("  warning: {words}")));
         road.violations.iter().take(MAX_VIOLATIONS_SHOWN).for_each(|violation| tell(format!("  warning: {violation}")));
         if road.violations.len() > MAX_VIOLATIONS_SHOWN {
             tell(format!("  warning: and {} more", road.violations.len() - MAX_VIOLATIONS_SHOWN));

@@ -39,7 +39,8 @@ pub fn route(args: RouteArgs) -> CommandResult {
 
 pub fn build(args: &BuildArgs) -> CommandResult {
     let lock = if args.fresh { LockUse::Ignore } else { LockUse::Keep };
-    let OpenProject { document, cache, terrain, has_typos } = open(&args.project, lock)?;
+    let OpenProject { document, cache, terrain } = open(&args.project, lock)?;
+    let has_typos = document.has_typos;
     let solution = solve(document, cache, Some(terrain))?;
     let failures: Vec<String> = solution.failures().map(|failed| failed.to_string()).collect();
     if !failures.is_empty() && !args.keep_going {
@@ -74,7 +75,7 @@ pub fn build(args: &BuildArgs) -> CommandResult {
 }
 
 pub fn forecast(args: &ForecastArgs) -> CommandResult {
-    let OpenProject { document, cache, terrain, .. } = open(&args.project, LockUse::Keep)?;
+    let OpenProject { document, cache, terrain } = open(&args.project, LockUse::Keep)?;
     let (fleet, horizon) = (document.vehicles.clone(), args.horizon.or(document.horizon));
     let solution = solve(document, cache, Some(terrain))?;
     solution.failures().for_each(warn);

@@ -97,7 +97,7 @@ pub(super) fn write(out: &mut impl Write, export: &Export) -> io::Result<()> {
     let arm = |arm: &Arm| ArmRecord {
         road: solution.network_ids[arm.linear_ref.road],
         forward: arm.is_forward,
-        heading: units::rounded(libm::atan2(arm.heading.x, arm.heading.y).to_degrees().rem_euclid(360.0), 2),
+        heading: units::rounded(libm::atan2(arm.heading.x, arm.heading.y).to_degrees().rem_euclid(360.0), 2) % 360.0,
     };
     let junction = |junction: &Junction| JunctionRecord {
         id: junction.id,

@@ -93,12 +93,15 @@ impl Layer {
             let (key, value) = (key.to_lowercase(), value.trim());
             let is_understood = match key.as_str() {
                 _ if value.is_empty() => true,
-                "name" => !own.name.insert(value.into()).is_empty(),
+                "name" => !own.name.insert(plain_name(value)).is_empty(),
                 "class" => !own.class.insert(value.into()).is_empty(),
                 "width" => {
                     length_m(value).and_then(|width_m| Some(own.width.insert(width_m.try_into().ok()?))).is_some()
                 }
-                "pad" => length_m(value).map(|pad_m| own.pad = pad_m.try_into().ok()).is_some(),
+                "pad" => length_m(value).is_some_and(|pad_m| {
+                    own.pad = pad_m.try_into().ok();
+                    own.pad.is_some() || pad_m == 0.0
+                }),
                 _ => true,
             };
             if !is_understood {
@@ -129,6 +132,11 @@ impl Layer {
             Line::Knots { .. } => &mut [],
         })
     }
+}
+
+/// A database pads a field with NULs, and a spreadsheet's cell may hold line breaks.
+pub fn plain_name(text: &str) -> String {
+    text.split(char::is_control).filter(|part| !part.is_empty()).collect::<Vec<_>>().join(" ")
 }
 
 /// Such as "7.5", "7,5 m" or "24 ft".

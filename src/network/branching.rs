@@ -1,6 +1,6 @@
 //! Where a new road can leave the network.
 
-use std::f64::consts::TAU;
+use std::f64::consts::{FRAC_PI_2, FRAC_PI_4, TAU};
 
 use glam::{DVec2, Vec3Swizzles};
 
@@ -17,6 +17,10 @@ use crate::terrain::Terrain;
 const JUNCTION_SPACING_WIDTHS: f64 = 3.5;
 /// It costs as much as this many widths of road, so a road that can start at its own place does.
 const JUNCTION_COST_WIDTHS: f64 = 5.0;
+/// In new junctions: leaving a place by the side, each radian off the square, and a kink at a dead end.
+const PLACE_COST_JUNCTIONS: f64 = 0.4;
+const SKEW_COST_JUNCTIONS: f64 = 2.0;
+const KINK_COST_JUNCTIONS: f64 = 12.0;
 const MAX_CANDIDATES_PER_RUN: f64 = 200.0;
 /// How far off the square a road may leave another.
 const SKEWS_RAD: [f64; 3] = [0.0, 0.42, -0.42];
@@ -81,28 +85,37 @@ impl JunctionChooser<'_> {
         self.choose(departures, goal)
     }
 
-    /// Going straight on from a dead end is free, and turning there costs as any turn does.
+    fn junction_cost(&self, width_m: f64) -> f64 {
+        self.price_of_a_metre() * JUNCTION_COST_WIDTHS * width_m
+    }
+
+    /// A road goes straight on from a dead end, or turns a square corner there: any other angle would be a kink.
+    /// Where roads meet already, a place is a cheaper junction than a new one.
     fn at_own_place(&self, start: &Stop) -> Vec<Departure> {
-        let (Some(weights), Some((road, projection))) =
-            (CostWeights::of(&self.request.class, self.request.lambda), self.network.neighbours.under(start.at))
-        else {
+        let (neighbours, class) = (&self.network.neighbours, &self.request.class);
+        let Some((road, projection)) = neighbours.under(start.at).filter(|_| class.is_engineered) else {
             return vec![Departure { stop: *start, cost: 0.0 }];
         };
-        let onward = if 2.0 * projection.distance_m < self.network.road(road).alignment.spline.length() {
-            -projection.forward
-        } else {
-            projection.forward
-        };
-        let departure = |index: u32| {
-            let turn = TAU * f64::from(index) / f64::from(HEADINGS_AT_A_PLACE);
-            let cost = weights.per_radian * turn.min(TAU - turn);
-            let stop = self.junction(&projection, onward.rotate(direction(turn)));
-            let grade = if start.pad_m > 0.0 { Some(0.0) } else { stop.grade };
-            Departure { stop: Stop { at: start.at, pad_m: start.pad_m, grade, ..stop }, cost }
-        };
-        if !is_workable(self.context.terrain, &self.request.class, &projection) {
+        if !is_workable(self.context.terrain, class, &projection) {
             return Vec::new();
         }
+        let to_end_m = self.network.road(road).alignment.spline.length() - projection.distance_m;
+        let onward = if projection.distance_m < to_end_m { -projection.forward } else { projection.forward };
+        let is_dead_end =
+            projection.distance_m.min(to_end_m) < TOUCH_M && neighbours.projections(start.at, TOUCH_M).count() == 1;
+        let departure = |index: u32| {
+            let turn = TAU * f64::from(index) / f64::from(HEADINGS_AT_A_PLACE);
+            let skew = ((turn + FRAC_PI_4) % FRAC_PI_2 - FRAC_PI_4).abs();
+            let junctions = match index {
+                0 => 0.0,
+                _ if is_dead_end && skew > 0.01 => KINK_COST_JUNCTIONS,
+                _ => PLACE_COST_JUNCTIONS + SKEW_COST_JUNCTIONS * skew,
+            };
+            let stop = self.junction(&projection, onward.rotate(direction(turn)));
+            let grade = if start.pad_m > 0.0 { Some(0.0) } else { stop.grade };
+            let cost = junctions * self.junction_cost(class.width.into());
+            Departure { stop: Stop { at: start.at, pad_m: start.pad_m, grade, ..stop }, cost }
+        };
         (0..HEADINGS_AT_A_PLACE).map(departure).collect()
     }
 
@@ -146,8 +159,8 @@ impl JunctionChooser<'_> {
             let awkwardness = 4.0 * trunk.alignment.spline.jet_at(at_m).curvature_per_m().abs() * class.bend_m()
                 + 8.0 * projection.grade.abs();
             for (side, skew) in [1.0, -1.0].into_iter().flat_map(|side| SKEWS_RAD.map(|skew| (side, skew))) {
-                let cost = self.price_of_a_metre()
-                    * (way_m + JUNCTION_COST_WIDTHS * width_m * (1.0 + awkwardness + 2.0 * skew.abs()));
+                let cost = self.price_of_a_metre() * way_m
+                    + self.junction_cost(width_m) * (1.0 + awkwardness + SKEW_COST_JUNCTIONS * skew.abs());
                 departures.push(Departure {
                     stop: self.junction(&projection, (side * projection.forward.perp()).rotate(direction(skew))),
                     cost,

@@ -56,6 +56,9 @@ pub struct Document {
     pub(super) last_deleted_road_id: Option<RoadId>,
     #[serde(flatten)]
     pub(super) unknown: Unknown,
+    /// A field of its file seems mistyped, so its roads may not be the ones that are meant, and must not be stored.
+    #[serde(skip)]
+    pub has_typos: bool,
 }
 
 impl Document {
@@ -64,6 +67,7 @@ impl Document {
     pub fn new(terrain: TerrainSource) -> Self {
         Self {
             schema: None,
+            has_typos: false,
             version: VERSION,
             terrain,
             classes: BTreeMap::new(),

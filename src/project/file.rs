@@ -26,8 +26,6 @@ const MAX_WARNINGS: usize = 30;
 pub struct Opened {
     pub document: Document,
     pub warnings: Vec<String>,
-    /// An unknown field is spelt nearly like a known one.
-    pub has_typos: bool,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -123,7 +121,7 @@ fn parse(text: &str, ids: &IdLedger) -> Result<Opened, Problem> {
         return Err(mistake(remark));
     }
     document.assign_ids(ids);
-    let has_typos = unknown_fields.iter().any(|unknown| unknown.meant.is_some());
+    document.has_typos = unknown_fields.iter().any(|unknown| unknown.meant.is_some());
     let unknown = unknown_fields.iter().map(|Unrecognised { field, meant }| match meant {
         Some(meant) => {
             field.remark(format_args!("an unknown field, which is kept but not used; did you mean {meant:?}?"))
@@ -133,7 +131,7 @@ fn parse(text: &str, ids: &IdLedger) -> Result<Opened, Problem> {
     let mut remarks = unknown.chain(review::warnings(&document));
     let mut warnings: Vec<String> = remarks.by_ref().take(MAX_WARNINGS).map(|remark| tree.locate(remark)).collect();
     warnings.extend(remarks.next().map(|_| "there are more warnings than these".into()));
-    Ok(Opened { document, warnings, has_typos })
+    Ok(Opened { document, warnings })
 }
 
 fn deserialize<'a, T: Deserialize<'a>>(json: &'a Value) -> Result<T, Remark> {

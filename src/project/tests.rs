@@ -343,6 +343,10 @@ fn a_slip_of_the_keys_is_told_from_a_field_of_the_users_own() {
         let opened =
             open_bytes(&folder, format!(r#"{{"version": 2, "terrain": {{"heightmap": "a.png"}}, "{field}": 1}}"#))
                 .unwrap();
-        assert_eq!((opened.has_typos, opened.warnings[0].contains("did you mean")), (is_typo, is_typo), "{field}");
+        assert_eq!(
+            (opened.document.has_typos, opened.warnings[0].contains("did you mean")),
+            (is_typo, is_typo),
+            "{field}"
+        );
     }
 }

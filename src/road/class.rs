@@ -219,7 +219,7 @@ impl Class {
             min_radius_m: self.min_radius.0.max(self.width.0).max(MIN_RADIUS_M),
             max_earthwork_m: self.max_earthwork.0,
             vertical_curves: VerticalCurves::at_speed(self.speed_kmh()),
-            is_grade_on_inner_edge: tune!("EDGE", 1.0) > 0.0,
+            is_grade_on_inner_edge: true,
             width_m: self.width.0,
             // The upper leg's fill comes down to meet the top of the lower leg's cut.
             side_slope_run: self.cut_slope.0.midpoint(self.fill_slope.0),
@@ -235,8 +235,7 @@ impl Class {
     }
 
     pub fn speed_kmh(&self) -> f64 {
-        self.design_speed
-            .map_or_else(|| tune!("SPEED", 1.0) * self.usual_speed.min(speed_in_bend(self.bend_m())), f64::from)
+        self.design_speed.map_or_else(|| self.usual_speed.min(speed_in_bend(self.bend_m())), f64::from)
     }
 
     pub fn template(&self) -> Template {

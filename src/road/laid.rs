@@ -70,6 +70,18 @@ impl LaidRoad {
             .violation_points
     }
 
+    /// Why and how far it leaves its sketch, if it does.
+    pub fn straying_in_words(&self) -> Option<String> {
+        let band = self.request.band.as_ref().filter(|band| !band.is_binding)?;
+        let beyond_m = self.summary.stations.iter().map(|at| -band.inset_m(at.position.truncate())).fold(0.0, f64::max);
+        (beyond_m > self.request.class.width.0).then(|| {
+            format!(
+                "it leaves its sketch by up to {}, since no road within it was found to keep the limits",
+                units::metres(beyond_m.round())
+            )
+        })
+    }
+
     /// Such as "2 bridges (310 m), 1 tunnel (95 m)".
     pub fn spans_in_words(&self) -> String {
         let total = |(kind, noun): (SpanKind, &str)| {

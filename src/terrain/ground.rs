@@ -5,12 +5,15 @@ use std::sync::{Arc, OnceLock};
 use glam::{DVec2, IVec2};
 use rayon::prelude::*;
 
-use super::cell_set::CellSet;
+use super::forbidden::{Exclusion, Forbidden};
 use super::roughness::Roughness;
-use super::{CostMap, Heightmap, Mask, Region};
+use super::{CostMap, Heightmap, Mask};
 
 /// How far a path stays from a blocked cell, which leaves the spline room to round the corner.
 pub const CLEARANCE_CELLS: f64 = 0.25;
+
+/// A forbidden zone has an exact edge, so a clearance from it counts cells as no wider than this.
+const WIDEST_ZONE_CELL_M: f64 = 4.0;
 
 #[derive(Clone, Debug, Default)]
 pub struct Water {
@@ -20,8 +23,7 @@ pub struct Water {
     pub mask: Option<Mask>,
 }
 
-/// A cell is open when it is not forbidden, and none of its corners is a void or under water.
-/// Roads lie on open cells only.
+/// Water and voids block every cell that has a corner in them. A forbidden zone blocks just its own shape.
 #[derive(Clone, Debug)]
 pub struct Terrain {
     heights: Arc<Heightmap>,
@@ -30,7 +32,7 @@ pub struct Terrain {
     /// The water level as the samples are compared with it.
     lowest_dry_m: f32,
     /// Where no centre line may go, even on a span.
-    forbidden: Option<Arc<CellSet>>,
+    forbidden: Option<Arc<Forbidden>>,
     cost_map: Option<CostMap>,
     roughness: Arc<Roughness>,
     steepest_gradient: OnceLock<f64>,
@@ -61,17 +63,21 @@ impl Terrain {
         }
     }
 
-    /// The same ground for roads whose centre lines must stay `clearance_m` from the `forbidden` regions.
-    pub fn zoned(&self, forbidden: &[&Region], clearance_m: f64, cost_map: Option<CostMap>) -> Self {
-        let forbidden =
-            (!forbidden.is_empty()).then(|| Arc::new(CellSet::around(forbidden, clearance_m, &self.heights)));
+    /// The same ground with these zones in place of its own.
+    pub fn zoned(&self, exclusions: Vec<Exclusion>, cost_map: Option<CostMap>) -> Self {
+        let forbidden = (!exclusions.is_empty()).then(|| Arc::new(Forbidden::new(exclusions, &self.heights)));
         let mut zoned = Self { forbidden, cost_map, ..self.clone() };
-        if let Some(cells) = &zoned.forbidden {
+        if let Some(forbidden) = &zoned.forbidden {
             let roughness = Arc::make_mut(&mut zoned.roughness);
-            roughness.obstacles.include(&cells.blocks);
-            roughness.rough.include(&cells.blocks);
+            roughness.obstacles.include(&forbidden.blocks);
+            roughness.rough.include(&forbidden.blocks);
         }
         zoned
+    }
+
+    pub fn excluding(&self, exclusion: Exclusion) -> Self {
+        let own = self.forbidden.iter().flat_map(|forbidden| forbidden.exclusions.iter().cloned());
+        self.zoned(own.chain([exclusion]).collect(), self.cost_map.clone())
     }
 
     /// The same ground for a road that is to follow a sketch.
@@ -148,11 +154,13 @@ impl Terrain {
         (cell.as_dvec2() + 0.5) * self.heights.cell_m()
     }
 
+    /// Whether a path may pass through a cell's centre.
     pub fn is_open(&self, cell: IVec2) -> bool {
-        self.is_dry_land(cell) && !self.forbidden.as_ref().is_some_and(|cells| cells.has(cell))
+        let centre = self.cell_centre(cell);
+        self.is_dry_land(cell) && self.is_permitted(centre, centre, CLEARANCE_CELLS)
     }
 
-    fn is_dry_land(&self, cell: IVec2) -> bool {
+    pub fn is_dry_land(&self, cell: IVec2) -> bool {
         let (col, row) = (cell.x as usize, cell.y as usize);
         cell.cmpge(IVec2::ZERO).all()
             && cell.cmple(self.last_cell()).all()
@@ -191,9 +199,10 @@ impl Terrain {
         self.roughness.obstacles.touches(self.cell_at(min), self.cell_at(max))
     }
 
-    /// Whether a straight line keeps `clearance_cells` from every blocked cell.
+    /// Whether a straight line keeps `clearance_cells` from water, voids and forbidden zones.
     pub fn is_clear(&self, from: DVec2, to: DVec2, clearance_cells: f64) -> bool {
-        self.passes_only(from, to, DVec2::splat(clearance_cells), |cell| self.is_open(cell))
+        self.passes_only(from, to, DVec2::splat(clearance_cells), |cell| self.is_dry_land(cell))
+            && self.is_permitted(from, to, clearance_cells)
     }
 
     /// Whether it keeps `clearance_m` from water and voids.
@@ -202,15 +211,21 @@ impl Terrain {
         self.passes_only(from, to, clearance_cells, |cell| self.is_dry_land(cell))
     }
 
-    /// Whether it keeps `clearance_cells` from every forbidden cell.
-    #[inline]
-    pub fn is_permitted(&self, from: DVec2, to: DVec2, clearance_cells: f64) -> bool {
-        self.forbidden
-            .as_ref()
-            .is_none_or(|cells| self.passes_only(from, to, DVec2::splat(clearance_cells), |cell| !cells.has(cell)))
+    /// The unit of a clearance from forbidden zones.
+    pub fn zone_cell_m(&self) -> f64 {
+        self.heights.detail_m().min(WIDEST_ZONE_CELL_M)
     }
 
-    /// `is_good` must hold for every open cell.
+    /// Whether it keeps `clearance_cells` from every forbidden zone.
+    #[inline]
+    pub fn is_permitted(&self, from: DVec2, to: DVec2, clearance_cells: f64) -> bool {
+        self.forbidden.as_ref().is_none_or(|forbidden| {
+            self.passes_only(from, to, DVec2::splat(clearance_cells), |cell| !forbidden.touches(cell))
+                || !forbidden.comes_within([from, to], clearance_cells * self.zone_cell_m())
+        })
+    }
+
+    /// `is_good` is asked only about cells near an obstacle.
     fn passes_only(&self, from: DVec2, to: DVec2, clearance_cells: DVec2, is_good: impl Fn(IVec2) -> bool) -> bool {
         let clearance_m = clearance_cells * self.heights.cell_m();
         if !self.is_obstacle_near(from.min(to) - clearance_m, from.max(to) + clearance_m) {

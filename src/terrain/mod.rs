@@ -1,6 +1,5 @@
 //! Heights in the map frame, and where they come from.
 
-mod cell_set;
 mod cost_map;
 mod crossing;
 #[cfg(feature = "cli")]
@@ -8,6 +7,7 @@ mod crs;
 #[cfg(feature = "cli")]
 mod demo;
 mod flag_pyramid;
+mod forbidden;
 #[cfg(feature = "cli")]
 mod georeference;
 mod ground;
@@ -36,6 +36,7 @@ pub use cost_map::CostMap;
 pub use crs::{Crs, CrsError};
 #[cfg(feature = "cli")]
 pub use demo::{DEMO_WATER_LEVEL_M, demo_heightmap};
+pub use forbidden::Exclusion;
 #[cfg(feature = "cli")]
 pub use georeference::Georeference;
 pub use ground::{CLEARANCE_CELLS, Obstacle, Terrain, Water};

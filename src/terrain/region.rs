@@ -74,6 +74,23 @@ impl Region {
         }
     }
 
+    /// All of the map that is further than `radius_m` from a polyline.
+    pub fn beyond(points: &[DVec2], radius_m: f64, heights: &Heightmap) -> Self {
+        let mut region = Self::empty(heights);
+        region.rows.fill(vec![Run { from_m: 0.0, to_m: region.extent_m.x }]);
+        points.windows(2).for_each(|pair| region.erase([pair[0], pair[1]], radius_m));
+        region
+    }
+
+    pub fn comes_within(&self, ends: [DVec2; 2], radius_m: f64) -> bool {
+        let rows = self.row_at(ends[0].y.min(ends[1].y) - radius_m)..=self.row_at(ends[0].y.max(ends[1].y) + radius_m);
+        rows.filter(|&row| !self.rows[row].is_empty()).any(|row| {
+            // A line with no width has no chord, so it gets a hair's.
+            let reach = capsule_in_band(ends, radius_m.max(1e-6), [row, row + 1].map(|edge| edge as f64 * self.row_m));
+            reach.from_m <= reach.to_m && !touched(&self.rows[row], reach).is_empty()
+        })
+    }
+
     pub fn runs_at(&self, y_m: f64) -> &[Run] {
         if (0.0..=self.extent_m.y).contains(&y_m) { &self.rows[self.row_at(y_m)] } else { &[] }
     }

@@ -46,14 +46,10 @@ impl AlignmentProblem<'_> {
 
     /// Smooths each track, and keeps the road with the lowest price. On failure, gives where the first one failed.
     fn cheapest(&self, tracks: &[Track], task: &Task) -> Result<Result<Alignment, DVec2>, RoadError> {
-        let finish =
-            |track: &Track| Ok(self.road_along(track, task)?.map(|alignment| (self.price_of(&alignment), alignment)));
+        let finish = |track: &Track| {
+            Ok(self.road_along(track, task)?.map(|alignment| (self.price_of(&alignment).total(), alignment)))
+        };
         let outcomes: Vec<_> = tracks.par_iter().map(finish).collect::<Result<_, RoadError>>()?;
-        if tune!("DBG", 0.0) > 0.0 {
-            for (t, o) in tracks.iter().zip(&outcomes) {
-                eprintln!("  track {:.0} -> {:?}", t.cost, o.as_ref().map(|o| o.0.round()).ok());
-            }
-        }
         let failure = outcomes.iter().find_map(|outcome| Some(outcome.as_ref().err()?.at));
         let best = outcomes.into_iter().flatten().min_by(|a, b| a.0.total_cmp(&b.0));
         Ok(best.map(|(_, alignment)| alignment).ok_or(failure.unwrap_or(self.stops[0].at)))

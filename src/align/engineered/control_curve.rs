@@ -150,7 +150,7 @@ impl ControlCurve {
             let (mut needed, mut metres_per_unit): (Option<Range<f64>>, f64) = (None, 0.0);
             for parameter in (0..=STEPS).map(|step| start + (end - start) * f64::from(step) / f64::from(STEPS)) {
                 let Jet { position, velocity, .. } = spline.jet_at(parameter);
-                let is_blocked = span.kind == SpanKind::Bridge && !terrain.is_open(terrain.cell_at(position.xy()));
+                let is_blocked = span.kind == SpanKind::Bridge && !terrain.is_dry_land(terrain.cell_at(position.xy()));
                 let depth_m = (position.z - terrain.heights().height_at(position.xy())).abs();
                 if is_blocked {
                     span.range = span.range.start.min(parameter - shore_m).max(0.0)

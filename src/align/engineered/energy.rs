@@ -19,6 +19,8 @@ use crate::road::SpanKind;
 const STEERING_WEIGHT: f64 = 5.0;
 /// Curvature under this share of the limit counts as straight.
 const STRAIGHT_SHARE: f64 = 0.03;
+/// A grade under this share of the limit counts as level.
+const LEVEL_SHARE: f64 = 0.1;
 const CREST_WEIGHT: f64 = 1.0;
 const ABRUPT_CREST_WEIGHT: f64 = 6.0;
 const BUNCHING_WEIGHT: f64 = 2.0;
@@ -35,6 +37,8 @@ const PAD_WEIGHT: f64 = 2.0;
 /// Curvature need only nearly match at a joint, so that the bank doesn't jump.
 const JOINT_CURVATURE_WEIGHT: f64 = 300.0;
 
+/// One step of descent may change the hillside under the road by about this much slope.
+const SLOPE_STEP: f64 = 0.15;
 const SEGMENTS_PER_JOB: usize = 16;
 
 pub struct Energy<'a> {
@@ -194,7 +198,13 @@ impl Energy<'_> {
         into.add(by(forward.extend(0.0)), along);
         into.add(by(forward.perp().extend(0.0)), Penalty::square(0.0, weight));
         into.add(by(DVec3::Z), Penalty::square(jet.velocity.z, weight * costs.lambda.climb_weight()));
-        cost / costs.metre
+        let (rise, per_rise) = (jet.velocity.z, costs.per_climbed_m / costs.metre);
+        let rounded = (rise * rise + (LEVEL_SHARE * self.problem.limits.max_grade).powi(2)).sqrt();
+        into.add(
+            by(DVec3::Z),
+            Penalty { value: rounded, slope: rise / rounded, bend: rounded.recip() }.times(per_rise),
+        );
+        cost / costs.metre + per_rise * rounded
     }
 
     /// The price of earthwork and walls.
@@ -218,7 +228,7 @@ impl Energy<'_> {
         let steepening =
             known(hillside.x * change(DVec2::X) + hillside.y * change(DVec2::Y)) / (2.0 * reach_m * slope.max(1e-6));
         let by = Sensitivity { position: steepening.extend(0.0), ..Sensitivity::default() };
-        into.add(by, Penalty { value: 0.0, slope: by_slope, bend: by_slope.abs() / tune!("SB", 0.15) }.times(scale));
+        into.add(by, Penalty { value: 0.0, slope: by_slope, bend: by_slope.abs() / SLOPE_STEP }.times(scale));
         let by = Sensitivity { velocity: (jet.velocity.xy() / speed).extend(0.0), ..Sensitivity::default() };
         into.add(by, Penalty { value: 0.0, slope: value / costs.metre, bend: 0.0 });
         value * scale

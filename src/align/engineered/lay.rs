@@ -7,6 +7,10 @@ use crate::align::error::{NoRoute, RoadError, WaypointRole};
 use crate::align::start::Start;
 use crate::road::{Alignment, LaidRoad, Limits, RoadRequest, Stop};
 use crate::route::{Departure, Effort, SearchBudget};
+use crate::task::Task;
+
+/// A road that can't keep to its sketch gets this much more room before it may go anywhere.
+const SKETCH_WIDENINGS: [f64; 4] = [1.0, 1.6, 2.5, 5.0];
 
 pub fn lay_engineered(
     context: &RouteContext,
@@ -42,12 +46,21 @@ fn search(
     let RouteContext { terrain, is_last_resort, task, .. } = *context;
     let budgets = [SearchBudget::THOROUGH, SearchBudget::QUICK, SearchBudget::WIDE, SearchBudget::CAUTIOUS];
     if let Some(unsketched) = problem.unsketched() {
-        if let Ok(alignment) = problem.search_in_turn(&budgets[..2], task, |_| ())? {
+        if let Some(alignment) = near_sketch(&problem, task)? {
             return Ok(alignment);
         }
         problem = unsketched;
     }
-    let no_route = |blocked, remedies| NoRoute::new(terrain, &problem.stops, problem.limits, blocked, remedies);
+    let no_route = |blocked, remedies| {
+        NoRoute::new(
+            terrain,
+            &problem.stops,
+            problem.limits,
+            request.class.max_offset.map(f64::from),
+            blocked,
+            remedies,
+        )
+    };
     let report_setback = |blocked| {
         if is_last_resort {
             task.report_setback(no_route(blocked, Vec::new()).cause());
@@ -61,6 +74,22 @@ fn search(
         let remedies = if is_last_resort { find_remedies(context, request, blocked)? } else { Vec::new() };
         Err(RoadError::NoRoute(Box::new(no_route(blocked, remedies))))
     })
+}
+
+/// In the narrowest band that holds a road with no curl, or else the cheapest in any.
+fn near_sketch(problem: &AlignmentProblem, task: &Task) -> Result<Option<Alignment>, RoadError> {
+    let mut curled = Vec::new();
+    for times in SKETCH_WIDENINGS {
+        let budgets = [SearchBudget::THOROUGH, SearchBudget::QUICK];
+        let Ok(alignment) = problem.with_wider_sketch(times).search_in_turn(&budgets, task, |_| ())? else { continue };
+        let price = problem.price_of(&alignment);
+        // A curl within the sketch itself may be what was drawn.
+        if times == 1.0 || !problem.costs.is_curled(&price) {
+            return Ok(Some(alignment));
+        }
+        curled.push((price.total(), alignment));
+    }
+    Ok(curled.into_iter().min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, alignment)| alignment))
 }
 
 /// The departure from which a road of this request best reaches `goal`, if any can.

@@ -79,7 +79,7 @@ fn probe_at(curve: &ControlCurve, problem: &AlignmentProblem, segment: usize, t:
 
     let to_stop_m = curve.stops.iter().map(|stop| (stop - parameter).abs()).fold(f64::INFINITY, f64::min);
     let mut floor_m = f64::from(terrain.lowest_dry_m());
-    if span == Some(SpanKind::Bridge) && !terrain.is_open(terrain.cell_at(anchor)) {
+    if span == Some(SpanKind::Bridge) && !terrain.is_dry_land(terrain.cell_at(anchor)) {
         floor_m = floor_m.max(terrain.heights().height_at(anchor)) + problem.limits.freeboard_m(to_stop_m) / 2.0;
     }
 

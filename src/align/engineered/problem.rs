@@ -72,9 +72,16 @@ impl<'a> AlignmentProblem<'a> {
         self.band.as_ref().is_some_and(|band| !band.is_binding).then(|| Self { band: None, ..self.clone() })
     }
 
-    pub fn price_of(&self, alignment: &Alignment) -> f64 {
+    /// The same problem with the band of its sketch this many times as wide.
+    pub fn with_wider_sketch(&self, times: f64) -> Self {
+        let wider =
+            |band: &Arc<OffsetBand>| Arc::new(OffsetBand::new(band.points.clone(), times * band.radius_m, false));
+        Self { band: self.band.as_ref().map(wider), ..self.clone() }
+    }
+
+    pub fn price_of(&self, alignment: &Alignment) -> Price {
         let summary = Summary::of(alignment, &self.class, self.terrain.heights(), Sampling::Fine);
-        Price::of(&summary, &alignment.spans, &self.class, self.costs.lambda, self.terrain).total()
+        Price::of(&summary, &alignment.spans, &self.class, self.costs.lambda, self.terrain)
     }
 
     /// How far the road may move sideways in one round of smoothing.

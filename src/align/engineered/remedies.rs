@@ -7,11 +7,18 @@ use crate::align::context::RouteContext;
 use crate::align::error::RoadError;
 use crate::align::remedy::{Loosening, Remedy};
 use crate::quantity::units;
-use crate::road::{RoadRequest, Stop, Structures};
+use crate::road::{Class, RoadRequest, Stop, Structures};
 use crate::route::{Blockage, NoTrack, SearchBudget};
 use crate::task::Cancelled;
 
-/// The mildest change to each limit that works alone and, if none of those is modest, a change to several.
+/// Trains that climb by adhesion manage no more, in percent. Nor do vehicles on a road, or walkers on a path.
+const STEEPEST_RAILWAY: f64 = 7.0;
+const STEEPEST_ROAD: f64 = 35.0;
+const STEEPEST_PATH: f64 = 100.0;
+/// A class this narrow is a path.
+const WIDEST_PATH_M: f64 = 2.0;
+
+/// The mildest change to each limit that works alone, the most sensible first. If none does, a change to several.
 pub fn find_remedies(
     context: &RouteContext,
     request: &RoadRequest,
@@ -34,9 +41,9 @@ pub fn find_remedies(
         return Ok(vec![remedy]);
     }
     let mut remedies: Vec<Remedy> = single_changes(request).par_iter().with_max_len(1).filter_map(mildest).collect();
-    let is_drastic = |remedy: &Remedy| matches!(remedy.0[..], [Loosening::Grade(percent)] if percent > 3.5 * request.class.max_grade.0);
-    if remedies.iter().all(is_drastic) {
-        remedies.splice(..0, mildest(&combined_changes(request)));
+    remedies.sort_by(|a, b| a.severity(&request.class).total_cmp(&b.severity(&request.class)));
+    if remedies.is_empty() {
+        remedies.extend(mildest(&combined_changes(request)));
     }
     task.check().map(|()| remedies)
 }
@@ -55,13 +62,8 @@ fn single_changes(request: &RoadRequest) -> Vec<Vec<Remedy>> {
         values.map(|value| Remedy(vec![change(value)])).collect::<Vec<_>>()
     };
     let grade = class.max_grade.0;
-    let mut grades = ladder(grade, &[1.25, 1.5, 2.0, 3.0], 0.0..=100.0, Loosening::Grade);
-    grades.extend(
-        [10.0, 20.0, 40.0, 70.0]
-            .into_iter()
-            .filter(|&steep| steep > 3.5 * grade)
-            .map(|steep| Remedy(vec![Loosening::Grade(steep)])),
-    );
+    let grades = ladder(grade, &[1.25, 1.5, 2.0, 3.0, 5.0, 10.0, 20.0], 0.0..=steepest_grade(class), Loosening::Grade);
+    let speed = class.speed_kmh();
     let mut spans: Vec<Remedy> = [Structures::Bridges, Structures::Both]
         .into_iter()
         .filter(|&more| more > class.structures)
@@ -80,7 +82,21 @@ fn single_changes(request: &RoadRequest) -> Vec<Vec<Remedy>> {
         ladder(class.min_radius.0, &[0.6, 0.3], class.width.0..=f64::INFINITY, Loosening::Radius),
         ladder(class.max_earthwork.0, &[1.5, 2.5], 0.0..=200.0, Loosening::Earthwork),
         spans,
+        class
+            .max_offset
+            .map_or_else(Vec::new, |offset| ladder(offset.0, &[1.5, 2.5, 5.0], 0.0..=f64::INFINITY, Loosening::Offset)),
+        ladder(speed, &[0.5], 10.0..=f64::INFINITY, Loosening::DesignSpeed),
     ]
+}
+
+/// In percent.
+fn steepest_grade(class: &Class) -> f64 {
+    let usual = match class.is_railway {
+        true => STEEPEST_RAILWAY,
+        false if class.width.0 <= WIDEST_PATH_M => STEEPEST_PATH,
+        false => STEEPEST_ROAD,
+    };
+    usual.max(1.25 * class.max_grade.0)
 }
 
 fn shorter_tangents(request: &RoadRequest) -> Vec<Remedy> {
@@ -97,7 +113,7 @@ fn combined_changes(request: &RoadRequest) -> Vec<Remedy> {
     let class = &request.class;
     let loosened = |factor: f64| {
         let mut changes = vec![
-            Loosening::Grade(tidy(class.max_grade.0 * factor).clamp(5.0 * factor, 1000.0)),
+            Loosening::Grade(tidy(class.max_grade.0 * factor).max(5.0 * factor).min(tidy(steepest_grade(class)))),
             Loosening::Earthwork(tidy((class.max_earthwork.0 * factor).max(factor))),
         ];
         changes.extend(

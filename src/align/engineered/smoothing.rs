@@ -66,9 +66,9 @@ impl AlignmentProblem<'_> {
     pub fn finish(&self, track: &Track, task: &Task) -> Result<Result<Alignment, ViolationPoint>, RoadError> {
         let spacing_m = self.dense_spacing_m(track);
         let mut dense = ControlCurve::through(&track.points, spacing_m);
-        for softness in std::iter::repeat_n(0.025, tune!("ROUNDS", 0.0) as usize).chain(DENSE_SOFTNESS) {
+        for softness in DENSE_SOFTNESS {
             dense.fit_spans(self.terrain, &self.limits);
-            self.smooth(&mut dense, spacing_m / PROBES_PER_SPACING, softness, tune!("STEPS", 10.0) as usize, task)?;
+            self.smooth(&mut dense, spacing_m / PROBES_PER_SPACING, softness, 10, task)?;
             dense = dense.respaced(spacing_m);
         }
         dense.fit_spans(self.terrain, &self.limits);
@@ -122,9 +122,6 @@ impl AlignmentProblem<'_> {
             let is_stalled =
                 round >= 3 && violation_points.len() > 20 && 2 * violation_points.len() > violation_counts[round - 3];
             if is_stalled || round == MAX_REPAIRS {
-                if tune!("DBG", 0.0) > 0.0 {
-                    eprintln!("  unsettled {:?} {} at {}", first.kind, violation_points.len(), first.distance_m);
-                }
                 return Ok(Err(first));
             }
             let violations: Vec<f64> = violation_points

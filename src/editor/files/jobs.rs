@@ -110,7 +110,7 @@ pub fn open(request: OpenRequest, task: &Task) -> JobResult {
 }
 
 pub fn recover(orphan: Orphan, task: &Task) -> JobResult {
-    let project::Opened { mut document, mut warnings, .. } = project::open(orphan.copy(), &IdLedger::default())?;
+    let project::Opened { mut document, mut warnings } = project::open(orphan.copy(), &IdLedger::default())?;
     let (cache, Orphan { slot, origin }) = (cache_beside(orphan.copy(), &mut warnings), orphan);
     origin.restore(&mut document);
     let (path, file_time, is_unsaved) = (origin.project, origin.file_time, !origin.is_saved);
@@ -179,8 +179,12 @@ pub fn save(
         None => write_heights_beside(&path, &heights, &mut Arc::make_mut(&mut document).terrain)?,
     }
     project::save(&document, &path)?;
-    let warning =
-        cache.write_beside(&path).err().map(|error| format!("{error}. Until then, roads may move on opening"));
+    let warning = match document.has_typos {
+        true => Some(
+            "The lock file is left as it was until the mistyped field is mended, so that the roads come back".into(),
+        ),
+        false => cache.write_beside(&path).err().map(|error| format!("{error}. Until then, roads may move on opening")),
+    };
     let (file_time, is_lock_current) = (time_of(&path), is_lock_current && warning.is_none());
     Ok(Done::Saved(Saved { path, document, file_time, is_lock_current, warning }))
 }

@@ -4,9 +4,13 @@ use csv::{ReaderBuilder, StringRecord, Trim};
 
 use crate::curve::Knot;
 use crate::import::error::ImportProblem;
-use crate::import::feature::{Attributes, DeclaredSystem, Layer, Line, LineFeature, PointFeature, Vertex, Wanted};
+use crate::import::feature::{
+    Attributes, DeclaredSystem, Layer, Line, LineFeature, PointFeature, Vertex, Wanted, plain_name,
+};
 use crate::quantity::numerals::Notation;
 use crate::quantity::spreadsheet::unguarded;
+use crate::quantity::units;
+use crate::road::values::{Metres, Width};
 
 /// A title or a note may stand above the header.
 const MAX_ROWS_ABOVE_HEADER: usize = 20;
@@ -42,9 +46,8 @@ pub fn read(text: &str, wanted: Option<Wanted>) -> Result<Layer, ImportProblem> 
         let header = rows.by_ref().take(MAX_ROWS_ABOVE_HEADER).flatten().find(is_header)?;
         Some((headings(&header), rows, separator))
     });
-    let (header, records, separator) = table.ok_or(String::from(
-        "it has no header row with the columns x and y; add one, or name a file of another format",
-    ))?;
+    let (header, records, separator) =
+        table.ok_or(String::from("it has no header row with the columns x and y; add one, and save it as UTF-8"))?;
     let (mut rows, has_odd_quotes) = (Vec::new(), text.matches('"').count() % 2 == 1);
     for cells in records {
         let row = Row {
@@ -89,6 +92,9 @@ pub fn read(text: &str, wanted: Option<Wanted>) -> Result<Layer, ImportProblem> 
 /// A road takes several rows, and a place one.
 fn guess(header: &StringRecord, rows: &[Row]) -> Result<Wanted, ImportProblem> {
     let has = |name| column(header, name).is_some();
+    if has("pad") && !has("road") {
+        return Ok(Wanted::Places);
+    }
     if has("name") && !has("road") {
         let named = rows.chunk_by(|a, b| b.text("name").is_none_or(|name| Some(name) == a.text("name"))).count();
         return Ok(if 2 * named > rows.len() { Wanted::Places } else { Wanted::Roads });
@@ -114,7 +120,8 @@ fn column(header: &StringRecord, name: &str) -> Option<usize> {
 }
 
 fn place_of(row: &Row) -> Result<PointFeature, String> {
-    let pad = row.optional_number("pad")?.and_then(|pad_m| pad_m.try_into().ok());
+    let pad = row.optional_number("pad")?.filter(|&pad_m| pad_m != 0.0).map(Metres::try_from).transpose();
+    let pad = pad.map_err(|error| format!("the pad on line {}: {error}", row.line()))?;
     let at = glam::DVec2::new(row.number("x")?, row.number("y")?);
     Ok(PointFeature {
         attributes: Attributes { name: row.words("name"), class: row.words("class"), width: None, pad },
@@ -134,10 +141,9 @@ fn road_of(rows: &[Row]) -> Result<LineFeature, String> {
     let widths_m =
         rows.iter().filter_map(|row| row.optional_number("width").transpose()).collect::<Result<Vec<_>, _>>()?;
     // Bends are wider than the class.
-    let width = widths_m
-        .into_iter()
-        .reduce(f64::min)
-        .and_then(|width_m| crate::quantity::units::rounded(width_m, 1).try_into().ok());
+    let width = widths_m.into_iter().reduce(f64::min).filter(|&width_m| width_m != 0.0);
+    let width = width.map(|width_m| Width::try_from(units::rounded(width_m, 2))).transpose();
+    let width = width.map_err(|error| format!("the width from line {}: {error}", first.line()))?;
     Ok(LineFeature {
         attributes: Attributes { name: first.words("name"), class: first.words("class"), width, pad: None },
         line,
@@ -162,7 +168,7 @@ impl Row<'_> {
     /// Exports guard a formula with an apostrophe.
     fn words(&self, column: &str) -> Option<String> {
         let text = self.text(column)?;
-        Some(unguarded(text).into())
+        Some(plain_name(unguarded(text)))
     }
 
     fn figures(&self, name: &str) -> Option<&str> {

@@ -12,6 +12,7 @@ use crate::storage::text;
 const MAX_BYTES: u64 = 1 << 30;
 const SHAPEFILE_SIGNATURE: &[u8] = &9994_u32.to_be_bytes();
 const ZIP_SIGNATURE: &[u8] = b"PK\x03\x04";
+const MARKUP_EXTENSIONS: [&str; 4] = ["geojson", "json", "gpx", "kml"];
 const MAIN_MEMBERS: [&str; 2] = ["shp", "kml"];
 const SIDECAR_MEMBERS: [&str; 4] = ["dbf", "shx", "prj", "cpg"];
 
@@ -46,6 +47,15 @@ fn read_unpacked(path: &Path, wanted: Option<Wanted>) -> Result<Layer, ImportPro
         Some('{') => geojson::read(text),
         Some('<') if text.contains("<gpx") => gpx::read(text.trim_start()),
         Some('<') => kml::read(text),
+        _ if MARKUP_EXTENSIONS
+            .iter()
+            .any(|own| path.extension().is_some_and(|given| given.eq_ignore_ascii_case(own))) =>
+        {
+            Err(String::from(
+                "it is empty, or has other text before its first { or <; take that out, or export it again",
+            )
+            .into())
+        }
         _ => csv::read(text, wanted),
     }
 }

@@ -25,7 +25,16 @@ impl Router<'_> {
             let length_m = road.alignment.spline.length();
             let round = self.network.way(road.alignment.ends().map(|end| end.xy()), |trunk| self.may_use(trunk));
             let beside_m = RoadRange::total_m(&self.runs_beside(road, BESIDE_WIDTHS * self.width_m()));
+            // The trip between its places has to gain too, with the ways to and from its junctions.
+            let approach_m = |end: usize| {
+                let way = self
+                    .network
+                    .way([self.ends()[end].at, road.alignment.ends()[end].xy()], |trunk| self.may_use(trunk));
+                way.map_or(0.0, |way| RoadRange::total_m(&way))
+            };
             round.is_none_or(|round| RoadRange::total_m(&round) > SHORTCUT_SAVING * length_m)
+                && self.way_m().is_none_or(|way_m| way_m > SHORTCUT_SAVING * (approach_m(0) + length_m + approach_m(1)))
+                && self.overlaps(road).is_empty()
                 && beside_m < MAX_BESIDE_SHARE * length_m
         };
         Ok(attempt(self.lay_sliding([true; 2]))?.filter(saves_enough))

@@ -2,8 +2,10 @@
 
 mod beside;
 mod lay;
+mod overlap;
 mod router;
 mod sliding;
 mod stub;
 
 pub use router::{Parts, attempt};
+pub use stub::stub_reach_m;

@@ -12,8 +12,13 @@ use crate::route::Effort;
 const JUNCTION_ATTEMPTS: usize = 3;
 
 impl Router<'_> {
-    /// If no junction works, the road runs between its own ends.
     pub(super) fn lay_sliding(&self, is_end_loose: [bool; 2]) -> Result<LaidRoad, RoadError> {
+        let road = self.lay_from_junctions(is_end_loose)?;
+        if self.request.has_locks() { Ok(road) } else { self.without_overlaps(road, is_end_loose) }
+    }
+
+    /// If no junction works, the road runs between its own ends.
+    fn lay_from_junctions(&self, is_end_loose: [bool; 2]) -> Result<LaidRoad, RoadError> {
         let attempts = if self.context.effort == Effort::Full { JUNCTION_ATTEMPTS } else { 1 };
         let mut shunned: Vec<DVec2> = Vec::new();
         for _ in 0..attempts {

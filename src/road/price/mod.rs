@@ -17,13 +17,25 @@ const TURN_COST_RADII: f64 = 1.6;
 const TIGHTNESS_COST: f64 = 2.0;
 /// A hairpin turns no further than this. Each radian beyond it costs this many radians more.
 const MAX_SWEEP_RAD: f64 = 3.7;
-const CURL_COST: f64 = 4.0;
+const CURL_COST: f64 = 10.0;
 /// A bend is forgotten over this many tightest radii of road.
 const SWEEP_MEMORY_RADII: f64 = 40.0;
+/// For a metre of road whose section in cut or fill is a square of its own width.
+const EARTHWORK_COST: f64 = 0.35;
+/// For a metre of road that is all on walls, times the hillside's slope.
+const WALL_COST: f64 = 2.2;
+/// As shares of an embankment's own steepness: where walls begin, and how much steeper it gets until all is wall.
+const FIRST_WALL_STEEPNESS: f64 = 0.6;
+const WALL_STEEPNESS_RANGE: f64 = 0.45;
 /// Abutments and portals cost as much as this many widths of the span, which keeps a road from hopping every ditch.
 const SPAN_END_WIDTHS: f64 = 3.0;
 /// For the approaches of a span, which are at their deepest.
 const SPAN_EARTHWORK_COST: f64 = 0.8;
+
+/// The metric alone hardly tells a rolling road from a level one until λ is in the hundreds. So each metre of rise or
+/// fall also costs up to this many metres of road, and half as many at this λ.
+const MAX_CLIMB_COST: f64 = 5.0;
+const HALF_CLIMB_COST_LAMBDA: f64 = 10.0;
 
 /// Each part is in metres of straight, level road.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -32,6 +44,8 @@ pub struct Price {
     /// What λ adds for the road's own rise and fall.
     pub climbing: f64,
     pub turning: f64,
+    /// For turning further than a hairpin does.
+    pub curling: f64,
     pub earthwork: f64,
     /// For holding the road on a hillside that is too steep for an embankment.
     pub walls: f64,
@@ -46,6 +60,8 @@ pub struct CostWeights {
     pub lambda: Lambda,
     /// The cost of a typical metre, climbing included.
     pub metre: f64,
+    /// For a metre of rise or fall, on top of the metric.
+    pub per_climbed_m: f64,
     pub per_radian: f64,
     /// For a metre of road, times the square of its curvature.
     pub tightness: f64,
@@ -68,9 +84,10 @@ impl CostWeights {
         Some(Self {
             lambda,
             metre: lambda.step_cost(DVec2::X, limits.max_grade.min(0.15) / 2.0),
-            per_radian: tune!("TURN", TURN_COST_RADII) * limits.min_radius_m.max(10.0),
-            tightness: tune!("TIGHT", TIGHTNESS_COST) * limits.min_radius_m.powi(2),
-            per_m3: tune!("EARTH", 0.35) / limits.width_m.max(limits.max_earthwork_m / 2.0).powi(2),
+            per_climbed_m: MAX_CLIMB_COST * f64::from(lambda) / (f64::from(lambda) + HALF_CLIMB_COST_LAMBDA),
+            per_radian: TURN_COST_RADII * limits.min_radius_m.max(10.0),
+            tightness: TIGHTNESS_COST * limits.min_radius_m.powi(2),
+            per_m3: EARTHWORK_COST / limits.width_m.max(limits.max_earthwork_m / 2.0).powi(2),
             limits,
             template,
         })
@@ -85,9 +102,9 @@ impl CostWeights {
     /// For a metre of road. An embankment can't stand on ground that is nearly as steep as its own face.
     #[inline]
     pub fn walls(&self, slope: f64) -> f64 {
-        let share =
-            ((slope * self.template.side_slope_runs.fill - tune!("W0", 0.6)) / tune!("W1", 0.45)).clamp(0.0, 1.0);
-        tune!("WALL", 2.2) * slope * share * share * (3.0 - 2.0 * share)
+        let share = ((slope * self.template.side_slope_runs.fill - FIRST_WALL_STEEPNESS) / WALL_STEEPNESS_RANGE)
+            .clamp(0.0, 1.0);
+        WALL_COST * slope * share * share * (3.0 - 2.0 * share)
     }
 
     /// How far to each side of the centre line the hillside is read.
@@ -110,6 +127,11 @@ impl CostWeights {
         premium * (built_m + SPAN_END_WIDTHS * self.limits.width_m) + SPAN_EARTHWORK_COST * length_m
     }
 
+    /// Whether a road of this price turns so far beyond a hairpin that it reads as a curl.
+    pub fn is_curled(&self, price: &Price) -> bool {
+        price.curling > 0.5 * CURL_COST * self.per_radian
+    }
+
     /// Carries `sweep` through a bend, and returns what curling costs there.
     #[inline]
     pub fn curl(&self, sweep: &mut Sweep, turn_rad: f64, length_m: f64) -> f64 {
@@ -117,7 +139,7 @@ impl CostWeights {
         sweep.left_rad = (sweep.left_rad * kept + turn_rad as f32).max(0.0);
         sweep.right_rad = (sweep.right_rad * kept - turn_rad as f32).max(0.0);
         let swept_rad = f64::from(if turn_rad > 0.0 { sweep.left_rad } else { sweep.right_rad });
-        tune!("CURL", CURL_COST) * self.per_radian * (swept_rad - MAX_SWEEP_RAD).clamp(0.0, turn_rad.abs())
+        CURL_COST * self.per_radian * (swept_rad - MAX_SWEEP_RAD).clamp(0.0, turn_rad.abs())
     }
 }
 
@@ -130,10 +152,11 @@ impl Price {
             price.length += step.length();
             price.climbing += lambda.step_cost(step.xy(), step.z) - step.length();
             if let Some(weights) = &weights {
+                price.climbing += weights.per_climbed_m * step.z.abs();
                 let turn_rad = pair[0].forward.perp_dot(pair[1].forward).clamp(-1.0, 1.0);
-                price.turning += weights.per_radian * turn_rad.abs()
-                    + weights.tightness * turn_rad * turn_rad / run_m.max(1e-9)
-                    + weights.curl(&mut sweep, turn_rad, run_m);
+                price.turning +=
+                    weights.per_radian * turn_rad.abs() + weights.tightness * turn_rad * turn_rad / run_m.max(1e-9);
+                price.curling += weights.curl(&mut sweep, turn_rad, run_m);
                 if pair[0].span.is_none() {
                     let slope = weights.hillside(terrain.heights(), middle.xy()).length();
                     price.earthwork +=
@@ -150,7 +173,14 @@ impl Price {
     }
 
     pub fn total(&self) -> f64 {
-        self.length + self.climbing + self.turning + self.earthwork + self.walls + self.spans + self.zones
+        self.length
+            + self.climbing
+            + self.turning
+            + self.curling
+            + self.earthwork
+            + self.walls
+            + self.spans
+            + self.zones
     }
 }
 

@@ -3,6 +3,7 @@
 use glam::IVec2;
 
 use super::{EdgeVisitor, GridGraph};
+use crate::terrain::CLEARANCE_CELLS;
 
 const DIRECTIONS: [[i32; 2]; 8] = [[1, 0], [1, 1], [0, 1], [-1, 1], [-1, 0], [-1, -1], [0, -1], [1, -1]];
 
@@ -25,11 +26,15 @@ impl GridGraph<'_> {
                 let Some(target) = self.node_at(target_cell) else { continue };
                 let budget = visitor.ceilings().map_or(f32::INFINITY, |own| own.known.get(target) - own.spent);
                 let corners = [IVec2::new(cell.x, target_cell.y), IVec2::new(target_cell.x, cell.y)];
-                if budget <= 0.0 || (level == 0 && !corners.iter().all(|&corner| self.terrain.is_open(corner))) {
+                let end = self.terrain.cell_centre(target_cell);
+                let is_clear = || {
+                    corners.iter().all(|&corner| self.terrain.is_dry_land(corner))
+                        && self.terrain.is_permitted(centre, end, CLEARANCE_CELLS)
+                };
+                if budget <= 0.0 || (level == 0 && !is_clear()) {
                     continue;
                 }
                 // A one-sample wall stands between two cell centres, so the middle counts.
-                let end = self.terrain.cell_centre(target_cell);
                 let [middle_m, end_m] = [centre.midpoint(end), end].map(|point| heights.height_at(point));
                 let half_cost = |rise_m: f64| self.lambda.step_cost((end - centre) / 2.0, rise_m);
                 let cost = ((half_cost(middle_m - height_m) + half_cost(end_m - middle_m))

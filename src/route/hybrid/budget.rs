@@ -9,6 +9,8 @@ pub struct SearchBudget {
     pub(super) margin: f64,
     /// A very long road gets longer steps, so as to need no more than this many.
     pub(super) max_steps: f64,
+    /// A shorter road is allowed as many states as one of this many steps.
+    pub(super) min_steps: f64,
     /// The pace: how many states may be grown for each step of the road.
     pub(super) states_per_step: f64,
     /// The search gives up after growing this many.
@@ -26,6 +28,7 @@ impl SearchBudget {
         slack: 1.25,
         margin: 0.45,
         max_steps: 240.0,
+        min_steps: 60.0,
         states_per_step: 5.0,
         max_states: 40_000,
         first_heuristic_weight: 1.7,
@@ -37,6 +40,7 @@ impl SearchBudget {
         slack: 1.5,
         margin: 0.6,
         max_steps: 900.0,
+        min_steps: 250.0,
         states_per_step: 100.0,
         max_states: 300_000,
         first_heuristic_weight: 0.85,

@@ -64,7 +64,8 @@ impl Fan {
             let wanted_m = level_m.max(ground_m - rules.ironed_m).min(ground_m + rules.ironed_m);
             let next_m = wanted_m.max(level_m - climbs_m).min(level_m + climbs_m).max(low_m).min(high_m);
             let rises_m = next_m - level_m;
-            lane_costs += (parts_m * parts_m + rises_m * rises_m * costs.lambda.climb_weight() as f32).sqrt();
+            lane_costs += (parts_m * parts_m + rises_m * rises_m * costs.lambda.climb_weight() as f32).sqrt()
+                + rises_m.abs() * costs.per_climbed_m as f32;
             (last_m, level_m) = (ground_m, next_m);
         }
         let [low_m, high_m, last_m, level_m, lane_costs] =

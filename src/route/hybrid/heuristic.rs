@@ -38,6 +38,10 @@ const DIRECTIONS: [[i32; 2]; 16] = [
 const LACKING_LENGTH_COST: f32 = 1.15;
 /// …and, like a sharp turn, up to this many times more again where the slope is too steep for a hairpin.
 const STEEP_HAIRPIN_COST: f32 = 2.0;
+/// The same for a partial road that is above or below the heights from which the stop can be reached.
+const OFF_LEVEL_LENGTH_COST: f64 = 1.5;
+/// Of the earthwork between nodes, the share that a real road can't dodge.
+const EARTHWORK_SHARE: f32 = 0.5;
 /// How far the road may be from a node, in steps.
 const OFF_NODE_SHARE: f32 = 0.45;
 
@@ -126,7 +130,7 @@ impl<'a> HeuristicField<'a> {
         Ok(Self {
             lattice,
             labels: wavefront.labels,
-            per_lacking_m: (tune!("LACKH", 1.5) / limits.max_grade) as f32,
+            per_lacking_m: (OFF_LEVEL_LENGTH_COST / limits.max_grade) as f32,
             per_climbed_m: rules.marginal_climb_cost(),
         })
     }
@@ -253,15 +257,11 @@ impl Wavefront<'_> {
         label.interval =
             HeightInterval { low_m: band.nearest_to(interval.low_m), high_m: band.nearest_to(interval.high_m) };
         let length_m = length_m
-            + if lacking_m > 0.0 {
-                lacking_m / self.grade * tune!("LACK", LACKING_LENGTH_COST as f64) as f32 * self.steepness(slope)
-            } else {
-                0.0
-            };
+            + if lacking_m > 0.0 { lacking_m / self.grade * LACKING_LENGTH_COST * self.steepness(slope) } else { 0.0 };
         let level_m = self.rules.next_level_m(label.level_m, to_m, self.grade * length_m, label.interval);
         label.cost += self.rules.step_cost(length_m, level_m - label.level_m)
             + length_m * near.ledge_cost
-            + tune!("HE", 0.5) as f32 * self.rules.earthwork_cost(length_m, label.interval, to_m, 0.0);
+            + EARTHWORK_SHARE * self.rules.earthwork_cost(length_m, label.interval, to_m, 0.0);
         label.level_m = level_m;
         (lacking_m > 0.0).then(|| interval.span_past(band))
     }

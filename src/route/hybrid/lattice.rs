@@ -2,6 +2,7 @@
 
 use glam::{DVec2, IVec2};
 use rayon::prelude::*;
+use rustc_hash::FxHashMap;
 
 use super::rules::SearchRules;
 use crate::road::Centreline;
@@ -38,6 +39,14 @@ pub enum Passability {
     OnKnownWay,
     Blocked,
     Outside,
+}
+
+/// Another road, as the heuristic sees it.
+pub struct Barrier<'a> {
+    pub line: &'a Centreline,
+    pub half_band_m: f64,
+    /// What crossing it adds to a way's length.
+    pub crossing_m: f64,
 }
 
 impl Lattice {
@@ -83,7 +92,7 @@ impl Lattice {
             }
             let passability = match terrain.is_obstacle_near(point - step_m, point + step_m) {
                 false => Passability::Open,
-                true if terrain.is_open(terrain.cell_at(point)) => Passability::NearObstacle,
+                true if terrain.is_clear(point, point, 0.0) => Passability::NearObstacle,
                 true => Passability::Blocked,
             };
             LatticeNode {
@@ -115,25 +124,27 @@ impl Lattice {
         }
     }
 
-    /// Raises the cost factor on a band along a road, so that crossing it adds `crossing_m` to a way's length.
-    pub fn add_barrier(&mut self, line: &Centreline, half_band_m: f64, crossing_m: f64) {
-        // No step may leap it.
-        let half_band_m = half_band_m.max(1.2 * self.step_m.max_element());
-        let mut under: Vec<usize> = Vec::new();
-        for at in line.spline.stations(half_band_m / 2.0).map(|distance_m| line.spline.point_at(distance_m).truncate())
-        {
-            let min = self.steps_to(at - half_band_m).ceil().as_ivec2().max(IVec2::ZERO);
-            let max = self.steps_to(at + half_band_m).floor().as_ivec2().min(self.size - 1);
-            let nodes = (min.y..=max.y).flat_map(|y| (min.x..=max.x).map(move |x| IVec2::new(x, y)));
-            under.extend(
-                nodes.map(|node| self.index(node)).filter(|&index| self.position(index).distance(at) <= half_band_m),
-            );
+    /// Raises the cost factor on a band along each road. Where bands overlap, as at a junction, the dearest counts.
+    pub fn add_barriers<'a>(&mut self, barriers: impl Iterator<Item = Barrier<'a>>) {
+        let mut factors: FxHashMap<usize, f32> = FxHashMap::default();
+        for Barrier { line, half_band_m, crossing_m } in barriers {
+            // No step may leap it.
+            let half_band_m = half_band_m.max(1.2 * self.step_m.max_element());
+            let factor = 1.0 + (crossing_m / (2.0 * half_band_m)) as f32;
+            for at in
+                line.spline.stations(half_band_m / 2.0).map(|distance_m| line.spline.point_at(distance_m).truncate())
+            {
+                let min = self.steps_to(at - half_band_m).ceil().as_ivec2().max(IVec2::ZERO);
+                let max = self.steps_to(at + half_band_m).floor().as_ivec2().min(self.size - 1);
+                let nodes = (min.y..=max.y).flat_map(|y| (min.x..=max.x).map(move |x| IVec2::new(x, y)));
+                for index in
+                    nodes.map(|node| self.index(node)).filter(|&index| self.position(index).distance(at) <= half_band_m)
+                {
+                    factors.entry(index).and_modify(|own| *own = own.max(factor)).or_insert(factor);
+                }
+            }
         }
-        under.sort_unstable();
-        under.dedup();
-        under
-            .into_iter()
-            .for_each(|index| self.nodes[index].cost_factor *= 1.0 + (crossing_m / (2.0 * half_band_m)) as f32);
+        factors.into_iter().for_each(|(index, factor)| self.nodes[index].cost_factor *= factor);
     }
 
     fn mark_known_way(&mut self, terrain: &Terrain, way: &[DVec2]) {

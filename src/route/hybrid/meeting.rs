@@ -7,6 +7,10 @@ use super::search::HybridSearch;
 use super::track::Track;
 use super::tree::SearchState;
 
+/// Two tracks are in different corridors if they are somewhere this many tightest radii apart.
+const APART_RADII: f64 = 2.0;
+/// Times the cheapest track's. Smoothing seldom makes up more.
+const MAX_RIVAL_COST: f32 = 1.05;
 const MAX_TRIED: usize = 20_000;
 /// The joining arcs reach this many states back into the other tree, which leaves them room.
 const JOINING_STATES: usize = 2;
@@ -35,7 +39,7 @@ pub fn add_corridors(tracks: &mut Vec<Track>, forward: &mut HybridSearch, backwa
         }
     }
     encounters.sort_by(|a, b| a.cost.total_cmp(&b.cost));
-    let apart_m = tune!("APART", 2.0) * rules.limits.min_radius_m.max(forward.step_m());
+    let apart_m = APART_RADII * rules.limits.min_radius_m.max(forward.step_m());
     let (mut joined, mut lines) = (Vec::<Track>::new(), Vec::<rstar::RTree<[f64; 2]>>::new());
     let line_of = |track: &Track| {
         rstar::RTree::bulk_load(track.points.iter().map(|point| point.position.xy().to_array()).collect())
@@ -57,7 +61,7 @@ pub fn add_corridors(tracks: &mut Vec<Track>, forward: &mut HybridSearch, backwa
     }
     tracks.extend(joined);
     tracks.sort_by(|a, b| a.cost.total_cmp(&b.cost));
-    let dearest = tracks.first().map_or(0.0, |best| best.cost * tune!("DEAR", 1.05) as f32);
+    let dearest = tracks.first().map_or(0.0, |best| best.cost * MAX_RIVAL_COST);
     lines.clear();
     tracks.retain(|track| {
         let is_known =
@@ -88,7 +92,10 @@ fn join(forward: &mut HybridSearch, backward: &HybridSearch, encounter: &Encount
     let (height_m, limits) = (interval.nearest_to(target.ground_m), &forward.rules().limits);
     let cost = last.cost + target.cost + forward.rules().marginal_climb_cost() * (last.level_m - target.level_m).abs();
     let mut track = forward.tree().track_to(last_id, height_m, limits);
-    track.points.extend(backward.tree().track_to(target_id, height_m, limits).reversed().points.into_iter().skip(1));
+    // Both halves have the point where they meet, and only the second knows whether it is a stop.
+    let rest = backward.tree().track_to(target_id, height_m, limits).reversed().points;
+    track.points.last_mut()?.is_stop |= rest[0].is_stop;
+    track.points.extend(&rest[1..]);
     track.cost = cost;
     Some(track).filter(|track| !track.crowds_itself(limits))
 }

@@ -12,12 +12,15 @@ use super::rules::SearchRules;
 use super::track::Blockage;
 use super::tree::SearchState;
 use super::vicinity::{CLOSENESS_COST, MoveSample, Vicinity};
-use crate::road::{OffsetBand, SpanKind, Stop};
+use crate::road::{OffsetBand, SpanKind, Stop, Sweep};
 
 /// The turns of one step, as shares of the sharpest. The finest lets a road hold a grade across a steep slope.
 const TURN_SHARES: [f64; 7] = [0.0, 0.15, -0.15, 0.45, -0.45, 1.0, -1.0];
 /// Two of these make a hairpin.
 const TIGHT_TURN: f64 = 1.45;
+/// Times the price of a radian: what a gentle arc pays, since smoothing straightens it, and what the tightest pays on top.
+const GENTLE_TURN_SHARE: f64 = 0.9;
+const TIGHT_TURN_SHARE: f64 = 1.0;
 const MAX_SAMPLES_PER_STEP: f64 = 16.0;
 
 pub struct Moves<'a> {
@@ -115,8 +118,8 @@ impl<'a> Moves<'a> {
         if self.rules.terrain.heights().inset_m(to) < clearance_m.min(self.edge_clearance_m) - 0.01 {
             return Err(Blockage::MapEdge);
         }
-        // Forbidden cells already allow for the road's width.
-        let spare_cells = (clearance_m / 5.0 / self.rules.terrain.heights().detail_m()).max(0.05);
+        // Forbidden zones already allow for the road's width.
+        let spare_cells = (clearance_m / 5.0 / self.rules.terrain.zone_cell_m()).max(0.05);
         if !self.rules.terrain.is_permitted(from, to, spare_cells) {
             return Err(Blockage::Forbidden);
         }
@@ -186,18 +189,14 @@ impl<'a> Moves<'a> {
 
     #[inline]
     fn end_of(&self, from: &SearchState, arc: &Arc, end: ArcEnd, vicinity: &Vicinity) -> Result<SearchState, Blockage> {
-        let (SearchRules { terrain, limits, costs, .. }, ArcEnd { interval, ground_m, level_m, cost }) =
-            (self.rules, end);
+        let (SearchRules { terrain, .. }, ArcEnd { interval, ground_m, level_m, cost }) = (self.rules, end);
         let (start, heading) = (from.at.as_dvec2(), from.heading.as_dvec2());
         let point = |index: usize| start + heading.rotate(arc.points[index]);
         let (end, length_m, mut sweep) = (point(arc.points.len() - 1), arc.length_m as f32, from.sweep);
         if vicinity.is_near_band_edge {
             [point((arc.points.len() - 1) / 2), end].into_iter().try_for_each(|at| self.keep_in_band(at, from.leg))?;
         }
-        // A chain of arcs zigzags where the smoothed road won't, so its turning is priced below the road's.
-        let tightness = arc.turn.abs() * limits.min_radius_m / arc.length_m;
-        let turning = costs.per_radian * arc.turn.abs() * (tune!("T0", 0.9) + tune!("T1", 1.0) * tightness)
-            + costs.curl(&mut sweep, arc.turn, arc.length_m);
+        let turning = self.turning_cost(&mut sweep, arc.turn, arc.length_m);
         let earthwork = length_m * self.rules.ledge_cost(vicinity.slope)
             + self.rules.earthwork_cost(length_m, interval, ground_m, vicinity.slope);
         Ok(SearchState {
@@ -212,6 +211,13 @@ impl<'a> Moves<'a> {
             span: None,
             ..*from
         })
+    }
+
+    #[inline]
+    fn turning_cost(&self, sweep: &mut Sweep, turn: f64, length_m: f64) -> f64 {
+        let (costs, tightness) = (&self.rules.costs, turn.abs() * self.rules.limits.min_radius_m / length_m);
+        costs.per_radian * turn.abs() * (GENTLE_TURN_SHARE + TIGHT_TURN_SHARE * tightness)
+            + costs.curl(sweep, turn, length_m)
     }
 
     fn keep_in_band(&self, at: DVec2, leg: u16) -> Result<(), Blockage> {
@@ -238,7 +244,7 @@ impl<'a> Moves<'a> {
         if vicinity.is_near_band_edge {
             self.keep_in_band(to, leg).ok()?;
         }
-        let is_over_obstacle = is_near_obstacle && !terrain.is_open(terrain.cell_at(to));
+        let is_over_obstacle = is_near_obstacle && !terrain.is_dry_land(terrain.cell_at(to));
         let ground_m = terrain.heights().height_at(to) as f32;
         let band = match is_over_obstacle {
             true => self.rules.band_over_obstacle(ground_m, self.to_nearest_stop_m(to, leg)),

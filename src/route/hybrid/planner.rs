@@ -5,7 +5,7 @@ use rayon::prelude::*;
 
 use super::budget::SearchBudget;
 use super::heuristic::HeuristicField;
-use super::lattice::Lattice;
+use super::lattice::{Barrier, Lattice};
 use super::meeting::add_corridors;
 use super::rules::SearchRules;
 use super::search::{HybridSearch, Progress};
@@ -83,12 +83,7 @@ impl HybridAStar<'_> {
         let [mut forward, backward] = runs;
         let found = [forward.progress.track(), backward.progress.track().map(Track::reversed)];
         let mut tracks: Vec<Track> = found.into_iter().flatten().collect();
-        add_corridors(
-            &mut tracks,
-            &mut forward.search,
-            &backward.search,
-            if budget.corridors > 2 { tune!("K", 4.0) as usize } else { budget.corridors },
-        );
+        add_corridors(&mut tracks, &mut forward.search, &backward.search, budget.corridors);
         Ok(if tracks.is_empty() {
             Err(dead_end.or(parted).unwrap_or(NoTrack::Stuck { at: stops[0].at, blockage: Blockage::Obstacle }))
         } else {
@@ -136,7 +131,7 @@ fn with_reserve(limits: &Limits, reserve: f64) -> Limits {
     Limits {
         max_grade: limits.max_grade * (1.0 - 0.035 * reserve),
         min_radius_m: limits.min_radius_m * (1.0 + 0.08 * reserve),
-        max_earthwork_m: limits.max_earthwork_m * (1.0 - tune!("RES", 0.12) * reserve),
+        max_earthwork_m: limits.max_earthwork_m * (1.0 - 0.12 * reserve),
         bridge: limits.bridge.map(shortened),
         tunnel: limits.tunnel.map(shortened),
         ..*limits
@@ -172,10 +167,11 @@ impl LegLattice {
             (0.6 * rules.limits.min_radius_m).min(rules.offset_band.map_or(f64::INFINITY, |band| band.radius_m)),
             known_way,
         );
-        for line in rules.neighbours.lines_in(window).into_iter().map(|index| rules.neighbours.line(index)) {
+        lattice.add_barriers(rules.neighbours.lines_in(window).into_iter().map(|index| {
+            let line = rules.neighbours.line(index);
             let width_m = line.vertices()[0].half_width_m() + rules.limits.widest_m() / 2.0;
-            lattice.add_barrier(line, CLOSE_WIDTHS * width_m, crossing_cost_m(rules, line, width_m));
-        }
+            Barrier { line, half_band_m: CLOSE_WIDTHS * width_m, crossing_m: crossing_cost_m(rules, line, width_m) }
+        }));
         Ok(Self { lattice, parted: way_round.is_none().then_some(ends) })
     }
 }
@@ -204,13 +200,9 @@ impl<'a> Racer<'a> {
 
 /// Runs the searches in equal rounds, so that when to stop never depends on which thread is faster.
 fn race(runs: &mut [Racer], budget: &SearchBudget, task: &Task) -> Result<(), Cancelled> {
-    let max_states = tune!("PACE", 1.0)
-        * budget.max_states as f64
-        * (USUAL_SAMPLES_PER_STATE / runs[0].search.samples_per_state()).min(1.0);
-    let planned = (runs[0].search.expected_steps().max(if budget.corridors > 2 { tune!("MINS", 250.0) } else { 60.0 })
-        * budget.states_per_step)
-        .min(0.6 * max_states / tune!("PACE", 1.0))
-        * tune!("PACE", 1.0);
+    let max_states = budget.max_states as f64 * (USUAL_SAMPLES_PER_STATE / runs[0].search.samples_per_state()).min(1.0);
+    let planned =
+        (runs[0].search.expected_steps().max(budget.min_steps) * budget.states_per_step).min(0.6 * max_states);
     let per_round = (planned / ROUNDS).ceil() as usize;
     let mut last_round = max_states as usize / per_round;
     for round in 1.. {
@@ -224,7 +216,7 @@ fn race(runs: &mut [Racer], budget: &SearchBudget, task: &Task) -> Result<(), Ca
             [Progress::Searching, Progress::Searching] => {}
             // The other gets a little longer to do better…
             [Progress::Found(_), Progress::Searching] | [Progress::Searching, Progress::Found(_)] => {
-                last_round = last_round.min(round + (round as f64 * tune!("GRACE", 0.25)) as usize)
+                last_round = last_round.min(round + round / 4)
             }
             // …or to find what the first could not, which is seldom.
             [Progress::Searching, _] | [_, Progress::Searching] => last_round = last_round.min(round + ROUNDS as usize),

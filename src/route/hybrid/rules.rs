@@ -8,6 +8,8 @@ use crate::terrain::Terrain;
 
 /// The cost of a ledge is tabled up to this slope.
 const STEEPEST_SLOPE: f32 = 3.0;
+/// At about this λ, a road spends all its earthwork on keeping level.
+const ALL_IRONED_LAMBDA: f64 = 1600.0;
 const SLOPE_STEPS: usize = 60;
 
 pub struct SearchRules<'a> {
@@ -40,11 +42,9 @@ impl<'a> SearchRules<'a> {
         });
         let at_depth = |depth_m: f64| costs.earthwork(depth_m, 0.0).midpoint(costs.earthwork(-depth_m, 0.0));
         let [half, full] = [depth_m / 2.0, depth_m].map(at_depth);
-        let depth_costs = [(4.0 * half - full) / depth_m, (2.0 * full - 4.0 * half) / (depth_m * depth_m)]
-            .map(|cost| (tune!("DEPTH", 1.0) * cost) as f32);
-        let ironed_m = (depth_m
-            * (costs.lambda.climb_weight().sqrt() / tune!("IRON", 40.0)).clamp(tune!("IRON0", 0.15), 0.9))
-            as f32;
+        let depth_costs =
+            [(4.0 * half - full) / depth_m, (2.0 * full - 4.0 * half) / (depth_m * depth_m)].map(|cost| cost as f32);
+        let ironed_m = (depth_m * (costs.lambda.climb_weight() / ALL_IRONED_LAMBDA).sqrt().clamp(0.15, 0.9)) as f32;
         Self { terrain, neighbours, limits, offset_band, costs, ironed_m, ledge_costs, depth_costs }
     }
 
@@ -71,7 +71,7 @@ impl<'a> SearchRules<'a> {
     /// What a metre more of rise or fall adds to a road that is climbing anyway.
     pub fn marginal_climb_cost(&self) -> f32 {
         let grade = self.limits.max_grade.min(0.15) / 2.0;
-        (self.costs.lambda.climb_weight() * grade / self.costs.metre) as f32
+        (self.costs.lambda.climb_weight() * grade / self.costs.metre + self.costs.per_climbed_m) as f32
     }
 
     /// The heights allowed over dry ground. A cutting never goes below the water level.
@@ -103,6 +103,7 @@ impl<'a> SearchRules<'a> {
     #[inline]
     pub fn step_cost(&self, length_m: f32, rise_m: f32) -> f32 {
         (length_m * length_m + self.costs.lambda.climb_weight() as f32 * rise_m * rise_m).sqrt()
+            + self.costs.per_climbed_m as f32 * rise_m.abs()
     }
 
     /// For the least cut or fill that `interval` allows, on top of the ledge's.

@@ -25,6 +25,7 @@ const START_HEADINGS: u32 = 32;
 const BINS_PER_STEP: f64 = 1.4;
 /// The heuristic often overestimates, so a search with time in hand trusts it less than fully.
 const MIN_HEURISTIC_WEIGHT: f32 = 0.7;
+const CAUTIOUS_HEURISTIC_WEIGHT: f32 = 0.9;
 const MAX_HEURISTIC_WEIGHT: f32 = 3.0;
 /// With the queue and the bins, about 100 MB.
 const MAX_STATES: usize = 1_000_000;
@@ -207,9 +208,11 @@ impl<'a> HybridSearch<'a> {
         let remaining = self.furthest.map_or(self.first_estimate, |id| self.tree.state(id).estimate);
         let is_behind = remaining > (1.0 - due_share) * self.first_estimate;
         let heuristic_weight = if is_behind {
-            (self.heuristic_weight * 1.08).min(MAX_HEURISTIC_WEIGHT)
+            // On hard ground, time is better spent than haste, so the weight rises slowly once it is no longer cautious.
+            let growth = if self.heuristic_weight < CAUTIOUS_HEURISTIC_WEIGHT { 1.08 } else { 1.02 };
+            (self.heuristic_weight * growth).min(MAX_HEURISTIC_WEIGHT)
         } else {
-            (self.heuristic_weight / 1.03).max(tune!("WMIN", MIN_HEURISTIC_WEIGHT as f64) as f32)
+            (self.heuristic_weight / 1.03).max(MIN_HEURISTIC_WEIGHT)
         };
         if heuristic_weight != self.heuristic_weight {
             self.heuristic_weight = heuristic_weight;

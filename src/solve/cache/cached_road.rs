@@ -6,7 +6,7 @@ use glam::{DVec2, Vec3Swizzles};
 
 use super::moves::Cause;
 use super::records::{CacheRecord, CachedPart, GroundFingerprint};
-use crate::network::{Network, Parts, RoadPurpose, RoadRange};
+use crate::network::{Network, Parts, RoadPurpose, RoadRange, stub_reach_m};
 use crate::road::{LaidRoad, RoadRequest, Stop, TOUCH_M, ViolationKind};
 use crate::route::Effort;
 use crate::solve::resolve::ResolvedRoad;
@@ -159,7 +159,7 @@ fn is_height_sound(resolved: &ResolvedRoad, network: &Network, part: &LaidRoad, 
     (part.alignment.ends()[end].z - resolved.height_m(wanted)).abs() <= END_HEIGHT_M
         || stops.iter().any(is_on_pad_of)
         || locked[end * (locked.len() - 1)]
-        || network.neighbours().projections(wanted.at, 2.0 * class.widest_m()).next().is_some()
+        || network.neighbours().projections(wanted.at, stub_reach_m(class).max(2.0 * class.widest_m())).next().is_some()
 }
 
 /// As it lies, under what is asked of it now. Its stops are those that it was laid through.

@@ -134,6 +134,11 @@ impl GroundFingerprint {
 }
 
 impl SolveCache {
+    /// With which every road is laid afresh, and each id goes on meaning what it did.
+    pub fn ids_only(self) -> Self {
+        Self { ids: self.ids, ..Self::default() }
+    }
+
     /// With which a solve searches for that road again.
     pub fn without(&self, id: RoadId) -> Self {
         let mut rest = self.clone();

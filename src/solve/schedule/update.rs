@@ -18,6 +18,10 @@ const WIDENINGS: [f64; 2] = [1.0, 3.5];
 const REPAIRED_GROWTH: f64 = 1.3;
 /// A sound road gives way only to one that costs less than this share of it.
 const WORTH_MOVING: f64 = 0.998;
+/// A bent road may cost this many times what it did, and this much road for each metre that a stop moved. Otherwise
+/// a longer stretch is bent.
+const FAIR_GROWTH: f64 = 1.002;
+const FAIR_METRES_PER_MOVED_M: f64 = 8.0;
 /// A junction follows a trunk that has moved by up to this many tight bends.
 const JUNCTION_DRIFT_BENDS: f64 = 2.0;
 
@@ -107,7 +111,7 @@ impl RoadUpdate<'_> {
         let moved_m = passed
             .map(|(stop, at_m)| road.alignment.spline.point_at(at_m).truncate().distance(stop.at))
             .fold(0.0, f64::max);
-        let first_widening = 1.0 + tune!("BW", 0.25) * moved_m / class.bend_m() * 4.0;
+        let first_widening = 1.0 + moved_m / class.bend_m();
         let local = [1.0, 3.0, 9.0].into_iter().filter(|_| old.revision == Revision::Local);
         let plans = local.map_while(|wider| road.repair_plan(&wanted, damage_m, wider * first_widening));
         let mut best: Option<LaidRoad> = None;
@@ -117,17 +121,9 @@ impl RoadUpdate<'_> {
                 continue;
             }
             let bent = self.finished(&bent);
-            if tune!("DBG", 0.0) > 0.0 {
-                eprintln!(
-                    "  bent {} locks: {:.0} -> {:.0}, moved {moved_m:.1}",
-                    request.locked().count(),
-                    road.price.total(),
-                    bent.price.total()
-                );
-            }
             // A tight spot may be far cheaper to get out of from further back.
-            let fair = road.price.total() * (1.0 + tune!("FAIR0", 0.002))
-                + tune!("FAIR", 8.0) * moved_m * road.price.total() / road.price.length;
+            let fair = road.price.total() * FAIR_GROWTH
+                + FAIR_METRES_PER_MOVED_M * moved_m * road.price.total() / road.price.length;
             best = [best, Some(bent)].into_iter().flatten().min_by(|a, b| a.price.total().total_cmp(&b.price.total()));
             if best.as_ref().is_some_and(|best| best.price.total() <= fair || moved_m < TOUCH_M) {
                 break;

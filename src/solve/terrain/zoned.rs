@@ -12,7 +12,7 @@ use crate::project::{Sketch, Zone};
 use crate::road::Class;
 use crate::solve::digest::{Digest, Digester};
 use crate::task::Task;
-use crate::terrain::{CostMap, ReadError, Region, SketchBand, Terrain};
+use crate::terrain::{CostMap, Exclusion, ReadError, Region, SketchBand, Terrain};
 
 /// Each takes a few megabytes on a large map, and dragging a width makes one after another.
 const MAX_GROUNDS: usize = 24;
@@ -107,12 +107,10 @@ impl ZonedTerrain {
     pub fn ground_for(&self, class_name: &str, class: &Class) -> Arc<ClassTerrain> {
         let zones: Vec<&PaintedZone> =
             self.zones.iter().filter(|painted| painted.zone.applies_to(class_name)).collect();
-        let forbidden: Vec<&Region> = zones
-            .iter()
-            .filter(|painted| painted.zone.cost_factor().is_none())
-            .map(|painted| &*painted.region)
-            .collect();
+        let forbidden: Vec<_> = zones.iter().filter(|painted| painted.zone.cost_factor().is_none()).collect();
         let clearance_m = if forbidden.is_empty() { 0.0 } else { class.widest_m() / 2.0 };
+        let exclusions =
+            || forbidden.iter().map(|painted| Exclusion { region: Arc::clone(&painted.region), clearance_m });
         let mut grounds = self.grounds.lock().unwrap_or_else(PoisonError::into_inner);
         let is_same = |ground: &&Arc<ClassTerrain>| {
             ground.clearance_m == clearance_m
@@ -128,7 +126,7 @@ impl ZonedTerrain {
         let ground = Arc::new(ClassTerrain {
             base: Arc::clone(&self.terrain),
             serial: if zones.is_empty() { self.terrain.serial } else { Serial::next() },
-            zoned: (!zones.is_empty()).then(|| plain.zoned(&forbidden, clearance_m, cost_map)),
+            zoned: (!zones.is_empty()).then(|| plain.zoned(exclusions().collect(), cost_map)),
             zones: zones.into_iter().cloned().collect(),
             clearance_m,
         });

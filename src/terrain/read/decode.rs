@@ -9,6 +9,7 @@ use super::interpretation::Scaled;
 use super::limits::MAX_SIDE;
 use super::sniffing::{Format, is_heightmap_name};
 use super::source::Source;
+use super::survey::sidecar;
 use super::tiles::{self, Tile};
 use crate::advice::{Note, Setting};
 use crate::quantity::units;
@@ -35,6 +36,10 @@ pub fn decode(source: &Source, notes: &mut Vec<Note>) -> Result<Decoded, Problem
         Format::Unnamed => raw::read_unnamed(source, notes),
         Format::Zip | Format::Gzip | Format::Tar | Format::Folder => return decode_container(source, format, notes),
     }?;
+    let is_scale_unknown = scaled.header.survey.placement.is_none() && source.options.cell_size.is_none();
+    if is_scale_unknown && matches!(format, Format::Png | Format::Tiff | Format::Picture(_)) {
+        sidecar::world_file(source)?;
+    }
     if !matches!(format, Format::Raw(_)) && (source.options.raw_size.is_some() || source.options.raw_format.is_some()) {
         let text = "The file has a header of its own, so the RAW size and format are ignored.";
         notes.push(Note::about(&[Setting::RawSize, Setting::RawFormat], text));

@@ -17,16 +17,25 @@ use crate::terrain::read::survey::placement::Placement;
 use crate::terrain::read::survey::sidecar;
 use crate::terrain::read::survey::system::CoordinateSystem;
 
-fn entries(source: &Source) -> Option<KeyValues> {
-    sidecar::beside(source, "hdr").map(|text| KeyValues::new(&text))
+/// Each is a number, or else the samples would be put in the wrong place.
+const PLACING_KEYS: [&str; 9] =
+    ["xdim", "ydim", "cellsize", "ulxmap", "ulymap", "xllcenter", "yllcenter", "xllcorner", "yllcorner"];
+
+fn entries(source: &Source) -> Result<KeyValues, Problem> {
+    let path = sidecar::path_beside(source, "hdr").ok_or(Problem::UnknownFormat)?;
+    let entries = KeyValues::new(&sidecar::read(&path)?);
+    match PLACING_KEYS.into_iter().find(|key| entries.get(key).is_some() && entries.number(key).is_none()) {
+        Some(key) => Err(Problem::Text(format!("{key} in the .hdr file beside it is no plain number; correct it"))),
+        None => Ok(entries),
+    }
 }
 
 pub fn has_header(source: &Source) -> bool {
-    entries(source).is_some()
+    sidecar::path_beside(source, "hdr").is_some()
 }
 
 pub fn read(source: &Source, notes: &mut Vec<Note>) -> Result<Scaled, Problem> {
-    let entries = entries(source).ok_or(Problem::UnknownFormat)?;
+    let entries = entries(source)?;
     let side = |key: &str| {
         let side = entries.number(key).filter(|side| *side >= 0.0 && side.fract() == 0.0);
         let fix = "add it or, for an ENVI file, convert it: gdal_translate IN OUT.tif";

@@ -87,18 +87,35 @@ pub fn read(source: &Source, notes: &mut Vec<Note>) -> Result<Scaled, Problem> {
     Interpretation::new(header, source, notes)?.finish_stored(values, notes)
 }
 
+/// Where x, y and z are, if a header names the first two.
+fn columns_named(header: &str) -> Option<[usize; 3]> {
+    let names: Vec<String> = fields(header).take(3).map(str::to_lowercase).collect();
+    let find = |letter: &str, starts: [&str; 2]| {
+        names.iter().position(|name| name == letter || starts.iter().any(|start| name.starts_with(start)))
+    };
+    let (east, north) = (find("x", ["lon", "east"])?, find("y", ["lat", "north"])?);
+    Some([east, north, 3 - east - north])
+}
+
 fn parse(text: &str) -> Result<Vec<DVec3>, Problem> {
     let first =
         lines(text).take(MAX_HEADER_LINES + 1).find(|line| point(line, Notation::Point).is_some() || is_point(line));
-    let first = first.ok_or(Problem::Text("it has no lines of x, y and z; export it again".into()))?;
+    let first = first.ok_or(Problem::Text("it has no lines of three plain numbers, x, y and z; export it again, with no spaces or other separators in them".into()))?;
     let (header, body) = text.split_at(first.as_ptr().addr() - text.as_ptr().addr());
     let notation = Notation::of(lines(body).take(5000).flat_map(fields), false);
     let notation = notation.map_err(|doubt| Problem::Text(doubt.to_string()))?;
-    let first_column = lines(header).last().and_then(|names| fields(names).next()).unwrap_or_default().to_lowercase();
-    let is_north_first = first_column == "y" || first_column.starts_with("lat") || first_column.starts_with("north");
-    let parse = |line: &str| match point(line, notation) {
-        Some(point) => Ok(if is_north_first { point.yxz() } else { point }),
-        None => Err(Problem::Text(format!("the line {line:.60?} is not three numbers; correct it, or take it out"))),
+    let not_a_point =
+        |line: &str| Problem::Text(format!("the line {line:.60?} is not three numbers; correct it, or take it out"));
+    let is_broken_point = |line: &&str| {
+        fields(line).count() <= 3 && fields(line).filter(|word| notation.parse(word).is_some()).count() == 2
+    };
+    if let Some(broken) = lines(header).last().filter(is_broken_point) {
+        return Err(not_a_point(broken));
+    }
+    let columns = lines(header).last().and_then(columns_named).unwrap_or([0, 1, 2]);
+    let parse = |line: &str| {
+        let point = point(line, notation).ok_or_else(|| not_a_point(line))?;
+        Ok(DVec3::from(columns.map(|column| point[column])))
     };
     body.par_split(['\n', '\r']).filter(|line| has_content(line)).map(parse).collect()
 }

@@ -24,7 +24,7 @@ pub struct Placement {
 impl Placement {
     /// From a world file or an `.aux.xml` file.
     pub fn beside(source: &Source, auxiliary: &Auxiliary, notes: &mut Vec<Note>) -> Option<Self> {
-        let model_from_pixel = auxiliary.model_from_pixel.or_else(|| sidecar::world_file(source))?;
+        let model_from_pixel = auxiliary.model_from_pixel.or_else(|| sidecar::world_file(source).ok()?)?;
         notes.push("The cell size and position come from a file beside it.".into());
         Some(Self { model_from_pixel, system: CoordinateSystem::beside(source, auxiliary, model_from_pixel, notes) })
     }

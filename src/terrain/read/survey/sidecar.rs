@@ -6,6 +6,7 @@ use glam::{DAffine2, DVec2};
 use serde::Deserialize;
 
 use crate::storage::text;
+use crate::terrain::read::error::Problem;
 use crate::terrain::read::source::Source;
 
 const MAX_BYTES: u64 = 1 << 20;
@@ -43,8 +44,24 @@ pub fn text(path: &Path) -> Option<String> {
     path.is_file().then(|| text::read(path, MAX_BYTES))?.ok()
 }
 
+pub fn read(path: &Path) -> Result<String, Problem> {
+    text::read(path, MAX_BYTES)
+        .map_err(|error| Problem::Text(format!("{} beside it can't be read: {error}", name_of(path))))
+}
+
+fn name_of(path: &Path) -> std::ffi::os_str::Display<'_> {
+    path.file_name().unwrap_or_default().display()
+}
+
+pub fn path_beside(source: &Source, extension: &str) -> Option<PathBuf> {
+    [extension.to_owned(), extension.to_uppercase()]
+        .iter()
+        .map(|cased| source.path.with_extension(cased))
+        .find(|path| path.is_file())
+}
+
 pub fn beside(source: &Source, extension: &str) -> Option<String> {
-    [extension.to_owned(), extension.to_uppercase()].iter().find_map(|cased| text(&source.path.with_extension(cased)))
+    text(&path_beside(source, extension)?)
 }
 
 /// A JSON file of another shape, such as an export of the same name, is not one.
@@ -53,14 +70,21 @@ pub fn raw_description(source: &Source) -> Option<RawDescription> {
 }
 
 /// From a pixel's corner, as in GeoTIFF, though the file gives its centre.
-pub fn world_file(source: &Source) -> Option<DAffine2> {
+pub fn world_file(source: &Source) -> Result<Option<DAffine2>, Problem> {
     // Files of two types may share a name, and then the first letter tells whose it is.
     let own = source.path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
     let is_its_own = |extension: &&str| *extension == "wld" || own.starts_with(&extension[..1]);
     let is_tiff_by_content = !own.starts_with(['p', 'j', 'b']);
     let mut extensions =
         WORLD_FILES.into_iter().filter(|own| is_its_own(own) || (is_tiff_by_content && own.starts_with('t')));
-    let text = extensions.find_map(|extension| beside(source, extension))?;
-    let numbers: Vec<f64> = text.split_whitespace().map_while(|word| word.replace(',', ".").parse().ok()).collect();
-    Some(DAffine2::from_cols_array(numbers.first_chunk()?) * DAffine2::from_translation(DVec2::splat(-0.5)))
+    let Some(path) = extensions.find_map(|extension| path_beside(source, extension)) else { return Ok(None) };
+    let numbers: Vec<f64> =
+        read(&path)?.split_whitespace().map_while(|word| word.replace(',', ".").parse().ok()).collect();
+    let steps = numbers.first_chunk().ok_or_else(|| {
+        Problem::Text(format!(
+            "{} beside it is not six plain numbers; correct it, or give the cell size",
+            name_of(&path)
+        ))
+    })?;
+    Ok(Some(DAffine2::from_cols_array(steps) * DAffine2::from_translation(DVec2::splat(-0.5))))
 }
