@@ -12,7 +12,7 @@ use crate::curve::Spline;
 use crate::curve::fit::{FitSurface, Tolerance, fit};
 use crate::curve::polyline::Polyline;
 use crate::road::{
-    Alignment, DetourBound, HEIGHT_SHARE, LaidRoad, Leg, OffsetBand, RoadRequest, Stop, default_tolerance_m,
+    Alignment, DetourBound, HEIGHT_SHARE, Incumbent, LaidRoad, Leg, OffsetBand, RoadRequest, Stop, default_tolerance_m,
 };
 use crate::route::{Effort, find_geodesic};
 use crate::terrain::{CLEARANCE_CELLS, Exclusion, Region, Terrain};
@@ -58,7 +58,10 @@ fn lay_on_ground(
             found.cost + lambda.zoned_cost(terrain, &[ends[0], start]) + lambda.zoned_cost(terrain, &[end, ends[1]]);
         let mut path = [&ends[..1], &found.path, &ends[1..]].concat();
         path.dedup();
-        let (bound, plan_length_m) = (DetourBound::new(terrain, ends, cost, lambda), Polyline::new(&path).length_m());
+        let (bound, plan_length_m) = (
+            DetourBound::new(terrain, &Incumbent::on_ground(ends, cost, terrain.heights()), lambda),
+            Polyline::new(&path).length_m(),
+        );
         Ok(Arc::new(Leg { path, cost, bound, plan_length_m, is_geodesic: effort == Effort::Full }))
     };
     // Collected whole first, so that the error reported is the first leg's on any number of threads.

@@ -1,6 +1,6 @@
 //! Cuts the broken stretches out of a road, so that only they need laying again.
 
-use glam::Vec3Swizzles;
+use glam::{DVec2, Vec3Swizzles};
 
 use super::ramp::{Lift, ramped};
 use crate::curve::{Knot, Spline};
@@ -8,6 +8,8 @@ use crate::road::{Alignment, LaidRoad, LegRequest, LockedAlignment, RoadRequest}
 
 /// A gap reaches this many tight bends beyond the damage, times the widening.
 const MARGIN_BENDS: f64 = 4.0;
+/// A junction holds its road for this many tight bends to each side.
+const HELD_BENDS: f64 = 2.0;
 /// If less than this share would be left, a wholly new road is the better one.
 const MIN_KEPT_SHARE: f64 = 0.2;
 
@@ -56,8 +58,34 @@ impl LaidRoad {
         let is_damaged = |pair: &[f64]| {
             damage_m.iter().any(|at_m| (pair[0] - 0.6 * margin_m..=pair[1] + 0.6 * margin_m).contains(at_m))
         };
-        let mut is_kept: Vec<bool> =
+        let is_kept =
             knots_m.windows(2).zip(&locked).map(|(pair, &is_locked)| is_locked || !is_damaged(pair)).collect();
+        let plan = self.plan_keeping(wanted, &alignment, is_kept, &locked)?;
+        let kept_m: f64 = plan.request.locked().map(|stretch| stretch.alignment.spline.length()).sum();
+        (kept_m >= MIN_KEPT_SHARE * alignment.spline.length()).then_some(plan)
+    }
+
+    /// The request with the road locked where it passes nearest to each of `points`.
+    pub fn held_around(&self, wanted: &RoadRequest, points: &[DVec2]) -> Option<RoadRequest> {
+        let margin_m = HELD_BENDS * wanted.class.bend_m();
+        let held_m: Vec<f64> = points.iter().map(|&point| self.centreline().project(point).distance_m).collect();
+        let (alignment, locked) = self.with_knots_around(&held_m, margin_m)?;
+        let is_held = |pair: &[f64]| {
+            held_m.iter().any(|at_m| (pair[0] - 0.6 * margin_m..=pair[1] + 0.6 * margin_m).contains(at_m))
+        };
+        let is_kept: Vec<bool> = alignment.spline.knot_distances().windows(2).map(is_held).collect();
+        Some(self.plan_keeping(wanted, &alignment, is_kept, &locked)?.request)
+    }
+
+    /// `is_kept` and `locked` are for each segment of `alignment`, which is its own with more knots.
+    fn plan_keeping(
+        &self,
+        wanted: &RoadRequest,
+        alignment: &Alignment,
+        mut is_kept: Vec<bool>,
+        locked: &[bool],
+    ) -> Option<RepairPlan> {
+        let knots_m = alignment.spline.knot_distances();
         // A gap can't end on a span or a pad.
         let is_awkward = |knot: usize| {
             let at = alignment.spline.knots()[knot].point().xy();
@@ -92,7 +120,6 @@ impl LaidRoad {
             }
         }
         request.stops.push(end(last, is_end_loose[1]));
-        let kept_m: f64 = request.locked().map(|stretch| stretch.alignment.spline.length()).sum();
-        (kept_m >= MIN_KEPT_SHARE * alignment.spline.length()).then_some(RepairPlan { request, is_end_loose })
+        Some(RepairPlan { request, is_end_loose })
     }
 }

@@ -24,7 +24,7 @@ const EXAMPLES: &str = "Examples:
 #[command(name = "switchback", version, args_conflicts_with_subcommands = true, after_help = EXAMPLES)]
 pub struct Cli {
     #[command(subcommand)]
-    pub command: Option<Command>,
+    pub command: Option<Verb>,
 
     /// A project or heightmap to open in the editor [default: the built-in demo]
     #[arg(value_name = "PROJECT | HEIGHTMAP")]
@@ -35,7 +35,7 @@ pub struct Cli {
 }
 
 #[derive(Subcommand)]
-pub enum Command {
+pub enum Verb {
     /// Lay one road on a heightmap, with no display
     #[command(
         after_help = "Example:\n  switchback route valley.tif --from 120,340 --to 1800,1500 --class mountain -o roads.json"

@@ -6,7 +6,7 @@ use std::path::Path;
 
 use crate::advice::{Note, Setting};
 use crate::quantity::units;
-use crate::road::LaidRoad;
+use crate::road::{LaidRoad, Totals};
 use crate::simulation::Prediction;
 use crate::solve::{RoadState, Solution};
 
@@ -68,7 +68,7 @@ fn figures(laid: &LaidRoad) -> String {
             units::radius(summary.tightest_radius_m),
             units::volume(summary.volumes_m3.cut),
             units::volume(summary.volumes_m3.fill),
-            laid.spans_in_words(),
+            Totals::of([laid]).spans_in_words(),
         );
     }
     text

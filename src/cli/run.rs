@@ -5,7 +5,7 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser};
 
-use super::args::{Cli, Command};
+use super::args::{Cli, Verb};
 use super::outcome::CommandResult;
 use super::report::{tell, with_flags};
 use super::{heightmaps, import, roads};
@@ -16,16 +16,14 @@ use crate::advice::Note;
 pub fn main() -> ExitCode {
     let cli = Cli::parse();
     let outcome = match cli.command {
-        Some(Command::Route(args)) => roads::route(*args),
-        Some(Command::Build(args)) => roads::build(&args),
-        Some(Command::Forecast(args)) => roads::forecast(&args),
-        Some(Command::Import(args)) => import::import(&args),
-        Some(Command::Info(args)) => heightmaps::info(&args),
-        Some(Command::Convert(args)) => heightmaps::convert(&args),
-        Some(Command::Completions { shell }) => print_completions(shell),
-        Some(Command::Schema) => {
-            crate::storage::json::write(&mut stdout(), &crate::project::schema()).map_err(Into::into)
-        }
+        Some(Verb::Route(args)) => roads::route(*args),
+        Some(Verb::Build(args)) => roads::build(&args),
+        Some(Verb::Forecast(args)) => roads::forecast(&args),
+        Some(Verb::Import(args)) => import::import(&args),
+        Some(Verb::Info(args)) => heightmaps::info(&args),
+        Some(Verb::Convert(args)) => heightmaps::convert(&args),
+        Some(Verb::Completions { shell }) => print_completions(shell),
+        Some(Verb::Schema) => crate::storage::json::write(&mut stdout(), &crate::project::schema()).map_err(Into::into),
         None => edit(cli),
     };
     match outcome {

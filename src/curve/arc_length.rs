@@ -28,7 +28,7 @@ pub struct Parameter {
 #[derive(Clone, Debug)]
 pub struct ArcLengthTable {
     /// The last only marks the end.
-    pieces: Vec<Piece>,
+    pieces: Vec<ArcPiece>,
     index: StepIndex,
     knot_distances_m: Vec<f64>,
 }
@@ -37,7 +37,7 @@ pub struct ArcLengthTable {
 /// It ends where the next starts. Two fit a cache line.
 #[derive(Clone, Copy, Debug)]
 #[repr(align(32))]
-struct Piece {
+struct ArcPiece {
     segment: u32,
     start_m: f64,
     /// Both come of at most 24 halvings, so they are exact.
@@ -52,10 +52,10 @@ impl ArcLengthTable {
     pub fn new(segments: &[Cubic]) -> Option<Self> {
         let (mut pieces, mut length_m, mut knot_distances_m) = (Vec::new(), 0.0, vec![0.0]);
         for (segment, cubic) in (0..).zip(segments) {
-            length_m = add_pieces(&mut pieces, Piece::at(segment, length_m, 0.0), cubic, 0);
+            length_m = add_pieces(&mut pieces, ArcPiece::at(segment, length_m, 0.0), cubic, 0);
             knot_distances_m.push(length_m);
         }
-        pieces.push(Piece::at(pieces.last().filter(|_| length_m.is_normal())?.segment, length_m, 1.0));
+        pieces.push(ArcPiece::at(pieces.last().filter(|_| length_m.is_normal())?.segment, length_m, 1.0));
         let ends_m: Vec<f64> = pieces[1..].iter().map(|next| next.start_m).collect();
         Some(Self { index: StepIndex::new(&ends_m), pieces, knot_distances_m })
     }
@@ -84,7 +84,7 @@ impl ArcLengthTable {
 }
 
 /// Covers the span of t that starts with `start`, and returns the distance at its end.
-fn add_pieces(pieces: &mut Vec<Piece>, start: Piece, cubic: &Cubic, halvings: u32) -> f64 {
+fn add_pieces(pieces: &mut Vec<ArcPiece>, start: ArcPiece, cubic: &Cubic, halvings: u32) -> f64 {
     let (start_t, span_t) = (start.t_at(0.0), 1.0 / f64::from(1 << halvings));
     let speed = |t: f64| cubic.velocity(t).length();
     let length_m =
@@ -94,7 +94,7 @@ fn add_pieces(pieces: &mut Vec<Piece>, start: Piece, cubic: &Cubic, halvings: u3
     }
     // Slopes above three times the mean would let t run backwards.
     let bulges = [start_t, start_t + span_t].map(|t| ((length_m / speed(t)).min(3.0 * span_t) - span_t) as f32);
-    let piece = Piece { span_t: span_t as f32, bulges, ..start };
+    let piece = ArcPiece { span_t: span_t as f32, bulges, ..start };
     let is_uneven = || {
         QUADRATURE.iter().any(|&(share, _)| {
             (speed(piece.t_at(share)) * piece.t_slope_at(share) / length_m - 1.0).abs() > SPEED_TOLERANCE
@@ -102,13 +102,13 @@ fn add_pieces(pieces: &mut Vec<Piece>, start: Piece, cubic: &Cubic, halvings: u3
     };
     if halvings < MIN_HALVINGS || (halvings < MAX_HALVINGS && is_uneven()) {
         let middle_m = add_pieces(pieces, start, cubic, halvings + 1);
-        return add_pieces(pieces, Piece::at(start.segment, middle_m, start_t + span_t / 2.0), cubic, halvings + 1);
+        return add_pieces(pieces, ArcPiece::at(start.segment, middle_m, start_t + span_t / 2.0), cubic, halvings + 1);
     }
     pieces.push(piece);
     start.start_m + length_m
 }
 
-impl Piece {
+impl ArcPiece {
     /// One that stands still.
     fn at(segment: u32, start_m: f64, t: f64) -> Self {
         Self { segment, start_m, start_t: t as f32, span_t: 0.0, bulges: [0.0; 2] }

@@ -60,6 +60,11 @@ impl Camera {
         self.metres_per_point = self.metres_per_point.min(metres_per_point);
     }
 
+    pub fn place(&mut self, centre: DVec2, metres_per_point: f64) {
+        self.metres_per_point = metres_per_point;
+        self.look_at(centre, f64::INFINITY);
+    }
+
     /// The ground under `about` stays there.
     pub fn zoom(&mut self, factor: f32, about: Pos2, heights: &Heightmap) {
         let held = self.map_from_screen(about);

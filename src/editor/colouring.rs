@@ -30,13 +30,13 @@ const DIVERGING: [Color32; 3] = [theme::CUT, theme::ROAD, theme::FILL];
 const STEPS: f64 = 12.0;
 
 /// The values at the ends of the ramps: a road's limits or, where it has none, values that stand out.
-struct Scale {
+struct ColourScale {
     grade: f64,
     radius_m: f64,
     earthwork_m: f64,
 }
 
-impl Scale {
+impl ColourScale {
     fn of(road: &LaidRoad) -> Self {
         let of_limits = |limits: Limits| Self {
             grade: limits.max_grade,
@@ -61,7 +61,7 @@ impl Colouring {
 
     /// `None` for plain roads.
     pub fn colour(self, road: &LaidRoad, at: &ProfilePoint) -> Option<Color32> {
-        let scale = Scale::of(road);
+        let scale = ColourScale::of(road);
         let share = match self {
             Self::Plain => return None,
             Self::Grade => at.grade.abs() / scale.grade,
@@ -77,7 +77,7 @@ impl Colouring {
 
     /// With the limits of the selected road, if there is one.
     pub fn ramp_for(self, selected: Option<&LaidRoad>) -> Option<Ramp> {
-        let labels: [String; 2] = match (self, selected.map(Scale::of)) {
+        let labels: [String; 2] = match (self, selected.map(ColourScale::of)) {
             (Self::Plain, _) => return None,
             (Self::Grade, None) => ["level".into(), "steepest allowed".into()],
             (Self::Grade, Some(scale)) => {

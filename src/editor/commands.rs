@@ -1,6 +1,6 @@
 //! Everything that a menu item or a key can ask for.
 
-use eframe::egui::{Button, Context, Key, KeyboardShortcut, Modifiers, Ui};
+use eframe::egui::{Button, Context, Event, Key, KeyboardShortcut, Modifiers, Ui};
 
 use super::gesture::Tool;
 use super::linked::Linked;
@@ -23,6 +23,14 @@ pub enum Command {
     Redo,
     SelectAll,
     ToggleLock,
+    LayAfresh,
+    TakeOffer,
+    Rename,
+    Copy,
+    Paste,
+    Duplicate,
+    /// By this many points east and north.
+    Nudge([f32; 2]),
     Delete,
     Cancel,
     SetScale,
@@ -36,6 +44,7 @@ pub enum Command {
     Export(Format),
     ExportForecast,
     ListShortcuts,
+    OpenManual,
     Use(Tool),
     ResizeBrush(f32),
 }
@@ -45,6 +54,10 @@ const SHIFTED: Modifiers = Modifiers::COMMAND.plus(Modifiers::SHIFT);
 /// egui ignores an extra Shift, so shifted shortcuts come first. A command's first key is the one shown.
 pub const SHORTCUTS: &[(Modifiers, Key, Command)] = &[
     (Modifiers::SHIFT, Key::F, Command::FitSelection),
+    (Modifiers::SHIFT, Key::ArrowLeft, Command::Nudge([-10.0, 0.0])),
+    (Modifiers::SHIFT, Key::ArrowRight, Command::Nudge([10.0, 0.0])),
+    (Modifiers::SHIFT, Key::ArrowUp, Command::Nudge([0.0, 10.0])),
+    (Modifiers::SHIFT, Key::ArrowDown, Command::Nudge([0.0, -10.0])),
     (SHIFTED, Key::S, Command::SaveAs),
     (SHIFTED, Key::E, Command::ExportTargets),
     (SHIFTED, Key::Z, Command::Redo),
@@ -55,6 +68,15 @@ pub const SHORTCUTS: &[(Modifiers, Key, Command)] = &[
     (Modifiers::COMMAND, Key::Z, Command::Undo),
     (Modifiers::COMMAND, Key::Y, Command::Redo),
     (Modifiers::COMMAND, Key::A, Command::SelectAll),
+    (Modifiers::NONE, Key::ArrowLeft, Command::Nudge([-1.0, 0.0])),
+    (Modifiers::NONE, Key::ArrowRight, Command::Nudge([1.0, 0.0])),
+    (Modifiers::NONE, Key::ArrowUp, Command::Nudge([0.0, 1.0])),
+    (Modifiers::NONE, Key::ArrowDown, Command::Nudge([0.0, -1.0])),
+    (Modifiers::COMMAND, Key::C, Command::Copy),
+    (Modifiers::COMMAND, Key::V, Command::Paste),
+    (Modifiers::COMMAND, Key::D, Command::Duplicate),
+    (Modifiers::COMMAND, Key::R, Command::LayAfresh),
+    (Modifiers::NONE, Key::F2, Command::Rename),
     (Modifiers::NONE, Key::Delete, Command::Delete),
     (Modifiers::NONE, Key::Backspace, Command::Delete),
     (Modifiers::NONE, Key::Escape, Command::Cancel),
@@ -89,7 +111,14 @@ impl Command {
                 Self::Open | Self::Save | Self::SaveAs | Self::ExportTargets | Self::ExportAgain | Self::Quit
             )
         };
-        let mut available = SHORTCUTS.iter().copied().filter(|&(.., command)| !is_typing || is_file_command(command));
+        // The arrow keys belong to a control that has the focus.
+        let has_focus = ctx.memory(|memory| memory.focused().is_some());
+        let is_free =
+            |command| (!is_typing || is_file_command(command)) && !(has_focus && matches!(command, Self::Nudge(_)));
+        if !is_typing && ctx.input(|input| input.events.contains(&Event::Copy)) {
+            return Some(Self::Copy);
+        }
+        let mut available = SHORTCUTS.iter().copied().filter(|&(.., command)| is_free(command));
         available
             .find(|&(modifiers, key, _)| ctx.input_mut(|input| input.consume_key(modifiers, key)))
             .map(|(.., command)| command)
@@ -123,6 +152,14 @@ impl Command {
             Self::Redo => "Redo",
             Self::SelectAll => "Select all",
             Self::ToggleLock => "Lock or unlock",
+            Self::LayAfresh => "Lay afresh",
+            Self::TakeOffer => "Take the better road",
+            Self::Rename => "Rename",
+            Self::Copy => "Copy",
+            Self::Paste => "Paste",
+            Self::Duplicate => "Duplicate",
+            Self::Nudge(_) => "Nudge",
+            Self::OpenManual => "Manual",
             Self::Delete => "Delete",
             Self::Cancel => "Cancel or deselect",
             Self::SetScale => "Size and heights…",
@@ -160,8 +197,10 @@ impl Command {
             Self::OpenDemo => "Open the built-in landscape",
             Self::Save => "Save the terrain settings, places, roads, zones and vehicles as a project",
             Self::SaveAs => "Save the project under another name",
-            Self::Import(Wanted::Places) => "Add the points of a CSV or GeoJSON file. A known name moves its place",
-            Self::Import(Wanted::Roads) => "Add the roads of a roads.json, CSV or GeoJSON file, locked",
+            Self::Import(Wanted::Places) => {
+                "Add the points of a CSV, GeoJSON, GPX, KML or shapefile. A known name moves its place"
+            }
+            Self::Import(Wanted::Roads) => "Add the roads of a roads.json, CSV, GeoJSON, GPX, KML or shapefile, locked",
             Self::Reload => {
                 "Read the heightmap and the masks again. Roads that still fit stay put, and the rest are repaired"
             }
@@ -178,6 +217,14 @@ impl Command {
             Self::Redo => "Make the undone change again",
             Self::SelectAll => "Select every place and road",
             Self::ToggleLock => "A locked road never moves",
+            Self::LayAfresh => "Forget the selected roads' shapes, and search for them again",
+            Self::TakeOffer => "A fresh search found it. It is the green line on the map",
+            Self::Rename => "Type a new name in the list",
+            Self::Copy => "Copy the selected places and roads, for this project or another",
+            Self::Paste => "Add the copied places and roads at the pointer",
+            Self::Duplicate => "Add a copy of the selected places and roads beside them",
+            Self::Nudge(_) => "Move the selection a little",
+            Self::OpenManual => "Open the manual in your browser",
             Self::Delete => "Delete what is selected",
             Self::Cancel => "Abandon the drag, the road being drawn or the test drive; otherwise select nothing",
             Self::SetScale => "Say how large the map is, and how high",

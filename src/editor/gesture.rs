@@ -48,6 +48,11 @@ pub enum Handle {
         road: RoadId,
         index: usize,
     },
+    /// On the edge of the band that a road keeps to, or else of its detour limit.
+    Offset {
+        road: RoadId,
+        is_left: bool,
+    },
 }
 
 #[derive(Clone, Debug, PartialEq)]

@@ -3,8 +3,9 @@
 // Each group of modules uses only the groups above it.
 mod background;
 mod camera;
+mod label_placer;
 mod linked;
-mod room;
+mod manual;
 mod selection;
 mod session;
 mod theme;
@@ -13,17 +14,26 @@ mod widgets;
 
 mod colouring;
 mod gesture;
+mod hover;
 mod notices;
 mod orbit;
 mod paint;
+mod road_style;
 
+mod design;
 mod scale;
 mod settings;
 
 mod commands;
 mod scenery;
 
+mod explorer;
 mod layers;
+mod offers;
+mod selection_menu;
+mod test_drive;
+
+mod traffic;
 
 mod workspace;
 

@@ -1,10 +1,13 @@
 //! Messages that appear over the map.
 
-use eframe::egui::{Align2, Area, Context, Frame, Id, Label, Order, Rect, RichText, Stroke, vec2};
+use std::path::PathBuf;
+
+use eframe::egui::{Align2, Area, Context, Frame, Id, Label, Order, Rect, RichText, Stroke, Ui, vec2};
 
 use super::theme;
 use crate::advice::{Note, Setting};
-use crate::solve::{Cause, Move};
+use crate::project::RoadId;
+use crate::solve::{Cause, Extent, Move};
 
 const MAX_MOVES_SHOWN: usize = 3;
 const CONFIRMATION_S: f64 = 5.0;
@@ -18,7 +21,17 @@ pub enum Severity {
     Error,
 }
 
+/// What a notice's own button does.
+#[derive(Clone)]
+pub enum FollowUp {
+    OpenFolder(PathBuf),
+    KeepRoads(Vec<RoadId>),
+}
+
 struct Notice {
+    follow_up: Option<FollowUp>,
+    /// Each undo or redo replaces the notice of the last.
+    is_about_history: bool,
     severity: Severity,
     text: String,
     /// It may no longer be true once the document has changed.
@@ -34,9 +47,33 @@ impl Notices {
         self.push(severity, text.to_string(), severity == Severity::Error);
     }
 
-    fn push(&mut self, severity: Severity, text: String, is_perishable: bool) {
+    pub fn post_with(&mut self, severity: Severity, text: String, follow_up: FollowUp) {
+        self.push(severity, text, false).follow_up = Some(follow_up);
+    }
+
+    fn push(&mut self, severity: Severity, text: String, is_perishable: bool) -> &mut Notice {
         self.0.retain(|notice| notice.text != text);
-        self.0.push(Notice { severity, text, is_perishable, first_shown_s: None });
+        let index = self.0.len();
+        self.0.push(Notice {
+            severity,
+            text,
+            is_perishable,
+            follow_up: None,
+            is_about_history: false,
+            first_shown_s: None,
+        });
+        &mut self.0[index]
+    }
+
+    pub fn tell_of_history(&mut self, text: Option<String>) {
+        if let Some(text) = text {
+            self.0.retain(|notice| !notice.is_about_history);
+            self.push(Severity::Confirmation, text, false).is_about_history = true;
+        }
+    }
+
+    pub fn id() -> Id {
+        Id::unique("notices")
     }
 
     pub fn tell_of(&mut self, moves: &[Move]) {
@@ -49,9 +86,12 @@ impl Notices {
                 .then(|| format!("{} more are in the Review tab.", moves.len() - MAX_MOVES_SHOWN)),
         );
         // What follows from the designer's own edit is no surprise.
-        let is_surprise = moves.iter().any(|moved| moved.cause == Cause::Ground);
+        let gone: Vec<RoadId> =
+            moves.iter().filter(|moved| moved.extent == Extent::Removed).map(|moved| moved.id).collect();
+        let is_surprise = !gone.is_empty() || moves.iter().any(|moved| moved.cause == Cause::Ground);
         let severity = if is_surprise { Severity::Warning } else { Severity::Confirmation };
-        self.push(severity, format!("Roads moved.\n{}", lines.join("\n")), true);
+        self.push(severity, format!("Roads moved.\n{}", lines.join("\n")), true).follow_up =
+            (!gone.is_empty()).then_some(FollowUp::KeepRoads(gone));
     }
 
     /// For when the document or its ground has changed.
@@ -63,14 +103,14 @@ impl Notices {
         self.0.clear();
     }
 
-    pub fn ui(&mut self, ctx: &Context, map_rect: Rect) {
+    pub fn ui(&mut self, ctx: &Context, map_rect: Rect) -> Option<FollowUp> {
         if self.0.is_empty() {
-            return;
+            return None;
         }
-        let now_s = ctx.input(|input| input.time);
-        let area = Area::new(Id::unique("notices")).order(Order::Foreground).pivot(Align2::RIGHT_BOTTOM);
+        let (now_s, mut chosen) = (ctx.input(|input| input.time), None);
+        let area = Area::new(Self::id()).order(Order::Foreground).pivot(Align2::RIGHT_BOTTOM);
         area.fixed_pos(map_rect.right_bottom() - vec2(12.0, 12.0)).show(ctx, |ui| {
-            ui.set_width(380.0);
+            ui.set_width((map_rect.width() / 2.0).clamp(240.0, 380.0));
             self.0.retain_mut(|notice| {
                 let age_s = now_s - *notice.first_shown_s.get_or_insert(now_s);
                 let colour = match notice.severity {
@@ -82,12 +122,12 @@ impl Notices {
                 let is_dismissed = frame.show(ui, |ui| {
                     ui.set_width(ui.available_width());
                     ui.add(Label::new(RichText::new(sentence(&notice.text))).wrap());
-                    notice.severity != Severity::Confirmation
-                        && ui.button("Dismiss").on_hover_text("Close this message").clicked()
+                    (notice.severity != Severity::Confirmation || notice.follow_up.is_some())
+                        && notice.buttons_ui(ui, &mut chosen)
                 });
                 let lifetime_s = match notice.severity {
-                    Severity::Confirmation => CONFIRMATION_S,
-                    Severity::Warning => WARNING_S,
+                    Severity::Confirmation if notice.follow_up.is_none() => CONFIRMATION_S,
+                    Severity::Confirmation | Severity::Warning => WARNING_S,
                     Severity::Error => f64::INFINITY,
                 };
                 if lifetime_s.is_finite() {
@@ -96,6 +136,27 @@ impl Notices {
                 age_s < lifetime_s && !is_dismissed.inner
             });
         });
+        chosen
+    }
+}
+
+impl Notice {
+    /// Returns whether it is done with.
+    fn buttons_ui(&self, ui: &mut Ui, chosen: &mut Option<FollowUp>) -> bool {
+        let buttons = ui.horizontal(|ui| {
+            let button = self.follow_up.as_ref().map(|follow_up| match follow_up {
+                FollowUp::OpenFolder(_) => ui.button("Open the folder").on_hover_text("Show it in the file manager"),
+                FollowUp::KeepRoads(_) => {
+                    ui.button("Keep it").on_hover_text("Lay what is gone again, as a road of your own")
+                }
+            });
+            let is_followed = button.is_some_and(|button| button.clicked());
+            if is_followed {
+                chosen.clone_from(&self.follow_up);
+            }
+            ui.button("Dismiss").on_hover_text("Close this message").clicked() || is_followed
+        });
+        buttons.inner
     }
 }
 

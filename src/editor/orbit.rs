@@ -14,6 +14,10 @@ const HALF_FIELD: f64 = 0.42;
 const STAND_BACK: f64 = 1.2;
 const PITCHES: RangeInclusive<f64> = 0.03..=1.55;
 const RADIANS_PER_POINT: f64 = 0.006;
+/// Each second, a flight covers this many times its height above the ground, or this many metres if that is more.
+const FLIGHT_HEIGHTS_PER_S: f64 = 1.5;
+const MIN_FLIGHT_M_PER_S: f64 = 25.0;
+const EYE_HEIGHT_M: f64 = 1.7;
 const SETTLING_PER_S: f64 = 9.0;
 
 /// A direction around the middle of the map's own camera.
@@ -24,6 +28,15 @@ pub struct Orbit {
     pitch: f64,
     /// It eases towards the ground's, so that panning over ridges doesn't jolt.
     pivot_height_m: Option<f64>,
+    flight: Option<Flight>,
+}
+
+/// The eye has left its orbit, until the map's camera is moved by something else.
+#[derive(Clone, Copy)]
+struct Flight {
+    eye: DVec3,
+    camera_centre: DVec2,
+    metres_per_point: f64,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -36,7 +49,7 @@ pub struct View {
 
 impl Default for Orbit {
     fn default() -> Self {
-        Self { bearing: 0.3, pitch: 0.6, pivot_height_m: None }
+        Self { bearing: 0.3, pitch: 0.6, pivot_height_m: None, flight: None }
     }
 }
 
@@ -47,7 +60,31 @@ pub fn ground_or_water_m(terrain: &Terrain, point: DVec2) -> f64 {
 }
 
 impl Orbit {
+    /// Turns the head, and moves the eye for `step_s`: to the right, ahead and up. The map follows what it looks at.
+    pub fn fly(&mut self, camera: &mut Camera, terrain: &Terrain, screen: Rect, dragged: Vec2, step_s: DVec3) {
+        let mut eye = self.view(camera, terrain, screen).eye;
+        self.bearing += f64::from(dragged.x) * RADIANS_PER_POINT / 2.0;
+        self.pitch =
+            (self.pitch + f64::from(dragged.y) * RADIANS_PER_POINT / 2.0).clamp(-PITCHES.end(), *PITCHES.end());
+        let (forward, above_m) = (self.forward(), eye.z - ground_or_water_m(terrain, eye.xy()));
+        let way = forward.cross(DVec3::Z).normalize() * step_s.x + forward * step_s.y + DVec3::Z * step_s.z;
+        eye += way * (FLIGHT_HEIGHTS_PER_S * above_m).max(MIN_FLIGHT_M_PER_S);
+        if terrain.heights().contains(eye.xy()) {
+            eye.z = eye.z.max(ground_or_water_m(terrain, eye.xy()) + EYE_HEIGHT_M);
+        }
+        let seen = View { eye, forward, screen }
+            .ground_hit(terrain, forward, 1e6)
+            .unwrap_or(eye + forward * above_m.max(50.0));
+        camera.place(seen.xy(), seen.distance(eye).max(20.0) / (STAND_BACK * focal_points(screen)));
+        self.flight = Some(Flight { eye, camera_centre: camera.centre(), metres_per_point: camera.metres_per_point() });
+    }
+
+    fn forward(&self) -> DVec3 {
+        (DVec2::new(self.bearing.sin(), self.bearing.cos()) * self.pitch.cos()).extend(-self.pitch.sin())
+    }
+
     pub fn turn(&mut self, dragged: Vec2) {
+        self.flight = None;
         self.bearing += f64::from(dragged.x) * RADIANS_PER_POINT;
         self.pitch = (self.pitch + f64::from(dragged.y) * RADIANS_PER_POINT).clamp(*PITCHES.start(), *PITCHES.end());
     }
@@ -61,6 +98,15 @@ impl Orbit {
 
     /// Returns whether the pivot is still on its way.
     pub fn settle(&mut self, camera: &Camera, terrain: &Terrain, elapsed_s: f64) -> bool {
+        if self
+            .flight
+            .take_if(|flight| {
+                (flight.camera_centre, flight.metres_per_point) != (camera.centre(), camera.metres_per_point())
+            })
+            .is_some()
+        {
+            self.turn(Vec2::ZERO);
+        }
         let wanted_m = ground_or_water_m(terrain, camera.centre());
         let short_m = (wanted_m - self.pivot_height_m.unwrap_or(wanted_m)) * (-SETTLING_PER_S * elapsed_s).exp();
         let is_moving = short_m.abs() > 0.3 * camera.metres_per_point();
@@ -69,7 +115,10 @@ impl Orbit {
     }
 
     pub fn view(&self, camera: &Camera, terrain: &Terrain, screen: Rect) -> View {
-        let forward = (DVec2::new(self.bearing.sin(), self.bearing.cos()) * self.pitch.cos()).extend(-self.pitch.sin());
+        let forward = self.forward();
+        if let Some(Flight { eye, .. }) = self.flight {
+            return View { eye, forward, screen };
+        }
         let distance_m = STAND_BACK * camera.metres_per_point() * focal_points(screen);
         let pivot = camera.centre().extend(self.pivot_height_m.unwrap_or(0.0));
         let mut eye = pivot - forward * distance_m;

@@ -2,7 +2,10 @@
 
 use std::sync::Arc;
 
-use eframe::egui::{Color32, FontId, Galley, Painter, Pos2, Rect, Stroke, TextureId, Vec2, pos2, vec2};
+use eframe::egui::epaint::TextShape;
+use eframe::egui::{Align2, Color32, FontId, Galley, Painter, Pos2, Rect, Shape, Stroke, TextureId, Vec2, pos2, vec2};
+
+use super::theme;
 
 /// The stretches of a line that may be on screen. Zoomed in, the rest would be costly to dash or outline.
 pub fn visible_runs(points: impl IntoIterator<Item = Pos2>, screen: Rect) -> Vec<Vec<Pos2>> {
@@ -26,15 +29,15 @@ pub fn label_galley(painter: &Painter, text: String, size: f32) -> Arc<Galley> {
     painter.layout_no_wrap(text, FontId::proportional(size), Color32::PLACEHOLDER)
 }
 
-/// Text with a pale outline, which reads on any ground.
-pub fn halo_text(painter: &Painter, corner: Pos2, galley: Arc<Galley>, colour: Color32) {
-    for eighth in 0..8_u8 {
-        let offset = 1.3 * Vec2::angled(f32::from(eighth) * std::f32::consts::FRAC_PI_4);
-        painter.galley(corner + offset, galley.clone(), Color32::from_white_alpha(190));
-    }
+/// Text with a pale outline, which reads on any ground. It is turned clockwise about its top left corner.
+pub fn halo_text(painter: &Painter, corner: Pos2, angle_rad: f32, galley: Arc<Galley>, colour: Color32) {
+    let halo = (0..8_u8).map(|eighth| {
+        (1.3 * Vec2::angled(f32::from(eighth) * std::f32::consts::FRAC_PI_4), Color32::from_white_alpha(190))
+    });
     // Twice, since the font is light.
-    painter.galley(corner, galley.clone(), colour);
-    painter.galley(corner, galley, colour);
+    for (offset, colour) in halo.chain([(Vec2::ZERO, colour); 2]) {
+        painter.add(TextShape::new(corner + offset, galley.clone(), colour).with_angle(angle_rad));
+    }
 }
 
 /// A circle that shows on any ground.
@@ -65,4 +68,12 @@ pub fn plate(painter: &Painter, corner: Pos2, text: String, colour: Color32) -> 
 /// All of a texture, stretched over a rectangle.
 pub fn picture(painter: &Painter, texture: TextureId, rect: Rect) {
     painter.image(texture, rect, Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0)), Color32::WHITE);
+}
+
+pub const SIGN_RADIUS_POINTS: f32 = 8.5;
+
+pub fn warning_sign(painter: &Painter, at: Pos2) {
+    let corners = vec![at - vec2(0.0, 9.0), at + vec2(SIGN_RADIUS_POINTS, 6.0), at + vec2(-SIGN_RADIUS_POINTS, 6.0)];
+    painter.add(Shape::convex_polygon(corners, theme::FAILED_ROAD, Stroke::new(1.2, Color32::WHITE)));
+    painter.text(at, Align2::CENTER_CENTER, "!", FontId::proportional(12.0), Color32::WHITE);
 }

@@ -6,6 +6,7 @@ use eframe::egui::{Context, Event, Pos2, RawInput, Rect, vec2};
 use glam::DVec2;
 
 use super::app::Editor;
+use super::design::Design;
 use super::files::{Dialogs, Files};
 use super::session::Session;
 use super::workspace::Workspace;
@@ -52,12 +53,12 @@ impl Rig {
     }
 
     pub fn roads(&self) -> usize {
-        self.editor.workspace.as_ref().map_or(0, |workspace| workspace.session.solution.network_ids.len())
+        self.editor.workspace.as_ref().map_or(0, |workspace| workspace.design.session.solution.network_ids.len())
     }
 
     /// The place nearest to the middle of the view.
     pub fn middle_place(&self) -> Option<Pos2> {
-        let Workspace { session, camera, .. } = self.editor.workspace.as_ref()?;
+        let Workspace { design: Design { session, .. }, camera, .. } = self.editor.workspace.as_ref()?;
         let apart_m = |at: &DVec2| at.distance(camera.centre());
         let points = session.document().places.iter().map(|place| place.at);
         points.min_by(|a, b| apart_m(a).total_cmp(&apart_m(b))).map(|at| camera.screen_from_map(at))

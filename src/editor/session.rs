@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::{Duration, SystemTime};
 
-use crate::project::{Document, History};
+use crate::project::{Document, History, change_in_words};
 use crate::solve::{
     Cause, Job, LoadedTerrain, Move, RoadSource, Solution, SolveCache, SolvedRoad, Worker, ZonedTerrain,
 };
@@ -38,14 +38,16 @@ pub struct Session {
     zoned: Arc<ZonedTerrain>,
     /// The roads after each finished step, the latest first. A gesture always starts from the latest, so what it
     /// brushes past on its way leaves no trace.
-    steps: VecDeque<Step>,
+    steps: VecDeque<SolvedStep>,
+    /// The roads before the last new route that was no edit of the document.
+    rebased: Option<SolvedStep>,
     /// Roads have moved by themselves since the last save.
     has_moved_roads: bool,
     /// The moves that the designer has yet to be told of.
     news: Vec<Move>,
 }
 
-struct Step {
+struct SolvedStep {
     document: Arc<Document>,
     cache: Arc<SolveCache>,
 }
@@ -61,8 +63,9 @@ impl Session {
         let history = History::new(document);
         Self {
             saved: Arc::clone(history.document()),
-            steps: [Step { document: Arc::clone(history.document()), cache: Arc::new(cache) }].into(),
+            steps: [SolvedStep { document: Arc::clone(history.document()), cache: Arc::new(cache) }].into(),
             zoned: Arc::new(ZonedTerrain::bare(Arc::clone(&terrain))),
+            rebased: None,
             has_moved_roads: false,
             news: Vec::new(),
             history,
@@ -144,15 +147,50 @@ impl Session {
     pub fn expect(&mut self, cache: Arc<SolveCache>) {
         let document = Arc::clone(self.document());
         self.steps.retain(|step| step.document != document);
-        self.steps.insert(self.steps.len().min(1), Step { document, cache });
+        self.steps.insert(self.steps.len().min(1), SolvedStep { document, cache });
         self.submitted = None;
+    }
+
+    /// Solves the document as it stands again from other roads. Undo brings the present ones back.
+    pub fn rebase(&mut self, cache: Arc<SolveCache>) {
+        self.history.finish_gesture();
+        self.rebased = Some(SolvedStep { document: Arc::clone(self.document()), cache: self.cache() });
+        self.expect(cache);
+        self.has_moved_roads = true;
+    }
+
+    /// Returns what it undid.
+    pub fn undo(&mut self) -> Option<String> {
+        if let Some(before) = self.rebased.take().filter(|before| before.document == *self.document()) {
+            self.expect(before.cache);
+            return Some("the new route".into());
+        }
+        let after = Arc::clone(self.document());
+        self.history.undo();
+        (after != *self.document()).then(|| change_in_words(self.document(), &after))
+    }
+
+    /// Returns what it did again.
+    pub fn redo(&mut self) -> Option<String> {
+        let before = Arc::clone(self.document());
+        self.history.redo();
+        (before != *self.document()).then(|| change_in_words(&before, self.document()))
+    }
+
+    pub fn can_undo(&self) -> bool {
+        self.history.can_undo() || self.rebased.is_some()
+    }
+
+    /// Why a road that is still being searched for has not been found so far.
+    pub fn setback(&self) -> Option<String> {
+        self.worker.setback().filter(|_| !self.is_settled())
     }
 
     fn remember_step(&mut self) {
         let document = Arc::clone(self.document());
         self.steps.retain(|step| step.document != document);
         self.steps.truncate(REMEMBERED_STEPS - 1);
-        self.steps.push_front(Step { document, cache: Arc::clone(&self.solution.cache) });
+        self.steps.push_front(SolvedStep { document, cache: Arc::clone(&self.solution.cache) });
         // A road that the designer has just edited is expected to move.
         let is_news = |moved: &&Move| !matches!(moved.cause, Cause::Waypoints | Cause::Settings);
         self.news = self.solution.moves.iter().filter(is_news).cloned().collect();

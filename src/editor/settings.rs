@@ -7,12 +7,12 @@ use serde::{Deserialize, Serialize};
 
 use super::colouring::Colouring;
 use crate::export::DEFAULT_SPACING_M;
-use crate::project::ZoneKind;
+use crate::project::{Connect, Document, Road, Waypoint, ZoneKind};
 use crate::quantity::units::KMH_PER_M_S;
 use crate::road::Lambda;
 use crate::traffic::Speed;
 
-pub const DEFAULT_CLASS: &str = "mountain";
+const DEFAULT_CLASS: &str = "mountain";
 /// Brushes are sized on screen, so that zooming in gives a finer one.
 pub const BRUSH_POINTS: RangeInclusive<f32> = 2.0..=300.0;
 pub const DRIVE_SPEEDS_KMH: RangeInclusive<f64> = 1.0..=2000.0;
@@ -40,6 +40,9 @@ pub struct Settings {
     pub colouring: Colouring,
     pub shows_contours: bool,
     pub shows_ellipses: bool,
+    pub shows_lemma: bool,
+    pub shows_road_names: bool,
+    pub list_height_points: f32,
     pub shows_searched_ground: bool,
     pub shows_legend: bool,
     pub plots_grade: bool,
@@ -121,6 +124,9 @@ impl Default for Settings {
             colouring: Colouring::Plain,
             shows_contours: true,
             shows_ellipses: true,
+            shows_lemma: false,
+            shows_road_names: true,
+            list_height_points: 116.0,
             shows_searched_ground: false,
             shows_legend: false,
             plots_grade: true,
@@ -139,6 +145,27 @@ impl Default for Settings {
 }
 
 impl Settings {
+    pub fn shows_traffic(&self) -> bool {
+        self.dock == Some(Dock::Traffic) || self.side_tab == SideTab::Traffic
+    }
+
+    /// The chosen one, unless this document lacks it.
+    pub fn new_road_class(&self, document: &Document) -> &str {
+        if document.class(&self.class).is_some() { &self.class } else { DEFAULT_CLASS }
+    }
+
+    pub fn new_road(&self, document: &Document, from: Waypoint, via: Vec<Waypoint>, to: Waypoint) -> Road {
+        let mut road = document.new_road(from, to);
+        (road.via, road.lambda, road.class) = (via, self.lambda, Some(self.new_road_class(document).into()));
+        road
+    }
+
+    pub fn new_connect(&self, document: &Document) -> Connect {
+        let mut connect = Connect::default();
+        (connect.class, connect.lambda) = (Some(self.new_road_class(document).into()), self.lambda);
+        connect
+    }
+
     pub fn drive_speed(&self) -> Speed {
         let speed_m_s = self.drive_speed_kmh / KMH_PER_M_S;
         if self.drive_slows { Speed::UpTo(speed_m_s) } else { Speed::Constant(speed_m_s) }

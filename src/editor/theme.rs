@@ -4,7 +4,6 @@ use eframe::egui::style::ScrollStyle;
 use eframe::egui::{Color32, Context, CornerRadius, Stroke, Style, TextStyle, Theme, Ui, vec2};
 
 use crate::project::ZoneKind;
-use crate::road::Lambda;
 
 pub const ACCENT: Color32 = Color32::from_rgb(255, 176, 46);
 /// Outlines and text on the map.
@@ -12,7 +11,7 @@ pub const INK: Color32 = Color32::from_rgb(38, 32, 28);
 pub const ROAD: Color32 = Color32::from_rgb(255, 252, 242);
 pub const FAILED_ROAD: Color32 = Color32::from_rgb(214, 38, 30);
 pub const LEMMA: Color32 = Color32::from_rgb(158, 84, 230);
-pub const TIGHT: Color32 = Color32::from_rgb(20, 132, 232);
+pub const LIMIT: Color32 = Color32::from_rgb(20, 132, 232);
 pub const CAR: Color32 = Color32::from_rgb(22, 104, 236);
 pub const VEHICLE: Color32 = Color32::from_rgb(0, 150, 140);
 pub const COLLISION: Color32 = Color32::from_rgb(228, 40, 56);
@@ -23,6 +22,9 @@ pub const BRIDGE: Color32 = Color32::from_rgb(160, 164, 168);
 pub const TUNNEL: Color32 = Color32::from_rgb(176, 122, 232);
 pub const LOCKED: Color32 = Color32::from_rgb(24, 92, 196);
 pub const SKETCH: Color32 = Color32::from_rgb(200, 30, 140);
+pub const OFFER: Color32 = Color32::from_rgb(0, 150, 70);
+/// Over ground that is ruled out.
+pub const SHADE: Color32 = Color32::from_rgb(14, 20, 34);
 pub const GROUND: Color32 = Color32::from_rgb(128, 150, 112);
 
 pub fn zone(kind: ZoneKind) -> Color32 {
@@ -33,15 +35,18 @@ pub fn zone(kind: ZoneKind) -> Color32 {
     }
 }
 
-/// From direct roads to level ones. None is near the selected road's orange.
-pub fn lambda(lambda: Lambda) -> Color32 {
-    const RAMP: [Color32; 4] = [
-        Color32::from_rgb(226, 40, 110),
-        Color32::from_rgb(150, 60, 220),
-        Color32::from_rgb(30, 110, 236),
-        Color32::from_rgb(0, 160, 150),
+/// For the explorer's routes. Neighbours differ in hue and in lightness, and none is near the selected road's orange.
+pub fn route(index: usize) -> Color32 {
+    const COLOURS: [Color32; 7] = [
+        Color32::from_rgb(214, 30, 100),
+        Color32::from_rgb(0, 110, 220),
+        Color32::from_rgb(20, 150, 60),
+        Color32::from_rgb(140, 70, 220),
+        Color32::from_rgb(0, 170, 190),
+        Color32::from_rgb(140, 90, 40),
+        Color32::from_rgb(90, 100, 120),
     ];
-    along_ramp(&RAMP, (1.0 + lambda.get()).log10() / 4.0)
+    COLOURS[index % COLOURS.len()]
 }
 
 /// The first colour at 0, and the last at 1.

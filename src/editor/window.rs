@@ -38,12 +38,12 @@ struct NativeWindow<'a> {
     device_loss: Arc<OnceLock<String>>,
 }
 
-/// Opens a project, a heightmap or, with no file, the demo, and returns when the window closes.
+/// Opens a project or a heightmap or, with no file, offers a choice, and returns when the window closes.
 pub fn run(file: Option<PathBuf>, read: ReadOptions) -> Result<(), WindowError> {
     let (handover, began) = (std::env::var_os(HANDOVER_VARIABLE), Instant::now());
     let request = match handover.as_ref().filter(|copy| !copy.is_empty()) {
         Some(copy) => OpenRequest::HandedOver(copy.into()),
-        None => file.map_or(OpenRequest::Demo, |path| OpenRequest::File { path, read }),
+        None => file.map_or(OpenRequest::Nothing, |path| OpenRequest::File { path, read }),
     };
     let data_folder = eframe::storage_dir("switchback").unwrap_or_else(|| std::env::temp_dir().join("switchback"));
     let (mut editor, device_loss) = (None, Arc::<OnceLock<String>>::default());

@@ -155,7 +155,7 @@ impl<'a> Export<'a> {
 }
 
 fn inputs(solution: &Solution) -> Vec<&Path> {
-    solution.terrain.source.inputs_with(solution.zoned.zones.iter().map(|painted| &painted.zone)).collect()
+    solution.terrain.source.inputs_with(solution.zoned.zones.iter().flat_map(|painted| &painted.zone.mask)).collect()
 }
 
 fn refuse_input(solution: &Solution, path: &Path) -> Result<(), ExportError> {

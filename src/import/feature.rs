@@ -21,7 +21,7 @@ pub enum Wanted {
 }
 
 #[derive(Default)]
-pub struct Layer {
+pub struct FeatureSet {
     pub places: Vec<PointFeature>,
     pub roads: Vec<LineFeature>,
     pub system: DeclaredSystem,
@@ -56,32 +56,32 @@ pub struct PointFeature {
 
 pub struct LineFeature {
     pub attributes: Attributes,
-    pub line: Line,
+    pub line: LineShape,
 }
 
-pub enum Line {
+pub enum LineShape {
     /// Always in exported coordinates.
     Knots {
         knots: Vec<Knot>,
         spans: Option<Vec<Span>>,
     },
-    Vertices(Vec<Vertex>),
+    Vertices(Vec<LinePoint>),
 }
 
 #[derive(Clone, Copy)]
-pub struct Vertex {
+pub struct LinePoint {
     pub at: DVec2,
     /// Without one, it lies on the ground.
     pub height_m: Option<f64>,
 }
 
-impl Vertex {
+impl LinePoint {
     pub fn new(x: f64, y: f64, z: Option<f64>) -> Self {
         Self { at: DVec2::new(x, y), height_m: z.filter(|z| z.abs() < 1e30 && !HEIGHT_FILLS.contains(z)) }
     }
 }
 
-impl Layer {
+impl FeatureSet {
     pub fn in_wgs84() -> Self {
         Self { system: DeclaredSystem::Named(Crs::wgs84()), ..Self::default() }
     }
@@ -111,25 +111,25 @@ impl Layer {
         own
     }
 
-    pub fn add_points(&mut self, attributes: &Attributes, points: &[Vertex]) {
+    pub fn add_points(&mut self, attributes: &Attributes, points: &[LinePoint]) {
         // Places can't share a name.
         let attributes =
             Attributes { name: attributes.name.clone().filter(|_| points.len() == 1), ..attributes.clone() };
         self.places.extend(points.iter().map(|point| PointFeature { attributes: attributes.clone(), at: point.at }));
     }
 
-    pub fn add_line(&mut self, attributes: &Attributes, vertices: Vec<Vertex>) {
-        self.roads.push(LineFeature { attributes: attributes.clone(), line: Line::Vertices(vertices) });
+    pub fn add_line(&mut self, attributes: &Attributes, vertices: Vec<LinePoint>) {
+        self.roads.push(LineFeature { attributes: attributes.clone(), line: LineShape::Vertices(vertices) });
     }
 
     pub fn add_other(&mut self, attributes: &Attributes) {
         self.others.push(attributes.name.clone().unwrap_or("one with no name".into()));
     }
 
-    pub fn vertices_mut(&mut self) -> impl Iterator<Item = &mut Vertex> {
+    pub fn vertices_mut(&mut self) -> impl Iterator<Item = &mut LinePoint> {
         self.roads.iter_mut().flat_map(|road| match &mut road.line {
-            Line::Vertices(vertices) => &mut vertices[..],
-            Line::Knots { .. } => &mut [],
+            LineShape::Vertices(vertices) => &mut vertices[..],
+            LineShape::Knots { .. } => &mut [],
         })
     }
 }

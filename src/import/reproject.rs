@@ -3,20 +3,20 @@
 use glam::{DVec2, DVec3, Vec2Swizzles, Vec3Swizzles};
 
 use super::error::ImportProblem;
-use super::feature::{DeclaredSystem, Layer};
+use super::feature::{DeclaredSystem, FeatureSet};
 use crate::quantity::units;
 use crate::solve::LoadedTerrain;
 use crate::terrain::{Crs, Georeference, Heightmap};
 
 /// The way from a file's coordinates to the map.
 #[derive(Clone, Copy)]
-enum Reading<'a> {
+enum CoordinateGuess<'a> {
     Exported { origin: DVec2 },
     HeightmapSystem(&'a Georeference),
     Reprojected(&'a Georeference, &'a Crs),
 }
 
-impl Reading<'_> {
+impl CoordinateGuess<'_> {
     /// NaN where a projection doesn't reach.
     fn to_map(self, point: DVec2) -> DVec2 {
         match self {
@@ -31,12 +31,12 @@ impl Reading<'_> {
     }
 }
 
-pub fn onto_map(layer: &mut Layer, terrain: &LoadedTerrain, origin: DVec3) -> Result<(), ImportProblem> {
+pub fn onto_map(layer: &mut FeatureSet, terrain: &LoadedTerrain, origin: DVec3) -> Result<(), ImportProblem> {
     let mut points: Vec<DVec2> = layer.vertices_mut().map(|vertex| vertex.at).collect();
     points.extend(layer.places.iter().map(|place| place.at));
     let (system, wgs84) = (std::mem::take(&mut layer.system), Crs::wgs84());
     let reading = choose(&system, &wgs84, &points, terrain, origin.xy())?;
-    if !matches!(reading, Reading::Exported { .. }) {
+    if !matches!(reading, CoordinateGuess::Exported { .. }) {
         for vertex in layer.vertices_mut() {
             (vertex.at, vertex.height_m) =
                 (origin.xy() + reading.to_map(vertex.at), vertex.height_m.map(|z| origin.z + z));
@@ -52,13 +52,13 @@ fn choose<'a>(
     points: &[DVec2],
     terrain: &'a LoadedTerrain,
     origin: DVec2,
-) -> Result<Reading<'a>, ImportProblem> {
+) -> Result<CoordinateGuess<'a>, ImportProblem> {
     let (heights, world) = (terrain.ground.heights(), terrain.georeference.as_ref());
-    let (exported, own) = (Reading::Exported { origin }, world.map(Reading::HeightmapSystem));
+    let (exported, own) = (CoordinateGuess::Exported { origin }, world.map(CoordinateGuess::HeightmapSystem));
     let own_crs = world.and_then(|world| world.crs.as_ref());
     let degrees = own_crs.filter(|crs| crs.is_geographic()).unwrap_or(wgs84);
-    let from = |crs| world.filter(|_| own_crs.is_some()).map(|world| Reading::Reprojected(world, crs));
-    let lands = |reading: &Reading| reading.count_on(heights, points) > 0;
+    let from = |crs| world.filter(|_| own_crs.is_some()).map(|world| CoordinateGuess::Reprojected(world, crs));
+    let lands = |reading: &CoordinateGuess| reading.count_on(heights, points) > 0;
     // The later of two that fit as well wins.
     let best = [own, Some(exported)].into_iter().flatten().max_by_key(|reading| reading.count_on(heights, points));
     let crs = match system {

@@ -6,7 +6,7 @@ use glam::{DVec2, DVec3, Vec3Swizzles};
 use rayon::prelude::*;
 
 use super::error::ImportProblem;
-use super::feature::{Line, LineFeature, Vertex};
+use super::feature::{LineFeature, LinePoint, LineShape};
 use super::tally::Tally;
 use crate::curve::through::spline_through;
 use crate::curve::{Knot, Spline};
@@ -39,13 +39,13 @@ pub fn add(all: Vec<LineFeature>, heights: &Heightmap, class: &str, tally: &mut 
         let usual_width = document.class(road.class_name()).map(|class| class.width);
         road.overrides.width = attributes.width.filter(|&width| usual_width != Some(width.into()));
         road.name = attributes.name.filter(|name| *name != road.title());
-        let spans = if let Line::Knots { spans, .. } = line { spans } else { None };
+        let spans = if let LineShape::Knots { spans, .. } = line { spans } else { None };
         road.via = vec![Anchor::Locked(Arc::new(LockedStretch { knots, spans })).into()];
         tally.add(Edit::add_road(road));
     }
 }
 
-fn spline_of(line: &Line, origin: DVec3, heights: &Heightmap, name: &str) -> Result<Spline, ImportProblem> {
+fn spline_of(line: &LineShape, origin: DVec3, heights: &Heightmap, name: &str) -> Result<Spline, ImportProblem> {
     let off_map =
         |at: DVec2| ImportProblem::OffMap { name: name.into(), at: at + origin.xy(), extent_m: heights.extent_m() };
     let on_map = |point: DVec3| {
@@ -55,17 +55,17 @@ fn spline_of(line: &Line, origin: DVec3, heights: &Heightmap, name: &str) -> Res
     };
     let invalid = |cause| ImportProblem::Spline { name: name.into(), cause };
     match line {
-        Line::Knots { knots, .. } => {
+        LineShape::Knots { knots, .. } => {
             let shifted = |knot: Knot| Ok(Knot::new(on_map(knot.point())?.into(), knot.arrive, knot.leave));
             Spline::new(knots.iter().copied().map(shifted).collect::<Result<_, ImportProblem>>()?)
         }
-        Line::Vertices(vertices) if vertices.iter().any(|vertex| vertex.height_m.is_some()) => {
-            let point = |&Vertex { at, height_m }: &Vertex| {
+        LineShape::Vertices(vertices) if vertices.iter().any(|vertex| vertex.height_m.is_some()) => {
+            let point = |&LinePoint { at, height_m }: &LinePoint| {
                 on_map(at.extend(height_m.unwrap_or_else(|| origin.z + heights.height_at(at - origin.xy()))))
             };
             spline_through(&vertices.iter().map(point).collect::<Result<Vec<_>, _>>()?, TOLERANCE_M)
         }
-        Line::Vertices(vertices) => {
+        LineShape::Vertices(vertices) => {
             let flat =
                 vertices.iter().map(|vertex| on_map(vertex.at.extend(origin.z))).collect::<Result<Vec<_>, _>>()?;
             let plan = spline_through(&flat, TOLERANCE_M).map_err(invalid)?;

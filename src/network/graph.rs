@@ -174,7 +174,9 @@ impl Graph {
 
     /// The shortest, on the roads that `may_use` allows.
     pub fn way(&self, from: LinearRef, to: LinearRef, may_use: impl Fn(usize) -> bool) -> Option<Vec<RoadRange>> {
-        (self.component_of(from.road) == self.component_of(to.road)).then_some(())?;
+        if self.component_of(from.road) != self.component_of(to.road) {
+            return None;
+        }
         let direct = RoadRange { road: from.road, from_m: from.distance_m, to_m: to.distance_m };
         let mut ways: Vec<Vec<RoadRange>> = Vec::from_iter((from.road == to.road).then(|| vec![direct]));
         for (start, first) in self.exits(from) {

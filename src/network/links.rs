@@ -36,6 +36,8 @@ pub struct LinkConstraints<'a> {
     pub loops: f64,
     /// The links of the last solve that still apply.
     pub cached: &'a [Link],
+    /// The links that stay even where other roads have come to join their places.
+    pub kept: &'a [Link],
     /// Whether a place's loops were decided before, at this same setting.
     pub is_settled: &'a dyn Fn(usize) -> bool,
     pub is_allowed: &'a dyn Fn([usize; 2]) -> bool,
@@ -115,7 +117,14 @@ impl LinkPlanner {
         let with_purpose =
             |purpose| constraints.cached.iter().filter(move |link| link.purpose == purpose).map(|link| link.places);
         let (mut links, mut spare) = (Vec::new(), Vec::new());
-        for pair in with_purpose(RoadPurpose::Join).chain(with_purpose(RoadPurpose::Shortcut)).chain(fresh) {
+        for &link in constraints.kept {
+            self.join(link.places, terrain, class);
+            links.push(link);
+        }
+        let is_open = |pair: &[usize; 2]| constraints.kept.iter().all(|link| link.places != *pair);
+        for pair in
+            with_purpose(RoadPurpose::Join).chain(with_purpose(RoadPurpose::Shortcut)).chain(fresh).filter(is_open)
+        {
             if self.pieces.equiv(pair[0], pair[1]) {
                 spare.push(pair);
             } else {

@@ -12,6 +12,8 @@ pub enum RoadPurpose {
     Shortcut,
     /// It joins two pieces of the network, with as little new road as it can.
     Join,
+    /// Other roads end on it, so it is built whatever the network already offers.
+    Trunk,
 }
 
 impl RoadPurpose {
@@ -19,7 +21,7 @@ impl RoadPurpose {
         match self {
             Self::Alone => false,
             Self::Trip => trunk.request.class.keeps_limits_of(class),
-            Self::Shortcut | Self::Join => trunk.request.class.can_carry(class),
+            Self::Shortcut | Self::Join | Self::Trunk => trunk.request.class.can_carry(class),
         }
     }
 }

@@ -7,10 +7,9 @@ use glam::DVec2;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::ids::unused_id;
 use super::{
     Anchor, ClassDefinition, Connect, Exports, Fleet, LinkedFile, Place, PlaceId, Road, RoadId, TerrainSource, Unknown,
-    Waypoint, Zone, ZoneId, ZoneKind,
+    Zone, ZoneId,
 };
 use crate::road::values::Horizon;
 
@@ -110,37 +109,9 @@ impl Document {
         }
     }
 
-    /// A place with an unused id and name, ready to be added.
-    pub fn new_place(&self, at: DVec2) -> Place {
-        let id = self.unused_place_id();
-        let mut names = (u64::from(id.0)..).map(|number| format!("Place {number}"));
-        let name = names.find(|name| self.place_named(name).is_none()).unwrap_or_default();
-        Place { id, name, at, pad: None, class: None, link_number: None, unknown: Unknown::new() }
-    }
-
-    /// A road with an unused id, ready to be added.
-    pub fn new_road(&self, from: Waypoint, to: Waypoint) -> Road {
-        Road::new(self.unused_road_id(), from, to)
-    }
-
-    /// An empty zone with an unused id, ready to be added.
-    pub fn new_zone(&self, kind: ZoneKind) -> Zone {
-        let id = ZoneId(unused_id(self.zones.iter().map(|zone| zone.id.0)));
-        Zone {
-            id,
-            name: None,
-            kind,
-            classes: Vec::new(),
-            strength: None,
-            mask: None,
-            strokes: Vec::new(),
-            unknown: Unknown::new(),
-        }
-    }
-
     /// The files that its roads depend on.
     pub fn inputs(&self) -> impl Iterator<Item = &Path> {
-        self.terrain.inputs_with(&self.zones)
+        self.terrain.inputs_with(self.zones.iter().flat_map(|zone| &zone.mask))
     }
 
     pub(super) fn files_mut(&mut self) -> impl Iterator<Item = &mut LinkedFile> {

@@ -32,11 +32,11 @@ pub struct Opened {
 #[error("cannot open {}: {problem}", path.display())]
 pub struct ProjectError {
     path: PathBuf,
-    problem: Problem,
+    problem: ProjectProblem,
 }
 
 #[derive(Debug, thiserror::Error)]
-enum Problem {
+enum ProjectProblem {
     #[error(transparent)]
     Text(#[from] text::TextError),
     #[error("the file is empty; restore it from a copy")]
@@ -94,23 +94,25 @@ fn folder_of(path: &Path) -> &Path {
     path.parent().unwrap_or(Path::new(""))
 }
 
-fn parse(text: &str, ids: &IdLedger) -> Result<Opened, Problem> {
+fn parse(text: &str, ids: &IdLedger) -> Result<Opened, ProjectProblem> {
     #[derive(Deserialize)]
     #[serde(expecting = "a project, which is an object with \"version\" and \"terrain\"")]
     struct Versioned {
         version: u64,
     }
-    let tree = SyntaxTree::parse(text)?.ok_or(Problem::Empty)?;
-    let mistake = |remark| Problem::Mistake(tree.locate(remark));
+    let tree = SyntaxTree::parse(text)?.ok_or(ProjectProblem::Empty)?;
+    let mistake = |remark| ProjectProblem::Mistake(tree.locate(remark));
     let Normalised { json, unknown_fields } = normalise(&tree).map_err(mistake)?;
     // The version comes first, because a newer file may differ in every other way.
     let Versioned { version } = deserialize(&json).map_err(mistake)?;
     if !(1..=VERSION).contains(&version) {
-        return Err(Problem::Version(version));
+        return Err(ProjectProblem::Version(version));
     }
     for (list, most) in [("places", Document::MAX_PLACES), ("vehicles", Fleet::MAX_COUNT)] {
         if let Some(count) = json[list].as_array().map(Vec::len).filter(|&count| count > most) {
-            return Err(Problem::Mistake(format!("it has {count} {list}, and the limit is {most}; split the project")));
+            return Err(ProjectProblem::Mistake(format!(
+                "it has {count} {list}, and the limit is {most}; split the project"
+            )));
         }
     }
     let mut document: Document = deserialize(&json).map_err(|vague| {

@@ -35,7 +35,9 @@ impl Road {
     /// and a plain point moves with its knot. Stretches end at via points, so that unlocking gives those back.
     pub fn locked_to(&self, alignment: &Alignment, stop_knots: &[usize], is_locked: &[bool]) -> Option<Self> {
         let mut road = self.unlocked();
-        (stop_knots.len() == road.via.len() + 2).then_some(())?;
+        if stop_knots.len() != road.via.len() + 2 {
+            return None;
+        }
         for (waypoint, &knot) in road.waypoints_mut().zip(stop_knots) {
             if let Anchor::Point(point) = &mut waypoint.anchor {
                 *point = alignment.spline.knots()[knot].point().xy();

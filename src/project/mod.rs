@@ -1,6 +1,9 @@
 //! The document: what the designer meant. Roads' shapes are derived from it.
 
+mod change;
+mod class_lookup;
 mod classes;
+mod clipping;
 mod connect;
 mod document;
 mod edit;
@@ -10,7 +13,9 @@ mod history;
 mod ids;
 mod limits;
 mod locking;
+mod new_items;
 mod normalise;
+mod numbering;
 mod place;
 mod reframing;
 mod review;
@@ -29,7 +34,9 @@ mod waypoint;
 mod write_lock;
 mod zone;
 
+pub use change::change_in_words;
 pub use classes::ClassDefinition;
+pub use clipping::Clipping;
 pub use connect::Connect;
 pub use document::{Document, schema};
 pub use edit::Edit;

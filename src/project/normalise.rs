@@ -60,18 +60,18 @@ impl Expected {
 }
 
 pub(super) fn normalise(tree: &SyntaxTree) -> Result<Normalised, Remark> {
-    let mut walk = Walk { text: tree.text, at: Field::default(), unknown_fields: Vec::new() };
+    let mut walk = Normaliser { text: tree.text, at: Field::default(), unknown_fields: Vec::new() };
     let json = walk.value(&tree.root, &PROJECT)?;
     Ok(Normalised { json, unknown_fields: walk.unknown_fields })
 }
 
-struct Walk<'a> {
+struct Normaliser<'a> {
     text: &'a str,
     at: Field,
     unknown_fields: Vec<Unrecognised>,
 }
 
-impl Walk<'_> {
+impl Normaliser<'_> {
     fn value(&mut self, typed: &ast::Value, expected: &Expected) -> Result<Value, Remark> {
         Ok(match typed {
             ast::Value::NullKeyword(_) => Value::Null,

@@ -7,7 +7,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use typed_path::Utf8WindowsPath;
 
-use super::{Unknown, Zone};
+use super::Unknown;
 use crate::terrain::ReadOptions;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -69,8 +69,11 @@ impl TerrainSource {
     }
 
     /// Its own files, and the masks of the zones on it.
-    pub fn inputs_with<'a>(&'a self, zones: impl IntoIterator<Item = &'a Zone>) -> impl Iterator<Item = &'a Path> {
-        let masks = self.water_mask.iter().chain(zones.into_iter().flat_map(|zone| &zone.mask));
+    pub fn inputs_with<'a>(
+        &'a self,
+        zone_masks: impl Iterator<Item = &'a LinkedFile>,
+    ) -> impl Iterator<Item = &'a Path> {
+        let masks = self.water_mask.iter().chain(zone_masks);
         self.heightmap.path().into_iter().chain(masks.map(|file| &*file.path))
     }
 

@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{LockedStretch, Unknown};
-use crate::curve::{Knot, Spline, SplineError};
+use super::Unknown;
+use crate::curve::Knot;
 use crate::road::Span;
 
 #[derive(Serialize, Deserialize, JsonSchema)]
@@ -25,7 +25,7 @@ pub(super) struct StoredKnot {
 #[schemars(rename = "Span")]
 pub(super) struct StoredSpan {
     #[serde(flatten)]
-    span: Span,
+    pub span: Span,
     #[serde(flatten)]
     unknown: Unknown,
 }
@@ -64,9 +64,8 @@ impl StretchUnknown {
     }
 }
 
-impl LockedStretch {
-    pub(super) fn from_stored(knots: &[StoredKnot], spans: Option<&[StoredSpan]>) -> Result<Self, SplineError> {
-        let knots = Spline::new(knots.iter().map(|knot| Knot::new(knot.position, knot.arrive, knot.leave)).collect())?;
-        Ok(Self { knots, spans: spans.map(|spans| spans.iter().map(|stored| stored.span).collect()) })
+impl StoredKnot {
+    pub fn knot(&self) -> Knot {
+        Knot::new(self.position, self.arrive, self.leave)
     }
 }

@@ -6,7 +6,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::Unknown;
-use super::ids::fill_ids;
+use super::numbering::fill_ids;
 
 /// Counted from 1. While a file is being opened, 0 stands for a missing id.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]

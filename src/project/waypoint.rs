@@ -11,7 +11,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::stretch_fields::{StoredKnot, StoredSpan, StretchUnknown};
 use super::{RoadId, Unknown};
-use crate::curve::Spline;
+use crate::curve::{Spline, SplineError};
 use crate::road::Span;
 use crate::road::values::{Heading, Height, Metres, TangentLength};
 
@@ -186,5 +186,12 @@ impl<'de> Visitor<'de> for WaypointVisitor {
             }
         };
         Ok(Waypoint { anchor, fixed: Fixed { heading, height, tangent_length }, unknown, stretch_unknown })
+    }
+}
+
+impl LockedStretch {
+    fn from_stored(knots: &[StoredKnot], spans: Option<&[StoredSpan]>) -> Result<Self, SplineError> {
+        let knots = Spline::new(knots.iter().map(StoredKnot::knot).collect())?;
+        Ok(Self { knots, spans: spans.map(|spans| spans.iter().map(|stored| stored.span).collect()) })
     }
 }

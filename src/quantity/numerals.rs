@@ -61,7 +61,9 @@ impl Notation {
         let [decimal, thousands] = if self == Self::Point { ['.', ','] } else { [',', '.'] };
         let word = word.replace([' ', '\u{a0}', '\u{202f}', '\'', '\u{2019}'], thousands.encode_utf8(&mut [0]));
         let (whole, decimals) = word.split_at(word.find(decimal).unwrap_or(word.len()));
-        (!decimals.contains(thousands) && (!whole.contains(thousands) || is_grouped(whole, thousands))).then_some(())?;
+        if !(!decimals.contains(thousands) && (!whole.contains(thousands) || is_grouped(whole, thousands))) {
+            return None;
+        }
         let respell = |character: char| match character {
             '\u{2212}' => '-',
             // Fortran's exponent.

@@ -10,7 +10,7 @@ use super::span::{Span, SpanKind};
 use super::station::Station;
 use super::stop::Stop;
 use super::template::Template;
-use crate::curve::Spline;
+use crate::curve::{Knot, Spline};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Alignment {
@@ -56,6 +56,36 @@ impl Alignment {
         Some(part)
     }
 
+    /// The part between two distances, which runs backwards if the first is the larger.
+    pub fn between(&self, from_m: f64, to_m: f64) -> Option<Self> {
+        let (spline, first) = self.spline.with_knot_at(from_m.min(to_m), TOUCH_M).ok()?;
+        let (spline, last) = spline.with_knot_at(from_m.max(to_m), TOUCH_M).ok()?;
+        let part = Self { spline, spans: self.spans.clone() }.between_knots(first, last)?;
+        if from_m <= to_m { Some(part) } else { part.reversed() }
+    }
+
+    pub fn reversed(&self) -> Option<Self> {
+        let back = |tangent: [f64; 3]| tangent.map(|part| -part);
+        let knots =
+            self.spline.knots().iter().rev().map(|knot| Knot::new(knot.position, back(knot.leave), back(knot.arrive)));
+        let length_m = self.spline.length();
+        let spans = self.spans.iter().rev().map(|span| Span {
+            from_m: length_m - span.to_m,
+            to_m: length_m - span.from_m,
+            ..*span
+        });
+        Some(Self { spline: Spline::new(knots.collect()).ok()?, spans: spans.collect() })
+    }
+
+    /// This, and then one that starts where it ends.
+    pub fn followed_by(&self, next: &Self) -> Option<Self> {
+        let mut knots = self.spline.knots().to_vec();
+        knots.last_mut()?.leave = next.spline.knots()[0].leave;
+        knots.extend(&next.spline.knots()[1..]);
+        let spans = self.spans.iter().copied().chain(next.spans.iter().map(|span| span.shifted(self.spline.length())));
+        Some(Self { spline: Spline::new(knots).ok()?, spans: spans.collect() })
+    }
+
     /// The distance to the knot at each stop.
     pub fn stop_distances_m(&self, stops: &[Stop]) -> Vec<f64> {
         let mut knots = self.spline.knots().iter().zip(self.spline.knot_distances()).skip(1);
@@ -92,9 +122,9 @@ impl Alignment {
     /// `None` if that leaves it no length.
     #[cfg(feature = "cli")]
     pub fn reframed(&self, reframe: crate::terrain::Reframe) -> Option<Self> {
-        let knot = |old: &crate::curve::Knot| {
+        let knot = |old: &Knot| {
             let [arrive, leave] = [old.arrive, old.leave].map(|tangent| reframe.vector(tangent.into()).into());
-            crate::curve::Knot::new(reframe.point(old.point()).into(), arrive, leave)
+            Knot::new(reframe.point(old.point()).into(), arrive, leave)
         };
         let spline = Spline::new(self.spline.knots().iter().map(knot).collect()).ok()?;
         let distance_m = |old_m: f64| {

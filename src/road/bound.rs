@@ -1,15 +1,49 @@
 //! The ellipses that the cheapest road between two points can't leave.
 
-use glam::DVec2;
+use glam::{DVec2, DVec3, Vec3Swizzles};
 
 use super::metric::Lambda;
-use crate::terrain::{CLEARANCE_CELLS, Heightmap, Terrain};
+use crate::terrain::{CLEARANCE_CELLS, Heightmap, Run, Terrain};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Ellipse {
     pub foci: [DVec2; 2],
     pub semi_major_m: f64,
     pub semi_minor_m: f64,
+}
+
+/// A road between two points, which any better one must beat.
+#[derive(Clone, Copy)]
+pub struct Incumbent {
+    pub ends: [DVec3; 2],
+    /// In the metric, zones included.
+    pub cost: f64,
+    /// How far above or below the ground a road of its kind can be.
+    pub leeway_m: f64,
+}
+
+impl Incumbent {
+    pub fn on_ground(ends: [DVec2; 2], cost: f64, heights: &Heightmap) -> Self {
+        Self { ends: ends.map(|end| end.extend(heights.height_at(end))), cost, leeway_m: 0.0 }
+    }
+
+    /// The corners of each patch of preferred ground that a cheaper road might go to.
+    fn patches_within_reach(&self, terrain: &Terrain, lambda: Lambda) -> Vec<[DVec3; 2]> {
+        let (leeway, discount) = (DVec3::Z * self.leeway_m, 1.0 - terrain.least_cost_factor());
+        let cost_of = |step: DVec3| lambda.step_cost(step.xy(), step.z);
+        let patches = terrain.cost_map().into_iter().flat_map(|cost_map| &cost_map.preferred);
+        let mut boxes: Vec<[DVec3; 2]> = patches.map(|patch| [patch.min - leeway, patch.max + leeway]).collect();
+        loop {
+            let (count, all_across) = (boxes.len(), boxes.iter().map(|&[min, max]| cost_of(max - min)).sum::<f64>());
+            boxes.retain(|&[min, max]| {
+                let there_and_on: f64 = self.ends.iter().map(|&end| cost_of(end.clamp(min, max) - end)).sum();
+                there_and_on - 2.0 * discount * (all_across - cost_of(max - min)) < self.cost
+            });
+            if boxes.len() == count {
+                return boxes;
+            }
+        }
+    }
 }
 
 impl Ellipse {
@@ -21,13 +55,20 @@ impl Ellipse {
     }
 
     /// The bound from a known road: any road spends at least the height between its ends on climbing.
-    pub fn tight(foci: [DVec2; 2], known_cost: f64, heights: &Heightmap, lambda: Lambda) -> Self {
-        let rise_m = heights.height_at(foci[1]) - heights.height_at(foci[0]);
-        let least_cost = lambda.step_cost(foci[1] - foci[0], rise_m);
-        Self::with_semi_minor(foci, (known_cost.powi(2) - least_cost.powi(2)).max(0.0).sqrt() / 2.0)
+    pub fn tight(incumbent: &Incumbent, terrain: &Terrain, lambda: Lambda) -> Self {
+        let (Incumbent { ends, cost, .. }, least) = (*incumbent, terrain.least_cost_factor());
+        let (rise_m, ends) = ((ends[1].z - ends[0].z).abs(), ends.map(|end| end.xy()));
+        let longest_m =
+            |cost: f64, rise_m: f64| (cost * cost - lambda.climb_weight() * rise_m * rise_m).max(0.0).sqrt();
+        // On the way to any point, and again on the way from it, a road gains each patch's span at most once.
+        let spans = incumbent.patches_within_reach(terrain, lambda).into_iter().map(|[min, max]| max - min);
+        let gained_m = (1.0 - least) * spans.map(|span| DVec2::new(span.xy().length(), span.z)).sum::<DVec2>();
+        let by_patches_m = longest_m(cost, (rise_m - gained_m.y).max(0.0)) + 2.0 * gained_m.x;
+        let length_m = by_patches_m.min(longest_m(cost / least, rise_m));
+        Self::with_semi_minor(ends, (length_m * length_m - ends[0].distance_squared(ends[1])).max(0.0).sqrt() / 2.0)
     }
 
-    fn with_semi_minor(foci: [DVec2; 2], semi_minor_m: f64) -> Self {
+    pub fn with_semi_minor(foci: [DVec2; 2], semi_minor_m: f64) -> Self {
         let semi_major_m = (foci[0].distance_squared(foci[1]) / 4.0 + semi_minor_m.powi(2)).sqrt();
         Self { foci, semi_major_m, semi_minor_m }
     }
@@ -45,6 +86,16 @@ impl Ellipse {
     pub fn half_extent_m(&self) -> DVec2 {
         let (major, minor) = (self.axis() * self.semi_major_m, self.axis().perp() * self.semi_minor_m);
         (major * major + minor * minor).map(f64::sqrt)
+    }
+
+    /// The part of a parallel that is inside it.
+    pub fn chord_at(&self, y_m: f64) -> Option<Run> {
+        let (half, axis, north_m) = (self.half_extent_m(), self.axis(), y_m - self.centre().y);
+        let room = Some(1.0 - (north_m / half.y).powi(2)).filter(|&room| room > 0.0)?;
+        let shear = (self.semi_major_m.powi(2) - self.semi_minor_m.powi(2)) * axis.x * axis.y / half.y.powi(2);
+        let (middle_m, half_m) =
+            (self.centre().x + shear * north_m, self.semi_major_m * self.semi_minor_m / half.y * room.sqrt());
+        Some(Run { from_m: middle_m - half_m, to_m: middle_m + half_m })
     }
 
     /// True for every point within `margin_m` of the ellipse, and for some beyond.
@@ -65,7 +116,8 @@ pub struct DetourBound {
 }
 
 impl DetourBound {
-    pub fn new(terrain: &Terrain, ends: [DVec2; 2], cost: f64, lambda: Lambda) -> Self {
+    pub fn new(terrain: &Terrain, incumbent: &Incumbent, lambda: Lambda) -> Self {
+        let ends = incumbent.ends.map(|end| end.xy());
         // A bound has to round outwards.
         let gradient = terrain.heights().steepest_slope_along(ends[0], ends[1]) + 1e-9;
         Self {
@@ -73,7 +125,7 @@ impl DetourBound {
             lemma: Ellipse::lemma(ends, gradient, lambda),
             lemma_holds: terrain.is_clear(ends[0], ends[1], CLEARANCE_CELLS)
                 && terrain.cost_factor_along(ends[0], ends[1]) <= terrain.least_cost_factor() * (1.0 + 1e-6),
-            tight: Ellipse::tight(ends, cost / terrain.least_cost_factor(), terrain.heights(), lambda),
+            tight: Ellipse::tight(incumbent, terrain, lambda),
         }
     }
 

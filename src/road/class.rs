@@ -100,6 +100,37 @@ pub struct ClassValues {
     pub crossings: Option<CrossingStyle>,
 }
 
+impl ClassValues {
+    /// Takes each value in which `after` differs from `before`.
+    pub fn change_like(&mut self, before: &Self, after: &Self) {
+        macro_rules! take {
+            ($($value:ident),*) => {
+                // With no `..`, a new value can't be forgotten.
+                let Self { $($value),* } = *after;
+                $(if before.$value != $value { self.$value = $value; })*
+            };
+        }
+        take!(
+            max_grade,
+            min_radius,
+            max_earthwork,
+            max_offset,
+            design_speed,
+            width,
+            max_bank,
+            structures,
+            max_bridge,
+            max_tunnel,
+            bridge_cost,
+            tunnel_cost,
+            cut_slope,
+            fill_slope,
+            slope_reach,
+            crossings
+        );
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[cfg_attr(feature = "cli", derive(schemars::JsonSchema, clap::ValueEnum))]
 #[serde(rename_all = "lowercase")]

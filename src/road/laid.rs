@@ -6,10 +6,10 @@ use super::alignment::Alignment;
 use super::audit::{Standard, Violation, ViolationPoint, inspect};
 use super::centreline::Centreline;
 use super::legs::{Leg, measure_legs};
+use super::metric::Lambda;
 use super::neighbours::TOUCH_M;
 use super::price::Price;
 use super::request::RoadRequest;
-use super::span::SpanKind;
 use super::stop::Stop;
 use super::summary::{Sampling, Summary};
 use crate::curve::Knot;
@@ -59,6 +59,11 @@ impl LaidRoad {
         self.centreline.get_or_init(|| Arc::new(self.alignment.centreline(&self.request.class, &self.request.stops)))
     }
 
+    /// Its legs as another λ would bound them, if it kept this shape.
+    pub fn legs_at(&self, terrain: &Terrain, lambda: Lambda) -> Vec<Arc<Leg>> {
+        measure_legs(terrain, &RoadRequest { lambda, ..self.request.clone() }, &self.alignment, &self.summary)
+    }
+
     /// On ground whose zones may have changed.
     pub fn price_on(&self, terrain: &Terrain) -> f64 {
         Price::of(&self.summary, &self.alignment.spans, &self.request.class, self.request.lambda, terrain).total()
@@ -80,24 +85,6 @@ impl LaidRoad {
                 units::metres(beyond_m.round())
             )
         })
-    }
-
-    /// Such as "2 bridges (310 m), 1 tunnel (95 m)".
-    pub fn spans_in_words(&self) -> String {
-        let total = |(kind, noun): (SpanKind, &str)| {
-            let lengths_m: Vec<f64> = self
-                .alignment
-                .spans
-                .iter()
-                .filter(|span| span.kind == kind)
-                .map(|span| span.to_m - span.from_m)
-                .collect();
-            let total = || units::metres(lengths_m.iter().sum());
-            (!lengths_m.is_empty()).then(|| format!("{} ({})", units::count(lengths_m.len(), noun), total()))
-        };
-        let totals: Vec<String> =
-            [(SpanKind::Bridge, "bridge"), (SpanKind::Tunnel, "tunnel")].into_iter().filter_map(total).collect();
-        if totals.is_empty() { "none".into() } else { totals.join(", ") }
     }
 
     /// For each knot, whether the segment after it is part of a locked stretch.

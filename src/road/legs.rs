@@ -5,7 +5,7 @@ use std::sync::Arc;
 use glam::{DVec2, Vec3Swizzles};
 
 use super::alignment::Alignment;
-use super::bound::DetourBound;
+use super::bound::{DetourBound, Incumbent};
 use super::request::RoadRequest;
 use super::stop::Stop;
 use super::summary::Summary;
@@ -36,25 +36,18 @@ pub fn measure_legs(
     alignment: &Alignment,
     summary: &Summary,
 ) -> Vec<Arc<Leg>> {
-    let (heights, lambda, stops) = (terrain.heights(), request.lambda, &request.stops);
+    let (lambda, stops) = (request.lambda, &request.stops);
+    let leeway_m = request.class.limits().map_or(0.0, |limits| {
+        let longest_m = [limits.bridge, limits.tunnel].iter().flatten().map(|rule| rule.longest_m).fold(0.0, f64::max);
+        limits.max_earthwork_m + limits.max_grade * longest_m / 2.0
+    });
     let stop_distances_m = alignment.stop_distances_m(stops);
     let leg = |(pair, distances_m): (&[Stop], &[f64])| {
         let ends = [pair[0].at, pair[1].at];
         let between =
             summary.stations.iter().filter(|at| distances_m[0] < at.distance_m && at.distance_m < distances_m[1]);
-        // The height that λ sees: the ground's, or on a span the deck's.
-        let inner = between.map(|at| {
-            at.position.xy().extend(if at.span.is_some() || at.ground_m.is_nan() { at.position.z } else { at.ground_m })
-        });
-        let on_ground = |end: usize| {
-            ends[end].extend(
-                Some(heights.height_at(ends[end]))
-                    .filter(|ground_m| !ground_m.is_nan())
-                    .unwrap_or(alignment.spline.point_at(distances_m[end]).z),
-            )
-        };
-        let [start, end] = [0, 1].map(on_ground);
-        let points: Vec<_> = [start].into_iter().chain(inner).chain([end]).collect();
+        let [start, end] = [0, 1].map(|end| ends[end].extend(alignment.spline.point_at(distances_m[end]).z));
+        let points: Vec<_> = [start].into_iter().chain(between.map(|at| at.position)).chain([end]).collect();
         let cost = points
             .windows(2)
             .map(|step| {
@@ -62,7 +55,7 @@ pub fn measure_legs(
             })
             .sum();
         let path: Vec<DVec2> = points.iter().map(|point| point.xy()).collect();
-        let mut bound = DetourBound::new(terrain, ends, cost, lambda);
+        let mut bound = DetourBound::new(terrain, &Incumbent { ends: [start, end], cost, leeway_m }, lambda);
         let is_unconstrained =
             stops.len() == 2 && !request.has_locks() && pair.iter().all(|stop| *stop == stop.at.into());
         bound.lemma_holds &=

@@ -82,7 +82,9 @@ fn refine(own: &Centreline, other: &Centreline, [own_m, other_m]: [f64; 2]) -> O
     let mut meeting = Meeting { own: own.projection_at(own_m), other: other.projection_at(other_m) };
     for _ in 0..4 {
         let (a, b) = (meeting.own, meeting.other);
-        (meeting.sine() > MIN_SINE).then_some(())?;
+        if meeting.sine() <= MIN_SINE {
+            return None;
+        }
         let offset = (b.position - a.position).xy() / a.forward.perp_dot(b.forward);
         meeting = Meeting {
             own: own.projection_at(a.distance_m + offset.perp_dot(b.forward) * libm::hypot(1.0, a.grade)),

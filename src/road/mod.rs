@@ -22,6 +22,7 @@ mod station;
 mod stop;
 mod summary;
 mod template;
+mod totals;
 pub mod values;
 
 pub use alignment::Alignment;
@@ -30,7 +31,7 @@ pub use audit::{
     roads_near, violations_against,
 };
 pub use band::OffsetBand;
-pub use bound::{DetourBound, Ellipse};
+pub use bound::{DetourBound, Ellipse, Incumbent};
 pub use centreline::{Centreline, Projection};
 pub use class::{BUILT_IN_CLASSES, Class, ClassValues, GEODESIC, Structures};
 pub use design_speed::VerticalCurves;
@@ -40,10 +41,11 @@ pub use limits::{Crossings, Limits, SpanRule};
 pub use meeting::{Meeting, Passage, meetings};
 pub use metric::Lambda;
 pub use neighbours::{HEADROOM_M, KeepOut, Neighbours, TOUCH_M};
-pub use price::{CostWeights, Price, Sweep};
+pub use price::{CostWeights, Price, RecentTurning};
 pub use request::{LegRequest, LockedAlignment, RoadRequest, default_tolerance_m};
 pub use span::{Span, SpanKind};
 pub use station::Station;
 pub use stop::Stop;
 pub use summary::{ProfilePoint, Sampling, Summary};
 pub use template::Template;
+pub use totals::Totals;

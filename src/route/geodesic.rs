@@ -9,7 +9,7 @@ use super::grid::GridGraph;
 use super::relax::{Fineness, Relaxed};
 use super::relaxer::Relaxer;
 use super::splice::{Priced, splice};
-use crate::road::{Ellipse, Lambda};
+use crate::road::{Ellipse, Incumbent, Lambda};
 use crate::task::{Cancelled, Task};
 use crate::terrain::Terrain;
 
@@ -59,11 +59,13 @@ pub fn find_geodesic(
         Effort::Full => &[SCOUT, FULL],
     };
     for round in rounds {
-        let untolled_cost = best.cost / terrain.least_cost_factor();
-        if untolled_cost <= least_cost * (1.0 + 1e-6) {
+        if best.cost / terrain.least_cost_factor() <= least_cost * (1.0 + 1e-6) {
             break;
         }
-        let ellipse = best.cost.is_finite().then(|| Ellipse::tight(ends, untolled_cost, heights, lambda));
+        let ellipse = best
+            .cost
+            .is_finite()
+            .then(|| Ellipse::tight(&Incumbent::on_ground(ends, best.cost, heights), terrain, lambda));
         let level_for = |max_nodes| GridGraph::level_for(terrain, ellipse.as_ref(), max_nodes);
         let fine_level = level_for(round.max_nodes_if_fine);
         let level = if fine_level <= 2 { fine_level } else { level_for(round.max_nodes) };

@@ -44,7 +44,7 @@ struct Search<'a> {
 }
 
 /// Takes the edges of one node.
-struct Offer<'s, 'a, E> {
+struct EdgeOffer<'s, 'a, E> {
     search: &'s mut Search<'a>,
     estimate: &'s E,
     from: Option<Node>,
@@ -143,7 +143,7 @@ impl<'a> Search<'a> {
             floor: 0.0,
             arrival: None,
         };
-        let mut offer = Offer { search: &mut search, estimate, from: None, spent: 0.0 };
+        let mut offer = EdgeOffer { search: &mut search, estimate, from: None, spent: 0.0 };
         start.links.iter().for_each(|link| offer.visit(link.node, link.cost));
         search
     }
@@ -178,7 +178,7 @@ impl<'a> Search<'a> {
             let cost = cost + self.goal.links[index].cost;
             self.arrival = self.arrival.filter(|best| best.cost <= cost).or(Some(GridEdge { node, cost }));
         }
-        self.graph.visit_edges(node, &mut Offer { search: self, estimate, from: Some(node), spent: cost });
+        self.graph.visit_edges(node, &mut EdgeOffer { search: self, estimate, from: Some(node), spent: cost });
     }
 
     /// The least that the way to each node can cost, given the estimate that it has been searching by.
@@ -219,7 +219,7 @@ impl<'a> Search<'a> {
     }
 }
 
-impl<E: Fn(Node) -> f32> EdgeVisitor for Offer<'_, '_, E> {
+impl<E: Fn(Node) -> f32> EdgeVisitor for EdgeOffer<'_, '_, E> {
     #[inline]
     fn ceilings(&self) -> Option<Ceilings<'_>> {
         Some(Ceilings { known: &self.search.offers, spent: self.spent })

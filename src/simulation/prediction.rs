@@ -121,9 +121,15 @@ impl Simulation<'_> {
         places: &FxHashMap<&str, &Place>,
     ) -> Result<traffic::Vehicle, VehicleProblem> {
         let &project::Vehicle { speed, diameter, depart, patrol, .. } = vehicle;
-        Speed::RANGE_M_S.contains(&speed).then_some(()).ok_or(VehicleProblem::Speed(speed))?;
-        DIAMETERS_M.contains(&diameter).then_some(()).ok_or(VehicleProblem::Diameter(diameter))?;
-        (0.0..=Outlook::MAX_HORIZON_S).contains(&depart).then_some(()).ok_or(VehicleProblem::Departure(depart))?;
+        if !Speed::RANGE_M_S.contains(&speed) {
+            return Err(VehicleProblem::Speed(speed));
+        }
+        if !DIAMETERS_M.contains(&diameter) {
+            return Err(VehicleProblem::Diameter(diameter));
+        }
+        if !(0.0..=Outlook::MAX_HORIZON_S).contains(&depart) {
+            return Err(VehicleProblem::Departure(depart));
+        }
         let place =
             |name: &String| places.get(&**name).copied().ok_or_else(|| VehicleProblem::UnknownPlace(name.clone()));
         let stops: Vec<&Place> = vehicle.stops().map(place).collect::<Result<_, _>>()?;

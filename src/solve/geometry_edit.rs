@@ -164,7 +164,9 @@ impl GeometryEdit {
     /// The knot at a waypoint can't be removed.
     pub fn remove_knot(&mut self, index: usize) -> Option<()> {
         let (mut knots, knots_m) = (self.alignment.spline.knots().to_vec(), self.alignment.spline.knot_distances());
-        (index < knots.len() && !self.stop_knots.contains(&index)).then_some(())?;
+        if !(index < knots.len() && !self.stop_knots.contains(&index)) {
+            return None;
+        }
         let share =
             ((knots_m[index] - knots_m[index - 1]) / (knots_m[index + 1] - knots_m[index - 1])).clamp(0.01, 0.99);
         knots[index - 1].leave = knots[index - 1].leave.map(|part| part / share);

@@ -6,6 +6,7 @@ mod cache;
 mod digest;
 mod geometry_edit;
 mod migration;
+mod offer;
 mod resolve;
 mod schedule;
 mod solution;
@@ -17,9 +18,10 @@ mod worker;
 
 #[cfg(feature = "unstable")]
 pub use cache::Measured;
-pub use cache::{Cause, Move, SolveCache};
+pub use cache::{Cause, Extent, Move, SolveCache};
 pub use geometry_edit::GeometryEdit;
 pub use migration::migrate;
+pub use offer::Offer;
 pub use resolve::{RoadProblem, RoadSource};
 pub use schedule::solve;
 pub use solution::{FailedRoad, RoadState, Solution, SolvedRoad};

@@ -10,7 +10,7 @@ use super::terrain::{LoadedTerrain, ZonedTerrain};
 use crate::align::RoadError;
 use crate::network::{Junction, Network, RoadRange};
 use crate::project::{Document, Place, RoadId};
-use crate::road::{LaidRoad, Violation};
+use crate::road::{LaidRoad, Sampling, Violation};
 
 #[derive(Debug)]
 pub struct Solution {
@@ -123,6 +123,20 @@ impl Solution {
     pub fn grounded_places(&self) -> impl Iterator<Item = (&Place, DVec3)> {
         let on_map = self.places.iter().filter(|place| self.terrain.ground.heights().contains(place.at));
         on_map.map(|place| (place, place.at.extend(self.surface_m(place.at)))).filter(|(_, point)| point.is_finite())
+    }
+
+    /// A road as one line. If it joins another road and leaves it again, the stretch that it shares is part of that.
+    pub fn whole(&self, id: RoadId) -> Option<Arc<LaidRoad>> {
+        let parts: Vec<_> = self.parts(self.road(id)?.source).filter_map(SolvedRoad::laid).collect();
+        let [first, second] = parts[..] else { return self.laid(id).cloned() };
+        let shared = self.network.way([first.alignment.ends()[1].xy(), second.alignment.ends()[0].xy()], |_| true)?;
+        let shared =
+            shared.iter().filter_map(|run| self.network.road(run.road).alignment.between(run.from_m, run.to_m));
+        let alignment = shared
+            .chain([second.alignment.clone()])
+            .try_fold(first.alignment.clone(), |whole, next| whole.followed_by(&next))?;
+        let request = first.request.through(alignment.ends().map(|end| end.xy().into()).to_vec());
+        Some(Arc::new(LaidRoad::measured(&self.terrain.ground, &request, alignment, Sampling::Fine)))
     }
 
     /// The runs of other roads that a road's trip uses.

@@ -29,16 +29,8 @@ pub struct Alternative {
 }
 
 impl Alternative {
-    pub fn total(&self, figure: impl Fn(&LaidRoad) -> f64) -> f64 {
-        self.parts.iter().map(|part| figure(part)).sum()
-    }
-
-    pub fn length_m(&self) -> f64 {
-        self.total(|part| part.alignment.spline.length())
-    }
-
-    pub fn climb_m(&self) -> f64 {
-        self.total(|part| part.summary.climb_m)
+    fn length_m(&self) -> f64 {
+        self.parts.iter().map(|part| part.alignment.spline.length()).sum()
     }
 
     fn takes_same_way(&self, other: &Self) -> bool {
@@ -53,13 +45,6 @@ impl Alternative {
     }
 }
 
-impl std::fmt::Display for Alternative {
-    fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
-        let [length, climb] = [self.length_m(), self.climb_m()].map(crate::quantity::units::metres);
-        write!(out, "λ {}: {length}, climbs {climb}", self.lambdas[0].get())
-    }
-}
-
 /// Solves the whole document for each λ, so that each route fits its network. `report` gets the distinct routes so
 /// far, by rising λ, each time another is solved.
 pub fn sweep(
@@ -71,7 +56,7 @@ pub fn sweep(
     report: impl Fn(Vec<Alternative>) + Sync,
 ) {
     task.expect_steps(SWEPT_LAMBDAS.len());
-    let found = Mutex::new(Vec::new());
+    let (found, cache) = (Mutex::new(Vec::new()), &cache.without(road.id));
     SWEPT_LAMBDAS.par_iter().with_max_len(1).filter_map(|&value| Lambda::new(value).ok()).for_each(|lambda| {
         let (mut document, mut road) = (document.clone(), road.clone());
         let source = RoadSource::Drawn(road.id);

@@ -13,7 +13,7 @@ mod structures;
 mod tests;
 
 pub use build::Surface;
-pub use carve::{Carver, Layer, Tile};
+pub use carve::{CarvedTile, Carver, PaintLayer};
 pub use chunk::Chunk;
 pub use corridor::Corridor;
 pub use input::SurfaceInput;

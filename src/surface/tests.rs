@@ -2,7 +2,7 @@ use glam::{DVec2, DVec3, Vec3Swizzles};
 use serde_json::{Value, json};
 
 use super::build::Surface;
-use super::carve::Layer;
+use super::carve::PaintLayer;
 use super::mesh::Mesh;
 use super::pad::Pad;
 use crate::network::LinearRef;
@@ -134,8 +134,10 @@ fn a_cutting_and_an_embankment_have_the_section_that_their_class_gives() {
         let road = json!({"from": [100, 300.25], "via": [{"knots": [knot(100.0), knot(500.0)]}], "to": [500, 300.25], "class": "mountain"});
         let solution = solved(1.0, |_| 0.0, json!({"roads": [road]}));
         let carving = surface_of(&solution).carve(solution.terrain.ground.heights(), &Task::default()).unwrap();
-        let (carved, [paved, shoulder, alpha]) =
-            (carving.heights(), [Layer::Road, Layer::Shoulder, Layer::Alpha].map(|layer| carving.layer(layer)));
+        let (carved, [paved, shoulder, alpha]) = (
+            carving.heights(),
+            [PaintLayer::Road, PaintLayer::Shoulder, PaintLayer::Alpha].map(|layer| carving.layer(layer)),
+        );
         for row in 0..601 {
             let (out_m, bed_m) = (((row as f64 - 300.25).abs() - 4.0).max(0.0), road_m - 0.03);
             let expected_m = (f64::abs(bed_m) - out_m / run).max(0.0).copysign(road_m);
@@ -167,7 +169,7 @@ fn ground_is_untouched_under_a_bridge_and_over_a_tunnel() {
     for at in (-4..4).map(|step| alignment.spline.point_at(alignment.spans[1].from_m + f64::from(step))) {
         assert!(carved.height_at(at.xy()) > at.z - 0.3, "a pit at the portal, at {at}");
     }
-    let holes = carving.layer(Layer::Holes);
+    let holes = carving.layer(PaintLayer::Holes);
     let is_hole = |at_m: f64| holes[150 * 301 + (alignment.spline.point_at(at_m).x / 2.0).round() as usize] == 255;
     let tunnel = alignment.spans[1];
     assert!(is_hole(tunnel.from_m) && is_hole(tunnel.to_m) && !is_hole(tunnel.from_m.midpoint(tunnel.to_m)));

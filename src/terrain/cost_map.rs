@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use glam::DVec2;
 
+use super::preferred::PreferredPatch;
 use super::{Heightmap, Region, SketchBand};
 
 const MAX_SIDE: f64 = 1024.0;
@@ -14,6 +15,7 @@ pub struct CostMap {
     zones: Option<Arc<Heightmap>>,
     sketch_band: Option<Arc<SketchBand>>,
     least: f64,
+    pub preferred: Vec<PreferredPatch>,
 }
 
 impl CostMap {
@@ -41,12 +43,18 @@ impl CostMap {
             }
         }
         let least = factors.iter().copied().fold(1.0, f32::min).into();
-        Self { zones: Some(Arc::new(Heightmap::new(size.x, step_m, factors))), sketch_band: None, least }
+        let zones = Heightmap::new(size.x, step_m, factors);
+        Self { preferred: PreferredPatch::all(&zones, heights), zones: Some(Arc::new(zones)), sketch_band: None, least }
     }
 
     pub(super) fn with_sketch_band(zoned: Option<&Self>, sketch_band: SketchBand) -> Self {
         let zones = zoned.and_then(|cost_map| cost_map.zones.clone());
-        Self { zones, sketch_band: Some(Arc::new(sketch_band)), least: zoned.map_or(1.0, Self::least) }
+        Self {
+            zones,
+            sketch_band: Some(Arc::new(sketch_band)),
+            least: zoned.map_or(1.0, Self::least),
+            preferred: zoned.map(|cost_map| cost_map.preferred.clone()).unwrap_or_default(),
+        }
     }
 
     /// Of the zones, and of the band.

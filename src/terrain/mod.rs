@@ -16,6 +16,7 @@ mod mask;
 mod pages;
 #[cfg(feature = "cli")]
 mod picture;
+mod preferred;
 mod pyramid;
 #[cfg(feature = "cli")]
 mod read;
@@ -54,7 +55,7 @@ pub use read::{
 pub use read::{HEIGHTMAP_EXTENSIONS, limits};
 #[cfg(feature = "cli")]
 pub use reframe::Reframe;
-pub use region::Region;
+pub use region::{Region, Run, capsule_in_band};
 #[cfg(feature = "cli")]
 pub use shading::{HEIGHT_TINTS, SLOPE_BANDS, SUN, Shader, Shot, Tint};
 pub use sketch_band::{STRAYING_COST_FACTOR, SketchBand};

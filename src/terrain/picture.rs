@@ -5,11 +5,11 @@ use glam::{DVec2, Vec4};
 #[derive(Debug)]
 pub struct Picture {
     /// The original, then each half the size of the last.
-    levels: Vec<Level>,
+    levels: Vec<MipLevel>,
 }
 
 #[derive(Debug)]
-struct Level {
+struct MipLevel {
     size: [usize; 2],
     /// RGBA times alpha, north row first.
     pixels: Vec<[u8; 4]>,
@@ -21,14 +21,14 @@ impl Picture {
         for [colour @ .., alpha] in &mut pixels {
             *colour = colour.map(|value| (u16::from(value) * u16::from(*alpha) / 255) as u8);
         }
-        let original = Level { size: [width, pixels.len() / width], pixels };
-        Self { levels: std::iter::successors(Some(original), Level::halved).collect() }
+        let original = MipLevel { size: [width, pixels.len() / width], pixels };
+        Self { levels: std::iter::successors(Some(original), MipLevel::halved).collect() }
     }
 
     /// The colour times its alpha, from 0 to 255. `share` runs from the south-west corner to the north-east, and
     /// `pixel_share` is the size of the pixel that it is for.
     pub(super) fn sample(&self, share: DVec2, pixel_share: f64) -> Vec4 {
-        let is_fine_enough = |level: &&Level| level.size[0] as f64 * pixel_share >= 0.8;
+        let is_fine_enough = |level: &&MipLevel| level.size[0] as f64 * pixel_share >= 0.8;
         let level = self.levels.iter().rfind(is_fine_enough).unwrap_or(&self.levels[0]);
         let size = DVec2::from(level.size.map(|side| side as f64));
         let at = (DVec2::new(share.x, 1.0 - share.y) * size - 0.5).clamp(DVec2::ZERO, size - 1.0);
@@ -38,7 +38,7 @@ impl Picture {
     }
 }
 
-impl Level {
+impl MipLevel {
     fn pixel(&self, x: usize, y: usize) -> Vec4 {
         Vec4::from(self.pixels[y.min(self.size[1] - 1) * self.size[0] + x.min(self.size[0] - 1)].map(f32::from))
     }

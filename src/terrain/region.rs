@@ -116,7 +116,7 @@ impl Region {
 }
 
 /// The ground within `radius_m` of a line, between two parallels. It runs backwards if there is none.
-fn capsule_in_band([a, b]: [DVec2; 2], radius_m: f64, [south_m, north_m]: [f64; 2]) -> Run {
+pub fn capsule_in_band([a, b]: [DVec2; 2], radius_m: f64, [south_m, north_m]: [f64; 2]) -> Run {
     let mut run = Run { from_m: f64::INFINITY, to_m: f64::NEG_INFINITY };
     let mut include = |x_m: f64| run = Run { from_m: run.from_m.min(x_m), to_m: run.to_m.max(x_m) };
     for centre in [a, b] {

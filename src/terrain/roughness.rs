@@ -41,7 +41,7 @@ struct Suspect {
 }
 
 /// What is kept of a row of blocks.
-struct Row {
+struct RowFlags {
     suspects: Vec<Suspect>,
     /// The sharpness of a few open blocks, towards the map's median.
     samples: Vec<f32>,
@@ -64,7 +64,7 @@ impl Roughness {
         let cells = UVec2::new(heights.cols() as u32, heights.rows() as u32) - 1;
         let blocks = FlagPyramid::base_size(cells);
         let gauge = Gauge { heights, lowest_dry_m, mask, blocks, sharpness: vec![0.0; blocks.x as usize * BASE_CELLS] };
-        let rows: Vec<Row> = (0..blocks.y as usize)
+        let rows: Vec<RowFlags> = (0..blocks.y as usize)
             .into_par_iter()
             .with_min_len(16)
             .map_with(gauge, |gauge, block_row| dispatch!(Level::new(), simd => gauge.measure(simd, block_row)))
@@ -85,7 +85,7 @@ impl Roughness {
 
 impl Gauge<'_> {
     #[inline(always)]
-    fn measure<S: Simd>(&mut self, simd: S, block_row: usize) -> Row {
+    fn measure<S: Simd>(&mut self, simd: S, block_row: usize) -> RowFlags {
         let (first_row, last_row) = (block_row * BASE_CELLS, self.heights.rows() - 1);
         let rows = std::array::from_fn(|index| self.heights.row((first_row + index).min(last_row)));
         if !self.measure_bends(simd, rows, last_row - first_row) || self.mask.is_some() {
@@ -104,7 +104,7 @@ impl Gauge<'_> {
         let stride = (self.blocks.element_product() as usize / MEDIAN_SAMPLES) | 1;
         let skipped = (block_row * blocks.len()).next_multiple_of(stride) - block_row * blocks.len();
         let samples = blocks.iter().skip(skipped).step_by(stride).map(sharpness).filter(|value| value.is_finite());
-        Row { suspects, samples: samples.collect() }
+        RowFlags { suspects, samples: samples.collect() }
     }
 
     /// Rows after `last` only repeat it. Returns whether all are dry, since one pass is much quicker than two.
@@ -179,7 +179,7 @@ fn larger(a: f32, b: f32) -> f32 {
     if a > b { a } else { b }
 }
 
-fn sharp_threshold(rows: &[Row], blocks_per_line: usize) -> f32 {
+fn sharp_threshold(rows: &[RowFlags], blocks_per_line: usize) -> f32 {
     let nth_largest = |values: &mut Vec<f32>, rank: usize| {
         (rank < values.len()).then(|| *values.select_nth_unstable_by(rank, |a, b| b.total_cmp(a)).1)
     };

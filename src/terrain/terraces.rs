@@ -29,7 +29,9 @@ impl Terraces {
             levels_m.extend((!height_m.is_nan()).then_some(height_m));
             flat += usize::from(height_m == heights.sample(col + 1, row + 1));
         }
-        (flat as f64 > MIN_FLAT_SHARE * levels_m.len() as f64).then_some(())?;
+        if flat as f64 <= MIN_FLAT_SHARE * levels_m.len() as f64 {
+            return None;
+        }
         levels_m.sort_by(f32::total_cmp);
         levels_m.dedup();
         let gaps_m = || levels_m.windows(2).map(|pair| pair[1] - pair[0]);

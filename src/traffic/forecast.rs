@@ -1,6 +1,6 @@
 //! What a forecast is given, and what it finds.
 
-use super::pairing::Grid;
+use super::pairing::HashGrid;
 use super::ticking::Ticker;
 use super::{Forecast, Outlook, Vehicle};
 use crate::task::{Cancelled, Task};
@@ -11,7 +11,7 @@ pub fn forecast(vehicles: &[Vehicle], outlook: &Outlook) -> Forecast {
 }
 
 pub fn forecast_as_task(vehicles: &[Vehicle], outlook: &Outlook, task: &Task) -> Result<Forecast, Cancelled> {
-    Ticker::new(vehicles, outlook).finish(Grid::default(), task)
+    Ticker::new(vehicles, outlook).finish(HashGrid::default(), task)
 }
 
 #[cfg(any(test, feature = "unstable"))]

@@ -38,7 +38,7 @@ impl Pairing for AllPairs {
 
 /// A hashed grid. Each bucket is a list through `entries`, so that a tick allocates nothing.
 #[derive(Default)]
-pub struct Grid {
+pub struct HashGrid {
     heads: Vec<u32>,
     entries: Vec<Entry>,
 }
@@ -48,7 +48,7 @@ struct Entry {
     next: u32,
 }
 
-impl Pairing for Grid {
+impl Pairing for HashGrid {
     fn overlapping(&mut self, boxes: &[Bounds], mut found: impl FnMut(usize, usize)) {
         let total_m: f64 = boxes.iter().map(|Bounds([min, max])| (*max - *min).max_element()).sum();
         let cells_per_m = boxes.len() as f64 / (BOXES_PER_CELL * total_m).max(1e-3);

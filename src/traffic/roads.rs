@@ -5,14 +5,14 @@ use std::sync::Arc;
 use glam::{DVec2, DVec3, Vec3Swizzles};
 use serde::Deserialize;
 
-use super::roads_file::RoadsFile;
+use super::roads_file::RoadsInput;
 use super::{Ahead, Course, Line, Piece};
 use crate::network::{Graph, LinearRef, Network};
 use crate::road::{Centreline, Neighbours, Projection, Template};
 
 /// Roads and their junctions. It deserialises from a whole `roads.json`.
 #[derive(Debug, Deserialize)]
-#[serde(try_from = "RoadsFile")]
+#[serde(try_from = "RoadsInput")]
 pub struct Roads {
     pub(super) lines: Neighbours,
     pub(super) graph: Graph,
@@ -135,10 +135,10 @@ impl Roads {
 
 const MAX_ROAD_M: f64 = 1e7;
 
-impl TryFrom<RoadsFile> for Roads {
+impl TryFrom<RoadsInput> for Roads {
     type Error = String;
 
-    fn try_from(file: RoadsFile) -> Result<Self, String> {
+    fn try_from(file: RoadsInput) -> Result<Self, String> {
         let mut roads = Self { lines: Neighbours::default(), graph: Graph::default(), is_railway: Vec::new() };
         for (joints, road) in file.joints()?.into_iter().zip(file.roads) {
             let ends_m = vec![0.0, road.knots.length()];

@@ -9,15 +9,15 @@ use crate::network::{Joint, LinearRef};
 use crate::road::Span;
 
 #[derive(Deserialize)]
-pub(super) struct RoadsFile {
+pub(super) struct RoadsInput {
     #[serde(default, rename = "version")]
     _version: RoadsVersion,
-    pub(super) roads: Vec<RoadRecord>,
-    junctions: Vec<JunctionRecord>,
+    pub(super) roads: Vec<RoadInput>,
+    junctions: Vec<JunctionInput>,
 }
 
 #[derive(Deserialize)]
-pub(super) struct RoadRecord {
+pub(super) struct RoadInput {
     pub(super) id: u64,
     pub(super) width: f64,
     pub(super) knots: Spline,
@@ -28,12 +28,12 @@ pub(super) struct RoadRecord {
 }
 
 #[derive(Deserialize)]
-struct JunctionRecord {
+struct JunctionInput {
     roads: Vec<u64>,
     distances: Vec<f64>,
 }
 
-impl RoadsFile {
+impl RoadsInput {
     /// For each road, where it meets earlier ones.
     pub(super) fn joints(&self) -> Result<Vec<Vec<Joint>>, String> {
         let indices: FxHashMap<u64, usize> = self.roads.iter().map(|road| road.id).zip(0..).collect();
@@ -43,7 +43,7 @@ impl RoadsFile {
             Ok(LinearRef { road, distance_m: distance_m.clamp(0.0, self.roads[road].knots.length()) })
         };
         let mut joints = vec![Vec::new(); self.roads.len()];
-        for JunctionRecord { roads, distances } in &self.junctions {
+        for JunctionInput { roads, distances } in &self.junctions {
             if roads.len() != distances.len() {
                 return Err(format!("the junction of roads {roads:?} needs a distance along each; export it again"));
             }

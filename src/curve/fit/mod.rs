@@ -140,7 +140,9 @@ fn remove_knots(
         let without = match next.first() {
             Some(&following) if knot.pin == pin => holds(&next, 1).or_else(|| {
                 // Failing that, one knot halfway may do the work of this one and the next.
-                (following.pin == Pin::Free).then_some(())?;
+                if following.pin != Pin::Free {
+                    return None;
+                }
                 next[0].distance_m = knot.distance_m.midpoint(following.distance_m);
                 holds(&next, 1)
             }),

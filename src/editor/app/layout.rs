@@ -14,7 +14,14 @@ impl Editor {
         if self.files.forbids_edits() && self.workspace.is_some() {
             ui.disable();
         }
-        Panel::top("menu").show(ui, |ui| panels::top_bar_ui(ui, self.workspace.as_mut(), &self.files.recent, command));
+        Panel::top("menu").show(ui, |ui| {
+            panels::top_bar_ui(
+                ui,
+                self.workspace.as_mut().map(|workspace| &mut workspace.design),
+                &self.files.recent,
+                command,
+            )
+        });
         let backdrop = Frame::NONE.fill(theme::backdrop(ui));
         let Some(workspace) = &mut self.workspace else {
             return CentralPanel::default()
@@ -27,12 +34,14 @@ impl Editor {
             .resizable(false)
             .exact_size(68.0)
             .show(ui, |ui| panels::tools_ui(ui, workspace.tool, command));
-        let side = Panel::right("inspector").default_size(316.0).size_range(300.0..=480.0);
+        let side = Panel::right("inspector")
+            .default_size(if ui.available_width() < 1100.0 { 300.0 } else { 316.0 })
+            .size_range(300.0..=480.0);
         side.show(ui, |ui| panels::side_ui(ui, workspace, command));
         Panel::top("views").show(ui, |ui| panels::view_bar_ui(ui, workspace, command));
         panels::dock_ui(ui, workspace);
         let (rect, views) = (ui.available_rect_before_wrap(), workspace.settings.views);
-        workspace.is_over_scene = false;
+        workspace.hover.is_over_scene = false;
         if views == Views::Both {
             let beside = Panel::right("scene").frame(backdrop).default_size(rect.width() / 2.0);
             beside.size_range(0.2 * rect.width()..=0.8 * rect.width()).show(ui, |ui| {
@@ -42,10 +51,10 @@ impl Editor {
         }
         CentralPanel::default().frame(backdrop).show(ui, |ui| match views {
             Views::Scene => self.scene.ui(ui, workspace),
-            Views::Map | Views::Both => map::map_ui(ui, workspace),
+            Views::Map | Views::Both => map::map_ui(ui, workspace, command),
         });
         let with_side_panel = rect.with_max_x(ui.max_rect().right());
-        workspace.scale_dialog.take_if(|dialog| !dialog.ui(ui.ctx(), &mut workspace.session, with_side_panel));
+        workspace.scale_dialog.take_if(|dialog| !dialog.ui(ui.ctx(), &mut workspace.design.session, with_side_panel));
         rect
     }
 }

@@ -11,12 +11,15 @@ use eframe::egui::{Context, Order, Ui, ViewportCommand};
 use eframe::egui_wgpu::RenderState;
 
 use super::commands::Command;
-use super::files::{Departure, Dialogs, Files, OpenRequest};
+use super::design::Design;
+use super::files::{Dialogs, Files, Leaving, OpenRequest};
+use super::gesture::Gesture;
 use super::notices::{Notices, Severity};
 use super::scene::Scene;
 use super::session::is_equal;
+use super::settings::Dock;
 use super::workspace::Workspace;
-use super::{background, panels, theme};
+use super::{background, panels, theme, widgets};
 use crate::storage::atomic::WriteError;
 
 const SETTINGS_KEY: &str = "settings";
@@ -27,6 +30,7 @@ const VIEW_FAULT: &str =
     "a view could not be updated, because of a fault in Switchback; your work is safe, and please report it";
 
 pub struct Editor {
+    ctx: Context,
     /// `None` until the first file has opened.
     pub(super) workspace: Option<Workspace>,
     pub(super) files: Files,
@@ -57,6 +61,7 @@ impl Editor {
     pub(super) fn with_files(ctx: &Context, files: Files, gpu: Option<RenderState>) -> Self {
         theme::install(ctx);
         Self {
+            ctx: ctx.clone(),
             workspace: None,
             files,
             scene: Scene::Unopened(gpu),
@@ -77,8 +82,8 @@ impl Editor {
     fn open_dropped_file(&mut self, ctx: &Context) {
         if let Some(path) = ctx.input(|input| input.raw.dropped_files.first().map(|file| file.path().to_owned())) {
             self.workspace.as_mut().map(Workspace::cancel_gesture);
-            let session = self.workspace.as_ref().map(|workspace| &workspace.session);
-            self.files.depart(Departure::Open(OpenRequest::file(path)), session);
+            let session = self.workspace.as_ref().map(|workspace| &workspace.design.session);
+            self.files.depart(Leaving::Open(OpenRequest::file(path)), session);
         }
     }
 
@@ -93,7 +98,7 @@ impl Editor {
             }
         }
         if let Some(workspace) = &mut self.workspace {
-            workspace.session.sync();
+            workspace.design.session.sync();
         }
         self.files.update(&mut self.workspace, &mut self.notices);
     }
@@ -103,16 +108,19 @@ impl Editor {
     pub(super) fn hand_over(&mut self, has_successor: bool) -> Result<Option<PathBuf>, WriteError> {
         let Some(workspace) = &mut self.workspace else { return Ok(None) };
         workspace.cancel_gesture();
-        if has_successor || workspace.session.has_unsaved_changes() {
-            return self.files.hand_over(&workspace.session);
+        if has_successor || workspace.design.session.has_unsaved_changes() {
+            return self.files.hand_over(&workspace.design.session);
         }
         Ok(None)
     }
 
     fn update_title(&mut self, ctx: &Context) {
-        let title = self.workspace.as_ref().map_or("Switchback".into(), |Workspace { session, .. }| {
-            format!("{}{} – Switchback", session.title(), if session.has_unsaved_changes() { "*" } else { "" })
-        });
+        let title = self.workspace.as_ref().map_or(
+            "Switchback".into(),
+            |Workspace { design: Design { session, .. }, .. }| {
+                format!("{}{} – Switchback", session.title(), if session.has_unsaved_changes() { "*" } else { "" })
+            },
+        );
         if title != self.title {
             ctx.send_viewport_cmd(ViewportCommand::Title(title.clone()));
             self.title = title;
@@ -121,15 +129,25 @@ impl Editor {
 
     pub(super) fn frame_ui(&mut self, ui: &mut Ui) {
         let ctx = ui.ctx().clone();
-        let document = |editor: &Self| Some(Arc::clone(editor.workspace.as_ref()?.session.document()));
+        let document = |editor: &Self| Some(Arc::clone(editor.workspace.as_ref()?.design.session.document()));
         let document_before = document(self);
         self.open_dropped_file(&ctx);
-        let has_keys = !self.files.is_asking() && !self.files.forbids_edits() && !self.was_popup_open;
+        let is_flying = self.workspace.as_ref().is_some_and(|workspace| workspace.hover.is_over_scene)
+            && ctx.input(|input| input.pointer.secondary_down());
+        let has_keys = !self.files.is_asking() && !self.files.forbids_edits() && !self.was_popup_open && !is_flying;
         let mut command = has_keys.then(|| Command::from_keys(&ctx, self.was_typing)).flatten();
+        if has_keys && !self.was_typing {
+            self.take_pasted_text();
+        }
         self.catch_up(&ctx);
 
         let views_rect = self.panels_ui(ui, &mut command);
-        self.notices.ui(&ctx, views_rect);
+        if let Some(follow_up) = self.notices.ui(&ctx, views_rect) {
+            self.follow_up(follow_up);
+        }
+        if let Some(refusal) = widgets::take_refusal(&ctx) {
+            self.notices.post(Severity::Warning, refusal);
+        }
         panels::shortcuts_ui(&ctx, &mut self.lists_shortcuts);
 
         if let Some(command) = command {
@@ -157,17 +175,20 @@ impl Editor {
             workspace.cancel_gesture();
         }
         workspace.drop_stale_selection();
-        workspace.update_explorer();
         let elapsed_s = ctx.input(|input| input.stable_dt).min(MAX_FRAME_S).into();
-        workspace.update_traffic(elapsed_s);
-        if let Some(no_way) = workspace.update_drive(elapsed_s) {
+        let Workspace { design, settings, gesture, explorer, offers, traffic, test_drive, .. } = workspace;
+        design.refresh();
+        explorer.update(design, settings.dock == Some(Dock::Explorer));
+        offers.update(design, matches!(gesture, Gesture::Drawing(_)));
+        traffic.update(design, settings, elapsed_s);
+        if let Some(no_way) = test_drive.update(design, settings, elapsed_s) {
             self.notices.post(Severity::Warning, no_way);
         }
-        if let Some(error) = workspace.scenery.update(ctx, &workspace.session, &workspace.settings) {
+        if let Some(error) = workspace.scenery.update(ctx, &workspace.design.session, &workspace.settings) {
             self.notices.post(Severity::Error, error);
         }
         if !workspace.gesture.is_editing() && ctx.input(|input| input.pointer.any_pressed()) {
-            workspace.session.history.finish_gesture();
+            workspace.design.session.history.finish_gesture();
         }
     }
 
@@ -176,13 +197,13 @@ impl Editor {
         let Some(workspace) = &mut self.workspace else { return };
         // A whole drag, or all that is typed into one field, is one undo step.
         if !workspace.gesture.is_editing() && !self.was_typing && !ctx.input(|input| input.pointer.any_down()) {
-            workspace.session.history.finish_gesture();
+            workspace.design.session.history.finish_gesture();
         }
-        let shown = Arc::clone(&workspace.session.solution);
-        workspace.session.sync();
-        self.notices.tell_of(&workspace.session.take_news());
+        let shown = Arc::clone(&workspace.design.session.solution);
+        workspace.design.session.sync();
+        self.notices.tell_of(&workspace.design.session.take_news());
         let is_playing = workspace.test_drive.is_playing || workspace.traffic.is_playing;
-        if is_playing || !Arc::ptr_eq(&shown, &workspace.session.solution) {
+        if is_playing || !Arc::ptr_eq(&shown, &workspace.design.session.solution) {
             ctx.request_repaint();
         }
     }
@@ -190,8 +211,10 @@ impl Editor {
 
 fn is_pressed_off_map(ctx: &Context, workspace: &Workspace) -> bool {
     let pressed = ctx.input(|input| input.pointer.press_origin().filter(|_| input.pointer.primary_pressed()));
-    let is_under_window = |at| ctx.layer_id_at(at).is_some_and(|layer| layer.order != Order::Background);
-    pressed.is_some_and(|at| !workspace.camera.screen().contains(at) || is_under_window(at))
+    pressed.is_some_and(|at| match ctx.layer_id_at(at).filter(|layer| layer.order != Order::Background) {
+        Some(window) => window.id != Notices::id(),
+        None => !workspace.camera.screen().contains(at),
+    })
 }
 
 impl eframe::App for Editor {

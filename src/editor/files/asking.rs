@@ -3,32 +3,19 @@
 use std::path::{Path, PathBuf};
 
 use super::chooser::{Choice, Chooser, Dialogs, Purpose, absolute_or_demo};
-use super::jobs::{self, OpenRequest, Product, Stranded, Unread};
+use super::jobs::{self, OpenRequest, Product};
 use super::questions::{self, Answer};
-use super::recovery::Orphan;
-use super::{Activity, Departure, Files, Step};
+use super::state::{Activity, FileStep, Files, Leaving, Question};
+use crate::editor::design::Design;
 use crate::editor::linked::Linked;
 use crate::editor::session::Session;
 use crate::editor::settings::Overlay;
 use crate::editor::workspace::Workspace;
 use crate::project::{Edit, Exports, LinkedFile};
 
-pub(super) enum Question {
-    Path(Chooser),
-    WhatToExport(Exports),
-    /// With the choices to go back to.
-    ExportFolder(Chooser, Exports),
-    WhetherToSave(Departure),
-    /// With what to open instead.
-    WhetherToRecover(Orphan, OpenRequest),
-    WhetherToLocate(Stranded),
-    Location(Chooser, Stranded),
-    HowToRead(Unread),
-}
-
 impl Files {
     pub(super) fn ask(&mut self, question: Question) {
-        self.step = Step::Asking(question);
+        self.step = FileStep::Asking(question);
     }
 
     pub fn choose(&mut self, purpose: Purpose, session: Option<&Session>) {
@@ -64,7 +51,9 @@ impl Files {
                 }
             },
             Question::WhetherToSave(departure) => {
-                let Some(Workspace { session, .. }) = workspace else { return self.leave(departure) };
+                let Some(Workspace { design: Design { session, .. }, .. }) = workspace else {
+                    return self.leave(departure);
+                };
                 match questions::save_changes_ui(&self.ctx, &session.title()) {
                     None => self.ask(Question::WhetherToSave(departure)),
                     Some(Answer::Yes) => (self.is_save_due, self.departure) = (true, Some(departure)),
@@ -80,7 +69,7 @@ impl Files {
                     orphan.slot.discard();
                     jobs::open(request, task)
                 }),
-                Some(_) => self.leave(Departure::Open(request)),
+                Some(_) => self.leave(Leaving::Open(request)),
             },
             Question::WhetherToLocate(stranded) => match questions::locate_ui(&self.ctx, &stranded.error.to_string()) {
                 None => self.ask(Question::WhetherToLocate(stranded)),
@@ -100,7 +89,7 @@ impl Files {
             Question::HowToRead(mut unread) => match questions::retry_ui(&self.ctx, &unread.reason, &mut unread.read) {
                 None => self.ask(Question::HowToRead(unread)),
                 Some(Answer::Yes) => {
-                    self.leave(Departure::Open(OpenRequest::File { path: unread.path, read: unread.read }))
+                    self.leave(Leaving::Open(OpenRequest::File { path: unread.path, read: unread.read }))
                 }
                 Some(_) => {}
             },
@@ -115,8 +104,8 @@ impl Files {
                 self.ask(Question::ExportFolder(self.chooser(Purpose::ExportFolder, folder.as_deref()), exports));
             }
             (Some(Answer::Yes), Some(path), Some(workspace)) => {
-                workspace.apply(Edit::Exports(Some(Box::new(exports.clone()))));
-                self.step = Step::AwaitingRoads { product: Product::Targets(exports), path };
+                workspace.design.apply(Edit::Exports(Some(Box::new(exports.clone()))));
+                self.step = FileStep::AwaitingRoads { product: Product::Targets(exports), path };
             }
             _ => {}
         }
@@ -124,14 +113,16 @@ impl Files {
 
     fn use_path(&mut self, purpose: Purpose, path: PathBuf, workspace: Option<&mut Workspace>) {
         match (purpose, workspace) {
-            (Purpose::Open, _) => self.departure = Some(Departure::Open(OpenRequest::file(path))),
-            (Purpose::Save, Some(workspace)) => self.start_saving(&workspace.session, path, None),
-            (Purpose::Import(wanted), Some(workspace)) => self.start_importing(&workspace.session, path, wanted),
-            (Purpose::Export(format), _) => self.step = Step::AwaitingRoads { product: Product::Roads(format), path },
-            (Purpose::ExportForecast, _) => self.step = Step::AwaitingRoads { product: Product::Forecast, path },
+            (Purpose::Open, _) => self.departure = Some(Leaving::Open(OpenRequest::file(path))),
+            (Purpose::Save, Some(workspace)) => self.start_saving(&workspace.design.session, path, None),
+            (Purpose::Import(wanted), Some(workspace)) => self.start_importing(&workspace.design.session, path, wanted),
+            (Purpose::Export(format), _) => {
+                self.step = FileStep::AwaitingRoads { product: Product::Roads(format), path }
+            }
+            (Purpose::ExportForecast, _) => self.step = FileStep::AwaitingRoads { product: Product::Forecast, path },
             (Purpose::Link(linked), Some(workspace)) => {
-                if let Some(edit) = linked.edit(workspace.session.document(), &path) {
-                    workspace.apply(edit);
+                if let Some(edit) = linked.edit(workspace.design.session.document(), &path) {
+                    workspace.design.apply(edit);
                 }
                 if linked == Linked::Picture {
                     workspace.settings.overlay = Overlay::Picture;

@@ -2,11 +2,10 @@
 
 use std::sync::Arc;
 
-use super::Files;
-use super::asking::Question;
 use super::jobs::{Done, JobResult, Opening, Saved};
+use super::state::{Files, Question};
 use crate::advice::Note;
-use crate::editor::notices::{Notices, Severity, sentence, with_controls};
+use crate::editor::notices::{FollowUp, Notices, Severity, sentence, with_controls};
 use crate::editor::scale::ScaleDialog;
 use crate::editor::session::Session;
 use crate::editor::workspace::Workspace;
@@ -32,13 +31,14 @@ impl Files {
             (Ok(Done::Opened(opening, terrain)), workspace) => {
                 self.finish_opening(*opening, terrain, workspace, notices)
             }
-            (Ok(_), None) => {}
+            (Ok(_), None) | (Ok(Done::Nothing), _) => {}
             (Ok(Done::Reloaded(terrain)), Some(workspace)) => {
                 notices.clear_outdated();
                 notices.post(Severity::Confirmation, "Reloaded the heightmap");
-                let news = terrain.notes.iter().filter(|note| !workspace.session.solution.terrain.notes.contains(note));
+                let news =
+                    terrain.notes.iter().filter(|note| !workspace.design.session.solution.terrain.notes.contains(note));
                 news.map(with_controls).for_each(|note| notices.post(Severity::Warning, note));
-                workspace.session.replace_terrain(terrain);
+                workspace.design.session.replace_terrain(terrain);
                 workspace.scenery.read_picture_again();
             }
             (Ok(Done::Imported(imported)), Some(workspace)) => {
@@ -47,12 +47,16 @@ impl Files {
                     let lines: Vec<String> = imported.notes.iter().map(|note| sentence(note)).collect();
                     notices.post(Severity::Warning, lines.join("\n"));
                 }
-                workspace.apply(imported.edit);
+                workspace.design.apply(imported.edit);
             }
-            (Ok(Done::Saved(saved)), Some(workspace)) => self.finish_saving(saved, &mut workspace.session, notices),
+            (Ok(Done::Saved(saved)), Some(workspace)) => {
+                self.finish_saving(saved, &mut workspace.design.session, notices)
+            }
             (Ok(Done::Exported { path, contents, warnings }), _) => {
                 warnings.iter().take(MAX_WARNINGS).for_each(|warning| notices.post(Severity::Warning, warning));
-                notices.post(Severity::Confirmation, format!("Exported {contents} to {}", path.display()));
+                let text = format!("Exported {contents} to {}", path.display());
+                let folder = path.parent().filter(|_| !path.is_dir()).unwrap_or(&path).to_owned();
+                notices.post_with(Severity::Confirmation, text, FollowUp::OpenFolder(folder));
             }
         }
     }
@@ -85,7 +89,7 @@ impl Files {
         (session.file_time, session.began_unsaved) = (file_time, is_unsaved);
         let settings = workspace.take().map_or_else(|| self.first_settings.clone(), |old| old.settings);
         let opened = workspace.insert(Workspace::new(&self.ctx, session, settings));
-        opened.scale_dialog = asks_scale.then(|| ScaleDialog::new(&opened.session.solution.terrain));
+        opened.scale_dialog = asks_scale.then(|| ScaleDialog::new(&opened.design.session.solution.terrain));
     }
 
     fn finish_saving(&mut self, saved: Saved, session: &mut Session, notices: &mut Notices) {

@@ -20,6 +20,8 @@ use crate::terrain::{CellSize, Heightmap, RawSize, ReadError, ReadOptions, write
 
 #[derive(Clone)]
 pub enum OpenRequest {
+    /// The designer is to choose.
+    Nothing,
     Demo,
     /// The autosaved copy that an editor made as it lost its window.
     HandedOver(PathBuf),
@@ -66,6 +68,7 @@ pub struct Saved {
 }
 
 pub enum Done {
+    Nothing,
     /// With what was to be opened.
     FoundOrphan(Orphan, OpenRequest),
     Opened(Box<Opening>, Arc<LoadedTerrain>),
@@ -93,6 +96,7 @@ impl OpenRequest {
 pub fn open(request: OpenRequest, task: &Task) -> JobResult {
     let (mut cache, mut warnings) = (SolveCache::default(), Vec::new());
     let (document, path) = match request {
+        OpenRequest::Nothing => return Ok(Done::Nothing),
         OpenRequest::Demo => (project::demo(), None),
         OpenRequest::HandedOver(copy) => {
             return recover(Orphan::claim(&copy).ok_or_else(|| format!("cannot read {}", copy.display()))?, task);
@@ -241,6 +245,16 @@ pub fn export(exporting: Exporting, path: PathBuf, task: &Task) -> JobResult {
             )?;
             contents = format!("the forecast of {}", units::count(document.vehicles.all().len(), "vehicle"));
         }
+    }
+    let broken: Vec<&str> =
+        solution.roads.iter().filter(|road| !road.violations.is_empty()).map(|road| &*road.name).collect();
+    if let [first, rest @ ..] = &broken[..] {
+        let who = if rest.is_empty() {
+            format!("{first} breaks its")
+        } else {
+            format!("{first} and {} more break their", rest.len())
+        };
+        warnings.insert(0, format!("{who} limits in this export; the Review tab says where"));
     }
     Ok(Done::Exported { path, contents, warnings })
 }

@@ -1,7 +1,7 @@
 //! The dialogs that opening, closing and exporting can raise.
 
 use clap::ValueEnum;
-use eframe::egui::{Button, Context, Grid, Id, Modal, TextEdit, Ui};
+use eframe::egui::{Button, Context, Grid, Id, Key, Modal, TextEdit, Ui};
 
 use crate::editor::commands::Command;
 use crate::editor::notices::sentence;
@@ -66,7 +66,7 @@ fn ask(ctx: &Context, answers: &[(&str, Answer)], content: impl FnOnce(&mut Ui))
                 }
             }
         });
-        given
+        given.or(ui.input(|input| input.key_pressed(Key::Enter)).then_some(answers[0].1))
     });
     modal.inner.or(modal.should_close().then_some(Answer::Cancel))
 }
@@ -114,6 +114,8 @@ pub fn targets_ui(ctx: &Context, exports: &mut Exports, can_browse: bool) -> Opt
                 answer = answer.or(ui.add_enabled(is_enabled, Button::new(label)).clicked().then_some(given));
             }
             answer
+                .or((exports.folder.is_some() && ui.input(|input| input.key_pressed(Key::Enter)))
+                    .then_some(Answer::Yes))
         })
         .inner
     });

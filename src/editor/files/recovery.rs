@@ -27,7 +27,7 @@ pub struct Slot {
 
 /// What the copy is a copy of.
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
-pub struct Origin {
+pub struct Provenance {
     pub title: String,
     pub project: Option<PathBuf>,
     pub file_time: Option<SystemTime>,
@@ -40,14 +40,14 @@ pub struct Origin {
 /// A copy whose editor has gone.
 pub struct Orphan {
     pub slot: Slot,
-    pub origin: Origin,
+    pub origin: Provenance,
 }
 
 #[derive(Clone, PartialEq)]
 struct Snapshot {
     document: Same<Document>,
     cache: Same<SolveCache>,
-    origin: Origin,
+    origin: Provenance,
 }
 
 /// Shared by every thread that may have to finish the copy.
@@ -131,7 +131,7 @@ impl Orphan {
     }
 }
 
-impl Origin {
+impl Provenance {
     /// Makes the copy's document what it was.
     pub fn restore(&self, document: &mut Document) {
         if self.is_on_demo {
@@ -147,7 +147,7 @@ impl Origin {
 
 impl Snapshot {
     fn of(session: &Session) -> Self {
-        let origin = Origin {
+        let origin = Provenance {
             title: session.title(),
             project: session.path().and_then(|path| std::path::absolute(path).ok()),
             file_time: session.file_time,

@@ -5,10 +5,12 @@ use std::sync::Arc;
 use std::sync::mpsc::channel;
 use std::time::SystemTime;
 
+use super::chooser::Purpose;
 use super::jobs::{self, Done, Exporting, JobResult, OpenRequest, Product, Saving};
 use super::recovery::{Autosave, Orphan};
-use super::{Activity, Files, Purpose, Step};
+use super::state::{Activity, FileStep, Files};
 use crate::advice::Note;
+use crate::editor::design::Design;
 use crate::editor::notices::control_of;
 use crate::editor::session::Session;
 use crate::editor::workspace::Workspace;
@@ -21,7 +23,7 @@ impl Files {
     pub(super) fn start(&mut self, activity: Activity, job: impl FnOnce(&Task) -> JobResult + Send + 'static) {
         let (sender, result) = channel();
         let (task, ctx) = (Task::default(), self.ctx.clone());
-        self.step = Step::Working { activity, task: task.clone(), result };
+        self.step = FileStep::Working { activity, task: task.clone(), result };
         std::thread::spawn(move || {
             // Nobody is listening if the job was cancelled.
             let _ = sender.send(job(&task));
@@ -82,13 +84,15 @@ impl Files {
     pub fn export_again(&mut self, session: &Session) {
         let exports = session.document().exports.clone().unwrap_or_default();
         match exports.folder.clone() {
-            Some(folder) => self.step = Step::AwaitingRoads { product: Product::Targets(exports), path: folder.path },
+            Some(folder) => {
+                self.step = FileStep::AwaitingRoads { product: Product::Targets(exports), path: folder.path }
+            }
             None => self.ask_what_to_export(session),
         }
     }
 
     pub(super) fn start_exporting(&mut self, workspace: &Workspace, product: Product, path: PathBuf) {
-        let Workspace { session, settings, .. } = workspace;
+        let Workspace { design: Design { session, .. }, settings, .. } = workspace;
         let exporting = Exporting {
             product,
             document: Arc::clone(session.document()),

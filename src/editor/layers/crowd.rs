@@ -9,6 +9,7 @@ use super::stroking::{ink, stroke_road, symbol_points};
 use crate::editor::background::Same;
 use crate::editor::camera::Camera;
 use crate::editor::colouring::Colouring;
+use crate::editor::road_style::RoadStyle;
 use crate::editor::selection::Group;
 use crate::editor::theme;
 use crate::road::{LaidRoad, ProfilePoint, SpanKind};
@@ -20,7 +21,7 @@ use crate::terrain::Shot;
 const MAX_POINTS: f64 = 9000.0;
 const POINTS_PER_ITEM: f64 = 40.0;
 #[derive(Clone, PartialEq)]
-pub struct Order {
+pub struct CrowdOrder {
     pub solution: Same<Solution>,
     pub shot: Shot,
     pub colouring: Colouring,
@@ -47,7 +48,7 @@ pub fn is_crowded(solution: &Solution, camera: &Camera) -> bool {
     })
 }
 
-pub fn paint(Order { solution, shot, colouring, group }: Order, _: &Task) -> Option<Raster> {
+pub fn paint(CrowdOrder { solution, shot, colouring, group }: CrowdOrder, _: &Task) -> Option<Raster> {
     let mut pixmap = Pixmap::new(shot.size[0] as u32, shot.size[1] as u32)?;
     let (scale, group) = (shot.pixels_per_point, group.unwrap_or_default());
     let laid = solution.roads.iter().filter_map(|road| Some((road, road.laid()?)));
@@ -65,7 +66,7 @@ pub fn paint(Order { solution, shot, colouring, group }: Order, _: &Task) -> Opt
     for (road, laid) in &visible {
         let plain = match road.violations[..] {
             _ if group.roads.contains(&road.id) => theme::ACCENT,
-            [] => theme::ROAD,
+            [] => RoadStyle::of(&laid.request.class).fill(),
             _ => theme::ROAD.lerp_to_gamma(theme::FAILED_ROAD, 0.5),
         };
         stroke_road(&mut pixmap, &shot, laid, width(laid), |at| colouring.colour(laid, at).or(Some(plain)));

@@ -23,7 +23,7 @@ const BLOCK_M: f64 = 4096.0;
 const MIN_REACH_POINTS: f32 = 3.0;
 
 #[derive(Clone, PartialEq)]
-pub struct Order {
+pub struct EarthworkOrder {
     pub solution: Same<Solution>,
     pub look: Look,
     pub shot: Shot,
@@ -34,7 +34,7 @@ pub fn colour(rise_m: f32) -> Color32 {
     if rise_m < 0.0 { theme::CUT } else { theme::FILL }.gamma_multiply(strength)
 }
 
-pub fn paint(Order { solution, look, shot }: Order, task: &Task) -> Option<Raster> {
+pub fn paint(EarthworkOrder { solution, look, shot }: EarthworkOrder, task: &Task) -> Option<Raster> {
     let input = SurfaceInput::new(&solution);
     let ground = look.shader.pyramid().level_for(shot.metres_per_pixel.min(COARSEST_CELL_M));
     // Up close the grid is the heightmap's own; from afar it has a sample for each pixel.

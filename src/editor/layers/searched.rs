@@ -16,13 +16,13 @@ pub const TRIED: Color32 = Color32::from_rgba_premultiplied(84, 12, 104, 150);
 const LONGER_SIDE_PIXELS: f64 = 1400.0;
 
 #[derive(Clone, PartialEq)]
-pub struct Order {
+pub struct SearchOrder {
     pub document: Same<Document>,
     pub solution: Same<Solution>,
     pub road: RoadId,
 }
 
-pub fn paint(Order { document, solution, road }: Order, task: &Task) -> Option<Raster> {
+pub fn paint(SearchOrder { document, solution, road }: SearchOrder, task: &Task) -> Option<Raster> {
     let tracing = task.tracing();
     solve(&document, &solution.zoned, &solution.cache.without(road), Effort::Full, &tracing).ok()?;
     let mut trace = tracing.take_trace();

@@ -14,29 +14,36 @@ pub fn follow_pointer(ui: &Ui, response: &Response, workspace: &mut Workspace) -
     let resting_pointer = pointer.filter(|_| workspace.gesture == Gesture::Idle);
     let hovered =
         resting_pointer.filter(|_| workspace.tool != Tool::Zone).map_or(Pick::Ground, |screen| workspace.pick(screen));
-    workspace.pointer = pointer.map(|screen| workspace.camera.map_from_screen(screen));
+    workspace.hover.pointer = pointer.map(|screen| workspace.camera.map_from_screen(screen));
     let over_selected = resting_pointer
-        .zip(workspace.selection.road_id())
-        .and_then(|(screen, id)| workspace.nearness(workspace.session.solution.road(id)?, screen));
+        .zip(workspace.design.selected_whole())
+        .and_then(|(screen, road)| workspace.nearness(road, screen));
     let map_hover_m = over_selected.map(|projection| projection.distance_m);
     let is_over_bare_ground = map_hover_m.is_none() && !matches!(hovered, Pick::Handle(_));
-    let ghost = resting_pointer.filter(|_| is_over_bare_ground).and_then(|screen| ghosts::ghost_at(workspace, screen));
-    if (workspace.map_hover_m, workspace.explorer.map_hover) != (map_hover_m, ghost) {
-        (workspace.map_hover_m, workspace.explorer.map_hover) = (map_hover_m, ghost);
+    let ghost = resting_pointer.filter(|_| is_over_bare_ground).and_then(|screen| ghosts::route_at(workspace, screen));
+    workspace.hover.is_over_offer = resting_pointer
+        .is_some_and(|screen| is_over_bare_ground && ghost.is_none() && ghosts::is_offer_at(workspace, screen));
+    let is_over_ghost = ghost.is_some() || workspace.hover.is_over_offer;
+    if (workspace.hover.map_m, workspace.explorer.map_hover) != (map_hover_m, ghost) {
+        (workspace.hover.map_m, workspace.explorer.map_hover) = (map_hover_m, ghost);
         // The plots were drawn earlier in this frame.
         ui.ctx().request_repaint();
     }
     if let Some(screen) = pointer {
-        ui.ctx().set_cursor_icon(ghost.map_or_else(|| workspace.cursor(hovered, screen), |_| CursorIcon::PointingHand));
+        ui.ctx().set_cursor_icon(if is_over_ghost {
+            CursorIcon::PointingHand
+        } else {
+            workspace.cursor(hovered, screen)
+        });
     }
-    if ghost.is_some() { Pick::Ground } else { hovered }
+    if is_over_ghost { Pick::Ground } else { hovered }
 }
 
 pub fn take_input(ui: &Ui, response: &Response, workspace: &mut Workspace) {
     if let Some(screen) = response.hover_pos() {
         let zoom = scroll_zoom(ui);
         if zoom != 1.0 {
-            workspace.camera.zoom(zoom, screen, workspace.session.terrain().heights());
+            workspace.camera.zoom(zoom, screen, workspace.design.session.terrain().heights());
         }
     }
     if response.dragged_by(PointerButton::Middle) || response.dragged_by(PointerButton::Secondary) {
@@ -48,7 +55,10 @@ pub fn take_input(ui: &Ui, response: &Response, workspace: &mut Workspace) {
         workspace.on_pointer(PointerEvent::DragStart { with_shift: ui.input(|input| input.modifiers.shift) }, origin);
     }
     if let Some(ghost) = workspace.explorer.map_hover.filter(|_| response.clicked()) {
-        return workspace.adopt_route(ghost);
+        return workspace.explorer.adopt(ghost, &mut workspace.design);
+    }
+    if workspace.hover.is_over_offer && response.clicked() {
+        return workspace.offers.take(&mut workspace.design);
     }
     // A slow frame can hold a click and the move after it, so the release's own position counts.
     let release = ui.input(|input| {

@@ -3,10 +3,11 @@
 use eframe::egui::{Align2, Color32, FontId, Painter, Pos2, Rect, Shape, Stroke, Vec2, pos2, vec2};
 use glam::Vec3;
 
-use super::bounds::{LEMMA_NAME, TIGHT_NAME};
+use super::bounds::LIMIT_NAME;
 use super::labels::Labels;
 use crate::editor::colouring::Ramp;
-use crate::editor::layers::{earthwork, searched};
+use crate::editor::design::Design;
+use crate::editor::layers::{earthwork, prices, searched, trajectories};
 use crate::editor::paint::{plate_colour, text_colour};
 use crate::editor::settings::Overlay;
 use crate::editor::theme;
@@ -15,16 +16,25 @@ use crate::project::ZoneKind;
 use crate::quantity::units;
 use crate::terrain::{HEIGHT_TINTS, SLOPE_BANDS};
 
-const WIDTH_POINTS: f32 = 214.0;
+const WIDTH_POINTS: f32 = 226.0;
 const GAP: Vec2 = vec2(0.0, 4.0);
 const FONT: FontId = FontId::proportional(12.0);
 
 pub fn paint_legend(painter: &Painter, labels: &mut Labels, workspace: &Workspace) {
-    let Workspace { settings, session, .. } = workspace;
+    let Workspace { design: Design { session, .. }, settings, .. } = workspace;
     let mut plate = paint_scale_bar(painter, workspace);
     labels.avoid(plate);
-    let selected = workspace.selection.road_id().and_then(|id| session.solution.laid(id));
-    for ramp in ground_ramp(workspace).into_iter().chain(settings.colouring.ramp_for(selected.map(|laid| &**laid))) {
+    let selected = workspace.design.selection.road_id().and_then(|id| session.solution.laid(id));
+    let traffic = workspace.traffic.shown(settings).map(|_| Ramp {
+        title: "Vehicles that pass",
+        colours: trajectories::BUSY_COLOURS.into(),
+        labels: ["few", "most"].map(String::from).into(),
+    });
+    for ramp in ground_ramp(workspace)
+        .into_iter()
+        .chain(traffic)
+        .chain(settings.colouring.ramp_for(selected.map(|laid| &**laid)))
+    {
         plate = paint_ramp(painter, plate.left_top() - GAP, ramp);
         labels.avoid(plate);
     }
@@ -35,9 +45,7 @@ pub fn paint_legend(painter: &Painter, labels: &mut Labels, workspace: &Workspac
             (theme::LOCKED, "Locked stretch"),
             (theme::FAILED_ROAD, "Broken limit, or no route"),
         ]);
-        keys.extend(
-            [(theme::TIGHT, TIGHT_NAME), (theme::LEMMA, LEMMA_NAME)].into_iter().filter(|_| settings.shows_ellipses),
-        );
+        keys.extend(settings.shows_ellipses.then_some((theme::LIMIT, LIMIT_NAME)));
         let zones = [(ZoneKind::Forbid, "Forbidden"), (ZoneKind::Avoid, "Avoided"), (ZoneKind::Prefer, "Preferred")];
         let painted =
             zones.into_iter().filter(|&(kind, _)| session.document().zones.iter().any(|zone| zone.kind == kind));
@@ -47,6 +55,16 @@ pub fn paint_legend(painter: &Painter, labels: &mut Labels, workspace: &Workspac
         keys.extend([
             (searched::SURVEYED, "Ground that the search surveyed"),
             (searched::TRIED, "Where it tried bends and grades"),
+        ]);
+    }
+    let contours = workspace
+        .layers
+        .price_interval()
+        .map(|interval| format!("Price, every {} of level road", units::metres(interval).replace(".00 ", " ")));
+    if let Some(contours) = &contours {
+        keys.extend([
+            (prices::PRICE_CONTOUR, contours.as_str()),
+            (prices::OUT_OF_REACH, "Out of reach for this class"),
         ]);
     }
     if !keys.is_empty() {
@@ -76,7 +94,8 @@ fn ground_ramp(workspace: &Workspace) -> Option<Ramp> {
         Overlay::Height if workspace.settings.shows_legend => {
             let [lowest_m, highest_m] =
                 workspace.scenery.look(&workspace.settings)?.shader.rough_range_m().map(f64::from);
-            let dry_m = workspace.session.terrain().water_level_m().map_or(lowest_m, |level_m| level_m.max(lowest_m));
+            let dry_m =
+                workspace.design.session.terrain().water_level_m().map_or(lowest_m, |level_m| level_m.max(lowest_m));
             let labels = [dry_m, highest_m].map(|height_m| format!("{height_m:.0} m")).into();
             Some(Ramp { title: "Height", colours: HEIGHT_TINTS.map(colour).into(), labels })
         }

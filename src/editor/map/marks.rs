@@ -1,12 +1,13 @@
 //! Draws the points on the map: places, waypoints, the cursor, and where a search got stuck.
 
-use eframe::egui::{Align2, Color32, FontId, Painter, Pos2, Shape, Stroke, vec2};
+use eframe::egui::{Color32, Painter, Pos2, Shape, Stroke, vec2};
 use glam::Vec3Swizzles;
 
 use super::labels::{Kind, Labels};
 use crate::align::RoadError;
+use crate::editor::design::Design;
 use crate::editor::gesture::Handle;
-use crate::editor::paint::visible_runs;
+use crate::editor::paint::{SIGN_RADIUS_POINTS, visible_runs, warning_sign};
 use crate::editor::selection::Selection;
 use crate::editor::theme;
 use crate::editor::tools::Pick;
@@ -19,11 +20,15 @@ use crate::solve::RoadProblem;
 const MAX_NAMES: usize = 32;
 const MAX_SIGNS: usize = 40;
 const HANDLE_RADIUS_POINTS: f32 = 5.5;
-const SIGN_RADIUS_POINTS: f32 = 8.5;
+const HANDLE_SPACING_POINTS: f32 = 14.0;
 
 /// The selected road's fixed headings, and the point that its search could not get past.
 pub fn paint_constraints(painter: &Painter, labels: &mut Labels, workspace: &Workspace) {
-    let (Some(road), Workspace { camera, session, .. }) = (workspace.selected_road(), workspace) else { return };
+    let (Some(road), Workspace { design: Design { session, .. }, camera, .. }) =
+        (workspace.design.selected_road(), workspace)
+    else {
+        return;
+    };
     for waypoint in road.waypoints() {
         if let Some((at, heading)) = session.document().locate(&waypoint.anchor).zip(waypoint.fixed.heading) {
             let direction = heading.direction().as_vec2();
@@ -43,7 +48,7 @@ pub fn paint_constraints(painter: &Painter, labels: &mut Labels, workspace: &Wor
 
 /// The line that the selected road is to follow.
 pub fn paint_sketch(painter: &Painter, workspace: &Workspace) {
-    let Some(sketch) = workspace.selected_road().and_then(|road| road.sketch) else { return };
+    let Some(sketch) = workspace.design.selected_road().and_then(|road| road.sketch) else { return };
     let (camera, reach) = (&workspace.camera, workspace.camera.screen().expand(1e4));
     let line = sketch.points.iter().map(|&point| reach.clamp(camera.screen_from_map(point)));
     for run in visible_runs(line, camera.screen()) {
@@ -54,7 +59,7 @@ pub fn paint_sketch(painter: &Painter, workspace: &Workspace) {
 
 pub fn paint_pads(painter: &Painter, workspace: &Workspace) {
     let camera = &workspace.camera;
-    for place in &workspace.session.document().places {
+    for place in &workspace.design.session.document().places {
         let radius = (place.pad.map_or(0.0, f64::from) / camera.metres_per_point()) as f32;
         if radius > 5.0 && camera.screen().expand(radius).contains(camera.screen_from_map(place.at)) {
             painter.circle(
@@ -70,8 +75,8 @@ pub fn paint_pads(painter: &Painter, workspace: &Workspace) {
 /// A warning sign at each broken limit, which is named if its road is selected.
 pub fn paint_violations(painter: &Painter, labels: &mut Labels, workspace: &Workspace) {
     let mut signs = 0;
-    for road in &workspace.session.solution.roads {
-        if signs >= MAX_SIGNS && workspace.selection.road_id() != Some(road.id) {
+    for road in &workspace.design.session.solution.roads {
+        if signs >= MAX_SIGNS && workspace.design.selection.road_id() != Some(road.id) {
             continue;
         }
         let mut last_at: Option<Pos2> = None;
@@ -80,12 +85,9 @@ pub fn paint_violations(painter: &Painter, labels: &mut Labels, workspace: &Work
             if last_at.is_some_and(|last_at| last_at.distance(at) < 26.0) || !workspace.camera.screen().contains(at) {
                 continue;
             }
-            let corners =
-                vec![at - vec2(0.0, 9.0), at + vec2(SIGN_RADIUS_POINTS, 6.0), at + vec2(-SIGN_RADIUS_POINTS, 6.0)];
-            painter.add(Shape::convex_polygon(corners, theme::FAILED_ROAD, Stroke::new(1.2, Color32::WHITE)));
-            painter.text(at, Align2::CENTER_CENTER, "!", FontId::proportional(12.0), Color32::WHITE);
+            warning_sign(painter, at);
             labels.avoid_mark(at, SIGN_RADIUS_POINTS);
-            if workspace.selection.road_id() == Some(road.id) {
+            if workspace.design.selection.road_id() == Some(road.id) {
                 labels.add_beside(Kind::Problem, violation.kind.words(), theme::FAILED_ROAD, at, SIGN_RADIUS_POINTS);
             }
             (last_at, signs) = (Some(at), signs + 1);
@@ -94,22 +96,37 @@ pub fn paint_violations(painter: &Painter, labels: &mut Labels, workspace: &Work
 }
 
 pub fn paint_handles(painter: &Painter, labels: &mut Labels, workspace: &Workspace, hovered: Pick) {
-    let (selection, is_in_crowd) = (&workspace.selection, workspace.layers.shows_crowd());
+    let (selection, is_in_crowd) = (&workspace.design.selection, workspace.layers.shows_crowd());
+    let mut drawn: Vec<Pos2> = Vec::new();
     for (handle, at) in workspace.handles() {
+        let (centre, is_hovered) = (workspace.camera.screen_from_map(at), hovered == Pick::Handle(handle));
         let (is_selected, is_alone) = match handle {
             Handle::Place(id) => (selection.has_place(id), *selection == Selection::Place(id)),
             Handle::Waypoint { road, .. } => (selection.has_road(road), selection.road_id() == Some(road)),
+            Handle::Offset { .. } => {
+                let reach = HANDLE_RADIUS_POINTS + if is_hovered { 3.0 } else { 1.5 };
+                let corners =
+                    [vec2(1.0, 0.0), vec2(0.0, 1.0), vec2(-1.0, 0.0), vec2(0.0, -1.0)].map(|way| centre + reach * way);
+                painter.add(Shape::convex_polygon(corners.into(), theme::SKETCH, Stroke::new(1.6, Color32::WHITE)));
+                labels.avoid_mark(centre, reach);
+                continue;
+            }
         };
-        let is_hovered = hovered == Pick::Handle(handle);
-        if is_in_crowd && !is_alone && !is_hovered {
+        // Places come first, so it is the waypoints around a village that give way.
+        let is_piled = || drawn.iter().any(|other| other.distance(centre) < HANDLE_SPACING_POINTS);
+        if !is_hovered && !is_alone && (is_in_crowd || (!is_selected && is_piled())) {
             continue;
         }
         let own = workspace.selection_for(Pick::Handle(handle));
-        let is_lit = own == *selection || (is_selected && !is_alone);
-        let radius = if matches!(own, Selection::Road { via: Some(_), .. }) { 4.0 } else { HANDLE_RADIUS_POINTS };
-        let (centre, fill) = (workspace.camera.screen_from_map(at), if is_lit { theme::ACCENT } else { theme::ROAD });
+        let radius = match handle {
+            Handle::Waypoint { .. } if !is_selected => 3.0,
+            _ if matches!(own, Selection::Road { via: Some(_), .. }) => 4.0,
+            _ => HANDLE_RADIUS_POINTS,
+        };
+        let fill = if own == *selection || (is_selected && !is_alone) { theme::ACCENT } else { theme::ROAD };
         painter.circle(centre, radius + if is_hovered { 1.5 } else { 0.0 }, fill, Stroke::new(1.6, theme::INK));
         labels.avoid_mark(centre, radius);
+        drawn.push(centre);
         if matches!(handle, Handle::Place(_)) {
             painter.circle_filled(centre, 2.0, theme::INK);
         }
@@ -119,7 +136,7 @@ pub fn paint_handles(painter: &Painter, labels: &mut Labels, workspace: &Workspa
 
 /// The selected place and the one under the pointer come first, and in a crowd only they are named.
 fn name_places(labels: &mut Labels, workspace: &Workspace, hovered: Pick) {
-    let Workspace { camera, session, selection, .. } = workspace;
+    let Workspace { design: Design { session, selection, .. }, camera, .. } = workspace;
     let is_first =
         |place: &&Place| *selection == Selection::Place(place.id) || hovered == Pick::Handle(Handle::Place(place.id));
     let visible =
@@ -132,8 +149,8 @@ fn name_places(labels: &mut Labels, workspace: &Workspace, hovered: Pick) {
 
 /// The point that the profile is hovered at.
 pub fn paint_cursor(painter: &Painter, workspace: &Workspace) {
-    let Some(laid) = workspace.selected_laid() else { return };
-    if let Some(distance_m) = workspace.profile_hover_m.or(workspace.map_hover_m) {
+    let Some(laid) = workspace.design.selected_whole() else { return };
+    if let Some(distance_m) = workspace.hover.along_road_m() {
         let centre = workspace.camera.screen_from_map(laid.alignment.spline.point_at(distance_m).xy());
         painter.circle_stroke(centre, 7.0, Stroke::new(4.0, theme::INK));
         painter.circle_stroke(centre, 7.0, Stroke::new(2.0, Color32::WHITE));

@@ -1,29 +1,38 @@
 //! The map: it takes the pointer's input and draws its layers from the ground up.
 
 mod bounds;
+mod comparison;
 mod ghosts;
 mod input;
 mod labels;
 mod legend;
 mod marks;
+mod road_names;
 mod roads;
 mod vehicles;
 mod zones;
 
-use eframe::egui::{Painter, Response, Sense, Ui, vec2};
+use eframe::egui::{Painter, Sense, Ui, vec2};
 
-use super::gesture::{Gesture, Tool};
+use super::commands::Command;
+use super::gesture::{Gesture, Handle};
 use super::notices::sentence;
 use super::paint;
+use super::selection_menu::selection_menu_ui;
 use super::tools::{Pick, paint_tool};
 use super::workspace::Workspace;
-pub use bounds::{LEMMA_IN_WORDS, LEMMA_NAME, TIGHT_IN_WORDS, TIGHT_NAME};
+pub use bounds::{LEMMA_IN_WORDS, LEMMA_NAME, LIMIT_IN_WORDS, LIMIT_NAME, shown_gradient, shown_lemma};
 use labels::Labels;
 
-pub fn map_ui(ui: &mut Ui, workspace: &mut Workspace) {
+pub fn map_ui(ui: &mut Ui, workspace: &mut Workspace, command: &mut Option<Command>) {
     let (response, painter) = ui.allocate_painter(ui.available_size(), Sense::CLICK | Sense::DRAG);
-    workspace.camera.frame(response.rect, workspace.session.terrain().heights().extent_m());
+    workspace.camera.frame(response.rect, workspace.design.session.terrain().heights().extent_m());
+    // In the middle of a gesture, the right button cancels it.
+    let has_menu = workspace.gesture == Gesture::Idle;
     input::take_input(ui, &response, workspace);
+    if has_menu {
+        response.context_menu(|ui| selection_menu_ui(ui, &workspace.design.selection, command));
+    }
     let hovered = input::follow_pointer(ui, &response, workspace);
 
     let mut labels = Labels::new(response.rect);
@@ -33,21 +42,23 @@ pub fn map_ui(ui: &mut Ui, workspace: &mut Workspace) {
     marks::paint_pads(&painter, workspace);
     let is_resting =
         workspace.gesture == Gesture::Idle && hovered == Pick::Ground && workspace.explorer.map_hover.is_none();
-    // The explorer's routes have a λ each, so one pair of ellipses would only mislead.
-    let remarks = if workspace.settings.shows_ellipses
-        && workspace.explorer.routes.is_empty()
-        && workspace.tool != Tool::Drive
-        && !workspace.shows_traffic()
+    let resting_pointer = response.hover_pos().filter(|_| is_resting);
+    if let Some(words) = workspace
+        .shows_bound()
+        .then(|| bounds::paint_bounds(&painter, &mut labels, workspace, resting_pointer))
+        .flatten()
     {
-        bounds::paint_bounds(&painter, &mut labels, workspace, response.hover_pos().filter(|_| is_resting))
-    } else {
-        bounds::Remarks::default()
-    };
+        response.clone().on_hover_text_at_pointer(words);
+    }
+    if matches!(hovered, Pick::Handle(Handle::Offset { .. })) {
+        response.clone().on_hover_text_at_pointer("Drag to set how far the road may stray from the straight line");
+    }
     marks::paint_sketch(&painter, workspace);
     workspace.layers.paint_crowd(&painter, &workspace.camera);
-    ghosts::paint_ghosts(&painter, workspace);
+    ghosts::paint_ghosts(&painter, &mut labels, workspace);
     roads::paint_roads(&painter, workspace, hovered);
-    ghosts::paint_hovered_ghost(&painter, &mut labels, workspace);
+    ghosts::paint_hovered_route(&painter, workspace);
+    road_names::name_roads(&mut labels, workspace);
     workspace.layers.paint_trajectories(&painter, &workspace.camera);
     vehicles::paint_course(&painter, &mut labels, workspace);
     marks::paint_constraints(&painter, &mut labels, workspace);
@@ -58,37 +69,24 @@ pub fn map_ui(ui: &mut Ui, workspace: &mut Workspace) {
     vehicles::paint_car(&painter, workspace);
     paint_tool(&painter, workspace);
     legend::paint_legend(&painter, &mut labels, workspace);
-    paint_remarks(&painter, &mut labels, &response, workspace, remarks);
+    paint_remarks(ui, &painter, &mut labels, workspace);
     labels.paint(&painter, workspace);
 }
 
-/// Why the terrain or the selected road is not as the document asks, and then the figures of its bound.
-fn paint_remarks(
-    painter: &Painter,
-    labels: &mut Labels,
-    response: &Response,
-    workspace: &Workspace,
-    remarks: bounds::Remarks,
-) {
-    let (session, mut tooltip) = (&workspace.session, remarks.tooltip);
-    let road_problem = || Some(session.solution.problem(workspace.selection.road_id()?)?.to_string());
-    let mut corner = response.rect.left_top() + vec2(10.0, 10.0);
-    let mut paint_plate = |text, colour| {
-        let plate = paint::plate(painter, corner, text, colour);
+/// Why the terrain or the selected road is not as the document asks, and what λ has just done.
+fn paint_remarks(ui: &Ui, painter: &Painter, labels: &mut Labels, Workspace { design, camera, .. }: &Workspace) {
+    let (session, mut corner) = (&design.session, camera.screen().left_top() + vec2(10.0, 10.0));
+    let road_problem = || Some(session.solution.problem(design.selection.road_id()?)?.to_string());
+    let setback = session.setback().map(|cause| {
+        (format!("so far, {cause}. Searching harder, and for what would help"), ui.visuals().warn_fg_color)
+    });
+    let problem = session.failure.clone().or_else(road_problem).map(|problem| (problem, ui.visuals().error_fg_color));
+    if let Some((text, colour)) = setback.or(problem) {
+        let plate = paint::plate(painter, corner, sentence(&text), colour);
         labels.avoid(plate);
         corner.y = plate.bottom() + 4.0;
-        plate
-    };
-    if let Some(problem) = session.failure.clone().or_else(road_problem) {
-        paint_plate(sentence(&problem), painter.ctx().global_style().visuals.error_fg_color);
     }
-    for caption in remarks.captions {
-        let plate = paint_plate(caption, paint::text_colour(painter));
-        if response.hover_pos().is_some_and(|pointer| plate.contains(pointer)) {
-            tooltip = Some(format!("{TIGHT_IN_WORDS}\n\n{LEMMA_IN_WORDS}"));
-        }
-    }
-    if let Some(tooltip) = tooltip {
-        response.clone().on_hover_text_at_pointer(tooltip);
+    if let Some(before) = design.before_tuning() {
+        labels.avoid(comparison::comparison_ui(ui, corner, before, design));
     }
 }

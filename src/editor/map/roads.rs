@@ -6,9 +6,11 @@ use eframe::egui::{Color32, Painter, Pos2, Shape, Stroke};
 use glam::Vec3Swizzles;
 
 use crate::editor::colouring::Colouring;
+use crate::editor::design::Design;
 use crate::editor::gesture::Gesture;
 use crate::editor::layers::symbol_points;
 use crate::editor::paint::visible_runs;
+use crate::editor::road_style::RoadStyle;
 use crate::editor::theme;
 use crate::editor::tools::Pick;
 use crate::editor::workspace::Workspace;
@@ -21,7 +23,7 @@ const PIECE_POINTS: f64 = 2.5;
 const MAX_REQUESTS_SHOWN: usize = 50;
 
 #[derive(Clone, Copy)]
-struct Vertex {
+struct StrokePoint {
     at: Pos2,
     width: f32,
     colour: Color32,
@@ -30,29 +32,40 @@ struct Vertex {
 
 /// All the casings go under all the surfaces, so that roads flow into each other at junctions. Spans go on top.
 pub fn paint_roads(painter: &Painter, workspace: &Workspace, hovered: Pick) {
-    let (document, solution) = (workspace.session.document(), &workspace.session.solution);
-    let (selection, in_view) = (&workspace.selection, workspace.camera.bounds(20.0));
+    let (document, solution) = (workspace.design.session.document(), &workspace.design.session.solution);
+    let (selection, in_view) = (&workspace.design.selection, workspace.camera.bounds(20.0));
     let is_in_crowd = workspace.layers.shows_crowd();
     let is_outlined = |road: &&SolvedRoad| {
         if is_in_crowd {
-            (selection.road_id().is_some() && selection.has_solved(road))
+            (selection.road_id().is_some() && workspace.design.is_selected(road))
                 || matches!(hovered, Pick::Road { id, .. } if id == road.id)
         } else {
             road.laid().is_some_and(|laid| laid.centreline().comes_into(in_view))
         }
     };
-    let is_current = |road: &&SolvedRoad| workspace.session.is_current(road);
+    let is_current = |road: &&SolvedRoad| workspace.design.session.is_current(road);
     let mut roads: Vec<&SolvedRoad> = solution.roads.iter().filter(is_outlined).filter(is_current).collect();
-    roads.sort_by_key(|road| selection.has_solved(road));
-    let mut runs = Vec::new();
+    roads.sort_by_key(|road| workspace.design.is_selected(road));
+    let hovered_source =
+        if let Pick::Road { id, .. } = hovered { solution.road(id).map(|road| road.source) } else { None };
+    let (mut runs, mut dashes) = (Vec::new(), Vec::new());
     for (road, laid) in roads.iter().filter_map(|road| Some((road, road.laid()?))) {
-        let colour = match hovered {
-            _ if selection.has_solved(road) => theme::ACCENT,
-            Pick::Road { id, .. } if id == road.id => theme::ROAD.lerp_to_gamma(theme::ACCENT, 0.45),
-            _ => theme::ROAD,
-        };
-        paint_halos(painter, workspace, road, laid, colour);
-        runs.extend(flatten(workspace, laid, 0.0..=f64::INFINITY, colour));
+        let (style, is_selected) = (RoadStyle::of(&laid.request.class), workspace.design.is_selected(road));
+        let is_hovered = hovered_source == Some(road.source);
+        let colour = style.fill().lerp_to_gamma(
+            theme::ACCENT,
+            if is_selected {
+                1.0
+            } else if is_hovered {
+                0.45
+            } else {
+                0.0
+            },
+        );
+        paint_halos(painter, workspace, road, laid, is_selected || is_hovered);
+        let own = flatten(workspace, laid, 0.0..=f64::INFINITY, colour);
+        dashes.extend(style.dash_points().into_iter().flat_map(|points| dashes_on(&own, points)));
+        runs.extend(own);
     }
     let of_kind = |span: Option<SpanKind>| {
         runs.iter()
@@ -66,6 +79,7 @@ pub fn paint_roads(painter: &Painter, workspace: &Workspace, hovered: Pick) {
         paint_bridge(painter, stretch);
         paint_surface(painter, stretch);
     }
+    painter.extend(dashes);
     paint_shared(painter, workspace);
 
     let failed = solution.roads.iter().filter(|road| matches!(road.state, RoadState::Failed(_))).filter(is_current);
@@ -82,18 +96,18 @@ pub fn outlines(workspace: &Workspace, road: &LaidRoad) -> impl Iterator<Item = 
 }
 
 /// Under the road: blue where it is locked, and red where it breaks a limit.
-fn paint_halos(painter: &Painter, workspace: &Workspace, road: &SolvedRoad, laid: &LaidRoad, colour: Color32) {
+fn paint_halos(painter: &Painter, workspace: &Workspace, road: &SolvedRoad, laid: &LaidRoad, is_lit: bool) {
     let halo = |[from_m, to_m]: [f64; 2], extra_width: f32, colour: Color32| {
         flatten(workspace, laid, from_m..=to_m, colour)
             .iter()
             .for_each(|run| paint_band(painter, run, extra_width, colour));
     };
     if let Gesture::Locking(locking) = &workspace.gesture
-        && workspace.selection.road_id() == Some(road.id)
+        && workspace.design.selection.road_id() == Some(road.id)
     {
         halo(locking.ends_m(), 14.0, if locking.locks { theme::LOCKED } else { Color32::WHITE });
     }
-    if colour != theme::ROAD && workspace.settings.colouring != Colouring::Plain {
+    if is_lit && workspace.settings.colouring != Colouring::Plain {
         halo([0.0, f64::INFINITY], 6.5, theme::ACCENT);
     }
     for stretch in laid.request.locked() {
@@ -112,8 +126,9 @@ fn paint_halos(painter: &Painter, workspace: &Workspace, road: &SolvedRoad, laid
 
 /// The other roads that the selected one's trip runs on.
 fn paint_shared(painter: &Painter, workspace: &Workspace) {
-    let solution = &workspace.session.solution;
+    let solution = &workspace.design.session.solution;
     let Some(road) = workspace
+        .design
         .selection
         .road_id()
         .and_then(|id| solution.road(id))
@@ -121,7 +136,7 @@ fn paint_shared(painter: &Painter, workspace: &Workspace) {
     else {
         return;
     };
-    for shared in solution.shared_runs(workspace.session.document(), road.source) {
+    for shared in solution.shared_runs(workspace.design.session.document(), road.source) {
         let range_m = shared.from_m.min(shared.to_m)..=shared.from_m.max(shared.to_m);
         for run in flatten(workspace, solution.network.road(shared.road), range_m, theme::ACCENT) {
             let line: Vec<Pos2> = run.iter().map(|vertex| vertex.at).collect();
@@ -132,7 +147,11 @@ fn paint_shared(painter: &Painter, workspace: &Workspace) {
 
 /// A road that failed, or has yet to be solved, shows as the straight lines it was asked to join.
 fn paint_request(painter: &Painter, workspace: &Workspace, id: RoadId) {
-    let (Workspace { camera, session, .. }, Some(road)) = (workspace, workspace.intent_of(id)) else { return };
+    let (Workspace { design: Design { session, .. }, camera, .. }, Some(road)) =
+        (workspace, workspace.design.intent_of(id))
+    else {
+        return;
+    };
     let waypoints = road.waypoints().filter_map(|waypoint| session.document().locate(&waypoint.anchor));
     let stroke =
         Stroke::new(2.0, if session.solution.problem(road.id).is_some() { theme::FAILED_ROAD } else { theme::INK });
@@ -148,7 +167,7 @@ fn flatten(
     road: &LaidRoad,
     range_m: RangeInclusive<f64>,
     plain_colour: Color32,
-) -> Vec<Vec<Vertex>> {
+) -> Vec<Vec<StrokePoint>> {
     let (camera, length_m) = (&workspace.camera, road.alignment.spline.length().min(*range_m.end()));
     let (scale_m, width_m) = (camera.metres_per_point(), f64::from(road.request.class.width));
     let symbol = symbol_points(width_m);
@@ -167,7 +186,7 @@ fn flatten(
                     .colouring
                     .colour(road, road.summary.station_near(distance_m))
                     .unwrap_or(plain_colour);
-                run.push(Vertex { at, width, colour, span: road.alignment.span_at(distance_m) });
+                run.push(StrokePoint { at, width, colour, span: road.alignment.span_at(distance_m) });
             }
             Some(run) if run.is_empty() => {}
             _ => runs.push(Vec::new()),
@@ -181,14 +200,28 @@ fn flatten(
     }
 }
 
-fn paint_surface(painter: &Painter, stretch: &[Vertex]) {
+fn dashes_on(runs: &[Vec<StrokePoint>], dash_points: f32) -> impl Iterator<Item = Shape> {
+    let open = runs
+        .iter()
+        .flat_map(|run| stretches(run, |a, b| a.span == b.span))
+        .filter(|stretch| stretch[0].span != Some(SpanKind::Tunnel));
+    open.flat_map(move |stretch| {
+        let line: Vec<Pos2> = stretch.iter().map(|point| point.at).collect();
+        Shape::dashed_line(&line, Stroke::new(stretch[0].width.min(4.0), theme::INK), dash_points, dash_points)
+    })
+}
+
+fn paint_surface(painter: &Painter, stretch: &[StrokePoint]) {
     stretches(stretch, |a, b| a.colour == b.colour).for_each(|part| paint_band(painter, part, 0.0, part[0].colour));
 }
 
 /// Each stretch runs on a piece into the next, so that no seam shows.
-fn stretches(run: &[Vertex], is_alike: impl Fn(&Vertex, &Vertex) -> bool) -> impl Iterator<Item = &[Vertex]> {
+fn stretches(
+    run: &[StrokePoint],
+    is_alike: impl Fn(&StrokePoint, &StrokePoint) -> bool,
+) -> impl Iterator<Item = &[StrokePoint]> {
     let mut start = 0;
-    let with_next = move |chunk: &[Vertex]| {
+    let with_next = move |chunk: &[StrokePoint]| {
         let stretch = &run[start..(start + chunk.len() + 2).min(run.len())];
         start += chunk.len();
         stretch
@@ -197,11 +230,11 @@ fn stretches(run: &[Vertex], is_alike: impl Fn(&Vertex, &Vertex) -> bool) -> imp
 }
 
 /// One line for each run of equal width.
-fn paint_band(painter: &Painter, stretch: &[Vertex], extra_width: f32, colour: Color32) {
-    let width_step = |vertex: &Vertex| (vertex.width * 2.0) as u32;
+fn paint_band(painter: &Painter, stretch: &[StrokePoint], extra_width: f32, colour: Color32) {
+    let width_step = |vertex: &StrokePoint| (vertex.width * 2.0) as u32;
     for part in stretches(stretch, |a, b| width_step(a) == width_step(b)) {
         let width = part[0].width + extra_width;
-        let turns_tightly = |three: &[Vertex]| {
+        let turns_tightly = |three: &[StrokePoint]| {
             let (before, after) = (three[1].at - three[0].at, three[2].at - three[1].at);
             (before.normalized() - after.normalized()).length() * width > 2.0 * before.length()
         };
@@ -218,20 +251,20 @@ fn paint_band(painter: &Painter, stretch: &[Vertex], extra_width: f32, colour: C
 }
 
 /// The line `out` points beyond the road's edge on one side.
-fn edge(stretch: &[Vertex], side: f32, out: f32) -> Vec<Pos2> {
-    let offset = |(index, vertex): (usize, &Vertex)| {
+fn edge(stretch: &[StrokePoint], side: f32, out: f32) -> Vec<Pos2> {
+    let offset = |(index, vertex): (usize, &StrokePoint)| {
         let along = stretch[(index + 1).min(stretch.len() - 1)].at - stretch[index.saturating_sub(1)].at;
         vertex.at + along.normalized().rot90() * side * (vertex.width / 2.0 + out)
     };
     stretch.iter().enumerate().map(offset).collect()
 }
 
-fn has_room_for_ends(stretch: &[Vertex]) -> bool {
+fn has_room_for_ends(stretch: &[StrokePoint]) -> bool {
     stretch[0].at.distance(stretch[stretch.len() - 1].at) > 24.0
 }
 
 /// Parapets with splayed ends, as on a survey map.
-fn paint_bridge(painter: &Painter, stretch: &[Vertex]) {
+fn paint_bridge(painter: &Painter, stretch: &[StrokePoint]) {
     paint_band(painter, stretch, 4.5, Color32::from_gray(235));
     paint_band(painter, stretch, 1.4, theme::INK);
     for side in [-1.0, 1.0] {
@@ -248,7 +281,7 @@ fn paint_bridge(painter: &Painter, stretch: &[Vertex]) {
 }
 
 /// Dashed edges between two portals.
-fn paint_tunnel(painter: &Painter, stretch: &[Vertex]) {
+fn paint_tunnel(painter: &Painter, stretch: &[StrokePoint]) {
     for side in [-1.0, 1.0] {
         painter.extend(Shape::dashed_line(&edge(stretch, side, 0.6), Stroke::new(1.3, theme::INK), 4.0, 3.0));
     }

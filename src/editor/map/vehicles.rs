@@ -7,8 +7,9 @@ use super::labels::{Kind, Labels, darkened};
 use crate::editor::camera::Camera;
 use crate::editor::paint::{ring, visible_runs};
 use crate::editor::selection::Selection;
+use crate::editor::test_drive::Body;
 use crate::editor::theme;
-use crate::editor::workspace::{Body, Workspace};
+use crate::editor::workspace::Workspace;
 use crate::quantity::units;
 use crate::traffic::Course;
 
@@ -41,7 +42,8 @@ fn paint_route(painter: &Painter, runs: Vec<Vec<Pos2>>, colour: Color32) {
 /// The way that the car or the selected vehicle has yet to go.
 pub fn paint_course(painter: &Painter, labels: &mut Labels, workspace: &Workspace) {
     let camera = &workspace.camera;
-    if let (Selection::Vehicle(id), Some(prediction)) = (&workspace.selection, workspace.shown_prediction())
+    if let (Selection::Vehicle(id), Some(prediction)) =
+        (&workspace.design.selection, workspace.traffic.shown(&workspace.settings))
         && let Some(index) = prediction.index_of(*id)
     {
         let course = prediction.driving[index].drive.course();
@@ -90,7 +92,7 @@ pub fn paint_car(painter: &Painter, workspace: &Workspace) {
 }
 
 pub fn paint_traffic(painter: &Painter, labels: &mut Labels, workspace: &Workspace) {
-    let (Some(prediction), camera) = (workspace.shown_prediction(), &workspace.camera) else { return };
+    let (Some(prediction), camera) = (workspace.traffic.shown(&workspace.settings), &workspace.camera) else { return };
     let in_view =
         |at: [f64; 3]| Some(camera.screen_from_map(DVec2::from_slice(&at))).filter(|&at| camera.screen().contains(at));
     let collisions = prediction.forecast.collisions().iter().filter_map(|own| Some((in_view(own.position)?, own.time)));

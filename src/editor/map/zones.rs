@@ -11,9 +11,9 @@ use crate::project::ZoneKind;
 pub fn paint_zones(painter: &Painter, workspace: &Workspace) {
     let (camera, screen) = (&workspace.camera, workspace.camera.screen());
     let mut mesh = Mesh::default();
-    for painted in &workspace.session.solution.zoned.zones {
+    for painted in &workspace.design.session.solution.zoned.zones {
         let colour = theme::zone(painted.zone.kind);
-        let strength = if workspace.selection == Selection::Zone(painted.zone.id) { 0.42 } else { 0.28 };
+        let strength = if workspace.design.selection == Selection::Zone(painted.zone.id) { 0.42 } else { 0.28 };
         for row in screen.top() as i32..screen.bottom() as i32 {
             let (y, is_hatched) = (row as f32, painted.zone.kind == ZoneKind::Forbid && row % 6 == 0);
             let y_m = camera.map_from_screen(pos2(0.0, y + 0.5)).y;

@@ -2,8 +2,8 @@
 
 use eframe::egui::{Button, ComboBox, Id, TextEdit, Ui};
 
+use crate::editor::design::Design;
 use crate::editor::widgets::{choice_ui, field_row, optional_row, quantity_row, table_ui};
-use crate::editor::workspace::Workspace;
 use crate::project::{ClassDefinition, Document, Edit};
 use crate::quantity::units;
 use crate::road::{BUILT_IN_CLASSES, Class, ClassValues, Structures};
@@ -21,6 +21,16 @@ pub fn class_values_ui(ui: &mut Ui, name: &str, values: &mut ClassValues, base: 
         );
         let tooltip = "How far the centre line may be below or above the ground";
         quantity_row(ui, "Cut and fill", tooltip, &mut values.max_earthwork, base.max_earthwork.into());
+        let tooltip = "How far it may stray from the straight line between its waypoints";
+        quantity_row(
+            ui,
+            "Greatest offset",
+            tooltip,
+            &mut values.max_offset,
+            base.max_offset.map_or(10.0 * base.bend_m(), f64::from),
+        );
+        let tooltip = "Crests and sags are made long enough for this speed";
+        quantity_row(ui, "Design speed", tooltip, &mut values.design_speed, base.speed_kmh().round());
         quantity_row(ui, "Width", "On a straight; bends widen", &mut values.width, base.width.into());
         optional_row(
             ui,
@@ -122,11 +132,12 @@ pub fn class_choice_ui(ui: &mut Ui, label: Id, document: &Document, current: &st
     picked
 }
 
-pub fn classes_ui(ui: &mut Ui, workspace: &mut Workspace) {
-    let document = std::sync::Arc::clone(workspace.session.document());
+pub fn classes_ui(ui: &mut Ui, design: &mut Design) {
+    let document = std::sync::Arc::clone(design.session.document());
     let [shown_id, typed_id] = ["shown", "typed"].map(|purpose| ui.scope_id().with(purpose));
     let remembered = ui.data(|data| data.get_temp::<String>(shown_id)).filter(|name| document.class(name).is_some());
-    let mut name = remembered.unwrap_or_else(|| workspace.class_name());
+    let mut name = remembered
+        .unwrap_or_else(|| design.selected_road().map_or("mountain".into(), |road| road.class_name().to_owned()));
     table_ui(ui, "class", |ui| {
         field_row(ui, "Class to edit", "Changes apply to every road of this class", |ui, label| {
             if let Some(picked) = class_choice_ui(ui, label, &document, &name) {
@@ -145,7 +156,7 @@ pub fn classes_ui(ui: &mut Ui, workspace: &mut Workspace) {
     let is_built_in = BUILT_IN_CLASSES.contains(&name.as_str());
     if definition != stored {
         let is_needed = !is_built_in || definition != ClassDefinition::default();
-        workspace.apply(Edit::Class { name: name.clone(), definition: is_needed.then(|| Box::new(definition)) });
+        design.apply(Edit::Class { name: name.clone(), definition: is_needed.then(|| Box::new(definition)) });
     }
 
     let mut typed: String = ui.data(|data| data.get_temp(typed_id)).unwrap_or_default();
@@ -159,8 +170,7 @@ pub fn classes_ui(ui: &mut Ui, workspace: &mut Workspace) {
         if add.clicked() {
             let new_name = std::mem::take(&mut typed).trim().to_owned();
             ui.data_mut(|data| data.insert_temp(shown_id, new_name.clone()));
-            workspace
-                .apply(Edit::Class { name: new_name, definition: Some(Box::new(ClassDefinition::based_on(&name))) });
+            design.apply(Edit::Class { name: new_name, definition: Some(Box::new(ClassDefinition::based_on(&name))) });
         }
     });
     ui.data_mut(|data| data.insert_temp(typed_id, typed));
@@ -176,6 +186,6 @@ pub fn classes_ui(ui: &mut Ui, workspace: &mut Workspace) {
             .on_disabled_hover_text("Something in the project uses it")
             .clicked()
     {
-        workspace.apply(Edit::Class { name, definition: None });
+        design.apply(Edit::Class { name, definition: None });
     }
 }

@@ -4,42 +4,45 @@ use eframe::egui::{Button, Panel, Ui};
 
 use super::{drive, explorer, forecast, profile};
 use crate::editor::commands::Command;
-use crate::editor::settings::Dock;
+use crate::editor::settings::{Dock, Settings};
 use crate::editor::widgets::remark_ui;
 use crate::editor::workspace::Workspace;
 
 pub fn dock_ui(ui: &mut Ui, workspace: &mut Workspace) {
-    let hover_m = workspace.profile_hover_m.take().or(workspace.map_hover_m);
-    let hovered_route = workspace.explorer.hovered();
-    workspace.explorer.plot_hover = None;
-    let Some(dock) = workspace.settings.dock else {
-        Panel::bottom("closed dock").show(ui, |ui| ui.horizontal(|ui| tabs_ui(ui, workspace)));
+    let Workspace { design, settings, camera, hover, explorer, test_drive, traffic, .. } = workspace;
+    let hover_m = hover.profile_m.take().or(hover.map_m);
+    let hovered_route = explorer.hovered();
+    explorer.plot_hover = None;
+    let Some(dock) = settings.dock else {
+        Panel::bottom("closed dock").show(ui, |ui| ui.horizontal(|ui| tabs_ui(ui, settings)));
         return;
     };
     let room = ui.available_height();
-    let panel = Panel::bottom("dock").resizable(true).default_size((0.3 * room).clamp(190.0, 320.0));
+    let panel = Panel::bottom("dock").resizable(true).default_size((0.26 * room).clamp(140.0, 320.0));
     panel.size_range(130.0..=(0.65 * room).max(130.0)).show(ui, |ui| {
         ui.set_min_height(ui.available_height());
         ui.add_space(2.0);
-        let laid = workspace.selected_laid().cloned();
+        let laid = design.selected_whole().cloned();
         ui.horizontal(|ui| {
-            tabs_ui(ui, workspace);
+            tabs_ui(ui, settings);
             ui.separator();
             match (dock, &laid) {
-                (Dock::Profile, Some(laid)) => profile::heading_ui(ui, workspace, laid, hover_m),
-                (Dock::Explorer, _) => explorer::heading_ui(ui, workspace, hovered_route),
-                (Dock::Drive, _) => drive::heading_ui(ui, workspace),
-                (Dock::Traffic, _) => forecast::heading_ui(ui, workspace),
+                (Dock::Profile, Some(laid)) => profile::heading_ui(ui, test_drive, design, settings, laid, hover_m),
+                (Dock::Explorer, _) => explorer::heading_ui(ui),
+                (Dock::Drive, _) => drive::heading_ui(ui, settings),
+                (Dock::Traffic, _) => forecast::heading_ui(ui, traffic),
                 (Dock::Profile, None) => {}
             }
         });
-        match (dock, &laid, workspace.selection.road_id()) {
-            (Dock::Profile, Some(laid), _) => profile::profile_ui(ui, workspace, laid, hover_m),
+        match (dock, &laid, design.selection.road_id()) {
+            (Dock::Profile, Some(laid), _) => {
+                hover.profile_m = profile::profile_ui(ui, design, settings, test_drive, camera, laid, hover_m)
+            }
             (Dock::Profile, None, Some(_)) => remark_ui(ui, "This road has no route of its own."),
             (Dock::Profile, ..) => remark_ui(ui, "Select a road to see its height, grade and curvature."),
-            (Dock::Drive, ..) => drive::drive_ui(ui, workspace),
-            (Dock::Traffic, ..) => forecast::forecast_ui(ui, workspace),
-            (Dock::Explorer, _, Some(_)) => explorer::explorer_ui(ui, workspace, hovered_route),
+            (Dock::Drive, ..) => drive::drive_ui(ui, test_drive, design, settings),
+            (Dock::Traffic, ..) => forecast::forecast_ui(ui, traffic, design, settings, camera),
+            (Dock::Explorer, _, Some(_)) => explorer::explorer_ui(ui, explorer, design, hovered_route),
             (Dock::Explorer, ..) => {
                 remark_ui(ui, "Select a road to compare the routes that other values of λ give it.")
             }
@@ -48,7 +51,7 @@ pub fn dock_ui(ui: &mut Ui, workspace: &mut Workspace) {
 }
 
 /// A click on the open tab folds the panel away.
-fn tabs_ui(ui: &mut Ui, workspace: &mut Workspace) {
+fn tabs_ui(ui: &mut Ui, settings: &mut Settings) {
     let tabs = [
         (Dock::Profile, "Profile", "The selected road's height, grade and curvature".into()),
         (Dock::Explorer, Command::Explore.label(), Command::Explore.tooltip_with_key(ui.ctx())),
@@ -56,10 +59,10 @@ fn tabs_ui(ui: &mut Ui, workspace: &mut Workspace) {
         (Dock::Traffic, "Forecast", "Where the project's vehicles are at any time, and which collide".into()),
     ];
     for (dock, name, tooltip) in tabs {
-        let is_open = workspace.settings.dock == Some(dock);
+        let is_open = settings.dock == Some(dock);
         let tooltip = if is_open { "Fold this panel away".into() } else { tooltip };
         if ui.add(Button::selectable(is_open, name)).on_hover_text(tooltip).clicked() {
-            workspace.settings.dock = (!is_open).then_some(dock);
+            settings.dock = (!is_open).then_some(dock);
         }
     }
 }

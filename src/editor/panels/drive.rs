@@ -5,10 +5,11 @@ use egui_plot::{Line, Points, VLine};
 
 use super::plots::{X_AXIS_POINTS, still_plot_of_distance};
 use crate::editor::commands::Command;
-use crate::editor::settings::{DRIVE_SPEEDS_KMH, Viewpoint, Views};
+use crate::editor::design::Design;
+use crate::editor::settings::{DRIVE_SPEEDS_KMH, Settings, Viewpoint, Views};
+use crate::editor::test_drive::{TestDrive, Trip};
 use crate::editor::theme;
 use crate::editor::widgets::{number_ui, remark_ui};
-use crate::editor::workspace::{Trip, Workspace};
 use crate::quantity::units::{self, KMH_PER_M_S};
 use crate::traffic::Motion;
 
@@ -17,15 +18,14 @@ pub fn play_button_ui(ui: &mut Ui, is_playing: bool, is_enabled: bool) -> Respon
     ui.add_enabled(is_enabled, button).on_hover_text(Command::Play.tooltip_with_key(ui.ctx()))
 }
 
-pub fn play_ui(ui: &mut Ui, workspace: &mut Workspace) {
-    let can_play = workspace.test_drive.trip.is_some() || workspace.selection.road_id().is_some();
-    if play_button_ui(ui, workspace.test_drive.is_playing, can_play).clicked() {
-        workspace.toggle_play();
+pub fn play_ui(ui: &mut Ui, test_drive: &mut TestDrive, design: &Design, settings: &Settings) {
+    let can_play = test_drive.trip.is_some() || design.selection.road_id().is_some();
+    if play_button_ui(ui, test_drive.is_playing, can_play).clicked() {
+        test_drive.toggle_play(design, settings);
     }
 }
 
-pub fn heading_ui(ui: &mut Ui, workspace: &mut Workspace) {
-    let settings = &mut workspace.settings;
+pub fn heading_ui(ui: &mut Ui, settings: &mut Settings) {
     let label = ui.weak("Speed");
     number_ui(ui, label.id, &mut settings.drive_speed_kmh, DRIVE_SPEEDS_KMH, " km/h");
     ui.checkbox(&mut settings.drive_slows, "Slow down")
@@ -35,8 +35,7 @@ pub fn heading_ui(ui: &mut Ui, workspace: &mut Workspace) {
     );
 }
 
-fn viewpoints_ui(ui: &mut Ui, workspace: &mut Workspace) {
-    let settings = &mut workspace.settings;
+fn viewpoints_ui(ui: &mut Ui, settings: &mut Settings) {
     for (viewpoint, name, tooltip) in [
         (Viewpoint::Orbit, "Orbit", "Leave the 3D view free"),
         (Viewpoint::Chase, "Chase", "Follow the car in 3D"),
@@ -50,11 +49,11 @@ fn viewpoints_ui(ui: &mut Ui, workspace: &mut Workspace) {
     }
 }
 
-pub fn drive_ui(ui: &mut Ui, workspace: &mut Workspace) {
+pub fn drive_ui(ui: &mut Ui, test_drive: &mut TestDrive, design: &Design, settings: &mut Settings) {
     ui.horizontal(|ui| {
-        play_ui(ui, workspace);
-        viewpoints_ui(ui, workspace);
-        let Some(trip) = &mut workspace.test_drive.trip else { return };
+        play_ui(ui, test_drive, design, settings);
+        viewpoints_ui(ui, settings);
+        let Some(trip) = &mut test_drive.trip else { return };
         ui.spacing_mut().slider_width = (ui.available_width() - 250.0).max(60.0);
         let duration_s = trip.drive.duration();
         let scrubbed = ui.add(Slider::new(&mut trip.time_s, 0.0..=duration_s).show_value(false).smart_aim(false));
@@ -62,8 +61,8 @@ pub fn drive_ui(ui: &mut Ui, workspace: &mut Workspace) {
         let (speed_kmh, length) = (trip.motion().speed * KMH_PER_M_S, units::metres(trip.drive.course().length()));
         scrubbed.labelled_by(ui.label(format!("{time} of {duration}   {length}   {speed_kmh:.0} km/h")).id);
     });
-    let (slows, has_car) = (workspace.settings.drive_slows, workspace.test_drive.car().is_some());
-    match &mut workspace.test_drive.trip {
+    let (slows, has_car) = (settings.drive_slows, test_drive.car().is_some());
+    match &mut test_drive.trip {
         Some(trip) => plots_ui(ui, trip, slows),
         None if has_car => remark_ui(ui, "Now click where the car should go."),
         None => remark_ui(ui, "With the Drive tool (D), click a road, or a start and then a goal."),

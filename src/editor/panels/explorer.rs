@@ -1,52 +1,82 @@
-//! The λ explorer's plot: each distinct route's length against its climb.
+//! The λ explorer's plot: each distinct route's needless climbing against its length.
 
-use eframe::egui::{Align, Align2, Button, CursorIcon, FontId, Label, Layout, RichText, ScrollArea, Ui, vec2};
+use eframe::egui::{
+    Align, Align2, Button, CursorIcon, FontId, Grid, Label, Layout, RichText, ScrollArea, Sense, Ui, vec2,
+};
 use egui_plot::{Line, Points};
 
 use super::plots::still_plot_of_distance;
-use crate::editor::room::{Room, Spot};
+use crate::editor::design::Design;
+use crate::editor::explorer::{Explorer, route_letter};
+use crate::editor::label_placer::{LabelPlacer, LabelSpot};
 use crate::editor::theme;
 use crate::editor::widgets::remark_ui;
-use crate::editor::workspace::Workspace;
 use crate::quantity::units;
+use crate::road::Totals;
 use crate::solve::{Alternative, SWEPT_LAMBDAS};
 
-const LIST_POINTS: f32 = 250.0;
+const LIST_POINTS: f32 = 420.0;
 const REACH_POINTS: f32 = 22.0;
 
-pub fn heading_ui(ui: &mut Ui, workspace: &Workspace, hovered: Option<usize>) {
-    let text = match hovered.and_then(|index| workspace.explorer.routes.get(index)) {
-        Some(route) => {
-            let earth = units::volume(route.total(|part| part.summary.volumes_m3.cut + part.summary.volumes_m3.fill));
-            let spans_m = route
-                .total(|part| part.alignment.spans.iter().fold(0.0, |sum_m, span| sum_m + span.to_m - span.from_m));
-            RichText::new(format!(
-                "{route}, moves {earth} of earth, has {} of spans. Click to take it.",
-                units::metres(spans_m)
-            ))
-        }
-        None => RichText::new("Total climb against length. Click a route, here or on the map, to take it.").weak(),
-    };
-    ui.add(Label::new(text).truncate());
+pub fn heading_ui(ui: &mut Ui) {
+    let text = "Needless climbing against length. Click a route, here or on the map, to take it.";
+    ui.add(Label::new(RichText::new(text).weak()).truncate());
 }
 
+fn totals_of(route: &Alternative) -> Totals {
+    Totals::of(route.parts.iter().map(|part| &**part))
+}
+
+/// A route may come of values that are not neighbours.
 fn lambdas_in_words(route: &Alternative) -> String {
-    let values: Vec<String> = route.lambdas.iter().map(|lambda| lambda.get().to_string()).collect();
-    match &values[..] {
-        [first, _, _, _, ..] => format!("λ {first} and {} more", values.len() - 1),
-        _ => format!("λ {}", values.join(", ")),
-    }
+    let step_of = |value: f64| SWEPT_LAMBDAS.iter().position(|&swept| swept == value);
+    let values: Vec<f64> = route.lambdas.iter().map(|lambda| lambda.get()).collect();
+    let runs = values.chunk_by(|&a, &b| step_of(a).map(|step| step + 1) == step_of(b)).map(|run| match run {
+        [first, .., last] => format!("{first} to {last}"),
+        _ => run[0].to_string(),
+    });
+    format!("λ {}", runs.collect::<Vec<_>>().join(" or "))
 }
 
-pub fn explorer_ui(ui: &mut Ui, workspace: &mut Workspace, hovered: Option<usize>) {
-    if workspace.explorer.routes.is_empty() {
-        if workspace.explorer.running().is_some() || !workspace.session.is_settled() {
+/// Returns the row under the pointer, and whether there was a click.
+fn table_ui(ui: &mut Ui, routes: &[Alternative], hovered: Option<usize>) -> (Option<usize>, bool) {
+    let (mut pointed, mut is_clicked) = (None, false);
+    Grid::new("routes").spacing([10.0, 1.0]).show(ui, |ui| {
+        for heading in ["Route", "Length", "Needless climb", "Earthwork", "Spans"] {
+            ui.label(RichText::new(heading).small().weak());
+        }
+        ui.end_row();
+        for (index, route) in routes.iter().enumerate() {
+            let name = RichText::new(format!("{}  {}", route_letter(index), lambdas_in_words(route)))
+                .color(theme::on_panel(ui, theme::route(index)));
+            let (mut row, totals) =
+                (ui.add(Button::selectable(hovered == Some(index), name).small()), totals_of(route));
+            for figure in [
+                units::metres(totals.length_m),
+                format!("{:.0} m", totals.needless_climb_m()),
+                units::volume(totals.earthwork_m3()),
+                units::metres(totals.spans_m().round()),
+            ] {
+                row |= ui.add(Label::new(RichText::new(figure).small()).sense(Sense::click()));
+            }
+            ui.end_row();
+            if row.hovered() || row.clicked() {
+                (pointed, is_clicked) = (Some(index), row.clicked());
+            }
+        }
+    });
+    (pointed, is_clicked)
+}
+
+pub fn explorer_ui(ui: &mut Ui, explorer: &mut Explorer, design: &mut Design, hovered: Option<usize>) {
+    if explorer.routes.is_empty() {
+        if explorer.running().is_some() || !design.session.is_settled() {
             return remark_ui(ui, &format!("Laying it with {} values of λ…", SWEPT_LAMBDAS.len()));
         }
         ui.vertical_centered(|ui| {
             ui.weak("No value of λ that was tried gave this road a route of its own.");
             if ui.button("Try again").on_hover_text("Start the sweep afresh").clicked() {
-                workspace.explorer.forget();
+                explorer.forget();
             }
         });
         return;
@@ -54,53 +84,31 @@ pub fn explorer_ui(ui: &mut Ui, workspace: &mut Workspace, hovered: Option<usize
     let (mut pointed, mut is_clicked) = (None, false);
     ui.with_layout(Layout::right_to_left(Align::Min), |ui| {
         ui.allocate_ui_with_layout(
-            vec2(LIST_POINTS, ui.available_height()),
-            Layout::top_down_justified(Align::Min),
+            vec2(LIST_POINTS.min(0.62 * ui.available_width()), ui.available_height()),
+            Layout::top_down(Align::Min),
             |ui| {
-                ui.spacing_mut().item_spacing.y = 0.0;
-                ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
-                    for (index, route) in workspace.explorer.routes.iter().enumerate() {
-                        let name = RichText::new(lambdas_in_words(route))
-                            .color(theme::on_panel(ui, theme::lambda(route.lambdas[0])));
-                        let figures = format!("{}, {:.0} m up", units::metres(route.length_m()), route.climb_m());
-                        let row = ui.add(
-                            Button::selectable(hovered == Some(index), name).right_text(RichText::new(figures).small()),
-                        );
-                        pointed = pointed.or(row.hovered().then_some(index));
-                        if row.clicked() {
-                            (pointed, is_clicked) = (Some(index), true);
-                        }
-                    }
-                });
+                (pointed, is_clicked) =
+                    ScrollArea::both().auto_shrink(false).show(ui, |ui| table_ui(ui, &explorer.routes, hovered)).inner
             },
         );
         ui.vertical(|ui| {
-            let (in_plot, is_plot_clicked) = plot_ui(ui, workspace, hovered);
+            let (in_plot, is_plot_clicked) = plot_ui(ui, &explorer.routes, design, hovered);
             (pointed, is_clicked) = (pointed.or(in_plot), is_clicked || is_plot_clicked);
         });
     });
-    workspace.explorer.plot_hover = pointed;
-    if workspace.explorer.hovered() != hovered {
+    explorer.plot_hover = pointed;
+    if explorer.hovered() != hovered {
         ui.ctx().request_repaint();
     }
-    pointed.filter(|_| is_clicked).into_iter().for_each(|index| workspace.adopt_route(index));
+    pointed.filter(|_| is_clicked).into_iter().for_each(|index| explorer.adopt(index, design));
 }
 
 /// Returns the route under the pointer, and whether there was a click.
-fn plot_ui(ui: &mut Ui, workspace: &Workspace, hovered: Option<usize>) -> (Option<usize>, bool) {
-    let (routes, weak) = (&workspace.explorer.routes, ui.visuals().weak_text_color());
-    let figures: Vec<[f64; 2]> = routes.iter().map(|route| [route.length_m(), route.climb_m()]).collect();
-    let own = workspace
-        .session
-        .solution
-        .roads
-        .iter()
-        .filter(|road| workspace.selection.has_solved(road))
-        .filter_map(|road| road.laid());
-    let now = own
-        .map(|laid| [laid.alignment.spline.length(), laid.summary.climb_m])
-        .reduce(|a, b| [a[0] + b[0], a[1] + b[1]]);
-    let colours: Vec<_> = routes.iter().map(|route| theme::on_panel(ui, theme::lambda(route.lambdas[0]))).collect();
+fn plot_ui(ui: &mut Ui, routes: &[Alternative], design: &Design, hovered: Option<usize>) -> (Option<usize>, bool) {
+    let (weak, point) = (ui.visuals().weak_text_color(), |totals: Totals| [totals.length_m, totals.needless_climb_m()]);
+    let figures: Vec<[f64; 2]> = routes.iter().map(totals_of).map(point).collect();
+    let now = design.selected_laid().map(|_| point(Totals::of(design.selected_parts().map(|part| &**part))));
+    let colours: Vec<_> = (0..routes.len()).map(|index| theme::on_panel(ui, theme::route(index))).collect();
     // Routes that differ by a hair must not be spread over the whole plot.
     let [length_m, climb_m] = figures[0];
     let plot = still_plot_of_distance(ui, "explorer", f64::from(ui.available_height() / 36.0).max(2.0))
@@ -122,12 +130,12 @@ fn plot_ui(ui: &mut Ui, workspace: &Workspace, hovered: Option<usize>) -> (Optio
         }
     });
     let on_screen = |at: [f64; 2]| shown.transform.position_from_point(&at.into());
-    let (painter, mut room) = (ui.painter_at(shown.response.rect), Room::new(shown.response.rect));
-    let names = routes.iter().map(|route| format!("λ {}", route.lambdas[0].get())).zip(figures.iter().copied());
-    for (name, at) in now.map(|now| ("now".to_owned(), now)).into_iter().chain(names) {
+    let (painter, mut room) = (ui.painter_at(shown.response.rect), LabelPlacer::new(shown.response.rect));
+    let names = (0..routes.len()).map(|index| route_letter(index).to_string()).zip(figures.iter().copied());
+    for (name, at) in names.chain(now.map(|now| ("now".to_owned(), now))) {
         let galley = painter.layout_no_wrap(name, FontId::proportional(12.0), ui.visuals().text_color());
         let sides = [Align2::CENTER_BOTTOM, Align2::CENTER_TOP]
-            .map(|anchor| Spot::beside(on_screen(at), anchor, vec2(0.0, 9.0)));
+            .map(|anchor| LabelSpot::beside(on_screen(at), anchor, vec2(0.0, 9.0)));
         if let Some(rect) = room.claim(galley.size(), &sides, |_| true) {
             painter.galley(rect.min, galley, weak);
         }

@@ -4,19 +4,21 @@ use eframe::egui::{Label, RichText, Slider, Stroke, Ui};
 use glam::DVec2;
 
 use super::drive::play_button_ui;
+use crate::editor::camera::Camera;
+use crate::editor::design::Design;
 use crate::editor::selection::Selection;
-use crate::editor::settings::Viewpoint;
+use crate::editor::settings::{Settings, Viewpoint};
 use crate::editor::theme;
+use crate::editor::traffic::Traffic;
 use crate::editor::widgets::{number_ui, remark_ui, row_ui, tall_list_ui};
-use crate::editor::workspace::Workspace;
 use crate::quantity::units;
 
 const MAX_TICKS: usize = 500;
 /// A click on a collision goes to this long before it, so that Play shows it happen.
 const LEAD_IN_S: f64 = 2.0;
 
-pub fn heading_ui(ui: &mut Ui, workspace: &Workspace) {
-    if let Some(prediction) = &workspace.traffic.prediction {
+pub fn heading_ui(ui: &mut Ui, traffic: &Traffic) {
+    if let Some(prediction) = &traffic.prediction {
         if !prediction.refusals.is_empty() {
             ui.colored_label(ui.visuals().error_fg_color, format!("{} cannot drive.", prediction.refusals.len()));
         }
@@ -24,9 +26,15 @@ pub fn heading_ui(ui: &mut Ui, workspace: &Workspace) {
     }
 }
 
-pub fn forecast_ui(ui: &mut Ui, workspace: &mut Workspace) {
-    let Some(prediction) = workspace.traffic.prediction.clone() else {
-        let has_none = workspace.session.document().vehicles.is_empty();
+pub fn forecast_ui(
+    ui: &mut Ui,
+    traffic: &mut Traffic,
+    design: &mut Design,
+    settings: &mut Settings,
+    camera: &mut Camera,
+) {
+    let Some(prediction) = traffic.prediction.clone() else {
+        let has_none = design.session.document().vehicles.is_empty();
         return remark_ui(
             ui,
             if has_none {
@@ -36,8 +44,7 @@ pub fn forecast_ui(ui: &mut Ui, workspace: &mut Workspace) {
             },
         );
     };
-    let (collisions, Workspace { traffic, settings, camera, selection, .. }) =
-        (prediction.forecast.collisions(), workspace);
+    let collisions = prediction.forecast.collisions();
     ui.horizontal(|ui| {
         let play = play_button_ui(ui, traffic.is_playing, true);
         number_ui(ui, play.id, &mut settings.playback_rate, 0.1..=1000.0, "×").on_hover_text("How fast the clock runs");
@@ -62,9 +69,11 @@ pub fn forecast_ui(ui: &mut Ui, workspace: &mut Workspace) {
         let (at, names) = (DVec2::from_slice(&collision.position), prediction.names_of(&collision.vehicles));
         let title = format!("{}   {names} collide", units::clock(collision.time));
         let is_near = (collision.time - traffic.time_s).abs() <= LEAD_IN_S + 0.01;
-        if row_ui(ui, is_near, &title, RichText::new(units::point(at.round())).small(), "Go to just before it") {
+        if row_ui(ui, is_near, &title, RichText::new(units::point(at.round())).small(), "Go to just before it")
+            .clicked()
+        {
             (traffic.time_s, traffic.is_playing) = ((collision.time - LEAD_IN_S).max(0.0), false);
-            *selection = Selection::Vehicle(prediction.listed[collision.vehicles[0]].id);
+            design.selection = Selection::Vehicle(prediction.listed[collision.vehicles[0]].id);
             camera.look_at(at, 0.25);
             settings.viewpoint = Viewpoint::Orbit;
         }

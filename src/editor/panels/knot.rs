@@ -2,12 +2,12 @@
 
 use eframe::egui::Ui;
 
+use crate::editor::design::Design;
 use crate::editor::selection::SelectedKnot;
 use crate::editor::widgets::{field_row, number_ui, table_ui};
-use crate::editor::workspace::Workspace;
 
-pub fn knot_ui(ui: &mut Ui, workspace: &mut Workspace, SelectedKnot { road, index }: SelectedKnot) {
-    let Some(&stored) = workspace.session.solution.laid(road).and_then(|laid| laid.alignment.spline.knots().get(index))
+pub fn knot_ui(ui: &mut Ui, design: &mut Design, SelectedKnot { road, index }: SelectedKnot) {
+    let Some(&stored) = design.session.solution.laid(road).and_then(|laid| laid.alignment.spline.knots().get(index))
     else {
         return;
     };
@@ -25,9 +25,9 @@ pub fn knot_ui(ui: &mut Ui, workspace: &mut Workspace, SelectedKnot { road, inde
         });
     });
     if knot != stored
-        && let Some(mut geometry_edit) = workspace.geometry_edit(road)
+        && let Some(mut geometry_edit) = design.geometry_edit(road)
     {
         geometry_edit.set_knot(index, knot);
-        workspace.apply_geometry_edit(&geometry_edit);
+        design.apply_geometry_edit(&geometry_edit);
     }
 }

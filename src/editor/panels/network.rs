@@ -3,23 +3,24 @@
 use eframe::egui::{Slider, Ui};
 
 use super::classes::{class_choice_ui, class_values_ui};
+use crate::editor::design::Design;
+use crate::editor::settings::Settings;
 use crate::editor::widgets::{field_row, number_ui, table_ui};
-use crate::editor::workspace::Workspace;
 use crate::project::{Connect, Document, Edit};
 use crate::quantity::units;
 use crate::road::Lambda;
 
-pub fn network_ui(ui: &mut Ui, workspace: &mut Workspace) {
-    let document = std::sync::Arc::clone(workspace.session.document());
+pub fn network_ui(ui: &mut Ui, design: &mut Design, settings: &mut Settings) {
+    let document = std::sync::Arc::clone(design.session.document());
     let mut is_on = document.connect.is_some();
     ui.checkbox(&mut is_on, "Connect places").on_hover_text("Join every place that no road of yours joins yet");
-    let mut connect = is_on.then(|| document.connect.clone().unwrap_or_else(|| workspace.new_connect()));
+    let mut connect = is_on.then(|| document.connect.clone().unwrap_or_else(|| settings.new_connect(&document)));
     if let Some(connect) = &mut connect {
         connect_ui(ui, &document, connect);
     }
     if connect != document.connect {
-        workspace.settings.joins_places = is_on;
-        workspace.apply(Edit::set_connect(connect));
+        settings.joins_places = is_on;
+        design.apply(Edit::set_connect(connect));
     }
 }
 
@@ -50,7 +51,7 @@ fn connect_ui(ui: &mut Ui, document: &Document, connect: &mut Connect) {
         connect.exclude.clear();
     }
     if let Some(class) = document.class(connect.class_name()) {
-        ui.collapsing("Limits of these roads", |ui| {
+        ui.collapsing("Limits of automatic roads", |ui| {
             class_values_ui(ui, "connect values", &mut connect.overrides, &class)
         });
     }

@@ -4,15 +4,15 @@ use eframe::egui::{TextEdit, Ui};
 
 use super::classes::class_choice_ui;
 use crate::editor::commands::Command;
+use crate::editor::design::Design;
 use crate::editor::widgets::{field_row, number_ui, optional_row, quantity_row, table_ui};
-use crate::editor::workspace::Workspace;
 use crate::project::{Edit, PlaceId};
 
-pub fn place_ui(ui: &mut Ui, workspace: &mut Workspace, id: PlaceId, command: &mut Option<Command>) {
-    let document = workspace.session.document();
+pub fn place_ui(ui: &mut Ui, design: &mut Design, id: PlaceId, command: &mut Option<Command>) {
+    let document = design.session.document();
     let Some(stored) = document.place(id) else { return };
     let mut place = stored.clone();
-    let extent_m = workspace.session.terrain().heights().extent_m();
+    let extent_m = design.session.terrain().heights().extent_m();
     table_ui(ui, "place", |ui| {
         field_row(ui, "Name", "Roads refer to a place by its name, so no two can share one", |ui, label| {
             // What is typed may be blank or taken for a moment, and the document accepts neither.
@@ -53,7 +53,7 @@ pub fn place_ui(ui: &mut Ui, workspace: &mut Workspace, id: PlaceId, command: &m
     if document.place_named(&place.name).is_some_and(|other| other.id != id) {
         ui.colored_label(ui.visuals().warn_fg_color, "Another place has this name.");
     }
-    if workspace.session.terrain().obstacle_at(place.at).is_some() {
+    if design.session.terrain().obstacle_at(place.at).is_some() {
         ui.colored_label(
             ui.visuals().warn_fg_color,
             "No road can reach this place: it is in water, on a void or off the map.",
@@ -63,6 +63,6 @@ pub fn place_ui(ui: &mut Ui, workspace: &mut Workspace, id: PlaceId, command: &m
         *command = Some(Command::Delete);
     }
     if place != *stored {
-        workspace.apply(Edit::replace_place(document, place));
+        design.apply(Edit::replace_place(document, place));
     }
 }

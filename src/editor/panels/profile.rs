@@ -4,29 +4,39 @@ use eframe::egui::{Align, Color32, Label, Layout, Stroke, Ui};
 use egui_plot::{FilledArea, GridMark, HLine, Line, LineStyle, PlotUi, Points, Span, VLine};
 
 use super::plots::{X_AXIS_POINTS, plot_of_distance};
+use crate::editor::camera::Camera;
+use crate::editor::design::Design;
+use crate::editor::settings::Settings;
+use crate::editor::test_drive::TestDrive;
 use crate::editor::theme;
-use crate::editor::workspace::Workspace;
 use crate::quantity::units;
 use crate::road::{LaidRoad, ProfilePoint, SpanKind};
 
 const GAP_POINTS: f32 = 3.0;
 /// Of the panel's height, for each of the two small plots.
 const STRIP_SHARE: f32 = 0.24;
+const MIN_POINTS_FOR_STRIPS: f32 = 130.0;
 
 #[derive(Clone, Copy, Hash, PartialEq, Debug)]
-enum Quantity {
+enum Plotted {
     Height,
     Grade,
     Curvature,
 }
 
-pub fn heading_ui(ui: &mut Ui, workspace: &mut Workspace, laid: &LaidRoad, hover_m: Option<f64>) {
+pub fn heading_ui(
+    ui: &mut Ui,
+    test_drive: &mut TestDrive,
+    design: &Design,
+    settings: &mut Settings,
+    laid: &LaidRoad,
+    hover_m: Option<f64>,
+) {
     ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
         if hover_m.is_none() {
-            super::drive::play_ui(ui, workspace);
-            ui.checkbox(&mut workspace.settings.plots_curvature, "Curvature")
-                .on_hover_text("Plot how tightly it turns");
-            ui.checkbox(&mut workspace.settings.plots_grade, "Grade").on_hover_text("Plot how steeply it climbs");
+            super::drive::play_ui(ui, test_drive, design, settings);
+            ui.checkbox(&mut settings.plots_curvature, "Curvature").on_hover_text("Plot how tightly it turns");
+            ui.checkbox(&mut settings.plots_grade, "Grade").on_hover_text("Plot how steeply it climbs");
         }
         ui.with_layout(Layout::left_to_right(Align::Center), |ui| match hover_m {
             Some(distance_m) => {
@@ -45,22 +55,30 @@ pub fn heading_ui(ui: &mut Ui, workspace: &mut Workspace, laid: &LaidRoad, hover
     });
 }
 
-pub fn profile_ui(ui: &mut Ui, workspace: &mut Workspace, laid: &LaidRoad, hover_m: Option<f64>) {
-    let settings = &workspace.settings;
+/// Returns the distance along the road that the pointer is over.
+pub fn profile_ui(
+    ui: &mut Ui,
+    design: &Design,
+    settings: &Settings,
+    test_drive: &TestDrive,
+    camera: &mut Camera,
+    laid: &LaidRoad,
+    hover_m: Option<f64>,
+) -> Option<f64> {
+    let (has_room, mut pointed_m) = (ui.available_height() > MIN_POINTS_FOR_STRIPS, None);
     let wanted = [
-        (Quantity::Height, true),
-        (Quantity::Grade, settings.plots_grade),
-        (Quantity::Curvature, settings.plots_curvature),
+        (Plotted::Height, true),
+        (Plotted::Grade, has_room && settings.plots_grade),
+        (Plotted::Curvature, has_room && settings.plots_curvature),
     ];
-    let quantities: Vec<Quantity> =
+    let quantities: Vec<Plotted> =
         wanted.into_iter().filter_map(|(quantity, is_wanted)| is_wanted.then_some(quantity)).collect();
     ui.spacing_mut().item_spacing.y = GAP_POINTS;
     let room = ui.available_height() - X_AXIS_POINTS - GAP_POINTS * quantities.len() as f32;
-    let (road_id, length_m) = (workspace.selection.road_id(), laid.alignment.spline.length());
+    let (road_id, length_m) = (design.selection.road_id(), laid.alignment.spline.length());
     let (ink, line_colour) =
         (ui.visuals().text_color(), theme::on_panel(ui, theme::ACCENT).lerp_to_gamma(theme::ACCENT, 0.5));
-    let car_on =
-        workspace.test_drive.trip.as_ref().and_then(|trip| trip.drive.course().road_at(trip.motion().distance));
+    let car_on = test_drive.trip.as_ref().and_then(|trip| trip.drive.course().road_at(trip.motion().distance));
     let car_m = car_on.filter(|(road, _)| road.spline == laid.alignment.spline).map(|(_, distance_m)| distance_m);
     for (index, &quantity) in quantities.iter().enumerate() {
         let is_last = index + 1 == quantities.len();
@@ -76,7 +94,7 @@ pub fn profile_ui(ui: &mut Ui, workspace: &mut Workspace, laid: &LaidRoad, hover
             .allow_zoom([true, false])
             .allow_drag([true, false])
             .allow_scroll([true, false]);
-        if quantity != Quantity::Height {
+        if quantity != Plotted::Height {
             plot = plot
                 .y_grid_spacer(move |_| [-limit, limit].map(|value| GridMark { value, step_size: 4.0 * limit }).into())
                 .y_axis_formatter(move |mark, _| quantity.label(mark.value));
@@ -84,7 +102,7 @@ pub fn profile_ui(ui: &mut Ui, workspace: &mut Workspace, laid: &LaidRoad, hover
         let shown = plot.show(ui, |plot| {
             let stations = stations_in_view(plot, laid);
             match quantity {
-                Quantity::Height => draw_ground(plot, laid, &stations, workspace.session.terrain().water_level_m()),
+                Plotted::Height => draw_ground(plot, laid, &stations, design.session.terrain().water_level_m()),
                 _ => draw_limits(plot, laid, limit),
             }
             let line: Vec<[f64; 2]> = stations.iter().map(|at| [at.distance_m, quantity.of(at)]).collect();
@@ -102,19 +120,20 @@ pub fn profile_ui(ui: &mut Ui, workspace: &mut Workspace, laid: &LaidRoad, hover
             pointed_m
         });
         if let Some(distance_m) = shown.inner {
-            workspace.profile_hover_m = Some(distance_m);
+            pointed_m = Some(distance_m);
             if shown.response.clicked() {
-                workspace.camera.look_at(laid.alignment.spline.point_at(distance_m).truncate(), f64::INFINITY);
+                camera.look_at(laid.alignment.spline.point_at(distance_m).truncate(), f64::INFINITY);
             }
         }
     }
-    if workspace.profile_hover_m.is_some_and(|distance_m| Some(distance_m) != hover_m) {
+    if pointed_m.is_some_and(|distance_m| Some(distance_m) != hover_m) {
         // The readout and the plots above were drawn before this one knew.
         ui.ctx().request_repaint();
     }
+    pointed_m
 }
 
-impl Quantity {
+impl Plotted {
     fn of(self, at: &ProfilePoint) -> f64 {
         match self {
             Self::Height => at.position.z,

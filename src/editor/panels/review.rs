@@ -3,21 +3,20 @@
 use eframe::egui::{Button, RichText, Ui};
 use glam::DVec2;
 
-use crate::align::RoadError;
+use crate::editor::camera::Camera;
+use crate::editor::design::Design;
 use crate::editor::selection::Selection;
 use crate::editor::widgets::{fact_row, section_ui, table_ui};
-use crate::editor::workspace::Workspace;
 use crate::project::RoadId;
 use crate::quantity::units;
-use crate::road::{LaidRoad, SpanKind};
-use crate::route::NoTrack;
-use crate::solve::{RoadProblem, Solution, SolvedRoad};
+use crate::road::Totals;
+use crate::solve::Solution;
 
 const PAGE: usize = 20;
 /// Close enough to see what is wrong with a bend.
 const CLOSE_UP_M_PER_POINT: f64 = 0.6;
 
-struct Entry {
+struct Finding {
     road: RoadId,
     text: String,
     at: Option<DVec2>,
@@ -27,10 +26,10 @@ pub fn problem_count(solution: &Solution) -> usize {
     solution.roads.iter().map(|road| road.violations.len() + usize::from(road.problem().is_some())).sum()
 }
 
-pub fn review_ui(ui: &mut Ui, workspace: &mut Workspace) {
-    let solution = std::sync::Arc::clone(&workspace.session.solution);
+pub fn review_ui(ui: &mut Ui, design: &mut Design, camera: &mut Camera) {
+    let solution = std::sync::Arc::clone(&design.session.solution);
     section_ui(ui, "Totals", true, |ui| {
-        totals_ui(ui, solution.roads.iter());
+        totals_ui(ui, &Totals::of(solution.roads.iter().filter_map(|road| Some(&**road.laid()?))));
         table_ui(ui, "network", |ui| {
             let counts = format!(
                 "{}, {}",
@@ -42,40 +41,30 @@ pub fn review_ui(ui: &mut Ui, workspace: &mut Workspace) {
     });
     section_ui(ui, "Problems", true, |ui| {
         let entries = solution.roads.iter().flat_map(|road| {
-            let entry = |text: String, at| Entry { road: road.id, text: format!("{}: {text}", road.name), at };
+            let entry = |text: String, at| Finding { road: road.id, text: format!("{}: {text}", road.name), at };
             let failure =
-                road.problem().into_iter().map(move |problem| entry(problem.to_string(), blocked_at(problem)));
+                road.problem().into_iter().map(move |problem| entry(problem.to_string(), problem.blocked_at()));
             failure.chain(road.violations.iter().map(move |violation| entry(violation.to_string(), Some(violation.at))))
         });
         match problem_count(&solution) {
             0 => drop(ui.weak("None. Every road is laid, and keeps its limits.")),
-            count => entries_ui(ui, workspace, entries, count, ui.visuals().error_fg_color),
+            count => entries_ui(ui, design, camera, entries, count, ui.visuals().error_fg_color),
         }
     });
     if !solution.moves.is_empty() {
         section_ui(ui, "Moved by the last change", true, |ui| {
             let entries =
-                solution.moves.iter().map(|moved| Entry { road: moved.id, text: moved.to_string(), at: moved.at });
-            entries_ui(ui, workspace, entries, solution.moves.len(), ui.visuals().text_color());
+                solution.moves.iter().map(|moved| Finding { road: moved.id, text: moved.to_string(), at: moved.at });
+            entries_ui(ui, design, camera, entries, solution.moves.len(), ui.visuals().text_color());
         });
-    }
-}
-
-fn blocked_at(problem: &RoadProblem) -> Option<DVec2> {
-    match problem {
-        RoadProblem::Unbuildable(RoadError::Misplaced { at, .. }) => Some(*at),
-        RoadProblem::Unbuildable(RoadError::NoRoute(no_route)) => match no_route.blocked {
-            NoTrack::Stuck { at, .. } => Some(at),
-            NoTrack::Parted(_) => None,
-        },
-        _ => None,
     }
 }
 
 fn entries_ui(
     ui: &mut Ui,
-    workspace: &mut Workspace,
-    entries: impl Iterator<Item = Entry>,
+    design: &mut Design,
+    camera: &mut Camera,
+    entries: impl Iterator<Item = Finding>,
     count: usize,
     colour: eframe::egui::Color32,
 ) {
@@ -84,10 +73,10 @@ fn entries_ui(
     for entry in entries.take(shown) {
         let row = Button::selectable(false, RichText::new(&entry.text).small().color(colour)).wrap();
         if ui.add(row).on_hover_text("Go there").clicked() {
-            workspace.selection = Selection::road(entry.road);
+            design.selection = Selection::road(entry.road);
             match entry.at {
-                Some(at) => workspace.camera.look_at(at, CLOSE_UP_M_PER_POINT),
-                None => workspace.fit_selection(),
+                Some(at) => camera.look_at(at, CLOSE_UP_M_PER_POINT),
+                None => design.fit_selection(camera),
             }
         }
     }
@@ -96,35 +85,11 @@ fn entries_ui(
     }
 }
 
-pub fn totals_ui<'a>(ui: &mut Ui, roads: impl Iterator<Item = &'a SolvedRoad>) {
-    let laid: Vec<&LaidRoad> = roads.filter_map(|road| Some(&**road.laid()?)).collect();
-    let total = |figure: fn(&LaidRoad) -> f64| laid.iter().fold(0.0, |sum, road| sum + figure(road));
+pub fn totals_ui(ui: &mut Ui, totals: &Totals) {
     table_ui(ui, "totals", |ui| {
-        fact_row(
-            ui,
-            "Length",
-            "Measured along the roads, in 3D",
-            units::metres(total(|road| road.alignment.spline.length())),
-        );
-        fact_row(
-            ui,
-            "Cut",
-            "Earth dug out, side slopes included",
-            units::volume(total(|road| road.summary.volumes_m3.cut)),
-        );
-        fact_row(
-            ui,
-            "Fill",
-            "Earth heaped up, side slopes included",
-            units::volume(total(|road| road.summary.volumes_m3.fill)),
-        );
-        for (kind, name) in [(SpanKind::Bridge, "Bridges"), (SpanKind::Tunnel, "Tunnels")] {
-            let spans = laid.iter().flat_map(|road| &road.alignment.spans).filter(|span| span.kind == kind);
-            let text = match spans.fold((0, 0.0), |(count, sum_m), span| (count + 1, sum_m + span.to_m - span.from_m)) {
-                (0, _) => "none".into(),
-                (count, length_m) => format!("{count} ({})", units::metres(length_m)),
-            };
-            fact_row(ui, name, "How many, and their length", text);
-        }
+        fact_row(ui, "Length", "Measured along the roads, in 3D", units::metres(totals.length_m));
+        fact_row(ui, "Cut", "Earth dug out, side slopes included", units::volume(totals.volumes_m3.cut));
+        fact_row(ui, "Fill", "Earth heaped up, side slopes included", units::volume(totals.volumes_m3.fill));
+        fact_row(ui, "Spans", "Bridges and tunnels", totals.spans_in_words().replace(", ", "\n"));
     });
 }

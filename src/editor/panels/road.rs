@@ -1,45 +1,62 @@
 //! The selected road's settings and figures.
 
+use std::sync::Arc;
+
 use eframe::egui::{Button, Ui};
 
 use super::bound::bound_ui;
 use super::classes::class_values_ui;
 use super::knot::knot_ui;
-use crate::align::{RoadError, WaypointRole};
+use super::price::price_ui;
+use super::waypoints::waypoints_ui;
+use crate::align::RoadError;
 use crate::editor::commands::Command;
-use crate::editor::notices::{capitalised, sentence};
+use crate::editor::design::Design;
+use crate::editor::map::LIMIT_NAME;
+use crate::editor::notices::sentence;
 use crate::editor::selection::Selection;
-use crate::editor::widgets::{fact_row, field_row, name_row, quantity_row, section_ui, table_ui};
-use crate::editor::workspace::Workspace;
+use crate::editor::settings::Settings;
+use crate::editor::widgets::{fact_row, name_row, quantity_row, section_ui, table_ui};
 use crate::network::RoadRange;
-use crate::project::{Anchor, Fixed, Road, RoadId};
+use crate::project::{Fixed, Road, RoadId};
 use crate::quantity::units;
-use crate::road::{Class, LaidRoad};
-use crate::solve::{RoadProblem, RoadSource, RoadState, SolvedRoad};
+use crate::road::{Class, LaidRoad, Totals};
+use crate::solve::{Offer, RoadProblem, RoadSource, RoadState, SolvedRoad};
 
 const MAX_VIOLATIONS_SHOWN: usize = 4;
 
-pub fn road_ui(ui: &mut Ui, workspace: &mut Workspace, command: &mut Option<Command>) {
-    let (Some(stored), Some(id)) = (workspace.selected_road(), workspace.selection.road_id()) else { return };
-    let (mut road, solution) = (stored.clone(), std::sync::Arc::clone(&workspace.session.solution));
-    let laid = solution.laid(id);
-    if let Some(knot) = workspace.knot {
-        section_ui(ui, "Selected knot", true, |ui| knot_ui(ui, workspace, knot));
+pub fn road_ui(
+    ui: &mut Ui,
+    design: &mut Design,
+    settings: &mut Settings,
+    offer: Option<&Offer>,
+    command: &mut Option<Command>,
+) {
+    let (Some(stored), Some(id)) = (design.selected_road(), design.selection.road_id()) else { return };
+    let (mut road, solution) = (stored.clone(), Arc::clone(&design.session.solution));
+    let (laid, parts): (_, Vec<_>) = (solution.laid(id), design.selected_parts().cloned().collect());
+    let totals = Totals::of(parts.iter().map(|part| &**part));
+    if let Some(knot) = design.knot {
+        section_ui(ui, "Selected knot", true, |ui| knot_ui(ui, design, knot));
     }
-    let class = workspace.session.document().class(road.class_name());
+    let class = design.session.document().class(road.class_name());
     section_ui(ui, "Selected road", true, |ui| {
         table_ui(ui, "road", |ui| {
             name_row(ui, "The road's name in exports", &mut road.name, stored.title());
-            parts_row(ui, workspace, id);
-            if let Some(laid) = laid {
-                figure_rows(ui, laid);
+            if !parts.is_empty() {
+                figure_rows(ui, &parts, &totals);
             }
         });
         if let Some(problem) = solution.problem(id) {
             problem_ui(ui, problem, &mut road);
         }
-        standing_ui(ui, workspace, id, &mut road);
-        ui.horizontal(|ui| {
+        standing_ui(ui, design, id, &mut road);
+        if let Some(offer) = offer.filter(|offer| offer.road == road.id) {
+            let take = ui.button(format!("{}: {:.0}% cheaper", Command::TakeOffer.label(), 100.0 * offer.saving));
+            *command =
+                command.or(take.on_hover_text(Command::TakeOffer.tooltip()).clicked().then_some(Command::TakeOffer));
+        }
+        ui.horizontal_wrapped(|ui| {
             let lock = Button::new(if road.has_locks() { "Unlock" } else { "Lock road" });
             if ui
                 .add_enabled(laid.is_some() || road.has_locks(), lock)
@@ -48,57 +65,46 @@ pub fn road_ui(ui: &mut Ui, workspace: &mut Workspace, command: &mut Option<Comm
             {
                 *command = Some(Command::ToggleLock);
             }
+            Command::LayAfresh.button_ui(ui, command);
             if ui.button("Delete road").on_hover_text("Remove it; Undo brings it back").clicked() {
-                (workspace.selection, workspace.knot) = (Selection::road(road.id), None);
+                (design.selection, design.knot) = (Selection::road(road.id), None);
                 *command = Some(Command::Delete);
             }
-            if matches!(workspace.selection, Selection::Road { via: Some(_), .. })
+            if matches!(design.selection, Selection::Road { via: Some(_), .. })
                 && ui.button("Delete via point").on_hover_text("The road no longer has to pass here").clicked()
             {
                 *command = Some(Command::Delete);
             }
         });
     });
+    if !parts.is_empty() {
+        section_ui(ui, "Price", true, |ui| price_ui(ui, &totals.price));
+    }
     if let Some(class) = class {
         section_ui(ui, "Limits of this road", false, |ui| {
             limits_ui(ui, &mut road, &class, solution.terrain.ground.heights().detail_m())
         });
-        if class.with(&road.overrides).is_engineered
-            || road.waypoints().any(|waypoint| waypoint.fixed != Fixed::default())
-        {
-            section_ui(ui, "Waypoints", false, |ui| {
-                waypoints_ui(ui, &mut road, laid.map(|laid| &**laid), class.min_radius.into())
-            });
-        }
+        let (class, extent_m) = (class.with(&road.overrides), design.session.terrain().heights().extent_m());
+        section_ui(ui, "Waypoints", false, |ui| {
+            waypoints_ui(ui, &mut road, design.selected_whole().map(|laid| &**laid), &class, extent_m)
+        });
     }
-    if let Some(laid) = laid.filter(|_| !road.has_locks()) {
-        section_ui(ui, "Detour bound", false, |ui| bound_ui(ui, workspace, laid));
+    if let Some(laid) = design.selected_whole().filter(|_| !road.has_locks() && road.sketch.is_none()) {
+        section_ui(ui, LIMIT_NAME, false, |ui| bound_ui(ui, laid, design.session.terrain(), settings));
     }
     if road != stored {
-        workspace.put_road(road);
+        design.put_road(road);
     }
-}
-
-/// For a road that joins another and leaves it again.
-fn parts_row(ui: &mut Ui, Workspace { session, selection, .. }: &mut Workspace, id: RoadId) {
-    let Some(solved) = session.solution.road(id) else { return };
-    let parts: Vec<&SolvedRoad> = session.solution.parts(solved.source).collect();
-    let [first, second] = parts[..] else { return };
-    let tooltip = "Show the part before it joins another road, or the part after it leaves";
-    field_row(ui, "Part", tooltip, |ui, _| {
-        for (part, name) in [(first, "First"), (second, "Second")] {
-            if ui.add(Button::selectable(part.id == id, name)).clicked() {
-                *selection = Selection::road(part.id);
-            }
-        }
-    });
 }
 
 /// How the road stands in the network, and what is wrong with its locked parts.
-fn standing_ui(ui: &mut Ui, workspace: &Workspace, id: RoadId, road: &mut Road) {
-    let (document, solution) = (workspace.session.document(), &workspace.session.solution);
+fn standing_ui(ui: &mut Ui, design: &Design, id: RoadId, road: &mut Road) {
+    let (document, solution) = (design.session.document(), &design.session.solution);
     let Some(solved) = solution.road(id) else { return };
-    for violation in solved.violations.iter().take(MAX_VIOLATIONS_SHOWN) {
+    if let Some(words) = solved.laid().and_then(|laid| laid.straying_in_words()) {
+        ui.colored_label(ui.visuals().warn_fg_color, sentence(&words));
+    }
+    for violation in solution.parts(solved.source).flat_map(|part| &part.violations).take(MAX_VIOLATIONS_SHOWN) {
         ui.colored_label(ui.visuals().error_fg_color, sentence(&violation.to_string()));
     }
     if matches!(solved.source, RoadSource::Connected(_)) {
@@ -133,36 +139,42 @@ fn standing_ui(ui: &mut Ui, workspace: &Workspace, id: RoadId, road: &mut Road) 
     let mut spans_freely = road.spans_freely();
     let tick = ui.checkbox(&mut spans_freely, "Add spans where needed");
     if tick.on_hover_text("Give its locked stretches a bridge or a tunnel wherever cut and fill won't do").changed() {
-        *road = match workspace.geometry_edit(id).filter(|_| !spans_freely) {
+        *road = match design.geometry_edit(id).filter(|_| !spans_freely) {
             Some(geometry_edit) => geometry_edit.with_fixed_spans().unwrap_or_else(|| road.clone()),
             None => road.with_free_spans(),
         };
     }
 }
 
-fn figure_rows(ui: &mut Ui, laid: &LaidRoad) {
-    let summary = &laid.summary;
-    let length =
-        format!("{}, {} knots", units::metres(laid.alignment.spline.length()), laid.alignment.spline.knots().len());
-    fact_row(ui, "Length", "Measured along the road, in 3D", length);
+fn figure_rows(ui: &mut Ui, parts: &[Arc<LaidRoad>], totals: &Totals) {
+    let most = |figure: fn(&LaidRoad) -> f64| parts.iter().map(|part| figure(part)).fold(0.0, f64::max);
+    let knots: usize = parts.iter().map(|part| part.alignment.spline.knots().len()).sum();
     fact_row(
         ui,
-        "Climb",
-        "All the height gained and lost from start to end",
-        format!("{:.0} m up, {:.0} m down", summary.climb_m, summary.descent_m),
+        "Length",
+        "Measured along the road, in 3D",
+        format!("{}, {knots} knots", units::metres(totals.length_m)),
     );
-    let extremes = format!("{:.1}%, {}", 100.0 * summary.steepest_grade, units::radius(summary.tightest_radius_m));
+    let climb = format!("{:.0} m up, {:.0} m down", totals.climb_m, totals.descent_m);
+    fact_row(ui, "Climb", "All the height gained and lost from start to end", climb);
+    let tightest = units::radius(most(|part| part.summary.tightest_radius_m.recip()).recip());
+    let extremes = format!("{:.1}%, {tightest}", 100.0 * most(|part| part.summary.steepest_grade));
     fact_row(ui, "Steepest, tightest", "The steepest grade and the smallest radius on this road", extremes);
-    if laid.request.class.is_engineered {
+    if parts[0].request.class.is_engineered {
         let earth = |volume_m3, depth_m: f64| format!("{}, up to {depth_m:.1} m", units::volume(volume_m3));
-        fact_row(ui, "Cut", "Earth dug out, side slopes included", earth(summary.volumes_m3.cut, summary.depths_m.cut));
+        fact_row(
+            ui,
+            "Cut",
+            "Earth dug out, side slopes included",
+            earth(totals.volumes_m3.cut, most(|part| part.summary.depths_m.cut)),
+        );
         fact_row(
             ui,
             "Fill",
             "Earth heaped up, side slopes included",
-            earth(summary.volumes_m3.fill, summary.depths_m.fill),
+            earth(totals.volumes_m3.fill, most(|part| part.summary.depths_m.fill)),
         );
-        fact_row(ui, "Spans", "Bridges and tunnels", laid.spans_in_words().replace(", ", "\n"));
+        fact_row(ui, "Spans", "Bridges and tunnels", totals.spans_in_words().replace(", ", "\n"));
     }
 }
 
@@ -206,42 +218,4 @@ fn limits_ui(ui: &mut Ui, road: &mut Road, class: &Class, cell_m: f64) {
             crate::road::default_tolerance_m(limits.as_ref(), cell_m),
         );
     });
-}
-
-/// Each value starts from what the road does there now, so ticking it changes little.
-fn waypoints_ui(ui: &mut Ui, road: &mut Road, laid: Option<&LaidRoad>, radius_m: f64) {
-    let count = road.waypoints().filter(|waypoint| !waypoint.is_locked()).count();
-    let distances_m: Vec<f64> = laid.iter().flat_map(|laid| laid.waypoint_distances_m()).collect();
-    for (index, waypoint) in road.waypoints_mut().filter(|waypoint| !waypoint.is_locked()).enumerate() {
-        let role = capitalised(&WaypointRole::of(index, count).to_string());
-        ui.label(match &waypoint.anchor {
-            Anchor::Place(name) => format!("{role}: {name}"),
-            Anchor::Point(point) => format!("{role} {}", units::point(*point)),
-            Anchor::OnRoad { .. } | Anchor::Locked(_) => format!("{role}, on another road"),
-        });
-        let frame =
-            laid.zip(distances_m.get(index)).map(|(laid, &distance_m)| laid.alignment.spline.frame_at(distance_m));
-        let heading =
-            frame.map_or(0.0, |frame| frame.forward[0].atan2(frame.forward[1]).to_degrees().round().rem_euclid(360.0));
-        let height_m = frame.map_or(0.0, |frame| units::rounded(frame.position[2], 1));
-        table_ui(ui, &format!("waypoint {index}"), |ui| {
-            let fixed = &mut waypoint.fixed;
-            quantity_row(
-                ui,
-                "Heading",
-                "The direction of travel here, clockwise from north",
-                &mut fixed.heading,
-                heading,
-            );
-            quantity_row(
-                ui,
-                "Height",
-                "The road's height here, within its cut and fill of the ground",
-                &mut fixed.height,
-                height_m,
-            );
-            let tooltip = "The length of the spline's tangents here. A longer one holds its heading further";
-            quantity_row(ui, "Tangent", tooltip, &mut fixed.tangent_length, 2.0 * radius_m);
-        });
-    }
 }

@@ -5,10 +5,12 @@ use eframe::egui::{Align2, Context, Grid, ScrollArea, Ui, Window};
 use crate::editor::commands::{Command, SHORTCUTS};
 use crate::editor::settings::Views;
 
-const MOUSE: [(&str, &str); 8] = [
+const MOUSE: [(&str, &str); 10] = [
+    ("Arrow keys", "Nudge; further with Shift"),
+    ("Right button and WASD, QE", "Fly in 3D"),
     ("Right or middle drag", "Pan"),
     ("Scroll or pinch", "Zoom"),
-    ("Right-click", "Select, in any tool"),
+    ("Right-click", "Select, and open its menu"),
     ("Shift-click", "Add to the selection"),
     ("Drag a road", "Add a via point"),
     ("Drag in 3D", "Orbit"),
@@ -33,6 +35,11 @@ fn heading_of(command: Command) -> Heading {
         | Command::Delete
         | Command::Cancel
         | Command::SelectAll
+        | Command::LayAfresh
+        | Command::Rename
+        | Command::Copy
+        | Command::Paste
+        | Command::Duplicate
         | Command::ToggleLock => Heading::Edit,
         Command::Open | Command::Save | Command::SaveAs | Command::Import(_) | Command::Reload | Command::Quit => {
             Heading::File
@@ -50,7 +57,11 @@ pub fn shortcuts_ui(ctx: &Context, is_open: &mut bool) {
                 ui.vertical(|ui| [Heading::Tools, Heading::Edit].into_iter().for_each(|heading| keys_ui(ui, heading)));
                 ui.vertical(|ui| [Heading::View, Heading::File].into_iter().for_each(|heading| keys_ui(ui, heading)));
                 ui.vertical(|ui| {
-                    rows_ui(ui, "Mouse", MOUSE.into_iter().map(|(gesture, effect)| (gesture.into(), effect)));
+                    rows_ui(
+                        ui,
+                        "Pointer and arrows",
+                        MOUSE.into_iter().map(|(gesture, effect)| (gesture.into(), effect)),
+                    );
                     keys_ui(ui, Heading::Export);
                 });
             });
@@ -60,7 +71,10 @@ pub fn shortcuts_ui(ctx: &Context, is_open: &mut bool) {
 
 fn keys_ui(ui: &mut Ui, heading: Heading) {
     let mut commands: Vec<Command> = Vec::new();
-    for &(.., command) in SHORTCUTS.iter().filter(|&&(.., command)| heading_of(command) == heading) {
+    for &(.., command) in SHORTCUTS
+        .iter()
+        .filter(|&&(.., command)| heading_of(command) == heading && !matches!(command, Command::Nudge(_)))
+    {
         commands.extend((!commands.contains(&command)).then_some(command));
     }
     let name = |command: Command| match command {

@@ -1,8 +1,7 @@
-//! The status line, and what the window shows before a terrain is open.
+//! The status line.
 
 use eframe::egui::{Align, Label, Layout, ProgressBar, RichText, Ui};
 
-use crate::editor::commands::Command;
 use crate::editor::files::{Activity, Files};
 use crate::editor::workspace::{SideWork, Workspace};
 
@@ -42,7 +41,7 @@ pub fn status_ui(ui: &mut Ui, mut workspace: Option<&mut Workspace>, files: &mut
 }
 
 fn work_ui(ui: &mut Ui, workspace: &mut Workspace) {
-    let session = &mut workspace.session;
+    let session = &mut workspace.design.session;
     if session.is_stopped() {
         if ui.small_button("Resume").on_hover_text("Finish the roads").clicked() {
             session.resume();
@@ -68,8 +67,8 @@ fn progress_ui(ui: &mut Ui, text: &str, progress: f32, can_stop: bool) -> bool {
 }
 
 fn position_text(workspace: &Workspace) -> Option<String> {
-    let heights = workspace.session.terrain().heights();
-    let point = workspace.pointer.filter(|&point| heights.contains(point))?;
+    let heights = workspace.design.session.terrain().heights();
+    let point = workspace.hover.pointer.filter(|&point| heights.contains(point))?;
     let height_m = heights.height_at(point);
     let ground = if height_m.is_nan() {
         "void".into()
@@ -77,23 +76,4 @@ fn position_text(workspace: &Workspace) -> Option<String> {
         format!("height {height_m:.1} m    slope {:.0}%", 100.0 * heights.gradient_at(point).length())
     };
     Some(format!("x {:.1} m    y {:.1} m    {ground}", point.x, point.y))
-}
-
-pub fn welcome_ui(ui: &mut Ui, files: &Files, command: &mut Option<Command>) {
-    ui.set_min_size(ui.available_size());
-    ui.add_space(ui.available_height() * 0.25);
-    ui.vertical_centered(|ui| {
-        ui.label(RichText::new("Switchback").size(30.0).strong());
-        if files.activity().is_some() {
-            ui.label("Preparing the terrain…");
-            return;
-        }
-        ui.label("Drop a heightmap or a project here.");
-        [Command::Open, Command::OpenDemo].into_iter().for_each(|choice| choice.button_ui(ui, command));
-        if !files.recent.paths().is_empty() {
-            ui.add_space(12.0);
-            ui.weak("Recent");
-            super::top_bar::recent_ui(ui, &files.recent, command);
-        }
-    });
 }

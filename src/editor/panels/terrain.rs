@@ -3,23 +3,24 @@
 use eframe::egui::{Label, RichText, Slider, Ui};
 
 use crate::editor::commands::Command;
+use crate::editor::design::Design;
 use crate::editor::linked::Linked;
 use crate::editor::notices::with_controls;
 use crate::editor::settings::Overlay;
+use crate::editor::settings::Settings;
 use crate::editor::widgets::{
     fact_row, field_row, number_ui, optional_row, read_options_ui, removable_file_ui, table_ui,
 };
-use crate::editor::workspace::Workspace;
 use crate::project::Edit;
 use crate::quantity::units;
 
 const CHOOSE_MASK: Command = Command::Choose(Linked::WaterMask);
 const HEIGHTS_M: std::ops::RangeInclusive<f64> = -100_000.0..=100_000.0;
 
-pub fn terrain_ui(ui: &mut Ui, workspace: &mut Workspace, command: &mut Option<Command>) {
-    let stored = &workspace.session.document().terrain;
+pub fn terrain_ui(ui: &mut Ui, design: &mut Design, command: &mut Option<Command>) {
+    let stored = &design.session.document().terrain;
     let mut source = stored.clone();
-    let heights = workspace.session.terrain().heights();
+    let heights = design.session.terrain().heights();
     let extent_m = heights.extent_m();
     table_ui(ui, "terrain", |ui| {
         let (name, tooltip) = match source.heightmap.path() {
@@ -58,7 +59,7 @@ pub fn terrain_ui(ui: &mut Ui, workspace: &mut Workspace, command: &mut Option<C
             _ => {}
         });
     });
-    let loaded = &workspace.session.solution.terrain;
+    let loaded = &design.session.solution.terrain;
     if source.heightmap.path().is_some() {
         let scaling = &loaded.scaling;
         if scaling.is_cell_size_open || scaling.open_range.is_some() || scaling.terraces.is_some() {
@@ -70,15 +71,15 @@ pub fn terrain_ui(ui: &mut Ui, workspace: &mut Workspace, command: &mut Option<C
         ui.label(RichText::new(with_controls(note)).small().color(ui.visuals().warn_fg_color));
     }
     if source != *stored {
-        workspace.apply(Edit::set_terrain(source));
+        design.apply(Edit::set_terrain(source));
     }
 }
 
-pub fn picture_ui(ui: &mut Ui, workspace: &mut Workspace, command: &mut Option<Command>) {
-    let Some(file) = &workspace.session.document().picture else {
+pub fn picture_ui(ui: &mut Ui, design: &mut Design, settings: &mut Settings, command: &mut Option<Command>) {
+    let Some(file) = &design.session.document().picture else {
         return Command::Choose(Linked::Picture).button_ui(ui, command);
     };
-    let (settings, mut is_removed) = (&mut workspace.settings, false);
+    let mut is_removed = false;
     table_ui(ui, "picture", |ui| {
         field_row(ui, "File", &file.path.display().to_string(), |ui, _| {
             is_removed = removable_file_ui(ui, &file.path, "Use no picture");
@@ -94,6 +95,6 @@ pub fn picture_ui(ui: &mut Ui, workspace: &mut Workspace, command: &mut Option<C
         });
     });
     if is_removed {
-        workspace.apply(Edit::Picture(None));
+        design.apply(Edit::Picture(None));
     }
 }

@@ -1,18 +1,18 @@
-//! The menus, and beside them the class and λ, which are always in view.
+//! The menus, and beside them the selected roads' class and λ, which are always in view.
 
-use eframe::egui::{MenuBar, RichText, ThemePreference, Ui};
+use eframe::egui::{MenuBar, ThemePreference, Ui};
 
-use super::classes::class_choice_ui;
-use super::lambda::lambda_ui;
+use super::lambda::tuning_ui;
 use crate::editor::commands::Command;
+use crate::editor::design::Design;
 use crate::editor::linked::Linked;
 use crate::editor::selection::Selection;
+use crate::editor::selection_menu::selection_menu_ui;
 use crate::editor::settings::{RecentFiles, Views};
-use crate::editor::workspace::Workspace;
 use crate::export::Format;
 use crate::import::Wanted;
 
-pub fn top_bar_ui(ui: &mut Ui, workspace: Option<&mut Workspace>, recent: &RecentFiles, command: &mut Option<Command>) {
+pub fn top_bar_ui(ui: &mut Ui, design: Option<&mut Design>, recent: &RecentFiles, command: &mut Option<Command>) {
     ui.add_space(3.0);
     MenuBar::new().ui(ui, |ui| {
         ui.menu_button("File", |ui| {
@@ -22,8 +22,8 @@ pub fn top_bar_ui(ui: &mut Ui, workspace: Option<&mut Workspace>, recent: &Recen
             });
             Command::OpenDemo.item_ui(ui, true, command);
             ui.separator();
-            Command::Save.item_ui(ui, workspace.is_some(), command);
-            Command::SaveAs.item_ui(ui, workspace.is_some(), command);
+            Command::Save.item_ui(ui, design.is_some(), command);
+            Command::SaveAs.item_ui(ui, design.is_some(), command);
             ui.separator();
             for choice in [
                 Command::Import(Wanted::Places),
@@ -31,20 +31,18 @@ pub fn top_bar_ui(ui: &mut Ui, workspace: Option<&mut Workspace>, recent: &Recen
                 Command::Reload,
                 Command::Choose(Linked::Heightmap),
             ] {
-                choice.item_ui(ui, workspace.is_some(), command);
+                choice.item_ui(ui, design.is_some(), command);
             }
             ui.separator();
             Command::Quit.item_ui(ui, true, command);
         });
-        let Some(workspace) = workspace else { return };
+        let Some(design) = design else { return help_ui(ui, command) };
         ui.menu_button("Edit", |ui| {
-            Command::Undo.item_ui(ui, workspace.session.history.can_undo(), command);
-            Command::Redo.item_ui(ui, workspace.session.history.can_redo(), command);
+            Command::Undo.item_ui(ui, design.session.can_undo(), command);
+            Command::Redo.item_ui(ui, design.session.history.can_redo(), command);
             ui.separator();
-            Command::SelectAll.item_ui(ui, true, command);
-            Command::ToggleLock.item_ui(ui, !workspace.selection.group().roads.is_empty(), command);
-            Command::Delete.item_ui(ui, workspace.selection != Selection::Nothing, command);
-            Command::Cancel.item_ui(ui, workspace.selection != Selection::Nothing, command);
+            selection_menu_ui(ui, &design.selection, command);
+            Command::Cancel.item_ui(ui, design.selection != Selection::Nothing, command);
         });
         ui.menu_button("View", |ui| {
             [Views::Map, Views::Both, Views::Scene]
@@ -60,23 +58,27 @@ pub fn top_bar_ui(ui: &mut Ui, workspace: Option<&mut Workspace>, recent: &Recen
         });
         ui.menu_button("Export", |ui| {
             Command::ExportTargets.item_ui(ui, true, command);
-            Command::ExportAgain.item_ui(ui, workspace.session.document().exports.is_some(), command);
+            Command::ExportAgain.item_ui(ui, design.session.document().exports.is_some(), command);
             ui.separator();
             for format in [Format::Json, Format::KnotsCsv, Format::SamplesCsv] {
-                Command::Export(format).item_ui(ui, !workspace.session.solution.roads.is_empty(), command);
+                Command::Export(format).item_ui(ui, !design.session.solution.roads.is_empty(), command);
             }
-            Command::ExportForecast.item_ui(ui, !workspace.session.document().vehicles.is_empty(), command);
+            Command::ExportForecast.item_ui(ui, !design.session.document().vehicles.is_empty(), command);
         });
-        ui.menu_button("Help", |ui| Command::ListShortcuts.item_ui(ui, true, command));
-        ui.add_space(20.0);
-        let label = ui.label(RichText::new("Class").strong());
-        if let Some(name) = class_choice_ui(ui, label.id, workspace.session.document(), &workspace.class_name()) {
-            workspace.set_class(name);
-        }
-        ui.add_space(16.0);
-        lambda_ui(ui, workspace);
+        help_ui(ui, command);
+        ui.add_space(12.0);
+        tuning_ui(ui, design);
     });
     ui.add_space(1.0);
+}
+
+fn help_ui(ui: &mut Ui, command: &mut Option<Command>) {
+    ui.menu_button("Help", |ui| {
+        Command::OpenManual.item_ui(ui, true, command);
+        Command::ListShortcuts.item_ui(ui, true, command);
+        ui.separator();
+        ui.weak(concat!("Switchback ", env!("CARGO_PKG_VERSION")));
+    });
 }
 
 pub fn recent_ui(ui: &mut Ui, recent: &RecentFiles, command: &mut Option<Command>) {

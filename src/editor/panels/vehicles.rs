@@ -3,23 +3,17 @@
 use eframe::egui::{Button, ComboBox, DragValue, Id, RichText, Ui};
 
 use crate::editor::commands::Command;
+use crate::editor::design::Design;
 use crate::editor::notices::sentence;
 use crate::editor::selection::Selection;
-use crate::editor::settings::{DRIVE_SPEEDS_KMH, Dock};
-use crate::editor::widgets::{field_row, list_ui, name_row, number_ui, quantity_row, row_ui, section_ui, table_ui};
-use crate::editor::workspace::{Goal, Workspace};
+use crate::editor::settings::{DRIVE_SPEEDS_KMH, Dock, Settings};
+use crate::editor::test_drive::{Goal, TestDrive};
+use crate::editor::traffic::Traffic;
+use crate::editor::widgets::{field_row, list_ui, name_row, number_ui, quantity_row, row_ui, table_ui};
 use crate::project::{Document, Edit, Fleet, Side, Vehicle, VehicleId};
 use crate::quantity::units::{self, KMH_PER_M_S};
 use crate::simulation::{Prediction, Simulation};
 use crate::traffic::End;
-
-pub fn traffic_ui(ui: &mut Ui, workspace: &mut Workspace, command: &mut Option<Command>) {
-    section_ui(ui, "Vehicles", true, |ui| fleet_ui(ui, workspace));
-    if let Selection::Vehicle(id) = workspace.selection {
-        section_ui(ui, "Selected vehicle", true, |ui| vehicle_ui(ui, workspace, id, command));
-    }
-    section_ui(ui, "Travel times", true, |ui| travel_times_ui(ui, workspace));
-}
 
 fn outcome(ui: &Ui, prediction: &Prediction, id: VehicleId) -> RichText {
     let Some(index) = prediction.index_of(id) else {
@@ -36,17 +30,17 @@ fn outcome(ui: &Ui, prediction: &Prediction, id: VehicleId) -> RichText {
     }
 }
 
-fn fleet_ui(ui: &mut Ui, workspace: &mut Workspace) {
-    let (fleet, mut horizon) = (workspace.session.document().vehicles.clone(), workspace.session.document().horizon);
+pub fn fleet_ui(ui: &mut Ui, design: &mut Design, settings: &mut Settings, traffic: &Traffic) {
+    let (fleet, mut horizon) = (design.session.document().vehicles.clone(), design.session.document().horizon);
     list_ui(ui, "vehicles", fleet.all(), |ui, vehicle| {
-        let detail = workspace.traffic.prediction.as_ref().map(|prediction| outcome(ui, prediction, vehicle.id));
-        let is_selected = workspace.selection == Selection::Vehicle(vehicle.id);
-        if row_ui(ui, is_selected, &vehicle.title(), detail.unwrap_or_default().small(), "Select it") {
-            workspace.selection = Selection::Vehicle(vehicle.id);
+        let detail = traffic.prediction.as_ref().map(|prediction| outcome(ui, prediction, vehicle.id));
+        let is_selected = design.selection == Selection::Vehicle(vehicle.id);
+        if row_ui(ui, is_selected, &vehicle.title(), detail.unwrap_or_default().small(), "Select it").clicked() {
+            design.selection = Selection::Vehicle(vehicle.id);
         }
     });
     let room = Fleet::MAX_COUNT.saturating_sub(fleet.all().len());
-    let can_add = room > 0 && workspace.session.document().places.len() > 1;
+    let can_add = room > 0 && design.session.document().places.len() > 1;
     let button = |ui: &mut Ui, name: &str, tooltip: &str| {
         ui.add_enabled(can_add, Button::new(name))
             .on_hover_text(tooltip)
@@ -56,25 +50,30 @@ fn fleet_ui(ui: &mut Ui, workspace: &mut Workspace) {
     ui.horizontal(|ui| {
         count += usize::from(button(ui, "Add one", "Add a vehicle, and then choose its trip").clicked());
         let fill = button(ui, "Add random", "Fill the network with this many trips between places that roads join");
-        ui.add(DragValue::new(&mut workspace.settings.random_vehicles).range(2..=Fleet::MAX_COUNT))
-            .labelled_by(fill.id);
-        count += if fill.clicked() { workspace.settings.random_vehicles.min(room) } else { 0 };
+        ui.add(DragValue::new(&mut settings.random_vehicles).range(2..=Fleet::MAX_COUNT)).labelled_by(fill.id);
+        count += if fill.clicked() { settings.random_vehicles.min(room) } else { 0 };
         if ui.add_enabled(!fleet.is_empty(), Button::new("Clear")).on_hover_text("Delete every vehicle").clicked() {
-            workspace.apply(Edit::Vehicles(Fleet::default()));
+            design.apply(Edit::Vehicles(Fleet::default()));
         }
     });
     if count > 0 {
-        let mut trips = Simulation::new(&workspace.session.solution).random_trips(count, &fleet);
+        let mut trips = Simulation::new(&design.session.solution).random_trips(count, &fleet);
         // With no roads between places, its own message says what is missing.
-        if let ([from, to, ..], []) = (&workspace.session.document().places[..], &trips[..]) {
+        if let ([from, to, ..], []) = (&design.session.document().places[..], &trips[..]) {
             trips.push(Vehicle::new(&from.name, &to.name));
         }
-        workspace.add_vehicles(trips);
+        let (is_alone, fleet) = (trips.len() == 1, fleet.with(trips));
+        // One is selected, so that it can be changed at once.
+        if let Some(vehicle) = fleet.all().last().filter(|_| is_alone) {
+            design.selection = Selection::Vehicle(vehicle.id);
+        }
+        design.apply(Edit::Vehicles(fleet));
+        settings.dock = Some(Dock::Traffic);
     }
     let tooltip = "When the forecast stops. Otherwise it runs until every trip could have ended, and every patrol gone round twice";
     table_ui(ui, "horizon", |ui| quantity_row(ui, "Stop after", tooltip, &mut horizon, 600.0));
-    if horizon != workspace.session.document().horizon {
-        workspace.apply(Edit::Horizon(horizon));
+    if horizon != design.session.document().horizon {
+        design.apply(Edit::Horizon(horizon));
     }
 }
 
@@ -107,8 +106,8 @@ fn stops_ui(ui: &mut Ui, document: &Document, vehicle: &mut Vehicle) {
     });
 }
 
-fn vehicle_ui(ui: &mut Ui, workspace: &mut Workspace, id: VehicleId, command: &mut Option<Command>) {
-    let document = workspace.session.document();
+pub fn vehicle_ui(ui: &mut Ui, design: &mut Design, traffic: &Traffic, id: VehicleId, command: &mut Option<Command>) {
+    let document = design.session.document();
     let Some(stored) = document.vehicles.get(id) else { return };
     let mut vehicle = stored.clone();
     table_ui(ui, "vehicle", |ui| {
@@ -137,18 +136,24 @@ fn vehicle_ui(ui: &mut Ui, workspace: &mut Workspace, id: VehicleId, command: &m
         ui.checkbox(&mut vehicle.slows, "Slows").on_hover_text("It slows for curves and grades");
         Command::Delete.button_ui(ui, command);
     });
-    let refusals = workspace.traffic.prediction.iter().flat_map(|prediction| &prediction.refusals);
+    let refusals = traffic.prediction.iter().flat_map(|prediction| &prediction.refusals);
     for refusal in refusals.filter(|refusal| refusal.id == id) {
         ui.colored_label(ui.visuals().error_fg_color, sentence(&refusal.to_string()));
     }
     if vehicle != *stored {
-        workspace.apply(Edit::Vehicles(document.vehicles.changed(|old| (old.id == id).then(|| vehicle.clone()))));
+        design.apply(Edit::Vehicles(document.vehicles.changed(|old| (old.id == id).then(|| vehicle.clone()))));
     }
 }
 
-fn travel_times_ui(ui: &mut Ui, workspace: &mut Workspace) {
-    let document = workspace.session.document();
-    let Some(origin) = workspace.traffic.origin.and_then(|id| document.place(id)) else {
+pub fn travel_times_ui(
+    ui: &mut Ui,
+    design: &mut Design,
+    settings: &mut Settings,
+    traffic: &Traffic,
+    test_drive: &mut TestDrive,
+) {
+    let document = design.session.document();
+    let Some(origin) = traffic.origin.and_then(|id| document.place(id)) else {
         ui.weak("The Place tool marks places to travel between.");
         return;
     };
@@ -158,26 +163,26 @@ fn travel_times_ui(ui: &mut Ui, workspace: &mut Workspace) {
             place_choice_ui(ui, label, document, &mut name)
         });
         field_row(ui, "At", "The test drive's speed", |ui, label| {
-            number_ui(ui, label, &mut workspace.settings.drive_speed_kmh, DRIVE_SPEEDS_KMH, " km/h");
-            ui.checkbox(&mut workspace.settings.drive_slows, "Slows").on_hover_text("Slow for curves and grades");
+            number_ui(ui, label, &mut settings.drive_speed_kmh, DRIVE_SPEEDS_KMH, " km/h");
+            ui.checkbox(&mut settings.drive_slows, "Slows").on_hover_text("Slow for curves and grades");
         });
     });
     if let Some(place) = document.place_named(&name).filter(|place| place.id != origin.id) {
-        workspace.selection = Selection::Place(place.id);
+        design.selection = Selection::Place(place.id);
     }
     let mut goal = None;
-    if workspace.traffic.travel_times.is_empty() {
+    if traffic.travel_times.is_empty() {
         ui.weak("No road leads from there to another place.");
     }
-    list_ui(ui, "times", &workspace.traffic.travel_times, |ui, to| {
+    list_ui(ui, "times", &traffic.travel_times, |ui, to| {
         let figures = RichText::new(format!("{}   {}", units::metres(to.length_m), units::clock(to.time_s))).small();
-        if row_ui(ui, false, &to.name, figures, "Drive there") {
+        if row_ui(ui, false, &to.name, figures, "Drive there").clicked() {
             goal = Some(Goal::Place(to.place));
         }
     });
     if let Some(goal) = goal {
-        workspace.park_car(start);
-        workspace.drive_to(goal);
-        workspace.settings.dock = Some(Dock::Drive);
+        test_drive.park_car(start, design);
+        test_drive.drive_to(goal, design, settings);
+        settings.dock = Some(Dock::Drive);
     }
 }

@@ -2,6 +2,7 @@
 
 use eframe::egui::{Align, Button, ComboBox, Layout, Popup, PopupCloseBehavior, Slider, Ui};
 
+use super::lambda::new_roads_ui;
 use crate::editor::colouring::Colouring;
 use crate::editor::commands::Command;
 use crate::editor::gesture::Tool;
@@ -29,9 +30,9 @@ pub fn view_bar_ui(ui: &mut Ui, workspace: &mut Workspace, command: &mut Option<
             ui.spacing_mut().item_spacing.x = 8.0;
             ui.separator();
             let layers = ui.button("Layers").on_hover_text("What the map shows");
-            Popup::menu(&layers)
-                .close_behavior(PopupCloseBehavior::CloseOnClickOutside)
-                .show(|ui| layers_ui(ui, workspace, command));
+            Popup::menu(&layers).close_behavior(PopupCloseBehavior::CloseOnClickOutside).show(|ui| {
+                layers_ui(ui, &mut workspace.settings, workspace.design.session.document().picture.is_some(), command)
+            });
             ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
                 ui.shrink_clip_rect(ui.max_rect());
                 tool_options_ui(ui, workspace);
@@ -40,8 +41,7 @@ pub fn view_bar_ui(ui: &mut Ui, workspace: &mut Workspace, command: &mut Option<
     });
 }
 
-fn layers_ui(ui: &mut Ui, workspace: &mut Workspace, command: &mut Option<Command>) {
-    let (settings, has_picture) = (&mut workspace.settings, workspace.session.document().picture.is_some());
+fn layers_ui(ui: &mut Ui, settings: &mut Settings, has_picture: bool, command: &mut Option<Command>) {
     ui.weak("Colour the ground by");
     for overlay in Overlay::ALL {
         let choice = ui.radio(settings.overlay == overlay, overlay.label()).on_hover_text("The legend gives its scale");
@@ -60,7 +60,8 @@ fn layers_ui(ui: &mut Ui, workspace: &mut Workspace, command: &mut Option<Comman
     }
     ui.separator();
     ui.checkbox(&mut settings.shows_contours, "Contours").on_hover_text("Lines of equal height");
-    ui.checkbox(&mut settings.shows_ellipses, "Ellipses").on_hover_text("The bounds on how far a road can stray");
+    ui.checkbox(&mut settings.shows_ellipses, "Detour limit").on_hover_text("How far a better road could stray");
+    ui.checkbox(&mut settings.shows_road_names, "Road names").on_hover_text("Along each road, where there is room");
     searched_ground_ui(ui, settings);
     ui.checkbox(&mut settings.shows_legend, "Legend").on_hover_text("A key to the map's colours");
 }
@@ -73,20 +74,27 @@ pub fn searched_ground_ui(ui: &mut Ui, settings: &mut Settings) {
 fn tool_options_ui(ui: &mut Ui, workspace: &mut Workspace) {
     ui.strong(Command::Use(workspace.tool).label());
     match workspace.tool {
+        Tool::Road => new_roads_ui(ui, workspace.design.session.document(), &mut workspace.settings),
         Tool::Zone => {
             zone_kind_ui(ui, &mut workspace.settings);
             size_ui(ui, workspace, "Radius", "The brush keeps its size on screen, so zoom in for fine work");
         }
         Tool::Sketch => {
-            size_ui(ui, workspace, "Leeway", "How far the road may stray from your line before it is pulled back")
+            size_ui(ui, workspace, "Leeway", "How far the road may stray from your line before it is pulled back");
+            new_roads_ui(ui, workspace.design.session.document(), &mut workspace.settings);
         }
         Tool::Place => {
             size_ui(ui, workspace, "Spacing", "A drag leaves no place nearer than this to another");
-            let is_connected = workspace.session.document().connect.is_some();
+            let is_connected = workspace.design.session.document().connect.is_some();
             let mut joins = is_connected || workspace.settings.joins_places;
             if ui.checkbox(&mut joins, "Join the network").on_hover_text("The same as “Connect places”").changed() {
                 workspace.settings.joins_places = joins;
-                workspace.apply(Edit::set_connect(joins.then(|| workspace.new_connect())));
+                workspace.design.apply(Edit::set_connect(
+                    joins.then(|| workspace.settings.new_connect(workspace.design.session.document())),
+                ));
+            }
+            if joins && !is_connected {
+                new_roads_ui(ui, workspace.design.session.document(), &mut workspace.settings);
             }
         }
         tool => drop(ui.weak(Command::Use(tool).tooltip())),

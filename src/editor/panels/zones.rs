@@ -1,36 +1,15 @@
-//! The list of zones, and the selected zone.
+//! The selected zone.
 
-use eframe::egui::{RichText, Ui};
+use eframe::egui::Ui;
 
 use crate::editor::commands::Command;
-use crate::editor::gesture::Tool;
+use crate::editor::design::Design;
 use crate::editor::linked::Linked;
-use crate::editor::selection::Selection;
-use crate::editor::theme;
-use crate::editor::widgets::{
-    choice_ui, field_row, list_ui, name_row, quantity_row, removable_file_ui, row_ui, table_ui,
-};
-use crate::editor::workspace::Workspace;
+use crate::editor::widgets::{choice_ui, field_row, name_row, quantity_row, removable_file_ui, table_ui};
 use crate::project::{DEFAULT_STRENGTH, Edit, ZoneId, ZoneKind};
 
-pub fn zones_ui(ui: &mut Ui, workspace: &mut Workspace) {
-    let document = std::sync::Arc::clone(workspace.session.document());
-    list_ui(ui, "zones", &document.zones, |ui, zone| {
-        let classes = if zone.classes.is_empty() { "all classes".into() } else { zone.classes.join(", ") };
-        let detail = RichText::new(classes).small().color(theme::on_panel(ui, theme::zone(zone.kind)));
-        if row_ui(ui, workspace.selection == Selection::Zone(zone.id), &zone.title(), detail, "Select it") {
-            (workspace.selection, workspace.settings.zone_kind) = (Selection::Zone(zone.id), zone.kind);
-        }
-    });
-    if ui.button("New zone").on_hover_text("An empty zone, to paint into or to give a mask image").clicked() {
-        let zone = document.new_zone(workspace.settings.zone_kind);
-        (workspace.selection, workspace.tool) = (Selection::Zone(zone.id), Tool::Zone);
-        workspace.apply(Edit::add_zone(zone));
-    }
-}
-
-pub fn zone_ui(ui: &mut Ui, workspace: &mut Workspace, id: ZoneId, command: &mut Option<Command>) {
-    let document = std::sync::Arc::clone(workspace.session.document());
+pub fn zone_ui(ui: &mut Ui, design: &mut Design, id: ZoneId, command: &mut Option<Command>) {
+    let document = std::sync::Arc::clone(design.session.document());
     let Some(stored) = document.zone(id) else { return };
     let (mut zone, choose_mask) = (stored.clone(), Command::Choose(Linked::ZoneMask(id)));
     table_ui(ui, "zone", |ui| {
@@ -69,7 +48,6 @@ pub fn zone_ui(ui: &mut Ui, workspace: &mut Workspace, id: ZoneId, command: &mut
         *command = Some(Command::Delete);
     }
     if zone != *stored {
-        workspace.settings.zone_kind = zone.kind;
-        workspace.apply(Edit::replace_zone(zone));
+        design.apply(Edit::replace_zone(zone));
     }
 }

@@ -168,6 +168,9 @@ impl ScaleDialog {
         }
         let window = Window::new("How large is this map?").collapsible(false).resizable(false).pivot(Align2::RIGHT_TOP);
         let mut is_open = true;
+        // In a field, Enter only finishes that field.
+        let is_entered = ctx.memory(|memory| memory.focused().is_none())
+            && ctx.input(|input| input.key_pressed(eframe::egui::Key::Enter));
         window.default_pos(map_rect.right_top() + vec2(-12.0, 12.0)).default_width(WIDTH_POINTS).show(ctx, |ui| {
             ui.set_width(WIDTH_POINTS);
             let (response, painter) = ui.allocate_painter(vec2(WIDTH_POINTS, 160.0), Sense::hover());
@@ -176,7 +179,9 @@ impl ScaleDialog {
             painter.add(self.thumbnail.mesh(response.rect.shrink(8.0), self.cell_m * self.cells(), self.stretch()));
             self.warnings_ui(ui);
             ui.horizontal(|ui| {
-                if ui.button("Use this scale").on_hover_text("It can be changed later, in the Project tab").clicked() {
+                if ui.button("Use this scale").on_hover_text("It can be changed later, in the Project tab").clicked()
+                    || is_entered
+                {
                     session.history.apply(self.edit(session.document()));
                     is_open = false;
                 }

@@ -4,7 +4,7 @@ use eframe::egui::Rect;
 
 use crate::editor::orbit::View;
 use crate::editor::settings::Viewpoint;
-use crate::editor::workspace::Trip;
+use crate::editor::test_drive::Trip;
 use crate::terrain::Heightmap;
 
 /// How far along the course from the car, and how far above it.

@@ -1,10 +1,11 @@
 //! What the pointer does in the 3D view.
 
-use eframe::egui::{CursorIcon, PointerButton, Response, Ui};
-use glam::Vec3Swizzles;
+use eframe::egui::{CursorIcon, Key, PointerButton, Response, Ui};
+use glam::{DVec3, Vec3Swizzles};
 
 use super::following;
 use crate::editor::camera::scroll_zoom;
+use crate::editor::design::Design;
 use crate::editor::orbit::View;
 use crate::editor::selection::Selection;
 use crate::editor::settings::{Viewpoint, Views};
@@ -12,17 +13,26 @@ use crate::editor::workspace::Workspace;
 
 /// Returns the view to draw.
 pub fn take_input(ui: &Ui, response: &Response, workspace: &mut Workspace) -> View {
-    let Workspace { camera, orbit, session, settings, selection, .. } = workspace;
+    let Workspace { design: Design { session, selection, .. }, camera, orbit, settings, .. } = workspace;
     let terrain = session.terrain();
     if settings.views == Views::Scene {
         camera.frame(response.rect, terrain.heights().extent_m());
-        (workspace.pointer, workspace.map_hover_m) = (None, None);
+        (workspace.hover.pointer, workspace.hover.map_m) = (None, None);
     }
-    workspace.is_over_scene = response.hovered();
+    let is_flying = response.is_pointer_button_down_on() && ui.input(|input| input.pointer.secondary_down());
+    workspace.hover.is_over_scene = response.hovered() || is_flying;
     if response.hovered() && scroll_zoom(ui) != 1.0 {
         camera.zoom(scroll_zoom(ui), camera.screen().center(), terrain.heights());
     }
-    if response.dragged_by(PointerButton::Primary) && !ui.input(|input| input.modifiers.shift) {
+    if is_flying {
+        let step_s = ui.input(|input| {
+            let axis = |[back, on]: [Key; 2]| f64::from(input.key_down(on)) - f64::from(input.key_down(back));
+            let pace = f64::from(input.stable_dt.min(0.1)) * if input.modifiers.shift { 3.0 } else { 1.0 };
+            pace * DVec3::from([[Key::A, Key::D], [Key::S, Key::W], [Key::Q, Key::E]].map(axis))
+        });
+        orbit.fly(camera, terrain, response.rect, response.drag_delta(), step_s);
+        ui.ctx().request_repaint();
+    } else if response.dragged_by(PointerButton::Primary) && !ui.input(|input| input.modifiers.shift) {
         orbit.turn(response.drag_delta());
     } else if response.dragged() {
         orbit.pan(camera, response.drag_delta());

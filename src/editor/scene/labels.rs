@@ -1,20 +1,23 @@
-//! What is drawn flat over the 3D view: names, the selected road's cursor, and a compass.
+//! What is drawn flat over the 3D view: names, problems, the selected road's cursor, and a compass.
 
 use eframe::egui::{Align2, Color32, FontId, Painter, Stroke, vec2};
 use glam::{DVec3, Vec3Swizzles};
 
+use crate::editor::label_placer::{LabelPlacer, LabelSpot};
 use crate::editor::orbit::{View, ground_or_water_m};
-use crate::editor::paint::{halo_text, label_galley, plate_colour, ring, text_colour};
-use crate::editor::room::{Room, Spot};
+use crate::editor::paint::{halo_text, label_galley, plate_colour, ring, text_colour, warning_sign};
 use crate::editor::theme;
 use crate::editor::workspace::Workspace;
 
+use crate::solve::{RoadProblem, Solution};
+
+const MAX_SIGNS: usize = 40;
 const MAX_NAMES: usize = 16;
 const PIN_POINTS: f32 = 22.0;
 
 pub fn paint_labels(painter: &Painter, workspace: &Workspace, view: &View) {
-    let (terrain, mut room) = (workspace.session.terrain(), Room::new(view.screen));
-    let mut places: Vec<_> = (workspace.session.document().places.iter())
+    let (terrain, mut room) = (workspace.design.session.terrain(), LabelPlacer::new(view.screen));
+    let mut places: Vec<_> = (workspace.design.session.document().places.iter())
         .map(|place| (place, place.at.extend(ground_or_water_m(terrain, place.at))))
         .filter(|&(_, point)| view.sees(point, 0.0))
         .collect();
@@ -25,19 +28,36 @@ pub fn paint_labels(painter: &Painter, workspace: &Workspace, view: &View) {
         let Some(projection) = view.screen_from_map(point).filter(|_| !is_hidden) else { continue };
         let head = projection - vec2(0.0, PIN_POINTS);
         let galley = label_galley(painter, place.name.clone(), 14.0);
-        if let Some(rect) = room.claim(galley.size(), &[Spot { at: head, anchor: Align2::CENTER_BOTTOM }], |_| true) {
-            let colour = if workspace.selection.has_place(place.id) { theme::ACCENT } else { Color32::WHITE };
+        if let Some(rect) =
+            room.claim(galley.size(), &[LabelSpot { at: head, anchor: Align2::CENTER_BOTTOM }], |_| true)
+        {
+            let colour = if workspace.design.selection.has_place(place.id) { theme::ACCENT } else { Color32::WHITE };
             painter.line_segment([projection, head], Stroke::new(1.4, colour));
-            halo_text(painter, rect.min, galley, theme::INK);
+            halo_text(painter, rect.min, 0.0, galley, theme::INK);
         }
     }
-    let laid = workspace.selected_laid();
-    if let Some((laid, distance_m)) = laid.zip(workspace.profile_hover_m.or(workspace.map_hover_m))
+    let laid = workspace.design.selected_whole();
+    if let Some((laid, distance_m)) = laid.zip(workspace.hover.along_road_m())
         && let Some(at) = view.screen_from_map(laid.alignment.spline.point_at(distance_m))
     {
         ring(painter, at, 8.0, theme::ACCENT);
     }
+    for point in problem_points(&workspace.design.session.solution).take(MAX_SIGNS) {
+        view.screen_from_map(point).into_iter().for_each(|at| warning_sign(painter, at - vec2(0.0, 12.0)));
+    }
     paint_compass(painter, view);
+}
+
+/// Where a limit is broken, or a search got stuck.
+fn problem_points(solution: &Solution) -> impl Iterator<Item = DVec3> {
+    solution.roads.iter().flat_map(|road| {
+        let broken = road
+            .laid()
+            .into_iter()
+            .flat_map(|laid| road.violations.iter().map(|own| laid.alignment.spline.point_at(own.from_m)));
+        let stuck = road.problem().and_then(RoadProblem::blocked_at);
+        broken.chain(stuck.map(|at| at.extend(ground_or_water_m(&solution.terrain.ground, at))))
+    })
 }
 
 fn paint_compass(painter: &Painter, view: &View) {

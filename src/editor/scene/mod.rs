@@ -21,21 +21,21 @@ use super::orbit::{View, ground_or_water_m};
 use super::paint::picture;
 use super::settings::Viewpoint;
 use super::workspace::Workspace;
-use renderer::{Frame, GpuTile, Renderer};
-use tiler::{Order, Placed, Tiler};
+use renderer::{GpuTile, Renderer, SceneFrame};
+use tiler::{Placed, TileOrder, Tiler};
 
 const MAX_VEHICLES: usize = 200;
 
 pub enum Scene {
     /// Nothing is asked of the GPU until the view is first shown.
     Unopened(Option<RenderState>),
-    Open(Box<Stage>),
+    Open(Box<OpenScene>),
     Unavailable(String),
 }
 
-pub struct Stage {
+pub struct OpenScene {
     renderer: Renderer,
-    tiler: Background<Order, Result<Vec<Placed<GpuTile>>, String>>,
+    tiler: Background<TileOrder, Result<Vec<Placed<GpuTile>>, String>>,
     tiles: Vec<Placed<GpuTile>>,
     /// What the renderer's image shows.
     drawn: Option<Drawn>,
@@ -57,7 +57,7 @@ impl Scene {
     pub fn ui(&mut self, ui: &mut Ui, workspace: &mut Workspace) {
         if let Self::Unopened(gpu) = self {
             let stage =
-                gpu.take().ok_or("there is no graphics device".into()).and_then(|gpu| Stage::new(ui.ctx(), gpu));
+                gpu.take().ok_or("there is no graphics device".into()).and_then(|gpu| OpenScene::new(ui.ctx(), gpu));
             *self = stage.map_or_else(Self::Unavailable, |stage| Self::Open(Box::new(stage)));
         }
         match self {
@@ -79,7 +79,7 @@ impl Scene {
     }
 }
 
-impl Stage {
+impl OpenScene {
     fn new(ctx: &Context, gpu: RenderState) -> Result<Self, String> {
         let renderer = Renderer::new(gpu)?;
         let (mut tiler, upload) = (Tiler::new(), renderer.uploader());
@@ -93,7 +93,7 @@ impl Stage {
             return Ok(());
         }
         let view = input::take_input(ui, &response, workspace);
-        let (terrain, solution) = (workspace.session.terrain(), Same::of(&workspace.session.solution));
+        let (terrain, solution) = (workspace.design.session.terrain(), Same::of(&workspace.design.session.solution));
         let look =
             workspace.scenery.look(&workspace.settings).filter(|look| look.terrain == Same::of(&solution.terrain));
         if self
@@ -106,7 +106,7 @@ impl Stage {
             self.drawn = None;
         }
         if let Some(look) = look {
-            self.tiler.want(Some(Order { solution, look, view }));
+            self.tiler.want(Some(TileOrder { solution, look, view }));
         }
         if let Some(tiles) = self.tiler.take() {
             (self.tiles, self.drawn) = (tiles?, None);
@@ -114,8 +114,13 @@ impl Stage {
         let (mut props, mut water) = (Vec::new(), Vec::new());
         if !self.tiles.is_empty() {
             props::add_water(&mut water, terrain);
-            if let Some(road) = workspace.selected_laid().filter(|_| !is_following(workspace)) {
-                props::add_edging(&mut props, road, &view);
+            for (road, laid) in
+                workspace.design.session.solution.roads.iter().filter_map(|road| Some((road, road.laid()?)))
+            {
+                let is_edged = workspace.design.selection.road_id().is_some()
+                    && workspace.design.is_selected(road)
+                    && !is_following(workspace);
+                (if is_edged { props::add_edging } else { props::add_far_line })(&mut props, laid, &view);
             }
             add_vehicles(&mut props, workspace, &view);
         }
@@ -124,7 +129,7 @@ impl Stage {
         let wanted = Drawn { view, size_pixels, props: bytemuck::cast_slice(&props).to_vec() };
         if self.drawn.as_ref() != Some(&wanted) {
             let above_m = view.eye.z - ground_or_water_m(terrain, view.eye.xy());
-            self.renderer.draw(&Frame {
+            self.renderer.draw(&SceneFrame {
                 view,
                 size_pixels,
                 near_m: (0.01 * above_m).max(0.2),
@@ -147,7 +152,7 @@ fn is_following(workspace: &Workspace) -> bool {
     workspace.test_drive.trip.is_some() && workspace.settings.viewpoint != Viewpoint::Orbit
 }
 
-fn add_vehicles(props: &mut Vec<tile::Vertex>, workspace: &Workspace, view: &View) {
+fn add_vehicles(props: &mut Vec<tile::GpuVertex>, workspace: &Workspace, view: &View) {
     let is_inside = is_following(workspace) && workspace.settings.viewpoint == Viewpoint::Driver;
     let car = workspace.test_drive.car().filter(|_| !is_inside);
     let in_view = workspace.sightings().map(|seen| seen.body).filter(|body| view.sees(body.at, body.diameter_m));

@@ -3,12 +3,12 @@
 use eframe::egui_wgpu::RenderState;
 use eframe::wgpu::{self, BindingType, TextureFormat};
 
-use super::tile::Vertex;
+use super::tile::GpuVertex;
 
 /// The only format that egui shows.
 pub const COLOUR: TextureFormat = TextureFormat::Rgba8Unorm;
 pub const DEPTH: TextureFormat = TextureFormat::Depth32Float;
-/// The shader's `Frame`.
+/// The shader's `SceneFrame`.
 const UNIFORM_BYTES: u64 = 9 * 16;
 
 pub struct Pipelines {
@@ -23,7 +23,7 @@ pub struct Pipelines {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum Pass {
+enum DrawPass {
     Ground,
     Solid,
     Water,
@@ -75,8 +75,10 @@ impl Pipelines {
         });
         let module = device.create_shader_module(wgpu::include_wgsl!("../../../assets/shaders/scene.wgsl"));
         let layouts = [Some(&frame_layout), Some(&tile_layout)];
-        let [ground, solid, water, sky] = [Pass::Ground, Pass::Solid, Pass::Water, Pass::Sky]
-            .map(|pass| pass.pipeline(device, &module, &layouts[..if pass == Pass::Ground { 2 } else { 1 }], samples));
+        let [ground, solid, water, sky] =
+            [DrawPass::Ground, DrawPass::Solid, DrawPass::Water, DrawPass::Sky].map(|pass| {
+                pass.pipeline(device, &module, &layouts[..if pass == DrawPass::Ground { 2 } else { 1 }], samples)
+            });
         Self { samples, uniforms, frame, tile_layout, ground, solid, water, sky }
     }
 }
@@ -92,7 +94,7 @@ fn bind_layout(device: &wgpu::Device, types: &[BindingType]) -> wgpu::BindGroupL
     device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: None, entries: &entries })
 }
 
-impl Pass {
+impl DrawPass {
     fn pipeline(
         self,
         device: &wgpu::Device,
@@ -107,7 +109,7 @@ impl Pass {
             Self::Sky => "sky",
         };
         let vertices = [Some(wgpu::VertexBufferLayout {
-            array_stride: size_of::<Vertex>() as u64,
+            array_stride: size_of::<GpuVertex>() as u64,
             step_mode: wgpu::VertexStepMode::Vertex,
             attributes: &wgpu::vertex_attr_array![0 => Float32x3, 1 => Float32x3, 2 => Float32x2, 3 => Unorm8x4],
         })];

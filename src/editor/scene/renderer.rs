@@ -7,7 +7,7 @@ use eframe::wgpu::{self, TextureFormat, TextureUsages};
 use glam::{Mat4, Vec4};
 
 use super::pipelines::{COLOUR, DEPTH, Pipelines};
-use super::tile::{Parts, TileData, Vertex};
+use super::tile::{GpuVertex, Parts, TileData};
 use super::tiler::Placed;
 use crate::editor::orbit::View;
 use crate::terrain::SUN;
@@ -22,11 +22,11 @@ pub struct GpuTile {
 pub struct Renderer {
     gpu: RenderState,
     pipelines: Pipelines,
-    target: Option<Target>,
+    target: Option<RenderTarget>,
     image: Option<TextureId>,
 }
 
-struct Target {
+struct RenderTarget {
     size: [u32; 2],
     resolved: wgpu::TextureView,
     multisampled: Option<wgpu::TextureView>,
@@ -34,15 +34,15 @@ struct Target {
 }
 
 /// One picture's contents.
-pub struct Frame<'a> {
+pub struct SceneFrame<'a> {
     pub view: View,
     pub size_pixels: [u32; 2],
     pub near_m: f64,
     pub haze_per_m: f64,
     pub tiles: &'a [Placed<GpuTile>],
     /// Lists of triangles.
-    pub props: &'a [Vertex],
-    pub water: &'a [Vertex],
+    pub props: &'a [GpuVertex],
+    pub water: &'a [GpuVertex],
 }
 
 fn texture_descriptor(
@@ -112,7 +112,7 @@ impl Renderer {
         self.image
     }
 
-    pub fn draw(&mut self, frame: &Frame) -> Result<(), String> {
+    pub fn draw(&mut self, frame: &SceneFrame) -> Result<(), String> {
         let device = self.gpu.device.clone();
         guarded(&device, || {
             let size = frame.size_pixels.map(|side| side.clamp(1, device.limits().max_texture_dimension_2d));
@@ -123,7 +123,7 @@ impl Renderer {
         })
     }
 
-    fn new_target(&mut self, size: [u32; 2]) -> Target {
+    fn new_target(&mut self, size: [u32; 2]) -> RenderTarget {
         let (device, samples) = (&self.gpu.device, self.pipelines.samples);
         let attachment = |format, samples, usage: TextureUsages| {
             let descriptor = texture_descriptor(size, format, samples, usage | TextureUsages::RENDER_ATTACHMENT);
@@ -135,10 +135,10 @@ impl Renderer {
             None => self.image = Some(egui.register_native_texture(device, &resolved, wgpu::FilterMode::Linear)),
         }
         let multisampled = (samples > 1).then(|| attachment(COLOUR, samples, TextureUsages::empty()));
-        Target { size, resolved, multisampled, depth: attachment(DEPTH, samples, TextureUsages::empty()) }
+        RenderTarget { size, resolved, multisampled, depth: attachment(DEPTH, samples, TextureUsages::empty()) }
     }
 
-    fn encode(&self, frame: &Frame, target: &Target) {
+    fn encode(&self, frame: &SceneFrame, target: &RenderTarget) {
         let (RenderState { device, queue, .. }, pipelines, view) = (&self.gpu, &self.pipelines, &frame.view);
         let Mat4 { x_axis, y_axis, z_axis, w_axis } = view.clip_from_eye(frame.near_m).as_mat4();
         let [right, up] = view.half_sides().map(|side| side.extend(0.0).as_vec4());

@@ -9,12 +9,15 @@ use rustc_hash::FxHashMap;
 use tiny_skia::Pixmap;
 
 use super::quadtree::Key;
+use crate::editor::background::Same;
 use crate::editor::layers::stroke_road;
 use crate::editor::scenery::Look;
+use crate::editor::theme;
+use crate::project::ZoneKind;
 use crate::road::{Class, LaidRoad, SpanKind};
 use crate::surface;
-use crate::surface::{Carver, Layer, Material, Surface};
-use crate::terrain::{Heightmap, Shot};
+use crate::surface::{Carver, Material, PaintLayer, Surface};
+use crate::terrain::{Heightmap, Region, Shot};
 
 const TEXELS_PER_CELL: f64 = 4.0;
 /// On a coarser grid the hole for a tunnel would be larger than its portal.
@@ -26,7 +29,7 @@ const CONCRETE: [u8; 4] = [176, 172, 164, 0];
 /// The shader says what `uv` and `paint` mean for ground and for solids.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
-pub struct Vertex {
+pub struct GpuVertex {
     pub position: [f32; 3],
     pub normal: [f32; 3],
     pub uv: [f32; 2],
@@ -35,7 +38,7 @@ pub struct Vertex {
 
 #[derive(Default)]
 pub struct TileData {
-    pub vertices: Vec<Vertex>,
+    pub vertices: Vec<GpuVertex>,
     pub indices: Vec<u32>,
     pub parts: Parts,
     pub texture_size: [usize; 2],
@@ -52,11 +55,17 @@ pub struct Parts {
 }
 
 /// How roads appear on a tile.
-pub enum Roads<'a> {
+pub enum TileRoads<'a> {
     /// Carved and meshed. The paints are by the surface's numbers for its classes.
     Built { surface: &'a Surface<'a>, carver: &'a Carver<'a>, paints: &'a [[u8; 4]] },
     /// From afar, as lines in the texture.
     Painted(Vec<&'a LaidRoad>),
+}
+
+#[derive(PartialEq)]
+pub struct ZonePatch {
+    pub kind: ZoneKind,
+    pub region: Same<Region>,
 }
 
 /// A colour, and the shader's number for its markings.
@@ -68,7 +77,7 @@ pub fn paint_of(class: &Class) -> [u8; 4] {
     }
 }
 
-pub fn build(key: Key, look: &Look, roads: &Roads) -> TileData {
+pub fn build(key: Key, look: &Look, roads: &TileRoads, zones: &[ZonePatch]) -> TileData {
     let pyramid = look.shader.pyramid();
     let [min, max] = key.bounds(pyramid);
     let metres_per_pixel = key.heights(pyramid).cell_m().max_element() / TEXELS_PER_CELL;
@@ -82,13 +91,14 @@ pub fn build(key: Key, look: &Look, roads: &Roads) -> TileData {
     };
     let texels = look.shader.render_unlit(&look.terrain.ground, &shot, look.tint());
     let mut tile = TileData { texture_size: shot.size, texels, ..TileData::default() };
+    zones.iter().for_each(|zone| tile.paint_zone(&shot, zone));
     match roads {
-        Roads::Built { surface, carver, paints } => {
+        TileRoads::Built { surface, carver, paints } => {
             let [first, last] = key.samples(pyramid);
             tile.add_ground(key, look, &shot, carver.tile([first - 1, last + 1]).as_ref());
             tile.add_solids(surface, [min, max], paints);
         }
-        Roads::Painted(roads) => {
+        TileRoads::Painted(roads) => {
             tile.add_ground(key, look, &shot, None);
             tile.paint_roads(&shot, roads);
         }
@@ -97,7 +107,7 @@ pub fn build(key: Key, look: &Look, roads: &Roads) -> TileData {
 }
 
 impl TileData {
-    fn add_ground(&mut self, key: Key, look: &Look, shot: &Shot, carved: Option<&surface::Tile>) {
+    fn add_ground(&mut self, key: Key, look: &Look, shot: &Shot, carved: Option<&surface::CarvedTile>) {
         let pyramid = look.shader.pyramid();
         let (heights, [first, last], [_, max]) = (key.heights(pyramid), key.samples(pyramid), key.bounds(pyramid));
         let size = last - first + 1;
@@ -162,7 +172,7 @@ impl TileData {
                             let vertex = mesh.vertices[index as usize];
                             let [position, normal] =
                                 [vertex.position, vertex.normal].map(|vector| vector.as_vec3().into());
-                            self.vertices.push(Vertex { position, normal, uv: vertex.uv.as_vec2().into(), paint });
+                            self.vertices.push(GpuVertex { position, normal, uv: vertex.uv.as_vec2().into(), paint });
                             self.vertices.len() as u32 - 1
                         })
                     }));
@@ -170,6 +180,20 @@ impl TileData {
             }
         }
         self.parts.solids = start..self.indices.len() as u32;
+    }
+
+    fn paint_zone(&mut self, shot: &Shot, ZonePatch { kind, region }: &ZonePatch) {
+        for (row, texels) in self.texels.chunks_mut(shot.size[0]).enumerate() {
+            for run in region.runs_at(shot.north_west.y - (row as f64 + 0.5) * shot.metres_per_pixel) {
+                let [first, end] = [run.from_m, run.to_m].map(|x_m| {
+                    (((x_m - shot.north_west.x) / shot.metres_per_pixel).round() as usize).min(shot.size[0])
+                });
+                for [red, green, blue, _] in &mut texels[first..end] {
+                    [*red, *green, *blue, _] =
+                        Color32::from_rgb(*red, *green, *blue).lerp_to_gamma(theme::zone(*kind), 0.4).to_array();
+                }
+            }
+        }
     }
 
     fn paint_roads(&mut self, shot: &Shot, roads: &[&LaidRoad]) {
@@ -189,7 +213,13 @@ impl TileData {
     }
 }
 
-fn ground_vertex(heights: &Heightmap, carved: Option<&surface::Tile>, sample: IVec2, at: DVec2, uv: DVec2) -> Vertex {
+fn ground_vertex(
+    heights: &Heightmap,
+    carved: Option<&surface::CarvedTile>,
+    sample: IVec2,
+    at: DVec2,
+    uv: DVec2,
+) -> GpuVertex {
     let last = IVec2::new(heights.cols() as i32, heights.rows() as i32) - 1;
     let height_m = |sample: IVec2| {
         let sample = sample.clamp(IVec2::ZERO, last);
@@ -199,7 +229,7 @@ fn ground_vertex(heights: &Heightmap, carved: Option<&surface::Tile>, sample: IV
     let gradient = DVec2::new(rise_m(IVec2::X), rise_m(IVec2::Y)) / heights.cell_m();
     let paint = carved.map_or([0; 4], |tile| {
         let [road, shoulder, hole] =
-            [Layer::Road, Layer::Shoulder, Layer::Holes].map(|layer| tile.layer(layer, sample));
+            [PaintLayer::Road, PaintLayer::Shoulder, PaintLayer::Holes].map(|layer| tile.layer(layer, sample));
         let cell_m = heights.cell_m().max_element();
         let hole = if cell_m <= COARSEST_HOLED_CELL_M { hole } else { 0 };
         // Bare earth fades in with depth, since a sharp edge would show the grid.
@@ -208,5 +238,5 @@ fn ground_vertex(heights: &Heightmap, carved: Option<&surface::Tile>, sample: IV
         [bare.saturating_mul(3).saturating_add(bed), bare, bed, hole]
     });
     let normal = (-gradient).extend(1.0).normalize_or(DVec3::Z).as_vec3().into();
-    Vertex { position: at.as_vec2().extend(height_m(sample)).into(), normal, uv: uv.as_vec2().into(), paint }
+    GpuVertex { position: at.as_vec2().extend(height_m(sample)).into(), normal, uv: uv.as_vec2().into(), paint }
 }

@@ -7,7 +7,7 @@ use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::quadtree::{Key, choose};
-use super::tile::{self, Roads, SIDES, TileData};
+use super::tile::{self, SIDES, TileData, TileRoads, ZonePatch};
 use crate::editor::background::Same;
 use crate::editor::orbit::View;
 use crate::editor::scenery::Look;
@@ -21,7 +21,7 @@ const COARSEST_BUILT_CELL_M: f64 = 20.0;
 const SPARE_TILES: usize = 200;
 
 #[derive(Clone, PartialEq)]
-pub struct Order {
+pub struct TileOrder {
     pub solution: Same<Solution>,
     pub look: Look,
     pub view: View,
@@ -56,6 +56,7 @@ struct Kept<T> {
 struct Contents {
     roads: Vec<Same<LaidRoad>>,
     pads: Vec<(DVec3, f64)>,
+    zones: Vec<ZonePatch>,
 }
 
 struct Missing {
@@ -69,7 +70,7 @@ impl<T: Send + Sync> Tiler<T> {
         Self { look: None, kept: FxHashMap::default(), orders: 0 }
     }
 
-    pub fn tiles(&mut self, order: &Order, finish: &Finish<T>) -> Result<Vec<Placed<T>>, String> {
+    pub fn tiles(&mut self, order: &TileOrder, finish: &Finish<T>) -> Result<Vec<Placed<T>>, String> {
         if self.look.replace(order.look.clone()).as_ref() != Some(&order.look) {
             self.kept.clear();
         }
@@ -100,7 +101,7 @@ impl<T: Send + Sync> Tiler<T> {
         Ok(placed)
     }
 
-    fn missing(&self, order: &Order, input: &SurfaceInput, keys: &[Key]) -> Vec<Missing> {
+    fn missing(&self, order: &TileOrder, input: &SurfaceInput, keys: &[Key]) -> Vec<Missing> {
         let pyramid = order.look.shader.pyramid();
         let laid: Vec<&Arc<LaidRoad>> = order.solution.roads.iter().filter_map(|road| road.laid()).collect();
         let missing = |&key: &Key| {
@@ -110,6 +111,14 @@ impl<T: Send + Sync> Tiler<T> {
             let contents = Contents {
                 roads: roads.iter().map(|&index| Same::of(laid[index])).collect(),
                 pads: input.pads_near(bounds).map(|pad| (pad.centre, pad.radius_m)).collect(),
+                zones: order
+                    .solution
+                    .zoned
+                    .zones
+                    .iter()
+                    .filter(|painted| painted.region.area_m2(bounds) > 0.0)
+                    .map(|painted| ZonePatch { kind: painted.zone.kind, region: Same::of(&painted.region) })
+                    .collect(),
             };
             self.kept.get(&key).is_none_or(|kept| kept.contents != contents).then_some(Missing { key, roads, contents })
         };
@@ -133,12 +142,12 @@ impl<T: Send + Sync> Tiler<T> {
             levels.into_par_iter().map(|level| (level, surface.carver(&pyramid.levels()[level], 0.0))).collect();
         let mut paints = vec![[0; 4]; input.classes.len()];
         input.roads.iter().rev().for_each(|&(road, class)| paints[class] = tile::paint_of(&road.request.class));
-        let build = |Missing { key, roads, contents }| {
+        let build = |Missing { key, roads, contents }: Missing| {
             let roads = match carvers.get(&key.level) {
-                Some(carver) => Roads::Built { surface: &surface, carver, paints: &paints },
-                None => Roads::Painted(roads.iter().map(|&index| input.roads[index].0).collect()),
+                Some(carver) => TileRoads::Built { surface: &surface, carver, paints: &paints },
+                None => TileRoads::Painted(roads.iter().map(|&index| input.roads[index].0).collect()),
             };
-            let data = tile::build(key, look, &roads);
+            let data = tile::build(key, look, &roads, &contents.zones);
             let points = || {
                 data.indices.iter().map(|&index| glam::Vec3::from(data.vertices[index as usize].position).as_dvec3())
             };

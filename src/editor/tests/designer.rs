@@ -80,11 +80,11 @@ impl Designer {
     }
 
     pub fn document(&self) -> &Document {
-        self.workspace().session.document()
+        self.workspace().design.session.document()
     }
 
     pub fn road(&self) -> Arc<LaidRoad> {
-        Arc::clone(self.workspace().session.solution.laid(self.document().roads[0].id).unwrap())
+        Arc::clone(self.workspace().design.session.solution.laid(self.document().roads[0].id).unwrap())
     }
 
     pub fn path(&self, name: &str) -> PathBuf {
@@ -137,7 +137,7 @@ impl Designer {
     }
 
     pub fn choose_class(&mut self, name: &str) {
-        self.harness.get_by_role_and_label(Role::ComboBox, "Class").click();
+        self.harness.get_by_role_and_label(Role::ComboBox, "New roads").click();
         self.settle();
         self.choose(name);
     }
@@ -153,11 +153,18 @@ impl Designer {
     }
 
     pub fn shapes(&self) -> Vec<crate::road::Alignment> {
-        self.workspace().session.solution.roads.iter().map(|road| road.laid().unwrap().alignment.clone()).collect()
+        self.workspace()
+            .design
+            .session
+            .solution
+            .roads
+            .iter()
+            .map(|road| road.laid().unwrap().alignment.clone())
+            .collect()
     }
 
     pub fn point_on_road(&self, share: f64) -> [f64; 2] {
-        let spline = &self.workspace().session.solution.roads[0].laid().unwrap().alignment.spline;
+        let spline = &self.workspace().design.session.solution.roads[0].laid().unwrap().alignment.spline;
         spline.point_at(share * spline.length()).truncate().into()
     }
 

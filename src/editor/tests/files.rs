@@ -36,7 +36,7 @@ fn a_dropped_heightmap_opens() {
     fs::write(&path, vec![7; 2 * 40 * 40]).unwrap();
     designer.harness.input_mut().dropped_files.push(Arc::new(Dropped(path)));
     designer.settle();
-    assert_eq!(designer.workspace().session.terrain().heights().cols(), 40);
+    assert_eq!(designer.workspace().design.session.terrain().heights().cols(), 40);
     assert!(designer.shows("Use this scale"));
 }
 
@@ -57,11 +57,11 @@ fn a_file_that_will_not_open_leaves_the_document_alone() {
 #[test]
 fn the_demo_opens_with_its_roads_laid_and_saves_with_its_terrain() {
     let mut designer = Designer::opening(OpenRequest::Demo, TempDir::new().unwrap());
-    let demo = Arc::clone(&designer.workspace().session.solution);
+    let demo = Arc::clone(&designer.workspace().design.session.solution);
     assert!(demo.roads.len() >= 3 && demo.roads.iter().all(|road| road.laid().is_some()));
     designer.press(Modifiers::COMMAND, Key::S);
     designer.type_path("mine");
-    assert!(!designer.workspace().session.has_unsaved_changes());
+    assert!(!designer.workspace().design.session.has_unsaved_changes());
     assert_eq!(
         project::open(&designer.path("mine.switchback"), &Default::default())
             .unwrap()

@@ -16,7 +16,7 @@ fn a_file_with_no_scale_is_asked_about_and_can_be_smoothed_and_rescaled() {
     let mut designer = Designer::opening(eight_bit_ramp(&folder), folder);
     assert!(designer.shows("the ground is terraced"));
     ["Unity", "Smooth the terraces", "Use this scale"].into_iter().for_each(|label| designer.click(label));
-    let heights = Arc::clone(designer.workspace().session.terrain().heights());
+    let heights = Arc::clone(designer.workspace().design.session.terrain().heights());
     assert_eq!(heights.extent_m(), DVec2::splat(1000.0));
     assert!(
         [401.0, 403.0].iter().all(|&x| (heights.gradient_at([x, 500.0].into()).x - 600.0 / 255.0 / 4.0).abs() < 0.01)
@@ -26,7 +26,7 @@ fn a_file_with_no_scale_is_asked_about_and_can_be_smoothed_and_rescaled() {
     designer.tap(&[[300.0, 600.0]]);
     ["Project", "Size and heights…", "Unreal", "Use this scale"].into_iter().for_each(|label| designer.click(label));
     assert_near(&designer.document().places[0].at.to_array(), [150.0, 300.0]);
-    assert!((designer.workspace().session.terrain().heights().height_at(DVec2::ZERO) + 256.0).abs() < 1.1);
+    assert!((designer.workspace().design.session.terrain().heights().height_at(DVec2::ZERO) + 256.0).abs() < 1.1);
 }
 
 #[test]
@@ -69,7 +69,7 @@ fn a_heightmap_is_still_watched_after_its_folder_is_made_again() {
         designer.wait_until(|designer| designer.shows("old ground is kept"));
         export(height_m);
         designer.wait_until(|designer| designer.shows("Reloaded") && !designer.shows("old ground is kept"));
-        assert_eq!(designer.workspace().session.terrain().heights().height_at(DVec2::ONE), height_m);
+        assert_eq!(designer.workspace().design.session.terrain().heights().height_at(DVec2::ONE), height_m);
     }
 }
 
@@ -128,17 +128,17 @@ fn a_stopped_search_exports_nothing_and_can_be_resumed() {
     let mut designer = Designer::on_a_hill();
     designer.lay_road();
     let workspace = designer.workspace_mut();
-    workspace.set_class("rail".into());
-    workspace.session.sync();
-    workspace.session.stop();
+    workspace.design.set_class("rail");
+    workspace.design.session.sync();
+    workspace.design.session.stop();
     designer.settle();
-    assert!(designer.workspace().session.failure.as_ref().is_some_and(|failure| failure.contains("stopped")));
+    assert!(designer.workspace().design.session.failure.as_ref().is_some_and(|failure| failure.contains("stopped")));
     designer.click("Export");
     designer.choose("Splines as JSON");
     designer.type_path("roads");
     assert!(designer.shows("Nothing was exported") && !designer.path("roads.json").exists());
     designer.click("Resume");
-    assert!(designer.road().request.class.is_railway && designer.workspace().session.solution.is_final);
+    assert!(designer.road().request.class.is_railway && designer.workspace().design.session.solution.is_final);
 }
 
 #[test]
@@ -150,7 +150,7 @@ fn an_edit_in_a_panel_outlives_a_half_drawn_road() {
     ["Unity", "Use this scale"].into_iter().for_each(|label| designer.click(label));
     designer.hover([300.0, 100.0]);
     assert!(designer.document().roads.is_empty());
-    assert_eq!(designer.workspace().session.terrain().heights().extent_m(), DVec2::splat(1000.0));
+    assert_eq!(designer.workspace().design.session.terrain().heights().extent_m(), DVec2::splat(1000.0));
 }
 
 #[test]
@@ -162,10 +162,11 @@ fn a_locked_road_and_the_water_keep_their_ground_in_a_new_height_range() {
     designer.tap(&[[100.0, 100.0], [100.0, 400.0]]);
     designer.press(Modifiers::COMMAND, Key::L);
     let mut terrain = designer.document().terrain.clone();
-    terrain.water_level = Some(designer.workspace().session.terrain().heights().height_at([40.0, 0.0].into()));
-    designer.workspace_mut().apply(project::Edit::set_terrain(terrain));
+    terrain.water_level = Some(designer.workspace().design.session.terrain().heights().height_at([40.0, 0.0].into()));
+    designer.workspace_mut().design.apply(project::Edit::set_terrain(terrain));
     ["Project", "Size and heights…", "Unreal", "Use this scale"].into_iter().for_each(|label| designer.click(label));
-    let (start, terrain) = (designer.road().alignment.spline.point_at(0.0), designer.workspace().session.terrain());
+    let (start, terrain) =
+        (designer.road().alignment.spline.point_at(0.0), designer.workspace().design.session.terrain());
     assert!(start.z < -150.0 && (start.z - terrain.heights().height_at(start.truncate())).abs() < 0.1);
     assert!((terrain.water_level_m().unwrap() - terrain.heights().height_at([40.0, 0.0].into())).abs() < 0.01);
 }

@@ -13,7 +13,7 @@ fn texts_on_map(designer: &Designer) -> Vec<Text> {
     let on_map =
         designer.harness.output().shapes.iter().filter(|clipped| screen.expand(1.0).contains_rect(clipped.clip_rect));
     let texts = on_map.filter_map(|clipped| match &clipped.shape {
-        Shape::Text(text) if text.fallback_color.is_opaque() => {
+        Shape::Text(text) if text.fallback_color.is_opaque() && text.angle == 0.0 => {
             Some(Text { words: text.galley.text().into(), rect: text.galley.rect.translate(text.pos.to_vec2()) })
         }
         _ => None,
@@ -24,9 +24,10 @@ fn texts_on_map(designer: &Designer) -> Vec<Text> {
 }
 
 #[test]
-fn the_demo_explains_its_ellipses_in_the_clear_and_no_text_on_the_map_covers_another() {
+fn the_demo_names_its_ellipse_in_the_clear_and_no_text_on_the_map_covers_another() {
     let mut designer = Designer::opening(OpenRequest::Demo, TempDir::new().unwrap());
-    let (texts, Workspace { camera, session, .. }) = (texts_on_map(&designer), designer.workspace());
+    let (texts, Workspace { design: Design { session, .. }, camera, .. }) =
+        (texts_on_map(&designer), designer.workspace());
     assert!(texts.iter().all(|text| !text.words.contains("lemma")));
     let name = texts.iter().find(|text| text.words == "detour limit").unwrap();
     let mut stations = session.solution.roads.iter().flat_map(|road| &road.laid().unwrap().summary.stations);

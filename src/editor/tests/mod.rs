@@ -1,3 +1,4 @@
+mod arranging;
 mod designer;
 mod files;
 mod habits;
@@ -7,6 +8,7 @@ mod review;
 mod roads;
 mod safety;
 mod screenshots;
+mod steering;
 mod tools;
 mod traffic;
 
@@ -22,12 +24,13 @@ use glam::DVec2;
 use tempfile::TempDir;
 
 use super::app::Editor;
+use super::design::Design;
 use super::files::{Dialogs, OpenRequest};
 use super::selection::Selection;
 use super::workspace::Workspace;
 use super::*;
 use crate::project::{self, Anchor, Document};
-use crate::road::LaidRoad;
+use crate::road::{LaidRoad, Lambda, Totals};
 use crate::terrain::{Heightmap, ReadOptions, write_r32};
 use designer::Designer;
 

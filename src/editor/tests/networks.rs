@@ -1,5 +1,4 @@
 use super::*;
-use crate::road::Lambda;
 
 #[test]
 fn places_connect_and_undo_and_reopening_give_back_the_same_roads() {
@@ -15,7 +14,7 @@ fn places_connect_and_undo_and_reopening_give_back_the_same_roads() {
     designer.press(Modifiers::COMMAND, Key::Y);
     designer.save_as_level();
     let reopened = Designer::opening(OpenRequest::file(designer.path("level.switchback")), TempDir::new().unwrap());
-    assert!(reopened.shapes() == after && !reopened.workspace().session.has_unsaved_changes());
+    assert!(reopened.shapes() == after && !reopened.workspace().design.session.has_unsaved_changes());
 }
 
 #[test]
@@ -25,7 +24,7 @@ fn a_click_on_a_road_ends_the_new_one_there() {
     let on_road = designer.point_on_road(0.3);
     designer.tap(&[[150.0, 30.0], on_road]);
     assert!(matches!(designer.document().roads[1].to.anchor, Anchor::OnRoad { .. }));
-    assert_near(&designer.workspace().session.solution.junctions[0].position.to_array(), on_road);
+    assert_near(&designer.workspace().design.session.solution.junctions[0].position.to_array(), on_road);
 }
 
 #[test]
@@ -69,7 +68,7 @@ fn reloading_a_changed_heightmap_tells_what_moved_and_importing_adds_a_locked_ro
     let mut designer = Designer::on_a_hill();
     designer.lay_road();
     let (top, old) =
-        (DVec2::from(designer.point_on_road(0.5)), Arc::clone(designer.workspace().session.terrain().heights()));
+        (DVec2::from(designer.point_on_road(0.5)), Arc::clone(designer.workspace().design.session.terrain().heights()));
     let raised = Heightmap::from_fn(513, 513, DVec2::ONE, |at| old.height_at(at) + (30.0 - at.distance(top)).max(0.0));
     write_r32(&raised, &mut fs::File::create(designer.path("hill.r32")).unwrap()).unwrap();
     designer.press(Modifiers::NONE, Key::F5);
@@ -93,12 +92,17 @@ fn with_a_road_in_two_parts() -> Designer {
 }
 
 #[test]
-fn the_panel_leads_to_both_parts_of_a_road_and_gives_the_whole_trip() {
+fn a_road_in_two_parts_is_one_road_in_the_list_the_profile_and_on_the_map() {
     let mut designer = with_a_road_in_two_parts();
-    assert_near(&designer.workspace().selected_laid().unwrap().alignment.ends()[0].to_array(), [40.0, 475.0]);
-    assert!(designer.shows("The whole trip is 4"));
-    designer.click("Second");
-    assert_near(&designer.workspace().selected_laid().unwrap().alignment.ends()[1].to_array(), [470.0, 425.0]);
+    let [start, end] = designer.workspace().design.selected_whole().unwrap().alignment.ends();
+    assert_near(&start.to_array(), [40.0, 475.0]);
+    assert_near(&end.to_array(), [470.0, 425.0]);
+    assert!(designer.shows("The whole trip is 4") && designer.shows("Roads  2") && !designer.shows("continued"));
+    let later = designer.shapes()[2].spline.clone();
+    designer.press(Modifiers::NONE, Key::Escape);
+    designer.press(Modifiers::NONE, Key::V);
+    designer.tap(&[later.point_at(0.6 * later.length()).truncate().into()]);
+    assert_eq!(designer.workspace().design.selection, Selection::road(designer.document().roads[1].id));
 }
 
 #[test]
@@ -106,7 +110,7 @@ fn every_tab_of_the_side_panel_fits_its_width() {
     let mut designer = with_a_road_in_two_parts();
     let window_right = designer.harness.ctx.content_rect().right();
     for opened in
-        ["Limits of this road", "Waypoints", "Detour bound", "Review", "Traffic", "Project", "Export settings"]
+        ["Limits of this road", "Waypoints", "Detour limit", "Review", "Traffic", "Project", "Export settings"]
     {
         designer.click(opened);
         for role in [Role::Button, Role::CheckBox, Role::ComboBox, Role::Label, Role::SpinButton, Role::TextInput] {
@@ -121,21 +125,23 @@ fn every_tab_of_the_side_panel_fits_its_width() {
 fn tuning_a_later_part_changes_its_road_and_adds_none() {
     let lambdas = |designer: &Designer| Vec::from_iter(designer.document().roads.iter().map(|road| road.lambda));
     let mut designer = with_a_road_in_two_parts();
-    designer.click("Second");
-    designer.workspace_mut().set_lambda(Lambda::ZERO);
+    designer.workspace_mut().design.selection =
+        Selection::road(designer.workspace().design.session.solution.roads[2].id);
+    designer.workspace_mut().design.set_lambda(Lambda::ZERO);
     assert_eq!(lambdas(&designer), [Lambda::DEFAULT, Lambda::ZERO]);
-    assert_eq!(designer.workspace().selection, Selection::road(designer.document().roads[1].id));
+    assert_eq!(designer.workspace().design.selection, Selection::road(designer.document().roads[1].id));
     designer.settle();
     designer.press(Modifiers::COMMAND, Key::A);
-    designer.workspace_mut().set_lambda(Lambda::ZERO);
+    designer.workspace_mut().design.set_lambda(Lambda::ZERO);
     assert_eq!(lambdas(&designer), [Lambda::ZERO; 2]);
 }
 
 #[test]
 fn deleting_a_group_with_a_later_part_deletes_its_road() {
     let mut designer = with_a_road_in_two_parts();
-    let [trunk, later] = [0, 2].map(|index| Selection::road(designer.workspace().session.solution.roads[index].id));
-    designer.workspace_mut().selection = trunk.toggled(&later);
+    let [trunk, later] =
+        [0, 2].map(|index| Selection::road(designer.workspace().design.session.solution.roads[index].id));
+    designer.workspace_mut().design.selection = trunk.toggled(&later);
     designer.press(Modifiers::NONE, Key::Delete);
     assert!(designer.document().roads.is_empty());
 }

@@ -10,15 +10,16 @@ fn the_explorer_finds_the_trade_and_a_click_takes_exactly_that_route() {
     let routes = designer.workspace().explorer.routes.clone();
     let (direct, level) = (&routes[0], routes.last().unwrap());
     assert!(routes.len() < crate::solve::SWEPT_LAMBDAS.len(), "routes that are alike count once");
-    assert!(direct.climb_m() > 18.0 && level.climb_m() < 3.0 && level.length_m() > 1.1 * direct.length_m());
+    let [over, round] = [direct, level].map(|route| Totals::of([&*route.parts[0]]));
+    assert!(over.needless_climb_m() > 18.0 && round.needless_climb_m() < 3.0 && round.length_m > 1.1 * over.length_m);
 
     let spline = &level.parts[0].alignment.spline;
     let on_ghost = spline.point_at(spline.length() / 2.0).truncate().into();
     designer.hover(on_ghost);
-    assert!(designer.shows(&level.to_string()));
+    assert_eq!(designer.workspace().explorer.hovered(), Some(routes.len() - 1));
     designer.tap(&[on_ghost]);
     assert!(designer.road().alignment == level.parts[0].alignment && designer.document().roads.len() == 1);
-    designer.choose("λ 0");
+    designer.choose("A  λ 0");
     assert!(designer.road().alignment == direct.parts[0].alignment && designer.document().roads[0].lambda.get() == 0.0);
     assert!(Arc::ptr_eq(&designer.workspace().explorer.routes[0].cache, &direct.cache), "it swept only once");
     designer.drag(EAST, [450.0, 100.0]);
@@ -31,9 +32,11 @@ fn an_ellipse_explains_itself() {
     designer.choose_class("geodesic");
     designer.lay_road();
     let tight = designer.road().legs[0].bound.tight;
-    designer.hover((tight.centre() + tight.axis().perp() * tight.semi_minor_m).into());
+    designer.hover(
+        (tight.centre() + tight.axis().rotate(DVec2::new(0.6 * tight.semi_major_m, 0.8 * tight.semi_minor_m))).into(),
+    );
     designer.harness.run_steps(60);
-    assert!(designer.shows("the best road is inside it"));
+    assert!(designer.shows("would cost more in length and climbing"));
 }
 
 #[test]
@@ -45,10 +48,11 @@ fn a_click_on_a_problem_goes_to_it() {
     designer.drag([x, y], [30.0, 280.0]);
     designer.press(Modifiers::NONE, Key::Escape);
     designer.choose("Review (");
-    let violation = designer.workspace().session.solution.roads[0].violations[0];
+    let violation = designer.workspace().design.session.solution.roads[0].violations[0];
     designer.choose(&violation.to_string());
     assert!(
-        designer.workspace().camera.centre() == violation.at && designer.workspace().selection != Selection::Nothing
+        designer.workspace().camera.centre() == violation.at
+            && designer.workspace().design.selection != Selection::Nothing
     );
 }
 

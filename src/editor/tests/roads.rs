@@ -25,7 +25,7 @@ fn the_road_follows_the_pointer_until_escape_takes_it_back() {
         assert_near(&designer.road().alignment.spline.position_at(f64::INFINITY), end);
     }
     designer.press(Modifiers::NONE, Key::Escape);
-    assert!(designer.document().roads.is_empty() && !designer.workspace().session.history.can_undo());
+    assert!(designer.document().roads.is_empty() && !designer.workspace().design.session.history.can_undo());
 }
 
 #[test]
@@ -93,7 +93,7 @@ fn escape_closes_a_menu_without_deselecting() {
     designer.harness.get_by_role_and_label(Role::ComboBox, "Class").click();
     designer.settle();
     designer.press(Modifiers::NONE, Key::Escape);
-    assert!(designer.workspace().selected_road().is_some() && !designer.shows("no limits"));
+    assert!(designer.workspace().design.selected_road().is_some() && !designer.shows("no limits"));
 }
 
 #[test]
@@ -105,6 +105,6 @@ fn the_map_and_the_profile_share_the_pointer() {
     assert!(designer.shows("at 120 m"));
     designer.harness.hover_at(designer.workspace().camera.screen().center_bottom() + vec2(30.0, 100.0));
     designer.settle();
-    let share = designer.workspace().profile_hover_m.unwrap() / designer.road().alignment.spline.length();
+    let share = designer.workspace().hover.profile_m.unwrap() / designer.road().alignment.spline.length();
     assert!((share - 0.5).abs() < 0.03, "{share}");
 }

@@ -48,7 +48,7 @@ impl Designer {
     /// With no frame after it.
     fn add_place(&mut self) {
         let place = self.document().new_place(WEST.into());
-        self.workspace_mut().apply(project::Edit::add_place(place));
+        self.workspace_mut().design.apply(project::Edit::add_place(place));
     }
 
     fn saved_roads(&self) -> usize {
@@ -67,7 +67,9 @@ fn unsaved_work_is_offered_after_a_crash_until_it_is_saved() {
     for _ in 0..2 {
         designer = designer.crash();
         designer.click("Recover");
-        assert!(designer.road().alignment == road.alignment && designer.workspace().session.has_unsaved_changes());
+        assert!(
+            designer.road().alignment == road.alignment && designer.workspace().design.session.has_unsaved_changes()
+        );
     }
     designer.press(Modifiers::COMMAND, Key::S);
     assert!(fs::read_to_string(designer.path("level.switchback")).unwrap().contains("\"heightmap\": \"hill.r32\""));
@@ -91,7 +93,9 @@ fn a_heightmap_that_has_moved_or_is_damaged_is_located_and_the_roads_are_the_sam
         let mut designer = Designer::opening(OpenRequest::file(designer.path("level.switchback")), designer.folder);
         designer.click("Locate…");
         designer.type_path("moved.r32");
-        assert!(designer.road().alignment == road.alignment && designer.workspace().session.has_unsaved_changes());
+        assert!(
+            designer.road().alignment == road.alignment && designer.workspace().design.session.has_unsaved_changes()
+        );
     }
 }
 
@@ -107,7 +111,7 @@ fn a_lock_file_that_cannot_be_written_does_not_stop_later_saves() {
     assert!(designer.shows("roads may move"));
     fs::remove_dir(&lock).unwrap();
     designer.press(Modifiers::COMMAND, Key::S);
-    assert!(lock.is_file() && !designer.workspace().session.has_unsaved_changes());
+    assert!(lock.is_file() && !designer.workspace().design.session.has_unsaved_changes());
 }
 
 #[test]
@@ -121,7 +125,7 @@ fn a_save_that_fails_leaves_the_old_file_and_the_open_document() {
     designer.lay_road();
     designer.press(Modifiers::COMMAND, Key::S);
     assert!(designer.shows("read-only") && fs::read(&path).unwrap() == old);
-    assert!(designer.document().roads.len() == 1 && designer.workspace().session.has_unsaved_changes());
+    assert!(designer.document().roads.len() == 1 && designer.workspace().design.session.has_unsaved_changes());
 }
 
 #[test]
@@ -143,7 +147,7 @@ fn a_save_waits_for_an_export_and_other_file_work_is_refused_aloud() {
     let mut designer = Designer::ready_to_export_again();
     designer.run_at_once(&[Command::ExportAgain, Command::Save, Command::Choose(Linked::Picture)]);
     assert!(designer.path("export/roads.json").is_file() && designer.saved_roads() == 2);
-    assert!(!designer.workspace().session.has_unsaved_changes() && designer.shows("Try again when it is done"));
+    assert!(!designer.workspace().design.session.has_unsaved_changes() && designer.shows("Try again when it is done"));
 }
 
 #[test]
@@ -176,7 +180,7 @@ fn a_minimised_editor_autosaves_and_comes_back_to_ask_before_it_closes() {
 fn an_exit_with_no_question_keeps_the_very_last_edit_and_no_half_drawn_road() {
     let mut designer = Designer::on_a_hill();
     designer.add_place();
-    designer.workspace_mut().session.history.finish_gesture();
+    designer.workspace_mut().design.session.history.finish_gesture();
     eframe::App::on_exit(designer.harness.state_mut());
     let mut designer = designer.crash();
     designer.click("Recover");
@@ -199,7 +203,7 @@ fn a_new_window_carries_on_with_the_same_document_and_asks_nothing() {
         let (road, copy) = (designer.road(), designer.harness.state_mut().hand_over(true).unwrap().unwrap());
         let designer = Designer::opening(OpenRequest::HandedOver(copy), designer.abandon());
         assert!(designer.road().alignment == road.alignment);
-        let session = &designer.workspace().session;
+        let session = &designer.workspace().design.session;
         assert_eq!((session.has_unsaved_changes(), session.path().is_some()), (!is_saved, is_saved));
     }
 }

@@ -55,7 +55,7 @@ fn the_select_tool_boxes_moves_tunes_and_deletes_several() {
         designer.tap(&[A, B, C]);
         designer.press(Modifiers::NONE, Key::V);
         designer.drag([70.0, 95.0], [440.0, 215.0]);
-        assert_eq!(designer.workspace().selection.group().places.len(), 2);
+        assert_eq!(designer.workspace().design.selection.group().places.len(), 2);
         designer.drag_undoably(A, [130.0, 130.0]);
         for (place, expected) in designer.document().places.iter().zip([[130.0, 130.0], [420.0, 140.0], C]) {
             assert_near(&place.at.to_array(), expected);
@@ -109,7 +109,7 @@ fn the_place_brush_leaves_spaced_places_that_are_joined() {
         assert_eq!(places.len(), (290.0 / (spacing_m + 1.0)) as usize + 1);
         for pair in places.windows(2) {
             assert!((spacing_m..spacing_m + 4.0).contains(&pair[0].at.distance(pair[1].at)));
-            assert!(workspace.session.solution.network.way([pair[0].at, pair[1].at], |_| true).is_some());
+            assert!(workspace.design.session.solution.network.way([pair[0].at, pair[1].at], |_| true).is_some());
         }
     });
 }
@@ -141,7 +141,7 @@ fn the_zone_brush_paints_where_the_pointer_goes() {
         designer.press(Modifiers::NONE, Key::B);
         designer.drag_undoably(A, B);
         let area_m2 = |at: [f64; 2]| {
-            designer.workspace().session.solution.zoned.zones[0]
+            designer.workspace().design.session.solution.zoned.zones[0]
                 .region
                 .area_m2(crate::curve::plan::box_around(at.into(), 1.0))
         };
@@ -168,10 +168,10 @@ fn a_selected_knot_does_not_pass_to_another_road() {
     let mut designer = Designer::on_a_hill();
     designer.tap(&[A, B, [60.0, 450.0], [450.0, 450.0]]);
     designer.press(Modifiers::NONE, Key::K);
-    let [x, y, _] = designer.workspace().selected_laid().unwrap().alignment.spline.knots()[0].position;
+    let [x, y, _] = designer.workspace().design.selected_laid().unwrap().alignment.spline.knots()[0].position;
     designer.tap(&[[x, y]]);
     assert!(designer.shows("Selected knot"));
     designer.choose("Road 1");
-    assert_eq!(designer.workspace().selection.road_id(), Some(designer.document().roads[0].id));
+    assert_eq!(designer.workspace().design.selection.road_id(), Some(designer.document().roads[0].id));
     assert!(!designer.shows("Selected knot"));
 }

@@ -1,5 +1,5 @@
 use super::*;
-use crate::editor::workspace::Trip;
+use crate::editor::test_drive::Trip;
 use crate::traffic::End;
 
 impl Designer {
@@ -60,16 +60,17 @@ fn a_road_that_is_edited_under_the_car_is_joined_again() {
 fn vehicles_are_forecast_again_only_when_they_or_their_roads_change_and_export() {
     let mut designer = Designer::with_places(&[WEST, EAST]);
     designer.click("Traffic");
-    let length_m = designer.workspace().session.solution.network.road(0).alignment.spline.length();
+    let length_m = designer.workspace().design.session.solution.network.road(0).alignment.spline.length();
     assert!((designer.workspace().traffic.travel_times[0].time_s - length_m / 60.0 * 3.6).abs() < 0.01);
     designer.click("Add one");
     let prediction = |designer: &Designer| Arc::clone(designer.workspace().traffic.prediction.as_ref().unwrap());
     let first = designer.document().vehicles.all()[0].clone();
-    designer.workspace_mut().add_vehicles(vec![project::Vehicle::new(&first.to, &first.from)]);
+    let fleet = designer.document().vehicles.with([project::Vehicle::new(&first.to, &first.from)]);
+    designer.workspace_mut().design.apply(project::Edit::Vehicles(fleet));
     designer.settle();
     let passing = prediction(&designer);
     assert!(passing.forecast.trajectories().iter().all(|own| own.end == End::Arrived));
-    designer.workspace_mut().apply(project::Edit::Exports(Some(Box::default())));
+    designer.workspace_mut().design.apply(project::Edit::Exports(Some(Box::default())));
     designer.settle();
     assert!(Arc::ptr_eq(&passing, &prediction(&designer)));
 

@@ -28,18 +28,18 @@ impl Workspace {
     pub fn hint(&self) -> &'static str {
         match (&self.gesture, self.tool) {
             (Gesture::Drawing(_), _) => {
-                "Click the ground, a place or a road to end it  ·  Shift-click for a via point  ·  Esc cancels"
+                "Click the ground, a place or a road to end it  ·  Shift-click adds a via point, Backspace removes it  ·  Esc cancels"
             }
             (Gesture::Sketching(_), _) => "Release on the ground, a place or a road to end it  ·  Esc cancels",
             (gesture, _) if gesture.is_editing() => "Release to keep it  ·  Esc puts it back",
-            _ if self.is_over_scene => {
-                "Drag to orbit  ·  Right-drag pans  ·  Scroll zooms  ·  Click selects a road  ·  Double-click goes there"
+            _ if self.hover.is_over_scene => {
+                "Drag to orbit  ·  Shift-drag pans  ·  Hold the right button to look round, and fly with WASD, Q and E"
             }
             (_, Tool::Select) => {
                 "Click, or drag a box  ·  Shift adds  ·  Drag the selection to move it  ·  Right-drag pans"
             }
             (_, Tool::Road) => {
-                "Click to start a road  ·  Drag a point to move it, a road to bend it, the ground to pan  ·  Right-click selects"
+                "Click to start a road  ·  Drag a point to move it, a road to bend it, the ground to pan  ·  Right-click for a menu"
             }
             (_, Tool::Sketch) => {
                 "Drag a rough line, and a road follows it  ·  [ and ] set its leeway  ·  Right-drag pans"

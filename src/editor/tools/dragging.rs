@@ -3,6 +3,7 @@
 use eframe::egui::Pos2;
 
 use super::Pick;
+use crate::curve::plan;
 use crate::editor::gesture::{Gesture, Handle};
 use crate::editor::workspace::Workspace;
 use crate::project::{Anchor, Edit, RoadId, Waypoint};
@@ -16,32 +17,36 @@ impl Workspace {
         };
         match handle {
             // The selected road stays selected while its place moves, so that its ellipses and profile follow.
-            Some(Handle::Place(_)) if self.selection.road_id().is_some() => {}
-            Some(handle) => self.selection = self.selection_for(Pick::Handle(handle)),
+            Some(Handle::Place(_)) if self.design.selection.road_id().is_some() => {}
+            Some(handle) => self.design.selection = self.selection_for(Pick::Handle(handle)),
             None => {}
         }
         handle.map_or(Gesture::Panning, Gesture::Dragging)
     }
 
     fn insert_via(&mut self, id: RoadId, distance_m: f64, screen: Pos2) -> Option<Handle> {
-        let (mut road, laid) = (self.intent_of(id)?, self.session.solution.laid(id)?);
+        let (mut road, laid) = (self.design.intent_of(id)?, self.design.session.solution.laid(id)?);
         let segment =
             laid.alignment.spline.knot_distances().partition_point(|&at_m| at_m <= distance_m).saturating_sub(1);
         if laid.locked_segments().get(segment) == Some(&true) {
             return None;
         }
         let at_m = |via: &Waypoint| {
-            self.session.document().locate(&via.anchor).map_or(0.0, |at| laid.centreline().project(at).distance_m)
+            self.design
+                .session
+                .document()
+                .locate(&via.anchor)
+                .map_or(0.0, |at| laid.centreline().project(at).distance_m)
         };
         let index = road.via.iter().take_while(|via| at_m(via) <= distance_m).count();
         road.via.insert(index, self.ground_point(screen).into());
         let handle = Handle::Waypoint { road: road.id, index: index + 1 };
-        self.put_road(road);
+        self.design.put_road(road);
         Some(handle)
     }
 
     pub(super) fn drag(&mut self, handle: Handle, screen: Pos2) {
-        let document = self.session.document();
+        let document = self.design.session.document();
         let edit = match handle {
             Handle::Place(id) => document.place(id).cloned().map(|mut place| {
                 place.at = self.ground_point(screen);
@@ -58,9 +63,15 @@ impl Workspace {
                 road.waypoints_mut().nth(index)?.anchor = anchor;
                 Some(Edit::replace_road(road))
             }),
+            Handle::Offset { road, .. } => self.design.intent_of(road).and_then(|mut road| {
+                let (pointer, leg) = (self.camera.map_from_screen(screen), self.longest_leg(&road)?);
+                let points = pointer.distance(plan::nearest_on(leg, pointer)) / self.camera.metres_per_point();
+                road.overrides.max_offset = self.brush_m(points as f32).try_into().ok();
+                Some(Edit::put_road(document, road))
+            }),
         };
         if let Some(edit) = edit {
-            self.apply(edit);
+            self.design.apply(edit);
         }
     }
 }

@@ -6,7 +6,8 @@ use super::{Pick, PointerEvent};
 
 use crate::editor::gesture::{Gesture, Handle};
 use crate::editor::selection::Selection;
-use crate::editor::workspace::{Goal, Workspace};
+use crate::editor::test_drive::Goal;
+use crate::editor::workspace::Workspace;
 
 pub(super) fn step(workspace: &mut Workspace, gesture: Gesture, event: PointerEvent, screen: Pos2) -> Gesture {
     match (gesture, event) {
@@ -24,13 +25,13 @@ fn click(workspace: &mut Workspace, screen: Pos2, starts_afresh: bool) {
     let goal = match (workspace.pick(screen), road) {
         (Pick::Handle(Handle::Place(id)), _) => Goal::Place(id),
         (_, Pick::Road { id, .. }) if starts_afresh => {
-            workspace.selection = Selection::road(id);
-            return workspace.drive_road(id);
+            workspace.design.selection = Selection::road(id);
+            return workspace.test_drive.drive_road(id, &workspace.design, &workspace.settings);
         }
         _ => Goal::Point(workspace.point_on(road).unwrap_or(workspace.ground_point(screen))),
     };
-    match goal.locate(&workspace.session.solution) {
-        Some(at) if starts_afresh => workspace.park_car(at),
-        _ => workspace.drive_to(goal),
+    match goal.locate(&workspace.design.session.solution) {
+        Some(at) if starts_afresh => workspace.test_drive.park_car(at, &workspace.design),
+        _ => workspace.test_drive.drive_to(goal, &workspace.design, &workspace.settings),
     }
 }

@@ -49,26 +49,30 @@ pub(super) fn step(workspace: &mut Workspace, gesture: Gesture, event: PointerEv
 
 impl Workspace {
     pub(super) fn grip_at(&self, screen: Pos2) -> Option<(usize, Grip)> {
-        let knots = self.selected_laid()?.alignment.spline.knots();
+        let knots = self.design.selected_laid()?.alignment.spline.knots();
         let distance =
             |&(knot, grip): &(usize, Grip)| self.camera.screen_from_map(grip.position(&knots[knot])).distance(screen);
-        grips(knots, self.knot)
+        grips(knots, self.design.knot)
             .filter(|grip| distance(grip) < HANDLE_REACH_POINTS)
             .min_by(|a, b| distance(a).total_cmp(&distance(b)))
     }
 
     fn click_knot(&mut self, screen: Pos2) {
-        self.knot =
-            self.selection.road_id().zip(self.grip_at(screen)).map(|(road, (index, _))| SelectedKnot { road, index });
-        if self.knot.is_none() {
-            self.selection = self.selection_for(self.pick_road(screen));
+        self.design.knot = self
+            .design
+            .selection
+            .road_id()
+            .zip(self.grip_at(screen))
+            .map(|(road, (index, _))| SelectedKnot { road, index });
+        if self.design.knot.is_none() {
+            self.design.selection = self.selection_for(self.pick_road(screen));
         }
     }
 
     /// Dragging the selected road between two knots adds one.
     fn start_shaping(&mut self, screen: Pos2) -> Option<Gesture> {
-        let id = self.selection.road_id()?;
-        let mut start = self.geometry_edit(id)?;
+        let id = self.design.selection.road_id()?;
+        let mut start = self.design.geometry_edit(id)?;
         let (knot, grip) = match (self.grip_at(screen), self.pick_road(screen)) {
             (Some(grip), _) => grip,
             (None, Pick::Road { id: picked, distance_m }) if picked == id => {
@@ -76,18 +80,18 @@ impl Workspace {
             }
             _ => return None,
         };
-        (self.selection, self.knot) = (Selection::road(id), Some(SelectedKnot { road: id, index: knot }));
+        (self.design.selection, self.design.knot) = (Selection::road(id), Some(SelectedKnot { road: id, index: knot }));
         (grip != Grip::Knot || !start.is_pinned(knot))
             .then(|| Gesture::Shaping(Box::new(Shaping { start, knot, grip })))
     }
 
     fn shape(&mut self, Shaping { mut start, knot: index, grip }: Shaping, screen: Pos2) {
         let (mut knot, pointer) = (start.alignment.spline.knots()[index], self.ground_point(screen));
-        let (position, heights) = (knot.point(), self.session.terrain().heights());
+        let (position, heights) = (knot.point(), self.design.session.terrain().heights());
         if grip == Grip::Knot {
             // An engineered road keeps its profile; any other keeps to the ground.
             let lies_on_ground =
-                self.session.solution.laid(start.id()).is_some_and(|laid| !laid.request.class.is_engineered);
+                self.design.session.solution.laid(start.id()).is_some_and(|laid| !laid.request.class.is_engineered);
             let lift_m = heights.height_at(pointer) - heights.height_at(position.xy());
             knot.position =
                 pointer.extend(position.z + if lies_on_ground && lift_m.is_finite() { lift_m } else { 0.0 }).into();
@@ -102,19 +106,22 @@ impl Workspace {
             }
         }
         start.set_knot(index, knot);
-        self.apply_geometry_edit(&start);
+        self.design.apply_geometry_edit(&start);
     }
 }
 
 pub(super) fn paint(painter: &Painter, workspace: &Workspace) {
-    let Some(laid) = workspace.selected_laid() else { return };
+    let Some(laid) = workspace.design.selected_laid() else { return };
     let (knots, outline) = (laid.alignment.spline.knots(), Stroke::new(1.4, theme::INK));
-    for (index, grip) in grips(knots, workspace.knot) {
+    for (index, grip) in grips(knots, workspace.design.knot) {
         let [centre, at] =
             [Grip::Knot, grip].map(|grip| workspace.camera.screen_from_map(grip.position(&knots[index])));
         if grip == Grip::Knot {
-            let fill =
-                if workspace.knot.is_some_and(|knot| knot.index == index) { theme::LOCKED } else { Color32::WHITE };
+            let fill = if workspace.design.knot.is_some_and(|knot| knot.index == index) {
+                theme::LOCKED
+            } else {
+                Color32::WHITE
+            };
             let side = if workspace.tool == Tool::Knots { 8.0 } else { 5.0 };
             painter.rect(Rect::from_center_size(at, Vec2::splat(side)), 1.0, fill, outline, StrokeKind::Middle);
         } else {

@@ -7,7 +7,6 @@ use super::picking::Pick;
 use crate::editor::gesture::{Gesture, Locking};
 use crate::editor::selection::Selection;
 use crate::editor::workspace::Workspace;
-use crate::project::RoadId;
 
 pub(super) fn step(workspace: &mut Workspace, gesture: Gesture, event: PointerEvent, screen: Pos2) -> Gesture {
     match (gesture, event) {
@@ -19,7 +18,7 @@ pub(super) fn step(workspace: &mut Workspace, gesture: Gesture, event: PointerEv
             workspace.start_locking(screen, with_shift).unwrap_or(Gesture::Panning)
         }
         (Gesture::Locking(mut locking), PointerEvent::Drag { .. }) => {
-            if let Some(laid) = workspace.session.solution.laid(locking.geometry_edit.id()) {
+            if let Some(laid) = workspace.design.session.solution.laid(locking.geometry_edit.id()) {
                 locking.to_m = laid.centreline().project(workspace.camera.map_from_screen(screen)).distance_m;
             }
             Gesture::Locking(locking)
@@ -27,7 +26,7 @@ pub(super) fn step(workspace: &mut Workspace, gesture: Gesture, event: PointerEv
         (Gesture::Locking(mut locking), PointerEvent::DragEnd) => {
             let range_m = locking.range_m();
             locking.geometry_edit.set_locked(range_m, locking.locks);
-            workspace.apply_geometry_edit(&locking.geometry_edit);
+            workspace.design.apply_geometry_edit(&locking.geometry_edit);
             Gesture::Idle
         }
         (gesture, _) => gesture,
@@ -35,37 +34,19 @@ pub(super) fn step(workspace: &mut Workspace, gesture: Gesture, event: PointerEv
 }
 
 impl Workspace {
-    /// Locks the selected roads or, if all have locks already, unlocks them.
-    pub fn toggle_lock(&mut self) {
-        let (roads, is_settled) = (self.selection.group().roads, self.session.is_settled());
-        let locks = roads.iter().any(|&id| self.intent_of(id).is_some_and(|road| !road.has_locks()));
-        roads.into_iter().filter(|_| is_settled || !locks).for_each(|id| self.set_locked(id, locks));
-    }
-
-    fn set_locked(&mut self, id: RoadId, locks: bool) {
-        match (self.intent_of(id), self.session.solution.geometry_edit(self.session.document(), id)) {
-            (Some(road), _) if !locks && road.has_locks() => self.put_road(road.unlocked()),
-            (_, Some(mut geometry_edit)) if locks => {
-                geometry_edit.lock_all();
-                self.apply_geometry_edit(&geometry_edit);
-            }
-            _ => {}
-        }
-    }
-
     /// A plain click never unlocks, since that throws away hand work.
     fn click_lock(&mut self, screen: Pos2, with_shift: bool) {
-        self.selection = self.selection_for(self.pick_road(screen));
-        if let Some(id) = self.selection.road_id().filter(|_| with_shift || self.session.is_settled()) {
-            self.set_locked(id, !with_shift);
+        self.design.selection = self.selection_for(self.pick_road(screen));
+        if let Some(id) = self.design.selection.road_id().filter(|_| with_shift || self.design.session.is_settled()) {
+            self.design.set_locked(id, !with_shift);
         }
     }
 
     fn start_locking(&mut self, screen: Pos2, with_shift: bool) -> Option<Gesture> {
         let Pick::Road { id, distance_m } = self.pick_road(screen) else { return None };
-        self.selection = Selection::road(id);
+        self.design.selection = Selection::road(id);
         Some(Gesture::Locking(Box::new(Locking {
-            geometry_edit: self.geometry_edit(id)?,
+            geometry_edit: self.design.geometry_edit(id)?,
             from_m: distance_m,
             to_m: distance_m,
             locks: !with_shift,

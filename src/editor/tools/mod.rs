@@ -39,11 +39,12 @@ pub enum PointerEvent {
 
 impl Workspace {
     pub fn on_pointer(&mut self, event: PointerEvent, screen: Pos2) {
-        let is_on_map = self.session.terrain().heights().contains(self.camera.map_from_screen(screen));
+        let is_on_map = self.design.session.terrain().heights().contains(self.camera.map_from_screen(screen));
         match (self.gesture.clone(), event) {
-            (Gesture::Idle, PointerEvent::SecondaryClick) => self.selection = self.selection_for(self.pick(screen)),
+            (Gesture::Idle, PointerEvent::SecondaryClick) if self.is_in_group(self.pick(screen)) => {}
+            (Gesture::Idle, PointerEvent::SecondaryClick) => self.design.selection = self.selection_at(screen),
             (Gesture::Idle, PointerEvent::Click { .. }) if !is_on_map && self.pick(screen) == Pick::Ground => {
-                self.selection = Selection::Nothing;
+                self.design.selection = Selection::Nothing;
             }
             (Gesture::Panning | Gesture::Drawing(_), PointerEvent::Drag { by }) => self.camera.pan(by),
             (Gesture::Dragging(handle), PointerEvent::Drag { .. }) => self.drag(handle, screen),

@@ -4,12 +4,12 @@ use eframe::egui::Pos2;
 use glam::{DVec2, Vec3Swizzles};
 
 use crate::curve::plan::box_around;
-use crate::editor::gesture::Handle;
+use crate::editor::gesture::{Handle, Tool};
 use crate::editor::selection::Selection;
 use crate::editor::workspace::Workspace;
-use crate::project::{Anchor, RoadId};
+use crate::project::{Anchor, Road, RoadId};
 use crate::quantity::units;
-use crate::road::Projection;
+use crate::road::{LaidRoad, Projection};
 use crate::solve::SolvedRoad;
 
 pub const HANDLE_REACH_POINTS: f32 = 10.0;
@@ -25,7 +25,7 @@ pub enum Pick {
 impl Workspace {
     /// Every handle in view, and where it is. A waypoint on a place has no handle of its own.
     pub fn handles(&self) -> impl Iterator<Item = (Handle, DVec2)> {
-        let (document, [min, max]) = (self.session.document(), self.camera.bounds(HANDLE_REACH_POINTS));
+        let (document, [min, max]) = (self.design.session.document(), self.camera.bounds(HANDLE_REACH_POINTS));
         let is_in_view = move |point: DVec2| point.cmpge(min).all() && point.cmple(max).all();
         let waypoints = document.roads.iter().flat_map(move |road| {
             road.waypoints().enumerate().filter_map(move |(index, waypoint)| {
@@ -44,20 +44,62 @@ impl Workspace {
             .iter()
             .map(|place| (Handle::Place(place.id), place.at))
             .chain(waypoints)
+            .chain(self.offset_handles())
             .filter(move |&(_, at)| is_in_view(at))
+    }
+
+    /// To both sides of the selected road's longest leg.
+    fn offset_handles(&self) -> Vec<(Handle, DVec2)> {
+        let is_shown = self.shows_bound() && matches!(self.tool, Tool::Select | Tool::Road);
+        let road = self.design.selected_road().filter(|road| is_shown && road.sketch.is_none() && !road.has_locks());
+        let Some((road, [from, to])) = road.and_then(|road| self.longest_leg(&road).map(|leg| (road, leg))) else {
+            return Vec::new();
+        };
+        let class = self.design.session.document().class(road.class_name()).map(|class| class.with(&road.overrides));
+        let limits = self.design.selected_whole().into_iter().flat_map(|laid| &laid.legs).map(|leg| leg.bound.tight);
+        let limit_m = limits
+            .max_by(|a, b| a.foci[0].distance(a.foci[1]).total_cmp(&b.foci[0].distance(b.foci[1])))
+            .map(|limit| limit.semi_minor_m);
+        // They stay clear of the road, and in view.
+        let (middle, left, scale_m) =
+            (from.midpoint(to), (to - from).normalize_or(DVec2::X).perp(), self.camera.metres_per_point());
+        let handle = |is_left: bool| {
+            let outward = if is_left { left } else { -left };
+            let [min, max] = self.camera.bounds(-2.0 * HANDLE_REACH_POINTS);
+            let room_m = ((min - middle) / outward).max((max - middle) / outward).min_element();
+            let free_m = limit_m
+                .map(|limit_m| limit_m.min(room_m))
+                .filter(|&offset_m| offset_m > 3.0 * f64::from(HANDLE_REACH_POINTS) * scale_m);
+            Some((
+                Handle::Offset { road: road.id, is_left },
+                middle + outward * class?.max_offset.map(f64::from).or(free_m)?,
+            ))
+        };
+        [true, false].into_iter().filter_map(handle).collect()
+    }
+
+    pub(super) fn longest_leg(&self, road: &Road) -> Option<[DVec2; 2]> {
+        let points: Vec<DVec2> =
+            road.waypoints().filter_map(|waypoint| self.design.session.document().locate(&waypoint.anchor)).collect();
+        points.array_windows().copied().max_by(|[a, b], [c, d]| a.distance(*b).total_cmp(&c.distance(*d)))
     }
 
     /// Where a waypoint on another road has come to lie.
     fn landed_at(&self, road: RoadId, wanted: DVec2) -> Option<DVec2> {
-        let laid =
-            self.session.solution.laid(road).filter(|_| self.session.is_settled() && !self.gesture.is_editing())?;
+        let laid = self
+            .design
+            .session
+            .solution
+            .laid(road)
+            .filter(|_| self.design.session.is_settled() && !self.gesture.is_editing())?;
         laid.request.stops.iter().map(|stop| stop.at).min_by(|a, b| a.distance(wanted).total_cmp(&b.distance(wanted)))
     }
 
     fn handle_at(&self, screen: Pos2, is_eligible: impl Fn(Handle) -> bool) -> Option<(Handle, DVec2)> {
         // Where handles coincide, the selected road's wins.
         let distance = |&(handle, at): &(Handle, DVec2)| {
-            let is_selected = matches!(handle, Handle::Waypoint { road, .. } if Some(road) == self.selection.road_id());
+            let is_selected =
+                matches!(handle, Handle::Waypoint { road, .. } if Some(road) == self.design.selection.road_id());
             self.camera.screen_from_map(at).distance(screen) - if is_selected { 0.1 } else { 0.0 }
         };
         let within_reach = self.handles().filter(|found| is_eligible(found.0) && distance(found) < HANDLE_REACH_POINTS);
@@ -76,15 +118,21 @@ impl Workspace {
     }
 
     fn road_at(&self, screen: Pos2, is_eligible: impl Fn(&SolvedRoad) -> bool) -> Pick {
-        let near = self.session.solution.roads.iter().filter_map(|road| Some((road, self.nearness(road, screen)?)));
-        near.filter(|(road, _)| self.session.is_current(road) && is_eligible(road))
+        let near = self
+            .design
+            .session
+            .solution
+            .roads
+            .iter()
+            .filter_map(|road| Some((road, self.nearness(road.laid()?, screen)?)));
+        near.filter(|(road, _)| self.design.session.is_current(road) && is_eligible(road))
             .min_by(|a, b| a.1.apart_m.total_cmp(&b.1.apart_m))
             .map_or(Pick::Ground, |(road, projection)| Pick::Road { id: road.id, distance_m: projection.distance_m })
     }
 
     /// `None` unless the road is within reach of the pointer.
-    pub fn nearness(&self, road: &SolvedRoad, screen: Pos2) -> Option<Projection> {
-        let (laid, point) = (road.laid()?, self.camera.map_from_screen(screen));
+    pub fn nearness(&self, laid: &LaidRoad, screen: Pos2) -> Option<Projection> {
+        let point = self.camera.map_from_screen(screen);
         let reach_m =
             (ROAD_REACH_POINTS * self.camera.metres_per_point()).max(f64::from(laid.request.class.width) / 2.0);
         let line = Some(laid.centreline()).filter(|line| line.comes_into(box_around(point, reach_m)))?;
@@ -94,24 +142,31 @@ impl Workspace {
     /// The point of the centre line that was picked, to a millimetre.
     pub(super) fn point_on(&self, pick: Pick) -> Option<DVec2> {
         let Pick::Road { id, distance_m } = pick else { return None };
-        let point = self.session.solution.laid(id)?.alignment.spline.point_at(distance_m);
+        let point = self.design.session.solution.laid(id)?.alignment.spline.point_at(distance_m);
         Some(point.xy().map(|metres| units::rounded(metres, 3)))
     }
 
     /// The place, or the other road or its point, under the pointer, or else the ground there.
     pub(super) fn snapped_anchor(&self, screen: Pos2, moving: Option<RoadId>) -> Anchor {
-        let is_eligible = |handle| !matches!(handle, Handle::Waypoint { road, .. } if Some(road) == moving);
+        let is_eligible = |handle| match handle {
+            Handle::Place(_) => true,
+            Handle::Waypoint { road, .. } => Some(road) != moving,
+            Handle::Offset { .. } => false,
+        };
         match self.handle_at(screen, is_eligible) {
-            Some((Handle::Place(id), at)) => {
-                self.session.document().place(id).map_or(Anchor::Point(at), |place| Anchor::Place(place.name.clone()))
-            }
-            Some((Handle::Waypoint { .. }, at)) => Anchor::Point(at),
+            Some((Handle::Place(id), at)) => self
+                .design
+                .session
+                .document()
+                .place(id)
+                .map_or(Anchor::Point(at), |place| Anchor::Place(place.name.clone())),
+            Some((_, at)) => Anchor::Point(at),
             None => {
                 // A road can't end on itself, or on one that ends on it.
                 let is_independent = |road: &SolvedRoad| {
                     let rests_on_moving =
                         |anchor: &Anchor| matches!(anchor, Anchor::OnRoad { road, .. } if Some(*road) == moving);
-                    self.intent_of(road.id).is_some_and(|own| {
+                    self.design.intent_of(road.id).is_some_and(|own| {
                         Some(own.id) != moving && !own.waypoints().any(|waypoint| rests_on_moving(&waypoint.anchor))
                     })
                 };
@@ -128,17 +183,28 @@ impl Workspace {
     pub(super) fn ground_point(&self, screen: Pos2) -> DVec2 {
         let decimals = (-self.camera.metres_per_point().log10()).ceil().max(0.0) as i32;
         let point = self.camera.map_from_screen(screen).map(|metres| units::rounded(metres, decimals));
-        point.clamp(DVec2::ZERO, self.session.terrain().heights().extent_m())
+        point.clamp(DVec2::ZERO, self.design.session.terrain().heights().extent_m())
+    }
+
+    /// A handle or a road, or else the topmost zone.
+    pub(super) fn selection_at(&self, screen: Pos2) -> Selection {
+        let (pick, at) = (self.pick(screen), self.camera.map_from_screen(screen));
+        let mut zones = self.design.session.solution.zoned.zones.iter().rev();
+        let zone = zones.find(|painted| pick == Pick::Ground && painted.region.comes_within([at; 2], 0.0));
+        zone.map_or_else(|| self.selection_for(pick), |painted| Selection::Zone(painted.zone.id))
     }
 
     pub fn selection_for(&self, pick: Pick) -> Selection {
         match pick {
             Pick::Handle(Handle::Place(id)) => Selection::Place(id),
             Pick::Handle(Handle::Waypoint { road: id, index }) => {
-                let via_count = self.session.document().road(id).map_or(0, |road| road.via.len());
+                let via_count = self.design.session.document().road(id).map_or(0, |road| road.via.len());
                 Selection::Road { id, via: index.checked_sub(1).filter(|&via| via < via_count) }
             }
-            Pick::Road { id, .. } => Selection::road(id),
+            Pick::Road { id, .. } if matches!(self.tool, Tool::Knots | Tool::Lock) => Selection::road(id),
+            Pick::Handle(Handle::Offset { road: id, .. }) | Pick::Road { id, .. } => {
+                Selection::road(self.design.whole_id(id))
+            }
             Pick::Ground => Selection::Nothing,
         }
     }

@@ -17,7 +17,7 @@ pub(super) fn step(workspace: &mut Workspace, gesture: Gesture, event: PointerEv
     match (gesture, event) {
         (Gesture::Idle, PointerEvent::DragStart { .. }) => workspace.start_drag(screen),
         (Gesture::Idle, PointerEvent::Click { .. }) => {
-            workspace.session.history.finish_gesture();
+            workspace.design.session.history.finish_gesture();
             Gesture::Drawing(vec![workspace.snapped_anchor(screen, None)])
         }
         (Gesture::Drawing(clicked), PointerEvent::Hover) => {
@@ -37,19 +37,31 @@ pub(super) fn step(workspace: &mut Workspace, gesture: Gesture, event: PointerEv
 }
 
 impl Workspace {
+    /// Takes the last click out of a half-drawn road, unless that is its start. Returns whether it did.
+    pub fn take_back_point(&mut self) -> bool {
+        let Gesture::Drawing(clicked) = &mut self.gesture else { return false };
+        if clicked.len() < 2 {
+            return false;
+        }
+        clicked.pop();
+        let (clicked, pointer) = (clicked.clone(), self.hover.pointer.unwrap_or(self.camera.centre()));
+        self.draw_to(&clicked, self.camera.screen_from_map(pointer));
+        true
+    }
+
     /// Replaces the road being drawn with one that ends at the pointer, and returns that end.
     fn draw_to(&mut self, clicked: &[Anchor], screen: Pos2) -> Option<Anchor> {
-        self.session.history.cancel_gesture();
+        self.design.session.history.cancel_gesture();
         let end = self.snapped_anchor(screen, None);
-        let document = self.session.document();
+        let document = self.design.session.document();
         let on_screen = |anchor: &Anchor| document.locate(anchor).map(|point| self.camera.screen_from_map(point));
         let is_new_point = on_screen(clicked.last()?)?.distance(on_screen(&end)?) >= MIN_LEG_POINTS;
         let end = is_new_point.then_some(end);
         let waypoints: Vec<Waypoint> = clicked.iter().chain(&end).cloned().map(Waypoint::from).collect();
         if let [from, via @ .., to] = &waypoints[..] {
-            let road = self.new_road(from.clone(), via.to_vec(), to.clone());
-            self.selection = Selection::road(road.id);
-            self.apply(Edit::add_road(road));
+            let road = self.settings.new_road(self.design.session.document(), from.clone(), via.to_vec(), to.clone());
+            self.design.selection = Selection::road(road.id);
+            self.design.apply(Edit::add_road(road));
         }
         self.drop_stale_selection();
         end
@@ -58,7 +70,7 @@ impl Workspace {
 
 pub(super) fn paint(painter: &Painter, workspace: &Workspace) {
     if let Gesture::Drawing(clicked) = &workspace.gesture {
-        for point in clicked.iter().filter_map(|anchor| workspace.session.document().locate(anchor)) {
+        for point in clicked.iter().filter_map(|anchor| workspace.design.session.document().locate(anchor)) {
             painter.circle(workspace.camera.screen_from_map(point), 5.5, theme::ACCENT, Stroke::new(1.6, theme::INK));
         }
     }
@@ -67,10 +79,12 @@ pub(super) fn paint(painter: &Painter, workspace: &Workspace) {
 
 /// A ring around the place or the point of a road that an end would snap to.
 pub(super) fn paint_snap(painter: &Painter, workspace: &Workspace) {
-    let Some(pointer) = workspace.pointer.filter(|_| workspace.gesture != Gesture::Panning) else { return };
-    let moving = workspace.selection.road_id().filter(|_| workspace.session.history.is_mid_gesture());
+    let Some(pointer) = workspace.hover.pointer.filter(|_| workspace.gesture != Gesture::Panning) else { return };
+    let moving = workspace.design.selection.road_id().filter(|_| workspace.design.session.history.is_mid_gesture());
     let anchor = workspace.snapped_anchor(workspace.camera.screen_from_map(pointer), moving);
-    if let Some(at) = workspace.session.document().locate(&anchor).filter(|_| !matches!(anchor, Anchor::Point(_))) {
+    if let Some(at) =
+        workspace.design.session.document().locate(&anchor).filter(|_| !matches!(anchor, Anchor::Point(_)))
+    {
         ring(painter, workspace.camera.screen_from_map(at), 10.0, theme::LOCKED);
     }
 }

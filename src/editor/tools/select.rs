@@ -10,34 +10,34 @@ use crate::editor::gesture::{Boxing, Gesture, Moving};
 use crate::editor::selection::{Group, Selection};
 use crate::editor::theme;
 use crate::editor::workspace::Workspace;
-use crate::project::{Anchor, Document, Edit, Road};
-use crate::quantity::units;
 
 pub(super) fn step(workspace: &mut Workspace, gesture: Gesture, event: PointerEvent, screen: Pos2) -> Gesture {
     let point = workspace.camera.map_from_screen(screen);
     match (gesture, event) {
         (Gesture::Idle, PointerEvent::Click { with_shift }) => {
-            let picked = workspace.selection_for(workspace.pick(screen));
-            workspace.selection = if with_shift { workspace.selection.toggled(&picked) } else { picked };
+            let picked = workspace.selection_at(screen);
+            workspace.design.selection = if with_shift { workspace.design.selection.toggled(&picked) } else { picked };
             Gesture::Idle
         }
         (Gesture::Idle, PointerEvent::DragStart { with_shift }) => match workspace.pick(screen) {
-            pick if with_shift || pick == Pick::Ground => {
-                Gesture::Boxing(Boxing { corners: [point; 2], adds: with_shift, before: workspace.selection.clone() })
-            }
+            pick if with_shift || pick == Pick::Ground => Gesture::Boxing(Boxing {
+                corners: [point; 2],
+                adds: with_shift,
+                before: workspace.design.selection.clone(),
+            }),
             pick if workspace.is_in_group(pick) => Gesture::Moving(Moving {
                 grabbed: workspace.ground_point(screen),
-                before: Arc::clone(workspace.session.document()),
+                before: Arc::clone(workspace.design.session.document()),
             }),
             _ => workspace.start_drag(screen),
         },
         (Gesture::Boxing(mut boxing), PointerEvent::Drag { .. }) => {
             boxing.corners[1] = point;
-            workspace.selection = workspace.boxed(&boxing).into();
+            workspace.design.selection = workspace.boxed(&boxing).into();
             Gesture::Boxing(boxing)
         }
         (Gesture::Moving(moving), PointerEvent::Drag { .. }) => {
-            workspace.move_group(&moving.before, workspace.ground_point(screen) - moving.grabbed);
+            workspace.design.move_selection(&moving.before, workspace.ground_point(screen) - moving.grabbed);
             Gesture::Moving(moving)
         }
         (gesture, _) => gesture,
@@ -46,48 +46,27 @@ pub(super) fn step(workspace: &mut Workspace, gesture: Gesture, event: PointerEv
 
 impl Workspace {
     pub(super) fn is_in_group(&self, pick: Pick) -> bool {
-        matches!(self.selection, Selection::Several(_))
+        matches!(self.design.selection, Selection::Several(_))
             && match self.selection_for(pick) {
-                Selection::Place(id) => self.selection.has_place(id),
-                other => other.road_id().is_some_and(|id| self.selection.has_road(id)),
+                Selection::Place(id) => self.design.selection.has_place(id),
+                other => other.road_id().is_some_and(|id| self.design.selection.has_road(id)),
             }
     }
 
     /// The places in the box, and the roads that are wholly in it.
     fn boxed(&self, Boxing { corners: [a, b], adds, before }: &Boxing) -> Group {
         let is_inside = |point: DVec2| point.clamp(a.min(*b), a.max(*b)) == point;
-        let (document, mut group) = (self.session.document(), if *adds { before.group() } else { Group::default() });
+        let (document, mut group) =
+            (self.design.session.document(), if *adds { before.group() } else { Group::default() });
         group.places.extend(document.places.iter().filter(|place| is_inside(place.at)).map(|place| place.id));
-        let roads = self.session.solution.roads.iter().filter(|road| match road.laid() {
+        let roads = self.design.session.solution.roads.iter().filter(|road| match road.laid() {
             Some(laid) => laid.centreline().bounds().into_iter().all(is_inside),
-            None => self.intent_of(road.id).is_some_and(|own| {
+            None => self.design.intent_of(road.id).is_some_and(|own| {
                 own.waypoints().all(|waypoint| document.locate(&waypoint.anchor).is_some_and(is_inside))
             }),
         });
-        group.roads.extend(roads.map(|road| road.id));
+        group.roads.extend(roads.map(|road| self.design.whole_id(road.id)));
         group
-    }
-
-    /// Locked roads stay where they are, and nothing leaves the map.
-    fn move_group(&mut self, before: &Document, by: DVec2) {
-        let selection = &self.selection;
-        let mut places: Vec<_> = before.places.iter().filter(|place| selection.has_place(place.id)).cloned().collect();
-        let mut roads: Vec<Road> =
-            before.roads.iter().filter(|road| selection.has_road(road.id) && !road.has_locks()).cloned().collect();
-        let mut points: Vec<&mut DVec2> = places.iter_mut().map(|place| &mut place.at).collect();
-        for Road { from, via, to, sketch, .. } in &mut roads {
-            for waypoint in [from, to].into_iter().chain(via) {
-                if let Anchor::Point(at) | Anchor::OnRoad { at, .. } = &mut waypoint.anchor {
-                    points.push(at);
-                }
-            }
-            points.extend(sketch.iter_mut().flat_map(|sketch| &mut sketch.points));
-        }
-        let extent_m = self.session.terrain().heights().extent_m();
-        let by = points.iter().fold(by, |by, point| by.max(-**point).min(extent_m - **point));
-        points.into_iter().for_each(|point| *point = (*point + by).map(|metres| units::rounded(metres, 4)));
-        let places = places.into_iter().map(Edit::move_place);
-        self.apply(Edit::Several(places.chain(roads.into_iter().map(Edit::replace_road)).collect()));
     }
 }
 

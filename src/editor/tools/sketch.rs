@@ -17,7 +17,7 @@ const POINT_SPACING: f64 = 0.7;
 pub(super) fn step(workspace: &mut Workspace, gesture: Gesture, event: PointerEvent, screen: Pos2) -> Gesture {
     match (gesture, event) {
         (Gesture::Idle, PointerEvent::Click { .. }) => {
-            workspace.selection = workspace.selection_for(workspace.pick(screen));
+            workspace.design.selection = workspace.selection_for(workspace.pick(screen));
             Gesture::Idle
         }
         (Gesture::Idle, PointerEvent::DragStart { .. }) => Gesture::Sketching(Sketching {
@@ -39,22 +39,27 @@ pub(super) fn step(workspace: &mut Workspace, gesture: Gesture, event: PointerEv
 impl Workspace {
     /// Replaces the road being sketched with one that ends at the pointer.
     fn sketch_to(&mut self, Sketching { from, points, radius_m }: &Sketching, screen: Pos2) {
-        self.session.history.cancel_gesture();
+        self.design.session.history.cancel_gesture();
         if let (Ok(radius), [_, _, ..]) = ((*radius_m).try_into(), &points[..]) {
             let sketch = Sketch::new(radius, points.clone());
             let via = sketch.turning_points().into_iter().map(Waypoint::from).collect();
-            let mut road = self.new_road(from.clone().into(), via, self.snapped_anchor(screen, None).into());
+            let mut road = self.settings.new_road(
+                self.design.session.document(),
+                from.clone().into(),
+                via,
+                self.snapped_anchor(screen, None).into(),
+            );
             // The designer drew a new road, however well the old ones make the trip.
             (road.sketch, road.reuse) = (Some(sketch), false);
-            self.selection = Selection::road(road.id);
-            self.apply(Edit::add_road(road));
+            self.design.selection = Selection::road(road.id);
+            self.design.apply(Edit::add_road(road));
         }
         self.drop_stale_selection();
     }
 }
 
 pub(super) fn paint(painter: &Painter, workspace: &Workspace) {
-    if let Some(pointer) = workspace.pointer {
+    if let Some(pointer) = workspace.hover.pointer {
         let centre = workspace.camera.screen_from_map(pointer);
         ring(painter, centre, workspace.settings.sketch_radius_points, theme::SKETCH);
     }

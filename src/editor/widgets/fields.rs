@@ -6,7 +6,7 @@ use std::path::Path;
 use clap::ValueEnum;
 use eframe::egui::{CollapsingHeader, ComboBox, DragValue, Grid, Id, Label, Response, RichText, TextEdit, Ui};
 
-use crate::quantity::numerals::Notation;
+use super::typed_numbers::{Unreadable, parse_quantity};
 use crate::road::values::Quantity;
 
 pub fn section_ui(ui: &mut Ui, title: &str, is_open_at_first: bool, content: impl FnOnce(&mut Ui)) {
@@ -72,17 +72,16 @@ pub fn number_ui(ui: &mut Ui, label: Id, value: &mut f64, range: RangeInclusive<
     let speed = (value.abs() * 0.005).clamp(0.02, 1.0);
     let field = DragValue::new(value).range(range).clamp_existing_to_range(false).speed(speed).max_decimals(3);
     let format = |value: f64, _| crate::quantity::units::rounded(value, 3).to_string();
-    let parse = |text: &str| parse_number(text.trim().trim_end_matches(unit.trim()).trim());
+    let ctx = ui.ctx().clone();
+    let parse = |text: &str| {
+        let number = parse_quantity(text, unit.trim());
+        if number.is_none() {
+            ctx.data_mut(|data| data.insert_temp(Id::NULL, Unreadable(text.trim().into())));
+        }
+        number
+    };
     ui.add(field.suffix(unit).update_while_editing(false).custom_formatter(format).custom_parser(parse))
         .labelled_by(label)
-}
-
-/// Half of the world types a decimal comma, so "10,000" could be either number, and is refused.
-fn parse_number(text: &str) -> Option<f64> {
-    match [Notation::Point, Notation::Comma].map(|notation| notation.parse(text)) {
-        [Some(one), Some(other)] if one != other && text.contains(',') => None,
-        [with_point, with_comma] => with_point.or(with_comma),
-    }
 }
 
 /// An [`optional_row`] for a checked number.
@@ -108,16 +107,4 @@ pub fn choice_ui<T: ValueEnum + PartialEq>(ui: &mut Ui, label: Id, value: &mut T
 /// Fills the room where there is nothing to show.
 pub fn remark_ui(ui: &mut Ui, text: &str) {
     ui.centered_and_justified(|ui| ui.weak(text));
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_typed_number_is_read_in_either_notation_unless_it_could_be_both() {
-        let read = ["2.5", "2,5", "0,125", "1.500", "1,000,000", "10 000", "1e3", ".5"].map(parse_number);
-        assert_eq!(read, [2.5, 2.5, 0.125, 1.5, 1e6, 1e4, 1e3, 0.5].map(Some));
-        assert_eq!(["10,000", "inf", ""].map(parse_number), [None; 3]);
-    }
 }

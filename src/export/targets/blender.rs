@@ -3,13 +3,13 @@
 use super::gltf::{write_chunks, write_glb};
 use super::script::write_script;
 use super::terrain::carve_to_size;
-use super::{Folder, NOTE, Scene, Written};
+use super::{Folder, NOTE, SharedAssets, Written};
 use crate::surface::{Chunk, Mesh};
 
 /// Two million triangles are about as many as Blender stays quick with.
 const MAX_GROUND_CELLS: usize = 1024;
 
-pub(super) fn write(scene: &Scene, folder: &Folder) -> Written {
+pub(super) fn write(scene: &SharedAssets, folder: &Folder) -> Written {
     let origin = scene.export.origin;
     write_script(scene, folder, include_str!("../../../assets/engines/blender.py"), |same| same)?;
     folder.write("roads.glb", |out| write_glb(scene, origin, "", out))?;

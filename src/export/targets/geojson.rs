@@ -3,7 +3,7 @@
 use glam::DVec3;
 use serde_json::{Value, json};
 
-use super::{Folder, NOTE, Scene, Written};
+use super::{Folder, NOTE, SharedAssets, Written};
 use crate::export::NamedRoad;
 use crate::quantity::units;
 
@@ -11,7 +11,7 @@ const WGS_84: u16 = 4326;
 /// With no system named, a reader takes metres for degrees.
 const LOCAL_GRID: &str = "LOCAL_CS[\"Switchback map\",UNIT[\"metre\",1]]";
 
-pub(super) fn write(scene: &Scene, folder: &Folder) -> Written {
+pub(super) fn write(scene: &SharedAssets, folder: &Folder) -> Written {
     let (export, georeference) = (scene.export, scene.export.solution.terrain.georeference.as_ref());
     let position = |point: DVec3| match georeference {
         Some(known) => {

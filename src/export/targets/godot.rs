@@ -7,7 +7,7 @@ use glam::{DQuat, DVec2, DVec3};
 use super::gltf::{write_glb, y_up};
 use super::paths::{FromLevel, Path, Roll};
 use super::terrain::{Carved, MASKS_NOTE, carve};
-use super::{Folder, NOTE, Scene, Written, number, triple};
+use super::{Folder, NOTE, SharedAssets, Written, number, triple};
 use crate::surface::Corridor;
 use crate::terrain::write_exr;
 
@@ -49,7 +49,7 @@ impl Roll for FromCarriedUp {
     }
 }
 
-pub(super) fn write(scene: &Scene, folder: &Folder) -> Written {
+pub(super) fn write(scene: &SharedAssets, folder: &Folder) -> Written {
     let (ground, paths) = (scene.ground(), scene.paths::<FromCarriedUp>());
     // Terrain3D has square cells.
     let spacing_m = ground.detail_m();
@@ -100,7 +100,7 @@ The heights reach further north than the map, so that they start on a region's e
     )
 }
 
-fn write_scene(scene: &Scene, paths: &[Path], out: &mut dyn Write) -> io::Result<()> {
+fn write_scene(scene: &SharedAssets, paths: &[Path], out: &mut dyn Write) -> io::Result<()> {
     // A relative path lets the folder be anywhere in the project.
     writeln!(out, "[gd_scene format=3]\n\n[ext_resource type=\"PackedScene\" path=\"roads.glb\" id=\"meshes\"]")?;
     for Path { road, knots } in paths {

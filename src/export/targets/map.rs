@@ -6,7 +6,7 @@ use glam::{DVec2, Vec2, Vec3Swizzles};
 use tiny_skia::StrokeDash;
 
 use super::sheet::{Colour, INK, PAPER, Sheet, TEXT_PIXELS};
-use super::{Folder, NOTE, Scene, Written};
+use super::{Folder, NOTE, SharedAssets, Written};
 use crate::export::NamedRoad;
 use crate::quantity::units;
 use crate::road::{Alignment, SpanKind};
@@ -32,18 +32,18 @@ struct Symbol<'a> {
 }
 
 /// A part of a road that is all on the ground, or all in one kind of span.
-struct Run {
+struct StyledRun {
     span: Option<SpanKind>,
     pixels: Vec<Vec2>,
 }
 
-pub(super) fn write(scene: &Scene, folder: &Folder) -> Written {
+pub(super) fn write(scene: &SharedAssets, folder: &Folder) -> Written {
     folder
         .write("map.png", |out| draw(scene).ok_or_else(|| io::Error::other("the map can't be drawn"))?.encode(out))?;
     folder.write_text(NOTE, "map.png has north at the top. Bridges have heavy edges, and tunnels are dashed.\n")
 }
 
-fn draw(scene: &Scene) -> Option<Sheet> {
+fn draw(scene: &SharedAssets) -> Option<Sheet> {
     let (terrain, extent_m) = (&scene.export.solution.terrain.ground, scene.ground().extent_m());
     let metres_per_pixel = extent_m.max_element() / LONGER_SIDE_PIXELS;
     let size = (extent_m / metres_per_pixel).round().as_usizevec2().max([1, 1].into());
@@ -83,7 +83,7 @@ fn draw(scene: &Scene) -> Option<Sheet> {
     Some(sheet)
 }
 
-fn symbols<'a>(scene: &Scene<'a>, metres_per_pixel: f64) -> Vec<Symbol<'a>> {
+fn symbols<'a>(scene: &SharedAssets<'a>, metres_per_pixel: f64) -> Vec<Symbol<'a>> {
     let symbol = |&class: &&'a str| {
         let roads = || scene.export.roads.iter().filter(|road| road.class == class).map(|road| road.laid);
         let width_m = roads().map(|road| f64::from(road.request.class.width)).fold(f64::INFINITY, f64::min);
@@ -103,7 +103,7 @@ fn symbols<'a>(scene: &Scene<'a>, metres_per_pixel: f64) -> Vec<Symbol<'a>> {
 
 /// Tunnels, then every casing, then every surface, then bridges, so that junctions are open and overpasses are not.
 fn draw_roads(sheet: &mut Sheet, roads: &[NamedRoad], symbols: &[Symbol]) {
-    let mut runs: Vec<(&Symbol, Run)> = Vec::new();
+    let mut runs: Vec<(&Symbol, StyledRun)> = Vec::new();
     for symbol in symbols {
         let own = roads.iter().filter(|road| road.class == symbol.class);
         runs.extend(own.flat_map(|road| runs_of(sheet, &road.laid.alignment)).map(|run| (symbol, run)));
@@ -123,14 +123,14 @@ fn draw_roads(sheet: &mut Sheet, roads: &[NamedRoad], symbols: &[Symbol]) {
 }
 
 /// Each overlaps its neighbours by a point, so that no gap shows.
-fn runs_of(sheet: &Sheet, shape: &Alignment) -> Vec<Run> {
+fn runs_of(sheet: &Sheet, shape: &Alignment) -> Vec<StyledRun> {
     let stations_m: Vec<f64> = shape.spline.stations(2.0 * sheet.shot.metres_per_pixel).collect();
     let mut next: usize = 0;
     let run = |alike_m: &[f64]| {
         let joined_m = &stations_m[next.saturating_sub(1)..(next + alike_m.len() + 1).min(stations_m.len())];
         next += alike_m.len();
         let pixels = joined_m.iter().map(|&at_m| sheet.pixel(shape.spline.point_at(at_m).xy())).collect();
-        Run { span: shape.span_at(alike_m[0]), pixels }
+        StyledRun { span: shape.span_at(alike_m[0]), pixels }
     };
     stations_m.chunk_by(|&a, &b| shape.span_at(a) == shape.span_at(b)).map(run).collect()
 }

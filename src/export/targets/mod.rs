@@ -36,7 +36,7 @@ const NOTE: &str = "IMPORT.txt";
 const MAX_PRECISE_M: f64 = 50_000.0;
 
 /// What the targets share.
-struct Scene<'a> {
+struct SharedAssets<'a> {
     export: &'a Export<'a>,
     project: &'a str,
     /// The junctions number the roads as the export does.
@@ -71,7 +71,7 @@ impl Export<'_> {
         staging.write(Path::new("roads.json"), |out| super::json::write(out, self))?;
         if !exports.targets.is_empty() {
             task.expect_steps(exports.targets.len());
-            let scene = Scene::new(self, project, task);
+            let scene = SharedAssets::new(self, project, task);
             // One at a time, since each may hold a whole heightmap.
             for target in &exports.targets {
                 task.check()?;
@@ -100,7 +100,7 @@ impl Export<'_> {
     }
 }
 
-impl<'a> Scene<'a> {
+impl<'a> SharedAssets<'a> {
     fn new(export: &'a Export, project: &'a str, task: &'a Task) -> Self {
         let input = SurfaceInput::new(export.solution);
         let surface = input.surface();

@@ -55,11 +55,11 @@ pub(super) struct PathRecord<'a> {
     // C# reserves `class`.
     #[serde(rename = "roadClass")]
     class: &'a str,
-    knots: Vec<KnotRecord>,
+    knots: Vec<EngineKnot>,
 }
 
 #[derive(Serialize)]
-struct KnotRecord {
+struct EngineKnot {
     position: [f64; 3],
     arrive: [f64; 3],
     leave: [f64; 3],
@@ -120,7 +120,7 @@ impl<'a> Path<'a> {
 
     /// `axes` must be linear.
     pub fn record(&self, axes: impl Fn(DVec3) -> DVec3) -> PathRecord<'a> {
-        let knot = |knot: &PathKnot| KnotRecord {
+        let knot = |knot: &PathKnot| EngineKnot {
             position: numbers(axes(knot.position)),
             arrive: numbers(axes(knot.arrive)),
             leave: numbers(axes(knot.leave)),

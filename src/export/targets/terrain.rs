@@ -6,10 +6,10 @@ use clap::ValueEnum;
 use glam::DVec2;
 use rayon::prelude::*;
 
-use super::{Folder, NOTE, Scene, Written, number};
+use super::{Folder, NOTE, SharedAssets, Written, number};
 use crate::export::{ExportError, HeightsFile};
 use crate::project::{TerrainFormat, keyword};
-use crate::surface::Layer;
+use crate::surface::PaintLayer;
 use crate::terrain::{Heightmap, Levels, write_grey_png};
 
 pub(super) const MASKS_NOTE: &str = "\
@@ -26,22 +26,27 @@ pub(super) struct Carved {
 }
 
 /// As [`carve`], on a grid with the map's own extent.
-pub(super) fn carve_to_size(scene: &Scene, folder: &Folder, size: [usize; 2]) -> Result<Carved, ExportError> {
+pub(super) fn carve_to_size(scene: &SharedAssets, folder: &Folder, size: [usize; 2]) -> Result<Carved, ExportError> {
     carve(scene, folder, size, scene.ground().extent_m() / DVec2::from(size.map(|samples| (samples - 1) as f64)))
 }
 
 /// Resamples first, if the grid is not the map's own, and carves afterwards. It writes the masks.
-pub(super) fn carve(scene: &Scene, folder: &Folder, size: [usize; 2], cell_m: DVec2) -> Result<Carved, ExportError> {
+pub(super) fn carve(
+    scene: &SharedAssets,
+    folder: &Folder,
+    size: [usize; 2],
+    cell_m: DVec2,
+) -> Result<Carved, ExportError> {
     let own = scene.ground();
     let is_own_grid = size == [own.cols(), own.rows()] && cell_m.abs_diff_eq(own.cell_m(), 1e-9);
     let ground = if is_own_grid { Cow::Borrowed(own) } else { Cow::Owned(own.resampled(size, cell_m)) };
     let carving = scene.surface.carve(&ground, scene.task)?;
     let layers = [
-        (Layer::Road, "road"),
-        (Layer::Shoulder, "shoulder"),
-        (Layer::Earthworks, "earthworks"),
-        (Layer::Alpha, "alpha"),
-        (Layer::Holes, "holes"),
+        (PaintLayer::Road, "road"),
+        (PaintLayer::Shoulder, "shoulder"),
+        (PaintLayer::Earthworks, "earthworks"),
+        (PaintLayer::Alpha, "alpha"),
+        (PaintLayer::Holes, "holes"),
     ];
     layers.par_iter().try_for_each(|&(layer, name)| {
         folder.write(&format!("masks/{name}.png"), |out| write_grey_png(&carving.layer(layer), size[0], out))
@@ -60,7 +65,7 @@ pub(super) fn carve(scene: &Scene, folder: &Folder, size: [usize; 2], cell_m: DV
     Ok(Carved { levels: Levels::around([lowest_m.min(before_m[0]), highest_m.max(before_m[1])]), heights })
 }
 
-pub(super) fn write(scene: &Scene, folder: &Folder, format: TerrainFormat) -> Written {
+pub(super) fn write(scene: &SharedAssets, folder: &Folder, format: TerrainFormat) -> Written {
     let (own, origin) = (scene.ground(), scene.export.origin);
     let Carved { heights, levels } = carve(scene, folder, [own.cols(), own.rows()], own.cell_m())?;
     let (name, georeference) =

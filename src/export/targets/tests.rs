@@ -131,9 +131,9 @@ fn unitys_splines_lie_on_its_terrain_and_link_at_junctions() {
 #[test]
 fn sizes_that_an_engine_accepts_are_kept() {
     for side in [127, 253, 505, 1009, 2017, 4033, 8129] {
-        assert_eq!(unreal::Layout::nearest([side, 505]).samples()[0], side);
+        assert_eq!(unreal::LandscapeLayout::nearest([side, 505]).samples()[0], side);
     }
-    assert!(unreal::Layout::nearest([16_385, 2]).samples()[0] <= 8192);
+    assert!(unreal::LandscapeLayout::nearest([16_385, 2]).samples()[0] <= 8192);
     assert_eq!([2, 33, 513, 600, 16_385].map(|side| unity::resolution(side, 2)), [33, 33, 513, 1025, 4097]);
 }
 

@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::paths::{FromLevel, PathRecord};
 use super::terrain::{Carved, MASKS_NOTE, carve_to_size};
-use super::{Folder, NOTE, Scene, Written, number, numbers, triple};
+use super::{Folder, NOTE, SharedAssets, Written, number, numbers, triple};
 use crate::network::Junction;
 use crate::quantity::units;
 use crate::surface::{Chunk, Mesh};
@@ -27,12 +27,12 @@ pub(super) fn resolution(cols: usize, rows: usize) -> usize {
 struct Asset<'a> {
     origin: [f64; 3],
     roads: Vec<PathRecord<'a>>,
-    junctions: Vec<JunctionRecord>,
+    junctions: Vec<UnityJunction>,
     chunks: Vec<ChunkRecord>,
 }
 
 #[derive(Serialize)]
-struct JunctionRecord {
+struct UnityJunction {
     roads: Vec<usize>,
     knots: Vec<usize>,
 }
@@ -53,7 +53,7 @@ struct MeshRecord {
     triangles: Vec<u32>,
 }
 
-fn chunk_record(scene: &Scene, chunk: &Chunk) -> ChunkRecord {
+fn chunk_record(scene: &SharedAssets, chunk: &Chunk) -> ChunkRecord {
     let short = |value: f64| units::rounded(value, 4);
     let mesh = |mesh: &Mesh| MeshRecord {
         material: scene.material_name(mesh.material),
@@ -70,12 +70,12 @@ fn chunk_record(scene: &Scene, chunk: &Chunk) -> ChunkRecord {
     }
 }
 
-pub(super) fn write(scene: &Scene, folder: &Folder) -> Written {
+pub(super) fn write(scene: &SharedAssets, folder: &Folder) -> Written {
     let (ground, origin, paths) = (scene.ground(), scene.export.origin, scene.paths::<FromLevel>());
     let side = resolution(ground.cols(), ground.rows());
     let Carved { heights, levels } = carve_to_size(scene, folder, [side; 2])?;
     folder.write("height.raw", |out| write_r16(&heights, levels, RowOrder::SouthFirst, out))?;
-    let junction = |junction: &Junction| JunctionRecord {
+    let junction = |junction: &Junction| UnityJunction {
         roads: junction.linear_refs.iter().map(|spot| spot.road).collect(),
         knots: junction.linear_refs.iter().map(|spot| paths[spot.road].knot_near(spot.distance_m)).collect(),
     };

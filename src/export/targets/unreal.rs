@@ -5,7 +5,7 @@ use glam::{DVec2, DVec3};
 use super::gltf::write_glb;
 use super::script::write_script;
 use super::terrain::{Carved, MASKS_NOTE, carve_to_size};
-use super::{Folder, NOTE, Scene, Written, triple};
+use super::{Folder, NOTE, SharedAssets, Written, triple};
 use crate::terrain::{Levels, write_png16};
 
 const MAX_COMPONENTS: usize = 32;
@@ -17,13 +17,13 @@ fn axes(map: DVec3) -> DVec3 {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Layout {
+pub(super) struct LandscapeLayout {
     quads_per_section: usize,
     sections: usize,
     components: [usize; 2],
 }
 
-impl Layout {
+impl LandscapeLayout {
     /// The valid layout that is nearest to a map's samples. Losing detail counts double.
     pub fn nearest(samples: [usize; 2]) -> Self {
         // In order of preference, since the first wins a tie.
@@ -56,12 +56,12 @@ impl Layout {
 }
 
 /// Where the landscape actor goes, which is its north-west sample at the level 32,768.
-struct Placement {
+struct LandscapeTransform {
     location: DVec3,
     scale: DVec3,
 }
 
-impl Placement {
+impl LandscapeTransform {
     fn new(levels: Levels, cell_m: DVec2, extent_m: DVec2, origin: DVec3) -> Self {
         let level_m = levels.span_m() / 65_535.0;
         let location = axes(origin + DVec3::new(0.0, extent_m.y, levels.lowest_m + 32_768.0 * level_m));
@@ -69,16 +69,17 @@ impl Placement {
     }
 }
 
-pub(super) fn write(scene: &Scene, folder: &Folder) -> Written {
+pub(super) fn write(scene: &SharedAssets, folder: &Folder) -> Written {
     let (ground, origin) = (scene.ground(), scene.export.origin);
-    let layout = Layout::nearest([ground.cols(), ground.rows()]);
+    let layout = LandscapeLayout::nearest([ground.cols(), ground.rows()]);
     let [cols, rows] = layout.samples();
     let Carved { heights, levels } = carve_to_size(scene, folder, [cols, rows])?;
     folder.write("height.png", |out| write_png16(&heights, levels, out))?;
     folder.write("roads.glb", |out| write_glb(scene, origin, "", out))?;
     write_script(scene, folder, include_str!("../../../assets/engines/unreal.py"), axes)?;
-    let Placement { location, scale } = Placement::new(levels, heights.cell_m(), ground.extent_m(), origin);
-    let Layout { quads_per_section: quads, sections, components: [across, down] } = layout;
+    let LandscapeTransform { location, scale } =
+        LandscapeTransform::new(levels, heights.cell_m(), ground.extent_m(), origin);
+    let LandscapeLayout { quads_per_section: quads, sections, components: [across, down] } = layout;
     folder.write_text(
         NOTE,
         &format!(

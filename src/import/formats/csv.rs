@@ -5,7 +5,7 @@ use csv::{ReaderBuilder, StringRecord, Trim};
 use crate::curve::Knot;
 use crate::import::error::ImportProblem;
 use crate::import::feature::{
-    Attributes, DeclaredSystem, Layer, Line, LineFeature, PointFeature, Vertex, Wanted, plain_name,
+    Attributes, DeclaredSystem, FeatureSet, LineFeature, LinePoint, LineShape, PointFeature, Wanted, plain_name,
 };
 use crate::quantity::numerals::Notation;
 use crate::quantity::spreadsheet::unguarded;
@@ -24,13 +24,13 @@ const SYNONYMS: [(&str, &[&str]); 4] = [
 ];
 const NUMBER_COLUMNS: [&str; 5] = ["x", "y", "z", "width", "pad"];
 
-struct Row<'a> {
+struct CsvRow<'a> {
     notation: Notation,
     header: &'a StringRecord,
     cells: StringRecord,
 }
 
-pub fn read(text: &str, wanted: Option<Wanted>) -> Result<Layer, ImportProblem> {
+pub fn read(text: &str, wanted: Option<Wanted>) -> Result<FeatureSet, ImportProblem> {
     let rows_with = |separator: u8| {
         ReaderBuilder::new()
             .delimiter(separator)
@@ -50,7 +50,7 @@ pub fn read(text: &str, wanted: Option<Wanted>) -> Result<Layer, ImportProblem> 
         table.ok_or(String::from("it has no header row with the columns x and y; add one, and save it as UTF-8"))?;
     let (mut rows, has_odd_quotes) = (Vec::new(), text.matches('"').count() % 2 == 1);
     for cells in records {
-        let row = Row {
+        let row = CsvRow {
             notation: Notation::Point,
             header: &header,
             cells: cells.map_err(|error| format!("{error}; save it again as CSV"))?,
@@ -75,22 +75,22 @@ pub fn read(text: &str, wanted: Option<Wanted>) -> Result<Layer, ImportProblem> 
     let notation = Notation::of(numbers, separator == b';').map_err(|doubt| doubt.to_string())?;
     rows.iter_mut().for_each(|row| row.notation = notation);
     let is_in_degrees = column(&header, "y").is_some_and(|index| header[index].starts_with("lat"));
-    let layer = Layer {
+    let layer = FeatureSet {
         system: if is_in_degrees { DeclaredSystem::Degrees } else { DeclaredSystem::None },
-        ..Layer::default()
+        ..FeatureSet::default()
     };
     if wanted.map_or_else(|| guess(&header, &rows), Ok)? == Wanted::Places {
-        return Ok(Layer { places: rows.iter().map(place_of).collect::<Result<_, _>>()?, ..layer });
+        return Ok(FeatureSet { places: rows.iter().map(place_of).collect::<Result<_, _>>()?, ..layer });
     }
     // An `id` that changes on every row numbers points rather than roads.
     let numbers_roads = rows.windows(2).any(|pair| pair[0].text("id") == pair[1].text("id"));
     let keys = &["road", "name", "id"][..2 + usize::from(numbers_roads)];
     let roads = rows.chunk_by(|a, b| keys.iter().all(|key| b.text(key).is_none() || a.text(key) == b.text(key)));
-    Ok(Layer { roads: roads.map(road_of).collect::<Result<_, _>>()?, ..layer })
+    Ok(FeatureSet { roads: roads.map(road_of).collect::<Result<_, _>>()?, ..layer })
 }
 
 /// A road takes several rows, and a place one.
-fn guess(header: &StringRecord, rows: &[Row]) -> Result<Wanted, ImportProblem> {
+fn guess(header: &StringRecord, rows: &[CsvRow]) -> Result<Wanted, ImportProblem> {
     let has = |name| column(header, name).is_some();
     if has("pad") && !has("road") {
         return Ok(Wanted::Places);
@@ -99,7 +99,7 @@ fn guess(header: &StringRecord, rows: &[Row]) -> Result<Wanted, ImportProblem> {
         let named = rows.chunk_by(|a, b| b.text("name").is_none_or(|name| Some(name) == a.text("name"))).count();
         return Ok(if 2 * named > rows.len() { Wanted::Places } else { Wanted::Roads });
     }
-    let has_words = |row: &Row| row.cells.iter().any(|cell| cell.starts_with(char::is_alphabetic));
+    let has_words = |row: &CsvRow| row.cells.iter().any(|cell| cell.starts_with(char::is_alphabetic));
     if has("road") || has("id") || has("class") || !rows.iter().all(has_words) {
         return Ok(Wanted::Roads);
     }
@@ -119,7 +119,7 @@ fn column(header: &StringRecord, name: &str) -> Option<usize> {
     [&name].into_iter().chain(synonyms).find_map(|name| header.iter().position(|own| own == *name))
 }
 
-fn place_of(row: &Row) -> Result<PointFeature, String> {
+fn place_of(row: &CsvRow) -> Result<PointFeature, String> {
     let pad = row.optional_number("pad")?.filter(|&pad_m| pad_m != 0.0).map(Metres::try_from).transpose();
     let pad = pad.map_err(|error| format!("the pad on line {}: {error}", row.line()))?;
     let at = glam::DVec2::new(row.number("x")?, row.number("y")?);
@@ -129,14 +129,14 @@ fn place_of(row: &Row) -> Result<PointFeature, String> {
     })
 }
 
-fn road_of(rows: &[Row]) -> Result<LineFeature, String> {
+fn road_of(rows: &[CsvRow]) -> Result<LineFeature, String> {
     let first = &rows[0];
     let line = if first.text("leave_x").is_some() {
-        let knot = |row: &Row| Ok(Knot::new(row.vector("")?, row.vector("arrive_")?, row.vector("leave_")?));
-        Line::Knots { knots: rows.iter().map(knot).collect::<Result<_, String>>()?, spans: None }
+        let knot = |row: &CsvRow| Ok(Knot::new(row.vector("")?, row.vector("arrive_")?, row.vector("leave_")?));
+        LineShape::Knots { knots: rows.iter().map(knot).collect::<Result<_, String>>()?, spans: None }
     } else {
-        let vertex = |row: &Row| Ok(Vertex::new(row.number("x")?, row.number("y")?, row.optional_number("z")?));
-        Line::Vertices(rows.iter().map(vertex).collect::<Result<_, String>>()?)
+        let vertex = |row: &CsvRow| Ok(LinePoint::new(row.number("x")?, row.number("y")?, row.optional_number("z")?));
+        LineShape::Vertices(rows.iter().map(vertex).collect::<Result<_, String>>()?)
     };
     let widths_m =
         rows.iter().filter_map(|row| row.optional_number("width").transpose()).collect::<Result<Vec<_>, _>>()?;
@@ -150,7 +150,7 @@ fn road_of(rows: &[Row]) -> Result<LineFeature, String> {
     })
 }
 
-impl Row<'_> {
+impl CsvRow<'_> {
     fn line(&self) -> u64 {
         self.cells.position().map_or(0, csv::Position::line)
     }

@@ -4,17 +4,17 @@ use geojson::{Feature, GeoJson, GeometryValue, Position};
 use serde_json::Value;
 
 use crate::import::error::ImportProblem;
-use crate::import::feature::{Attributes, DeclaredSystem, Layer, Vertex};
+use crate::import::feature::{Attributes, DeclaredSystem, FeatureSet, LinePoint};
 use crate::terrain::Crs;
 
-pub fn read(text: &str) -> Result<Layer, ImportProblem> {
+pub fn read(text: &str) -> Result<FeatureSet, ImportProblem> {
     let json: Value = serde_json::from_str(text)?;
     let system = match json["crs"]["properties"]["name"].as_str() {
         None => DeclaredSystem::None,
         Some(name) if name.starts_with("LOCAL_CS") => DeclaredSystem::Exported,
         Some(name) => DeclaredSystem::Named(Crs::from_name(name)?),
     };
-    let mut layer = Layer { system, ..Layer::default() };
+    let mut layer = FeatureSet { system, ..FeatureSet::default() };
     let features = match serde_json::from_value(json)? {
         GeoJson::Geometry(geometry) => vec![geometry.into()],
         GeoJson::Feature(feature) => vec![feature],
@@ -39,7 +39,7 @@ pub fn read(text: &str) -> Result<Layer, ImportProblem> {
     Ok(layer)
 }
 
-fn add(geometry: GeometryValue, attributes: &Attributes, layer: &mut Layer) -> Result<(), ImportProblem> {
+fn add(geometry: GeometryValue, attributes: &Attributes, layer: &mut FeatureSet) -> Result<(), ImportProblem> {
     match geometry {
         GeometryValue::Point { coordinates } => layer.add_points(attributes, &vertices(&[coordinates])?),
         GeometryValue::MultiPoint { coordinates } => layer.add_points(attributes, &vertices(&coordinates)?),
@@ -55,9 +55,9 @@ fn add(geometry: GeometryValue, attributes: &Attributes, layer: &mut Layer) -> R
     Ok(())
 }
 
-fn vertices(positions: &[Position]) -> Result<Vec<Vertex>, ImportProblem> {
+fn vertices(positions: &[Position]) -> Result<Vec<LinePoint>, ImportProblem> {
     let vertex = |position: &Position| match *position.as_slice() {
-        [x, y, ref rest @ ..] => Ok(Vertex::new(x, y, rest.first().copied())),
+        [x, y, ref rest @ ..] => Ok(LinePoint::new(x, y, rest.first().copied())),
         _ => Err(ImportProblem::damaged("GeoJSON")("a position needs at least two numbers")),
     };
     positions.iter().map(vertex).collect()

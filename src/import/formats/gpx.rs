@@ -3,14 +3,15 @@
 use gpx::Waypoint;
 
 use crate::import::error::ImportProblem;
-use crate::import::feature::{Attributes, Layer, Vertex};
+use crate::import::feature::{Attributes, FeatureSet, LinePoint};
 
-pub fn read(text: &str) -> Result<Layer, ImportProblem> {
+pub fn read(text: &str) -> Result<FeatureSet, ImportProblem> {
     // The text is UTF-8 by now, whatever its declaration says.
     let root = &text[text.find("<gpx").unwrap_or(0)..];
-    let (file, mut layer) = (gpx::read(root.as_bytes()).map_err(ImportProblem::damaged("GPX"))?, Layer::in_wgs84());
+    let (file, mut layer) =
+        (gpx::read(root.as_bytes()).map_err(ImportProblem::damaged("GPX"))?, FeatureSet::in_wgs84());
     let named = |name: &Option<String>| Attributes { name: name.clone(), ..Attributes::default() };
-    let vertex = |point: &Waypoint| Vertex::new(point.point().x(), point.point().y(), None);
+    let vertex = |point: &Waypoint| LinePoint::new(point.point().x(), point.point().y(), None);
     file.waypoints.iter().for_each(|point| layer.add_points(&named(&point.name), &[vertex(point)]));
     let segments =
         file.tracks.iter().flat_map(|track| track.segments.iter().map(|segment| (&track.name, &segment.points)));

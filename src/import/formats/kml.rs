@@ -4,15 +4,15 @@ use kml::Kml;
 use kml::types::{AltitudeMode, Element, Geometry, Placemark};
 
 use crate::import::error::ImportProblem;
-use crate::import::feature::{Attributes, Layer, Vertex};
+use crate::import::feature::{Attributes, FeatureSet, LinePoint};
 
-pub fn read(text: &str) -> Result<Layer, ImportProblem> {
-    let mut layer = Layer::in_wgs84();
+pub fn read(text: &str) -> Result<FeatureSet, ImportProblem> {
+    let mut layer = FeatureSet::in_wgs84();
     gather(text.parse().map_err(ImportProblem::damaged("KML"))?, &mut layer);
     Ok(layer)
 }
 
-fn gather(node: Kml, layer: &mut Layer) {
+fn gather(node: Kml, layer: &mut FeatureSet) {
     let children = match node {
         Kml::KmlDocument(document) => document.elements,
         Kml::Document { elements, .. } => elements,
@@ -39,14 +39,14 @@ fn data_fields(element: &Element) -> Vec<[String; 2]> {
     }
 }
 
-fn add(geometry: Geometry, attributes: &Attributes, layer: &mut Layer) {
+fn add(geometry: Geometry, attributes: &Attributes, layer: &mut FeatureSet) {
     match geometry {
-        Geometry::Point(point) => layer.add_points(attributes, &[Vertex::new(point.coord.x, point.coord.y, None)]),
+        Geometry::Point(point) => layer.add_points(attributes, &[LinePoint::new(point.coord.x, point.coord.y, None)]),
         Geometry::LineString(line) => {
             let has_heights = line.altitude_mode == AltitudeMode::Absolute;
             layer.add_line(
                 attributes,
-                line.coords.iter().map(|at| Vertex::new(at.x, at.y, at.z.filter(|_| has_heights))).collect(),
+                line.coords.iter().map(|at| LinePoint::new(at.x, at.y, at.z.filter(|_| has_heights))).collect(),
             );
         }
         Geometry::MultiGeometry(several) => {

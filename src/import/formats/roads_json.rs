@@ -5,7 +5,7 @@ use serde::Deserialize;
 
 use crate::curve::Knot;
 use crate::curve::roads_version::RoadsVersion;
-use crate::import::feature::{Attributes, DeclaredSystem, Layer, Line, LineFeature, PointFeature};
+use crate::import::feature::{Attributes, DeclaredSystem, FeatureSet, LineFeature, LineShape, PointFeature};
 use crate::road::Span;
 use crate::road::values::Width;
 
@@ -35,20 +35,20 @@ struct PlaceEntry {
     pad: f64,
 }
 
-pub fn read(text: &str) -> serde_json::Result<Layer> {
+pub fn read(text: &str) -> serde_json::Result<FeatureSet> {
     let road = |RoadEntry { name, class, width, spans, knots }| LineFeature {
         attributes: Attributes { name, class, width, pad: None },
-        line: Line::Knots { knots, spans },
+        line: LineShape::Knots { knots, spans },
     };
     let place = |PlaceEntry { name, position, pad }| PointFeature {
         attributes: Attributes { name, pad: pad.try_into().ok(), ..Attributes::default() },
         at: position.truncate(),
     };
     let file: ImportedRoadsFile = serde_json::from_str(text)?;
-    Ok(Layer {
+    Ok(FeatureSet {
         places: file.places.into_iter().map(place).collect(),
         roads: file.roads.into_iter().map(road).collect(),
         system: DeclaredSystem::Exported,
-        ..Layer::default()
+        ..FeatureSet::default()
     })
 }

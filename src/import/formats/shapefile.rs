@@ -6,14 +6,14 @@ use shapefile::Shape;
 use shapefile::dbase::{FieldValue, Record};
 
 use crate::import::error::ImportProblem;
-use crate::import::feature::{Attributes, DeclaredSystem, Layer, Vertex};
+use crate::import::feature::{Attributes, DeclaredSystem, FeatureSet, LinePoint};
 use crate::storage::text;
 use crate::terrain::Crs;
 
 const MAX_PRJ_BYTES: u64 = 1 << 20;
 
-pub fn read(path: &Path) -> Result<Layer, ImportProblem> {
-    let (mut layer, prj) = (Layer::default(), path.with_extension("prj"));
+pub fn read(path: &Path) -> Result<FeatureSet, ImportProblem> {
+    let (mut layer, prj) = (FeatureSet::default(), path.with_extension("prj"));
     if prj.is_file() {
         layer.system = DeclaredSystem::Named(Crs::from_wkt(&text::read(&prj, MAX_PRJ_BYTES)?)?);
     }
@@ -46,10 +46,10 @@ fn text_of(value: FieldValue) -> Option<String> {
     }
 }
 
-fn add(shape: Shape, attributes: &Attributes, layer: &mut Layer) {
-    let plain = |at: &shapefile::Point| Vertex::new(at.x, at.y, None);
-    let measured = |at: &shapefile::PointM| Vertex::new(at.x, at.y, None);
-    let raised = |at: &shapefile::PointZ| Vertex::new(at.x, at.y, Some(at.z));
+fn add(shape: Shape, attributes: &Attributes, layer: &mut FeatureSet) {
+    let plain = |at: &shapefile::Point| LinePoint::new(at.x, at.y, None);
+    let measured = |at: &shapefile::PointM| LinePoint::new(at.x, at.y, None);
+    let raised = |at: &shapefile::PointZ| LinePoint::new(at.x, at.y, Some(at.z));
     match shape {
         Shape::Point(at) => layer.add_points(attributes, &[plain(&at)]),
         Shape::PointM(at) => layer.add_points(attributes, &[measured(&at)]),
@@ -68,6 +68,6 @@ fn add(shape: Shape, attributes: &Attributes, layer: &mut Layer) {
     }
 }
 
-fn vertices<P>(points: &[P], vertex: impl Fn(&P) -> Vertex) -> Vec<Vertex> {
+fn vertices<P>(points: &[P], vertex: impl Fn(&P) -> LinePoint) -> Vec<LinePoint> {
     points.iter().map(vertex).collect()
 }

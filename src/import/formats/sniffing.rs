@@ -6,7 +6,7 @@ use std::path::Path;
 
 use super::{csv, geojson, gpx, kml, roads_json, shapefile};
 use crate::import::error::ImportProblem;
-use crate::import::feature::{Layer, Wanted};
+use crate::import::feature::{FeatureSet, Wanted};
 use crate::storage::text;
 
 const MAX_BYTES: u64 = 1 << 30;
@@ -16,7 +16,7 @@ const MARKUP_EXTENSIONS: [&str; 4] = ["geojson", "json", "gpx", "kml"];
 const MAIN_MEMBERS: [&str; 2] = ["shp", "kml"];
 const SIDECAR_MEMBERS: [&str; 4] = ["dbf", "shx", "prj", "cpg"];
 
-pub fn read(path: &Path, wanted: Option<Wanted>) -> Result<Layer, ImportProblem> {
+pub fn read(path: &Path, wanted: Option<Wanted>) -> Result<FeatureSet, ImportProblem> {
     match &signature(path)?[..] {
         ZIP_SIGNATURE => read_zip(path, wanted),
         _ => read_unpacked(path, wanted),
@@ -32,7 +32,7 @@ fn signature(path: &Path) -> Result<Vec<u8>, ImportProblem> {
     Ok(start)
 }
 
-fn read_unpacked(path: &Path, wanted: Option<Wanted>) -> Result<Layer, ImportProblem> {
+fn read_unpacked(path: &Path, wanted: Option<Wanted>) -> Result<FeatureSet, ImportProblem> {
     #[derive(serde::Deserialize)]
     struct Sniffed {
         roads: Option<serde::de::IgnoredAny>,
@@ -61,7 +61,7 @@ fn read_unpacked(path: &Path, wanted: Option<Wanted>) -> Result<Layer, ImportPro
 }
 
 /// A KMZ file, or a shapefile with its sidecars.
-fn read_zip(path: &Path, wanted: Option<Wanted>) -> Result<Layer, ImportProblem> {
+fn read_zip(path: &Path, wanted: Option<Wanted>) -> Result<FeatureSet, ImportProblem> {
     let mut archive = zip::ZipArchive::new(File::open(path)?).map_err(ImportProblem::damaged("ZIP"))?;
     let (folder, mut layers, mut room_bytes) = (tempfile::tempdir()?, Vec::new(), MAX_BYTES);
     for index in 0..archive.len() {

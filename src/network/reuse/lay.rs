@@ -21,7 +21,7 @@ impl Network {
         check_stops(context.terrain, request)?;
         let router = Router { network: self, context, request, purpose, earlier };
         let is_free = request.stops.len() == 2 && !request.has_locks() && !request.stops.iter().any(Stop::is_fixed);
-        if is_free && router.is_served()? {
+        if is_free && purpose != RoadPurpose::Trunk && router.is_served()? {
             return Ok(Parts::new());
         }
         if let Some(stub) = (is_free && purpose == RoadPurpose::Join).then(|| router.stub()).flatten() {

@@ -64,7 +64,9 @@ impl Router<'_> {
     /// For an end that is `chord_m` from what it has to reach next.
     fn slide_for(&self, chord_m: f64) -> Slide {
         let (wanted_m, cost_per_m) = match self.purpose {
-            RoadPurpose::Join => (3.0 * chord_m + 20.0 * self.request.class.bend_m(), JOIN_SHARED_COST),
+            RoadPurpose::Join | RoadPurpose::Trunk => {
+                (3.0 * chord_m + 20.0 * self.request.class.bend_m(), JOIN_SHARED_COST)
+            }
             _ => (2.0 * chord_m, TRIP_SHARED_COST),
         };
         // Short of where the other end could slide to, so that a shortcut stays one.

@@ -41,7 +41,7 @@ impl Router<'_> {
             Knot::new(position.into(), (unit * arrive_m).into(), (unit * leave_m).into())
         };
         let whole_m = projection.apart_m;
-        let mut knots = match place.pad_m {
+        let knots = match place.pad_m {
             0.0 => vec![knot(0.0, 0.0, grade, [whole_m; 2]), knot(whole_m, grade * whole_m, grade, [whole_m; 2])],
             _ if ramp_m < self.width_m() / 4.0 => {
                 vec![knot(0.0, 0.0, 0.0, [whole_m; 2]), knot(whole_m, 0.0, 0.0, [whole_m; 2])]
@@ -57,15 +57,13 @@ impl Router<'_> {
         };
         let height_m = knots.last().map(|knot| knot.position[2]);
         let mut stops = vec![projection.position.xy().into(), Stop { pad_m: place.pad_m, height_m, ..place.at.into() }];
+        let mut alignment = Alignment { spline: Spline::new(knots).ok()?, spans: Vec::new() };
         if place == from {
-            let back = |tangent: [f64; 3]| tangent.map(|part| -part);
-            knots =
-                knots.iter().rev().map(|knot| Knot::new(knot.position, back(knot.leave), back(knot.arrive))).collect();
+            alignment = alignment.reversed()?;
             stops.reverse();
         }
-        let spline = Spline::new(knots).ok()?;
         let request = RoadRequest { stops, ..self.request.clone() };
-        let stub = LaidRoad::measured(terrain, &request, Alignment { spline, spans: Vec::new() }, effort.sampling());
+        let stub = LaidRoad::measured(terrain, &request, alignment, effort.sampling());
         stub.violation_points(terrain).is_empty().then_some(stub)
     }
 }

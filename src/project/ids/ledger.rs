@@ -13,8 +13,8 @@ use crate::project::{Anchor, Document, Place, PlaceId, Road, RoadId};
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct IdLedger {
-    places: Vec<PlaceEntry>,
-    roads: Vec<RoadEntry>,
+    places: Vec<KnownPlace>,
+    roads: Vec<KnownRoad>,
     #[serde(skip_serializing_if = "Option::is_none")]
     last_deleted_place_id: Option<PlaceId>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -22,7 +22,7 @@ pub struct IdLedger {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-struct PlaceEntry {
+struct KnownPlace {
     id: PlaceId,
     name: String,
     at: DVec2,
@@ -31,7 +31,7 @@ struct PlaceEntry {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-struct RoadEntry {
+struct KnownRoad {
     id: RoadId,
     #[serde(skip_serializing_if = "Option::is_none")]
     name: Option<String>,
@@ -40,13 +40,13 @@ struct RoadEntry {
     to: String,
 }
 
-impl PlaceEntry {
+impl KnownPlace {
     fn of(place: &Place) -> Self {
         Self { id: place.id, name: place.name.clone(), at: place.at, link_number: place.link_number }
     }
 }
 
-impl RoadEntry {
+impl KnownRoad {
     fn of(road: &Road) -> Self {
         let [from, to] = [&road.from, &road.to].map(|end| match &end.anchor {
             Anchor::Place(name) => name.clone(),
@@ -60,8 +60,8 @@ impl RoadEntry {
 impl IdLedger {
     pub fn of(document: &Document) -> Self {
         Self {
-            places: document.places.iter().map(PlaceEntry::of).collect(),
-            roads: document.roads.iter().map(RoadEntry::of).collect(),
+            places: document.places.iter().map(KnownPlace::of).collect(),
+            roads: document.roads.iter().map(KnownRoad::of).collect(),
             last_deleted_place_id: document.last_deleted_place_id,
             last_deleted_road_id: document.last_deleted_road_id,
         }
@@ -83,12 +83,12 @@ impl IdLedger {
     /// A place is known by its name or, if it was renamed, its position. A road is known by its name, its ends, one of
     /// them, or at last its position in the list.
     pub(super) fn restore(&self, document: &mut Document) {
-        let mut places = Matcher::new(&self.places, document.places.iter().map(PlaceEntry::of), |place| place.id.0);
+        let mut places = Matcher::new(&self.places, document.places.iter().map(KnownPlace::of), |place| place.id.0);
         places.match_by(|_, place| Some(place.name.clone()));
         places.match_by(|_, place| Some(place.at.to_array().map(f64::to_bits)));
         document.places.iter_mut().zip(places.ids).for_each(|(place, id)| place.id = PlaceId(id));
 
-        let mut roads = Matcher::new(&self.roads, document.roads.iter().map(RoadEntry::of), |road| road.id.0);
+        let mut roads = Matcher::new(&self.roads, document.roads.iter().map(KnownRoad::of), |road| road.id.0);
         roads.match_by(|_, road| Some([road.name.clone().unwrap_or_default(), road.from.clone(), road.to.clone()]));
         roads.match_by(|_, road| road.name.clone());
         roads.match_by(|_, road| Some([road.from.clone(), road.to.clone()]));

@@ -22,6 +22,7 @@ pub enum ViolationKind {
     Pad,
     Crowding,
     Clash,
+    LooseEnd,
 }
 
 /// A point where a limit is broken.
@@ -63,6 +64,7 @@ impl ViolationKind {
     pub fn words(self) -> &'static str {
         match self {
             ViolationKind::Grade => "too steep",
+            ViolationKind::LooseEnd => "ends where a road used to be",
             ViolationKind::VerticalCurve => "has too sharp a crest or sag",
             ViolationKind::Offset => "strays too far from the straight line",
             ViolationKind::Radius => "turns too tightly",

@@ -72,7 +72,7 @@ pub struct CostWeights {
 
 /// How far a road has lately turned to the left and to the right, which tells a hairpin from a curl.
 #[derive(Clone, Copy, Default)]
-pub struct Sweep {
+pub struct RecentTurning {
     left_rad: f32,
     right_rad: f32,
 }
@@ -134,7 +134,7 @@ impl CostWeights {
 
     /// Carries `sweep` through a bend, and returns what curling costs there.
     #[inline]
-    pub fn curl(&self, sweep: &mut Sweep, turn_rad: f64, length_m: f64) -> f64 {
+    pub fn curl(&self, sweep: &mut RecentTurning, turn_rad: f64, length_m: f64) -> f64 {
         let kept = (1.0 - length_m / (SWEEP_MEMORY_RADII * self.limits.min_radius_m)).max(0.0) as f32;
         sweep.left_rad = (sweep.left_rad * kept + turn_rad as f32).max(0.0);
         sweep.right_rad = (sweep.right_rad * kept - turn_rad as f32).max(0.0);
@@ -145,7 +145,8 @@ impl CostWeights {
 
 impl Price {
     pub fn of(summary: &Summary, spans: &[Span], class: &Class, lambda: Lambda, terrain: &Terrain) -> Self {
-        let (weights, mut price, mut sweep) = (CostWeights::of(class, lambda), Self::default(), Sweep::default());
+        let (weights, mut price, mut sweep) =
+            (CostWeights::of(class, lambda), Self::default(), RecentTurning::default());
         for pair in summary.stations.windows(2) {
             let (step, middle) = (pair[1].position - pair[0].position, pair[0].position.midpoint(pair[1].position));
             let (before, run_m) = (price.total(), step.xy().length());
@@ -181,6 +182,19 @@ impl Price {
             + self.walls
             + self.spans
             + self.zones
+    }
+}
+
+impl std::ops::AddAssign for Price {
+    fn add_assign(&mut self, other: Self) {
+        self.length += other.length;
+        self.climbing += other.climbing;
+        self.turning += other.turning;
+        self.curling += other.curling;
+        self.earthwork += other.earthwork;
+        self.walls += other.walls;
+        self.spans += other.spans;
+        self.zones += other.zones;
     }
 }
 

@@ -53,6 +53,19 @@ pub struct HeuristicField<'a> {
     per_climbed_m: f32,
 }
 
+/// How much ground a field covers.
+#[derive(Clone, Copy)]
+pub enum Spread<'a> {
+    /// That on any way from one of `far_ends` which costs up to `slack` times the best.
+    Towards {
+        far_ends: &'a [DVec2],
+        slack: f32,
+    },
+    Everywhere,
+    /// All but what would take switchbacks on a slope that has no room for them.
+    WhereHairpinsFit,
+}
+
 #[derive(Clone, Copy)]
 struct NodeLabel {
     cost: f32,
@@ -79,23 +92,26 @@ struct Wavefront<'a> {
     queue: Queue,
     /// The corners of the box around the far ends.
     far_box: [DVec2; 2],
+    needs_room_for_hairpins: bool,
     grade: f32,
     /// The slope above which a hairpin needs more earthwork than is allowed.
     hairpin_slope: f32,
 }
 
 impl<'a> HeuristicField<'a> {
-    /// Covers the ground on any way from one of `far_ends` to `stop` that costs up to `slack` times the best.
     pub fn new(
         rules: &SearchRules,
         lattice: &'a Lattice,
         stop: DVec2,
         at_stop: HeightInterval,
-        far_ends: &[DVec2],
-        slack: f32,
+        spread: Spread,
         task: &Task,
     ) -> Result<Self, Cancelled> {
         let limits = &rules.limits;
+        let (far_ends, slack) = match spread {
+            Spread::Towards { far_ends, slack } => (far_ends, slack),
+            Spread::Everywhere | Spread::WhereHairpinsFit => (&[][..], 1.0),
+        };
         let unreached = NodeLabel {
             cost: f32::INFINITY,
             interval: at_stop,
@@ -108,7 +124,12 @@ impl<'a> HeuristicField<'a> {
             lattice,
             labels: vec![unreached; lattice.nodes.len()],
             queue: Queue::default(),
-            far_box: plan::bounds(far_ends.iter().copied()),
+            far_box: if far_ends.is_empty() {
+                [DVec2::MIN, DVec2::MAX]
+            } else {
+                plan::bounds(far_ends.iter().copied())
+            },
+            needs_room_for_hairpins: matches!(spread, Spread::WhereHairpinsFit),
             grade: limits.max_grade as f32,
             hairpin_slope: (limits.max_earthwork_m / limits.min_radius_m + 1.5 * limits.max_grade) as f32,
         };
@@ -133,6 +154,11 @@ impl<'a> HeuristicField<'a> {
             per_lacking_m: (OFF_LEVEL_LENGTH_COST / limits.max_grade) as f32,
             per_climbed_m: rules.marginal_climb_cost(),
         })
+    }
+
+    /// For each node of the lattice.
+    pub fn costs(&self) -> impl Iterator<Item = f32> {
+        self.labels.iter().map(|label| label.cost)
     }
 
     /// For a road at `point` that can have the heights in `interval`. `None` where the heuristic has not been.
@@ -222,7 +248,9 @@ impl Wavefront<'_> {
         let first_lack = self.advance(&mut label, step.length_m / 2.0, middle_m, start);
         let lack = self.advance(&mut label, step.length_m / 2.0, end.ground_m, end).or(first_lack);
         label.cost = before.cost + (label.cost - before.cost) * start.cost_factor.midpoint(end.cost_factor);
-        self.offer(to, label);
+        if !(self.needs_room_for_hairpins && lack.is_some() && start.slope > self.hairpin_slope) {
+            self.offer(to, label);
+        }
         if let Some(kind) = lack {
             self.cast_span(from, before, step, kind);
         }

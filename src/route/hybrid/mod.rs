@@ -14,6 +14,7 @@ mod moves;
 mod planner;
 mod rules;
 mod search;
+mod survey;
 #[cfg(test)]
 mod tests;
 mod track;

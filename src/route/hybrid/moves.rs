@@ -12,7 +12,7 @@ use super::rules::SearchRules;
 use super::track::Blockage;
 use super::tree::SearchState;
 use super::vicinity::{CLOSENESS_COST, MoveSample, Vicinity};
-use crate::road::{OffsetBand, SpanKind, Stop, Sweep};
+use crate::road::{OffsetBand, RecentTurning, SpanKind, Stop};
 
 /// The turns of one step, as shares of the sharpest. The finest lets a road hold a grade across a steep slope.
 const TURN_SHARES: [f64; 7] = [0.0, 0.15, -0.15, 0.45, -0.45, 1.0, -1.0];
@@ -214,7 +214,7 @@ impl<'a> Moves<'a> {
     }
 
     #[inline]
-    fn turning_cost(&self, sweep: &mut Sweep, turn: f64, length_m: f64) -> f64 {
+    fn turning_cost(&self, sweep: &mut RecentTurning, turn: f64, length_m: f64) -> f64 {
         let (costs, tightness) = (&self.rules.costs, turn.abs() * self.rules.limits.min_radius_m / length_m);
         costs.per_radian * turn.abs() * (GENTLE_TURN_SHARE + TIGHT_TURN_SHARE * tightness)
             + costs.curl(sweep, turn, length_m)
@@ -343,7 +343,9 @@ impl<'a> Moves<'a> {
             |blockage| {
                 let mut crossing = OpenSpan::new(blockage.span()?, from);
                 let rule = self.rules.limits.span_rule(crossing.kind)?;
-                (from.span.is_none() && arc.length_m <= self.span_reach_m(rule.longest_m)).then_some(())?;
+                if !(from.span.is_none() && arc.length_m <= self.span_reach_m(rule.longest_m)) {
+                    return None;
+                }
                 arc.points.iter().try_for_each(|&offset| {
                     self.extend(
                         &mut crossing,
@@ -376,7 +378,9 @@ impl<'a> Moves<'a> {
         let is_near = chord.length() <= self.near_m();
         let is_ahead = heading.perp_dot(chord).abs() < self.step_m / 2.0
             && chord.length() <= self.span_reach_m(self.longest_span_m());
-        (is_near || is_ahead).then_some(())?;
+        if !(is_near || is_ahead) {
+            return None;
+        }
         // One arc arrives on the mirror image of its first heading in the chord.
         let one_arc_heading = 2.0 * heading.project_onto(chord) - heading;
         let (joint, mut arrived) = match stop.heading.filter(|fixed| fixed.distance(one_arc_heading) > 0.01) {
@@ -385,7 +389,9 @@ impl<'a> Moves<'a> {
         };
         let allowed: HeightInterval = self.rules.band_at(stop, next + 1 == self.stops.len());
         // The slack covers f32's rounding when the height is fixed.
-        (arrived.interval.gap_m(allowed) < 0.01).then_some(())?;
+        if arrived.interval.gap_m(allowed) >= 0.01 {
+            return None;
+        }
         arrived.interval = HeightInterval {
             low_m: allowed.nearest_to(arrived.interval.low_m),
             high_m: allowed.nearest_to(arrived.interval.high_m),

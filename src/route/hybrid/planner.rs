@@ -4,7 +4,7 @@ use glam::{DVec2, Vec3Swizzles};
 use rayon::prelude::*;
 
 use super::budget::SearchBudget;
-use super::heuristic::HeuristicField;
+use super::heuristic::{HeuristicField, Spread};
 use super::lattice::{Barrier, Lattice};
 use super::meeting::add_corridors;
 use super::rules::SearchRules;
@@ -65,7 +65,14 @@ impl HybridAStar<'_> {
             let heuristic = |leg: usize| {
                 let lattice = &leg_lattices[if is_backwards { leg_lattices.len() - 1 - leg } else { leg }].lattice;
                 let at_stop = rules.band_at(&stops[leg + 1], leg + 2 == stops.len());
-                HeuristicField::new(&rules, lattice, stops[leg + 1].at, at_stop, &[stops[leg].at], budget.slack, task)
+                HeuristicField::new(
+                    &rules,
+                    lattice,
+                    stops[leg + 1].at,
+                    at_stop,
+                    Spread::Towards { far_ends: &[stops[leg].at], slack: budget.slack },
+                    task,
+                )
             };
             (0..leg_lattices.len()).into_par_iter().map(heuristic).collect::<Result<Vec<HeuristicField>, Cancelled>>()
         };
@@ -111,8 +118,7 @@ impl HybridAStar<'_> {
             &leg_lattice.lattice,
             goal.at,
             rules.band_at(goal, true),
-            &far_ends,
-            budget.slack,
+            Spread::Towards { far_ends: &far_ends, slack: budget.slack },
             self.task,
         )?];
         let mut runs = [Racer::new(&rules, &stops, departures, &heuristics, &budget)];

@@ -14,7 +14,7 @@ use super::rules::SearchRules;
 use super::track::{Blockage, Departure, NoTrack, Track};
 use super::tree::{SearchState, StateTree};
 use crate::curve::plan::direction;
-use crate::road::{SpanKind, Stop, Sweep};
+use crate::road::{RecentTurning, SpanKind, Stop};
 
 /// For a metre of road in hills.
 const TYPICAL_EARTHWORK_COST: f64 = 0.5;
@@ -139,7 +139,7 @@ impl<'a> HybridSearch<'a> {
                 interval: self.rules.band_at(stop, true),
                 ground_m,
                 level_m: stop.height_on(self.rules.terrain) as f32,
-                sweep: Sweep::default(),
+                sweep: RecentTurning::default(),
                 along_m: 0.0,
                 cost: *cost as f32,
                 estimate: 0.0,

@@ -5,7 +5,7 @@ use glam::{DVec2, Vec2};
 use super::arc::Arc;
 use super::interval::HeightInterval;
 use super::track::{Track, TrackPoint};
-use crate::road::{Limits, SpanKind, Sweep};
+use crate::road::{Limits, RecentTurning, SpanKind};
 
 /// The end of a partial road. It is in f32 because a search may hold a million.
 #[derive(Clone, Copy)]
@@ -16,7 +16,7 @@ pub struct SearchState {
     pub ground_m: f32,
     /// The height that its climbing has been paid up to.
     pub level_m: f32,
-    pub sweep: Sweep,
+    pub sweep: RecentTurning,
     pub along_m: f32,
     pub cost: f32,
     /// The heuristic's cost from here to the end.

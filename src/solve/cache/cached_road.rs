@@ -138,7 +138,7 @@ impl CachedRoad {
     }
 
     fn still_shares(&self, hop: usize, ends: [DVec2; 2], resolved: &ResolvedRoad, network: &Network) -> bool {
-        let longest_m = if resolved.purpose == RoadPurpose::Join {
+        let longest_m = if matches!(resolved.purpose, RoadPurpose::Join | RoadPurpose::Trunk) {
             f64::INFINITY
         } else {
             SHARED_GROWTH * self.record.shared_m[hop] + 50.0

@@ -28,8 +28,8 @@ impl CachedRoad {
         if moved_m(0).max(moved_m(1)) > NEW_TRIP_SHARE * span_m || (!is_whole && request.stops.len() > 2) {
             return None;
         }
-        let weights =
-            [record.steering.map_or(request.lambda, |old| old.lambda), request.lambda].map(|own| own.climb_weight());
+        let searched_lambda = record.steering.map_or(request.lambda, |old| old.searched_lambda.unwrap_or(old.lambda));
+        let weight_ratio = searched_lambda.climb_weight() / request.lambda.climb_weight();
         let mut damage_m = Vec::new();
         for road in &parts {
             let standard = if has_same_rules { Standard::Drivable } else { Standard::AsNew };
@@ -52,11 +52,13 @@ impl CachedRoad {
             revision = if freed_m.is_empty() { revision } else { Revision::Reroute };
             damage_m.extend(freed_m);
         }
-        if weights[0] != weights[1] || request.has_locks() {
+        // The first lock files don't say which setting it was that changed.
+        let may_be_any_change = record.steering.is_none() && !has_same_rules;
+        if may_be_any_change || record.steering.is_some_and(|old| old.lambda != request.lambda) || request.has_locks() {
             revision = Revision::Whole;
         }
         Some(Self {
-            may_be_improved: (weights[0] / weights[1]).max(weights[1] / weights[0]) > NEW_TRADE_OFF,
+            may_be_improved: may_be_any_change || weight_ratio.max(weight_ratio.recip()) > NEW_TRADE_OFF,
             cause: if has_same_rules { Cause::Waypoints } else { Cause::Settings },
             record,
             parts,

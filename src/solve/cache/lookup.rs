@@ -41,8 +41,10 @@ impl<'a> CacheLookup<'a> {
     pub fn edited(&self, resolved: &ResolvedRoad) -> Option<Arc<CacheRecord>> {
         let (record, steering) = (self.by_id.get(&resolved.label.id)?, resolved.steering()?);
         let is_unclaimed = self.by_inputs[&record.inputs].iter().any(|other| other.id == record.id);
-        let has_same_sketch =
-            record.steering.map_or_else(|| resolved.had_rules(record.rules), |old| old.sketch == steering.sketch);
+        let has_same_sketch = record.steering.map_or_else(
+            || steering.sketch.is_none() || resolved.had_rules(record.rules),
+            |old| old.sketch == steering.sketch,
+        );
         (is_unclaimed && has_same_sketch && !record.parts.is_empty()).then(|| Arc::clone(record))
     }
 

@@ -10,9 +10,7 @@ mod records;
 
 pub use cached_road::{CachedRoad, Revision};
 pub use lookup::CacheLookup;
-#[cfg(test)]
-pub use moves::Extent;
-pub use moves::{Cause, Move};
+pub use moves::{Cause, Extent, Move};
 pub use records::{
     Attempt, CacheRecord, CachedPart, Connected, Failure, GroundFingerprint, LinkRecord, Measured, SolveCache,
     digest_of,

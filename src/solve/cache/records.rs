@@ -139,10 +139,14 @@ impl SolveCache {
         Self { ids: self.ids, ..Self::default() }
     }
 
-    /// With which a solve searches for that road again.
+    /// With which a solve searches for that road again. A link stays in the plan.
     pub fn without(&self, id: RoadId) -> Self {
         let mut rest = self.clone();
-        rest.records.retain(|record| record.parts.iter().all(|part| part.id != id) && record.id != id);
+        let is_its_own = |record: &CacheRecord| record.id == id || record.parts.iter().any(|part| part.id == id);
+        rest.records.retain(|record| !is_its_own(record) || record.link.is_some());
+        for record in rest.records.iter_mut().filter(|record| is_its_own(record)).map(Arc::make_mut) {
+            (record.inputs, record.parts, record.is_migrated) = (Digester::default().finish(), Vec::new(), false);
+        }
         rest.failures.retain(|failure| failure.id != id);
         rest
     }

@@ -104,6 +104,9 @@ fn add_course(digester: &mut Digester, request: &RoadRequest) {
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Steering {
     pub lambda: Lambda,
+    /// The λ for which it was last searched, if it has only been bent since.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub searched_lambda: Option<Lambda>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub sketch: Option<Digest>,
 }

@@ -1,7 +1,10 @@
 //! Why a road of a document could not be laid.
 
+use glam::DVec2;
+
 use crate::align::RoadError;
 use crate::project::RoadId;
+use crate::route::NoTrack;
 
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 pub enum RoadProblem {
@@ -15,4 +18,17 @@ pub enum RoadProblem {
     NoTrunk(RoadId),
     #[error(transparent)]
     Unbuildable(#[from] RoadError),
+}
+
+impl RoadProblem {
+    pub fn blocked_at(&self) -> Option<DVec2> {
+        match self {
+            Self::Unbuildable(RoadError::Misplaced { at, .. }) => Some(*at),
+            Self::Unbuildable(RoadError::NoRoute(no_route)) => match no_route.blocked {
+                NoTrack::Stuck { at, .. } => Some(at),
+                NoTrack::Parted(_) => None,
+            },
+            _ => None,
+        }
+    }
 }

@@ -22,10 +22,12 @@ pub struct ResolvedRoad {
     pub request: RoadRequest,
     pub sketch: Option<Arc<Sketch>>,
     pub landings: Vec<Landing>,
+    /// Where other roads ended on it in the last solve.
+    pub branch_points: Vec<DVec2>,
     pub reuses: bool,
     pub purpose: RoadPurpose,
     pub is_last_resort: bool,
-    /// It is a link that had a road before one of its places moved.
+    /// It is a link that had a road in the last solve.
     pub was_built: bool,
     /// Of everything above that decides its shape, but the ground.
     pub inputs: Digest,
@@ -67,7 +69,11 @@ impl ResolvedRoad {
     /// `None` for a road with no limits, which is always the exact geodesic, and so never goes on from its last shape.
     pub fn steering(&self) -> Option<Steering> {
         let sketch = self.sketch.as_ref().map(|sketch| Digester::default().add_sketch(sketch).finish());
-        self.request.class.is_engineered.then_some(Steering { lambda: self.request.lambda, sketch })
+        self.request.class.is_engineered.then_some(Steering {
+            lambda: self.request.lambda,
+            searched_lambda: None,
+            sketch,
+        })
     }
 
     pub fn had_rules(&self, rules: Digest) -> bool {

@@ -105,6 +105,7 @@ impl<'a> Resolver<'a> {
             request,
             sketch,
             landings,
+            branch_points: Vec::new(),
             purpose,
             reuses: road.reuse,
             is_last_resort,

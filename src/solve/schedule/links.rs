@@ -6,7 +6,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::outcome::Outcome;
 use super::scheduler::Scheduler;
 use crate::network::{Link, LinkConstraints, LinkPlanner, Network, RoadPurpose};
-use crate::project::{Anchor, Connect, Place, Road, RoadId};
+use crate::project::{Anchor, Connect, Place, Road, RoadId, Waypoint};
 use crate::road::Class;
 use crate::route::Effort;
 use crate::solve::cache::{CacheRecord, SolveCache};
@@ -112,13 +112,15 @@ impl<'a> LinkScheduler<'a> {
         for (index, tier) in tiers.iter().enumerate() {
             let (name, terrain, class) = (tier.label.class.as_str(), tier.ground.terrain(), &tier.request.class);
             members.extend((0..places.len()).filter(|&place| self.class_of(place) == name));
-            for pair in self.drawn_pairs((index + 1 < tiers.len()).then_some(&tier.tier)) {
+            let drawn = self.drawn_pairs((index + 1 < tiers.len()).then_some(&tier.tier));
+            for &pair in &drawn {
                 self.planner.join(pair, terrain, class);
             }
             let records = cache.records.iter().filter(|record| {
                 let old_class = record.link.as_ref().map(|link| &link.class);
-                old_class
-                    .is_some_and(|old| old.as_ref().map_or_else(|| tier.had_rules(record.rules), |old| old == name))
+                old_class.is_some_and(|old| {
+                    old.as_ref().map_or_else(|| tiers.len() == 1 || tier.had_rules(record.rules), |old| old == name)
+                })
             });
             let mut cached: Vec<CachedLink> = records.filter_map(|record| self.cached_link(record, &members)).collect();
             // A merge can leave a link in the lock file twice.
@@ -126,18 +128,50 @@ impl<'a> LinkScheduler<'a> {
             cached.retain(|old| seen.insert(old.link.places));
             let links: Vec<Link> = cached.iter().map(|old| old.link).collect();
             let settled = self.settled_places(cache, &links);
+            let kept = self.kept_links(&cached, &drawn, &members);
             let constraints = LinkConstraints {
                 loops,
+                kept: &kept,
                 cached: &links,
                 is_settled: &|place| settled.contains(&place),
                 is_allowed: &|pair| is_allowed(connect, places, pair),
             };
             for link in self.planner.plan(&members, &constraints, terrain, class) {
-                let was_built = loops > 0.0 && cached.iter().any(|old| old.was_built && old.link.places == link.places);
+                let was_built = cached.iter().any(|old| old.was_built && old.link.places == link.places);
                 resolved_roads.push(ResolvedRoad { was_built, ..self.add(link, name)? });
             }
         }
         Ok(resolved_roads)
+    }
+
+    /// Those that streets end on, and those that the designer has seen and has not replaced with a road of their own.
+    fn kept_links(&self, cached: &[CachedLink], drawn: &[[usize; 2]], members: &[usize]) -> Vec<Link> {
+        let document = self.resolver.document;
+        let trunk = |waypoint: &Waypoint| match waypoint.anchor {
+            Anchor::OnRoad { road, .. } if document.road(road).is_none() => {
+                let [a, b]: [usize; 2] = self.linked_places(road).collect::<Vec<_>>().try_into().ok()?;
+                Some(Link { places: [a.min(b), a.max(b)], purpose: RoadPurpose::Trunk })
+            }
+            _ => None,
+        };
+        let is_replaced = |[a, b]: [usize; 2]| drawn.contains(&[a, b]) || drawn.contains(&[b, a]);
+        let seen = cached
+            .iter()
+            .filter(|old| old.was_built && old.link.purpose == RoadPurpose::Join && !is_replaced(old.link.places));
+        let mut known: FxHashSet<[usize; 2]> = self.planned.iter().map(|planned| planned.link.places).collect();
+        let applies = |link: &Link| {
+            link.places.iter().all(|place| members.contains(place))
+                && is_allowed(self.connect, self.places, link.places)
+                && known.insert(link.places)
+        };
+        document
+            .roads
+            .iter()
+            .flat_map(Road::waypoints)
+            .filter_map(trunk)
+            .chain(seen.map(|old| old.link))
+            .filter(applies)
+            .collect()
     }
 
     /// A sample road for each class that a place has, the highest first.

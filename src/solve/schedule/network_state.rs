@@ -75,7 +75,8 @@ impl NetworkState {
         let mut members = Vec::new();
         for road in parts {
             let is_audited = road.request.class.is_engineered && !road.request.has_locks();
-            let between_roads = if is_audited { Vec::new() } else { self.violation_points(road, |_| true) };
+            let mut between_roads = if is_audited { Vec::new() } else { self.violation_points(road, |_| true) };
+            between_roads.extend(self.loose_ends(resolved, road));
             let violations =
                 [road.violations.clone(), Violation::gather(between_roads, road.request.class.bend_m())].concat();
             members.push(NetworkPart { road: self.network.add(Arc::clone(road)), violations });
@@ -85,6 +86,19 @@ impl NetworkState {
             self.settled.insert(id, members.iter().map(|member| member.road).collect());
         }
         members
+    }
+
+    /// Where it was to end on a road that is gone, with none near to stand in.
+    fn loose_ends(&self, resolved: &ResolvedRoad, road: &LaidRoad) -> impl Iterator<Item = ViolationPoint> {
+        resolved.landings.iter().filter_map(|landing| {
+            let at = resolved.request.stops[landing.stop].at;
+            let on_road = self.trunk_for(landing.road, at).is_none().then(|| road.centreline().project_exactly(at))?;
+            (on_road.apart_m < TOUCH_M).then_some(ViolationPoint {
+                kind: ViolationKind::LooseEnd,
+                distance_m: on_road.distance_m,
+                at,
+            })
+        })
     }
 
     /// There will be no such road. What ends on a lost one fails, and otherwise finds a stand-in.

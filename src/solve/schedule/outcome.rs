@@ -13,7 +13,7 @@ use crate::route::Effort;
 use crate::solve::cache::{
     CacheRecord, CachedPart, CachedRoad, Cause, GroundFingerprint, LinkRecord, Measured, Move, SolveCache, digest_of,
 };
-use crate::solve::resolve::{ResolvedRoad, RoadLabel, RoadProblem, RoadSource};
+use crate::solve::resolve::{ResolvedRoad, RoadLabel, RoadProblem, RoadSource, Steering};
 use crate::solve::solution::{RoadState, SolvedRoad, hops};
 
 pub struct Outcome {
@@ -50,7 +50,12 @@ impl Built {
                 && record.parts.iter().zip(&parts).all(|(part, road)| is_current(part, road))
         };
         let same = old.as_ref().map(|old| &old.record).filter(is_same).cloned();
-        let record = same.unwrap_or_else(|| Arc::new(record_of(resolved, &parts, network)));
+        let only_bent = old.as_ref().filter(|old| !old.may_be_improved).and_then(|old| old.record.steering);
+        let searched_lambda = only_bent
+            .map(|old| old.searched_lambda.unwrap_or(old.lambda))
+            .filter(|&old| old != resolved.request.lambda);
+        let steering = resolved.steering().map(|steering| Steering { searched_lambda, ..steering });
+        let record = same.unwrap_or_else(|| Arc::new(CacheRecord { steering, ..record_of(resolved, &parts, network) }));
         let moved = match old {
             Some(old) => Move::between(&resolved.label, &old.record, &parts, old.cause),
             None => cache.records.iter().find(|old| old.id == resolved.label.id).and_then(|old| {
@@ -90,7 +95,7 @@ fn record_of(resolved: &ResolvedRoad, parts: &Parts, network: &Network) -> Cache
         id: resolved.label.id,
         inputs: resolved.inputs,
         rules: resolved.rules,
-        steering: resolved.steering(),
+        steering: None,
         constraint_count: resolved.constraint_count(),
         link: link_of(resolved),
         shared_m: hops(resolved.ends(), parts.iter().map(|road| &**road)).into_iter().map(shared_m).collect(),

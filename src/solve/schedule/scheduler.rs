@@ -4,12 +4,14 @@ use std::sync::Arc;
 
 use glam::DVec2;
 use rayon::prelude::*;
+use rstar::{AABB, RTree};
 
 use super::network_state::NetworkState;
 use super::outcome::{Built, Outcome};
 use super::update::RoadUpdate;
 use crate::align::RouteContext;
 use crate::network::Parts;
+use crate::road::TOUCH_M;
 use crate::route::Effort;
 use crate::solve::cache::{Attempt, CacheLookup, CachedRoad, Failure, SolveCache};
 use crate::solve::resolve::{ResolvedRoad, RoadLabel, RoadProblem, RoadSource};
@@ -43,6 +45,26 @@ impl Pending {
     }
 }
 
+fn note_branch_points(all: &mut [Pending]) {
+    if !all.iter().any(|own| own.old.is_some() && own.needs_work()) {
+        return;
+    }
+    let parts = all.iter().flat_map(|own| &own.old).flat_map(|old| &old.parts);
+    let stops = RTree::bulk_load(parts.flat_map(|road| &road.request.stops).map(|stop| stop.at.to_array()).collect());
+    for Pending { resolved, old } in all {
+        for road in old.iter().flat_map(|old| &old.parts) {
+            let [min, max] = road.centreline().bounds();
+            let near = stops
+                .locate_in_envelope(AABB::from_corners((min - 1.0).into(), (max + 1.0).into()))
+                .map(|&at| DVec2::from(at));
+            let is_foreign = |at: &DVec2| road.request.stops.iter().all(|own| own.at.distance(*at) >= TOUCH_M);
+            resolved
+                .branch_points
+                .extend(near.filter(is_foreign).filter(|&at| road.centreline().project_exactly(at).apart_m < TOUCH_M));
+        }
+    }
+}
+
 impl<'a> Scheduler<'a> {
     pub fn new(state: NetworkState, cache: &'a SolveCache, effort: Effort, task: &'a Task) -> Self {
         Self { state, outcomes: Vec::new(), failures: Vec::new(), cache, lookup: CacheLookup::new(cache), effort, task }
@@ -63,6 +85,7 @@ impl<'a> Scheduler<'a> {
             resolved,
         };
         let mut waiting: Vec<Pending> = with_records.into_par_iter().map(restore).collect();
+        note_branch_points(&mut waiting);
         let mut postponed = Vec::new();
         while let Some(first) = waiting.first() {
             let count = waiting.partition_point(|pending| pending.resolved.tier.rank(&first.resolved.tier).is_eq());

@@ -3,13 +3,13 @@
 use std::sync::Arc;
 
 use crate::align::{Lift, RoadError, RouteContext, Start, lay_road};
-use crate::network::{Network, Parts, RoadPurpose, attempt};
+use crate::network::{Network, Parts, RoadPurpose, RoadRange, attempt};
 use crate::road::{
     LaidRoad, Meeting, Passage, RoadRequest, TOUCH_M, Violation, ViolationKind, meetings, roads_near,
     violations_against,
 };
 use crate::route::Effort;
-use crate::solve::cache::{CachedRoad, Revision};
+use crate::solve::cache::{CachedRoad, Cause, Revision};
 use crate::solve::resolve::ResolvedRoad;
 
 /// Each attempt at a repair cuts out more.
@@ -22,6 +22,8 @@ const WORTH_MOVING: f64 = 0.998;
 /// a longer stretch is bent.
 const FAIR_GROWTH: f64 = 1.002;
 const FAIR_METRES_PER_MOVED_M: f64 = 8.0;
+/// Times the straight distance.
+const NEARLY_STRAIGHT: f64 = 1.3;
 /// A junction follows a trunk that has moved by up to this many tight bends.
 const JUNCTION_DRIFT_BENDS: f64 = 2.0;
 
@@ -40,19 +42,23 @@ impl RoadUpdate<'_> {
     }
 
     pub fn afresh(&self, earlier: Option<&LaidRoad>) -> Result<Parts, RoadError> {
-        // With loops about, a link that was built stays unless the way round is nearly as short.
-        let is_looped = self.resolved.was_built && self.network.way(self.resolved.ends(), |_| true).is_some();
-        let purpose = if self.resolved.purpose == RoadPurpose::Join && is_looped {
-            RoadPurpose::Shortcut
-        } else {
-            self.resolved.purpose
-        };
+        // A link that the designer has seen stays, unless the way round is nearly straight.
+        let [from, to] = self.resolved.ends();
+        let is_round = |way: Vec<RoadRange>| RoadRange::total_m(&way) > NEARLY_STRAIGHT * from.distance(to);
+        let is_wanted = self.resolved.was_built && self.network.way([from, to], |_| true).is_some_and(is_round);
+        let purpose = if is_wanted { RoadPurpose::Trunk } else { self.resolved.purpose };
         self.network.route(&self.context, &self.request, purpose, self.may_slide(), earlier)
     }
 
     /// Stops at the first rung that passes the audit: keep the old road, lift it, bend it, search again near its
     /// damage, or search afresh. One that may be improved stays unless a new one is cheaper.
     pub fn again(&self, old: &CachedRoad, damage_m: &[f64]) -> Result<Parts, RoadError> {
+        let held = || Ok::<_, RoadError>(self.with_junctions_held(old, damage_m)?.map(|road| vec![Arc::new(road)]));
+        if old.revision == Revision::Whole
+            && let Some(held) = held()?
+        {
+            return Ok(held);
+        }
         let mended = match &old.parts[..] {
             _ if damage_m.is_empty() && old.revision == Revision::Local => Some(self.kept(old)),
             [road] => self.mend(road, old, damage_m)?.map(|road| vec![Arc::new(road)]),
@@ -61,13 +67,20 @@ impl RoadUpdate<'_> {
         if let Some(mended) = mended.clone().filter(|_| !old.may_be_improved) {
             return Ok(mended);
         }
+        if old.revision == Revision::Local
+            && old.cause != Cause::Waypoints
+            && mended.is_none()
+            && let Some(held) = held()?
+        {
+            return Ok(held);
+        }
         let update = Self {
             context: RouteContext { is_last_resort: self.context.is_last_resort && mended.is_none(), ..self.context },
             request: self.request.clone(),
             ..*self
         };
         let new = match (self.resolved.purpose, old.parts.len()) {
-            (RoadPurpose::Join | RoadPurpose::Shortcut, 1) if !old.is_edited() => self
+            (RoadPurpose::Join | RoadPurpose::Shortcut | RoadPurpose::Trunk, 1) if !old.is_edited() => self
                 .network
                 .lay(&update.context, &self.request, self.resolved.purpose, self.may_slide())
                 .map(|road| vec![Arc::new(road)]),
@@ -76,6 +89,27 @@ impl RoadUpdate<'_> {
         let Some(mended) = mended else { return new };
         let price = |parts: &Parts| parts.iter().map(|road| road.price_on(self.context.terrain)).sum::<f64>();
         Ok(attempt(new)?.filter(|new| price(new) < WORTH_MOVING * price(&mended)).unwrap_or(mended))
+    }
+
+    /// Reshapes a road only between the junctions of the roads that end on it, so that those stay put.
+    fn with_junctions_held(&self, old: &CachedRoad, damage_m: &[f64]) -> Result<Option<LaidRoad>, RoadError> {
+        let applies = !self.resolved.branch_points.is_empty() && !self.request.has_locks();
+        let ([road], true) = (&old.parts[..], applies) else { return Ok(None) };
+        let Some(request) =
+            self.request_near(road, old).and_then(|wanted| road.held_around(&wanted, &self.resolved.branch_points))
+        else {
+            return Ok(None);
+        };
+        let context = RouteContext { is_last_resort: false, ..self.context };
+        let mut roads = Vec::from_iter(damage_m.is_empty().then(|| self.finished(road)));
+        for start in [Start::Previous(road), Start::SEARCH] {
+            if matches!(start, Start::Search { .. }) && !roads.is_empty() && !old.may_be_improved {
+                break;
+            }
+            let pieced = attempt(lay_road(&context, &request, start))?.filter(|pieced| self.is_sound(pieced, road));
+            roads.extend(pieced.map(|pieced| self.finished(&pieced)));
+        }
+        Ok(roads.into_iter().min_by(|a, b| a.price.total().total_cmp(&b.price.total())))
     }
 
     /// An edit may have given it stops that it passes already.

@@ -36,7 +36,11 @@ fn a_branch_follows_its_trunk_and_keeps_its_far_end() {
     assert_sound(&after);
     loops_in_joined(&after);
     assert_eq!(splines(&after)[1].knots().last(), splines(&before)[1].knots().last());
-    assert!(matches!(after.moves[..], [Move { cause: Cause::Network, .. }]));
+    assert!(
+        matches!(after.moves[..], [Move { cause: Cause::Waypoints, .. }, Move { cause: Cause::Network, .. }]),
+        "{:?}",
+        after.moves
+    );
 }
 
 #[test]

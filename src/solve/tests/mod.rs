@@ -1,6 +1,8 @@
+mod bounds;
 mod cache;
 mod geometry_edit;
 mod networks;
+mod steering;
 
 mod worker;
 mod zones;

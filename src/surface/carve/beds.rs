@@ -165,7 +165,9 @@ impl SideSlopes {
         match &self.footprint {
             Footprint::Segment([first, second]) => {
                 let (past_m, short_m) = (ahead_m(first), -ahead_m(second));
-                (past_m >= 0.0 && short_m >= 0.0).then_some(())?;
+                if !(past_m >= 0.0 && short_m >= 0.0) {
+                    return None;
+                }
                 let share = past_m / (past_m + short_m).max(1e-12);
                 let station = Station {
                     forward: first.forward.lerp(second.forward, share).normalize_or(first.forward),

@@ -14,11 +14,11 @@ use crate::surface::structures::tube_height_m;
 
 pub(super) struct Ceiling {
     pub corners: [DVec3; 3],
-    role: Role,
+    role: CeilingRole,
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum Role {
+enum CeilingRole {
     Pavement,
     Deck,
     /// It presses nothing, but ground within this height above it blocks the tunnel.
@@ -39,14 +39,14 @@ pub(super) fn ceilings(surface: &Surface) -> Vec<Ceiling> {
         // The ribbons come first, in the order of their roads, and their v gives the distance along.
         let corridor = surface.corridors.get(index).filter(|_| matches!(mesh.material, Material::Road(_)));
         ceilings.extend(mesh.triangles.iter().map(|&triangle| {
-            let role = corridor.map_or(Role::Pavement, |corridor| {
+            let role = corridor.map_or(CeilingRole::Pavement, |corridor| {
                 let width_m = corridor.width_m();
                 let distance_m =
                     width_m * triangle.iter().map(|&corner| mesh.vertices[corner as usize].uv.y).sum::<f64>() / 3.0;
                 match corridor.road.alignment.span_at(distance_m) {
-                    None => Role::Pavement,
-                    Some(SpanKind::Bridge) => Role::Deck,
-                    Some(SpanKind::Tunnel) => Role::TunnelFloor(tube_height_m(width_m)),
+                    None => CeilingRole::Pavement,
+                    Some(SpanKind::Bridge) => CeilingRole::Deck,
+                    Some(SpanKind::Tunnel) => CeilingRole::TunnelFloor(tube_height_m(width_m)),
                 }
             });
             Ceiling { corners: mesh.corners(triangle), role }
@@ -76,7 +76,7 @@ pub(super) fn press(window: Window, ceilings: &[&Ceiling], heights_m: &[f64], ce
             let (lowest_m, highest_m) = ground_m
                 .iter()
                 .fold((f64::INFINITY, f64::NEG_INFINITY), |(low, high), &at| (low.min(at), high.max(at)));
-            if let Role::TunnelFloor(tube_m) = ceiling.role {
+            if let CeilingRole::TunnelFloor(tube_m) = ceiling.role {
                 if part.corners().iter().any(|corner| highest_m > corner.z && lowest_m < corner.z + tube_m) {
                     samples.into_iter().for_each(|sample| covers[sample].blocks_tunnel = true);
                 }
@@ -88,7 +88,7 @@ pub(super) fn press(window: Window, ceilings: &[&Ceiling], heights_m: &[f64], ce
         }
         let squares =
             Window { min: (min + 0.5).floor().as_ivec2(), max: (max + 0.5).floor().as_ivec2() }.within(window);
-        for sample in squares.samples().filter(|_| ceiling.role == Role::Pavement) {
+        for sample in squares.samples().filter(|_| ceiling.role == CeilingRole::Pavement) {
             covers[window.index(sample)].paved += facet.in_square(sample.as_dvec2() - 0.5).plan_area();
         }
     }

@@ -25,12 +25,12 @@ const MIN_GAP_M: f64 = 0.02;
 /// The tiles that roads touch. Everything else is as it was.
 pub struct Carving<'a> {
     ground: &'a Heightmap,
-    tiles: Vec<Tile>,
+    tiles: Vec<CarvedTile>,
 }
 
 /// A byte for each sample.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Layer {
+pub enum PaintLayer {
     /// The share of the sample's square that is paved, at ground level.
     Road,
     /// With pads.
@@ -43,10 +43,10 @@ pub enum Layer {
     Holes,
 }
 
-pub struct Tile {
+pub struct CarvedTile {
     window: Window,
     heights_m: Vec<f32>,
-    /// In the order of [`Layer`].
+    /// In the order of [`PaintLayer`].
     layers: Vec<[u8; 5]>,
 }
 
@@ -97,14 +97,16 @@ impl Surface<'_> {
 
 impl<'g> Carver<'g> {
     /// The samples from one corner to the other, or `None` where nothing is built.
-    pub fn tile(&self, [min, max]: [IVec2; 2]) -> Option<Tile> {
+    pub fn tile(&self, [min, max]: [IVec2; 2]) -> Option<CarvedTile> {
         let window = Window { min, max };
         let is_near = |affected: &Window| !affected.within(window).is_empty();
         let work = Work {
             earthworks: self.earthworks.iter().filter(|(_, at)| is_near(at)).map(|(earthwork, _)| earthwork).collect(),
             ceilings: self.ceilings.iter().filter(|(_, at)| is_near(at)).map(|(ceiling, _)| ceiling).collect(),
         };
-        (!work.earthworks.is_empty() || !work.ceilings.is_empty()).then_some(())?;
+        if !(!work.earthworks.is_empty() || !work.ceilings.is_empty()) {
+            return None;
+        }
         carve_tile(window, &work, self.ground, self.gap_m)
     }
 
@@ -130,12 +132,12 @@ impl<'g> Carver<'g> {
             let min = IVec2::from(*tile) * TILE_SAMPLES;
             task.check().map(|()| carve_tile(Window { min, max: min + TILE_SAMPLES - 1 }, work, ground, gap_m))
         };
-        let tiles: Vec<Option<Tile>> = work.par_iter().map(carve).collect::<Result<_, _>>()?;
+        let tiles: Vec<Option<CarvedTile>> = work.par_iter().map(carve).collect::<Result<_, _>>()?;
         Ok(Carving { ground, tiles: tiles.into_iter().flatten().collect() })
     }
 }
 
-fn carve_tile(window: Window, work: &Work, ground: &Heightmap, gap_m: f64) -> Option<Tile> {
+fn carve_tile(window: Window, work: &Work, ground: &Heightmap, gap_m: f64) -> Option<CarvedTile> {
     let whole = Window::whole(ground);
     let window = Some(window.within(whole)).filter(|window| !window.is_empty())?;
     let apron = Window { min: window.min - 1, max: window.max + 1 }.within(whole);
@@ -153,16 +155,16 @@ fn carve_tile(window: Window, work: &Work, ground: &Heightmap, gap_m: f64) -> Op
         (new_m, layers.map(|share| (255.0 * share).round() as u8))
     };
     let (heights_m, layers) = window.samples().map(finish).unzip();
-    Some(Tile { window, heights_m, layers })
+    Some(CarvedTile { window, heights_m, layers })
 }
 
-impl Tile {
+impl CarvedTile {
     /// The sample must be in the tile.
     pub fn height_m(&self, sample: IVec2) -> f32 {
         self.heights_m[self.window.index(sample)]
     }
 
-    pub fn layer(&self, layer: Layer, sample: IVec2) -> u8 {
+    pub fn layer(&self, layer: PaintLayer, sample: IVec2) -> u8 {
         self.layers[self.window.index(sample)][layer as usize]
     }
 }
@@ -178,7 +180,7 @@ impl Carving<'_> {
         .filter(|(_, rise_m)| rise_m.abs() > 0.0)
     }
 
-    fn spread<T: Copy>(&self, mut all: Vec<T>, value: impl Fn(&Tile, usize) -> T) -> Vec<T> {
+    fn spread<T: Copy>(&self, mut all: Vec<T>, value: impl Fn(&CarvedTile, usize) -> T) -> Vec<T> {
         for tile in &self.tiles {
             for (index, sample) in tile.window.samples().enumerate() {
                 all[sample.y as usize * self.ground.cols() + sample.x as usize] = value(tile, index);
@@ -196,10 +198,10 @@ impl Carving<'_> {
     }
 
     /// South row first.
-    pub fn layer(&self, layer: Layer) -> Vec<u8> {
+    pub fn layer(&self, layer: PaintLayer) -> Vec<u8> {
         let mut all =
             self.spread(vec![0; self.ground.samples().len()], |tile, index| tile.layers[index][layer as usize]);
-        if layer == Layer::Holes {
+        if layer == PaintLayer::Holes {
             all.iter_mut()
                 .zip(self.ground.samples())
                 .filter(|(_, height_m)| height_m.is_nan())

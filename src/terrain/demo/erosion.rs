@@ -7,7 +7,7 @@
 use std::collections::VecDeque;
 use std::f32::consts::{FRAC_1_SQRT_2, SQRT_2};
 
-use super::field::Field;
+use super::field::HeightField;
 
 /// The catchment at which a hillside starts to become a gully.
 const GULLY_AREA_M2: f32 = 9_000.0;
@@ -17,19 +17,19 @@ const RIVER_AREA_M2: f32 = 2_500_000.0;
 /// What erosion works on and cannot change.
 pub(super) struct Bedrock {
     /// The heights of the lake bed and the outlets. The rest is infinite.
-    pub base_levels_m: Field,
+    pub base_levels_m: HeightField,
     /// The slope of ground that no stream has cut.
-    pub hillside_slopes: Field,
+    pub hillside_slopes: HeightField,
 }
 
 pub(super) struct Uplifted {
-    pub heights_m: Field,
+    pub heights_m: HeightField,
     lowest_first: Vec<u32>,
 }
 
 impl Uplifted {
     /// Fast marching, which unlike steps between neighbours favours no direction of the grid.
-    pub fn rise(bedrock: &Bedrock, steepness: &Field) -> Self {
+    pub fn rise(bedrock: &Bedrock, steepness: &HeightField) -> Self {
         let Bedrock { base_levels_m, hillside_slopes } = bedrock;
         let count = base_levels_m.values.len();
         let slopes = hillside_slopes.values.iter().zip(&steepness.values).map(|(slope, share)| slope * share);
@@ -70,7 +70,7 @@ impl Uplifted {
     }
 
     /// The share of its hillside slope that each sample keeps under the water that crosses it.
-    pub fn steepness(&self) -> Field {
+    pub fn steepness(&self) -> HeightField {
         let mut steepness = self.catchments_m2();
         for value in &mut steepness.values {
             let area_m2 = *value;
@@ -80,7 +80,7 @@ impl Uplifted {
     }
 
     /// Water is shared among lower neighbours, mostly to the steepest, so streams can take any heading.
-    fn catchments_m2(&self) -> Field {
+    fn catchments_m2(&self) -> HeightField {
         let heights_m = &self.heights_m;
         let mut areas_m2 = heights_m.filled(heights_m.cell_m.pow(2) as f32);
         for index in self.lowest_first.iter().rev().map(|&index| index as usize) {

@@ -6,7 +6,7 @@ use rayon::prelude::*;
 const EXTENT_M: USizeVec2 = USizeVec2::new(4096, 3072);
 
 #[derive(Clone)]
-pub(super) struct Field {
+pub(super) struct HeightField {
     pub cols: usize,
     pub rows: usize,
     pub cell_m: usize,
@@ -14,7 +14,7 @@ pub(super) struct Field {
     pub values: Vec<f32>,
 }
 
-impl Field {
+impl HeightField {
     /// Samples a function of the position in metres.
     pub fn from_fn(cell_m: usize, value_at: impl Fn(Vec2) -> f32 + Sync) -> Self {
         let USizeVec2 { x: cols, y: rows } = EXTENT_M / cell_m + 1;

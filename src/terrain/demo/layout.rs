@@ -3,7 +3,7 @@
 use glam::{FloatExt, Vec2};
 
 use super::erosion::Bedrock;
-use super::field::Field;
+use super::field::HeightField;
 use super::noise::{Warp, noise};
 
 /// The demo's lake is all the ground below this height.
@@ -72,16 +72,16 @@ const OUTLETS: &[Outlet] = &[
 
 pub(super) struct Landforms {
     /// Negative inside the lake's outline.
-    lake_distance_m: Field,
-    hillside_slopes: Field,
+    lake_distance_m: HeightField,
+    hillside_slopes: HeightField,
 }
 
 impl Landforms {
     pub fn new() -> Self {
         let bends = Warp::new(1, 560.0, 4, 95.0);
-        let lake_distance_m = Field::from_fn(LAYOUT_CELL_M, |point| distance_m(LAKE, bends.moved(point)));
+        let lake_distance_m = HeightField::from_fn(LAYOUT_CELL_M, |point| distance_m(LAKE, bends.moved(point)));
         let (hardness, outcrops) = (noise(2, 1100.0, 2), noise(3, 170.0, 4));
-        let hillside_slopes = Field::from_fn(LAYOUT_CELL_M, |point| {
+        let hillside_slopes = HeightField::from_fn(LAYOUT_CELL_M, |point| {
             let massif = (1.0 - point.distance(MASSIF) / MASSIF_RADIUS_M).smoothstep(0.0, 1.0);
             let flank_slope = FLANK_SLOPE * (1.0 + 0.18 * hardness(point) + 0.5 * massif);
             let lowland_distance_m = distance_m(VALLEYS, bends.moved(point)).min(lake_distance_m.at(point) + 65.0);
@@ -92,7 +92,7 @@ impl Landforms {
     }
 
     pub fn bedrock(&self, cell_m: usize) -> Bedrock {
-        let mut base_levels_m = Field::from_fn(cell_m, |point| {
+        let mut base_levels_m = HeightField::from_fn(cell_m, |point| {
             let offshore_m = -self.lake_distance_m.at(point);
             // The outline lies under water, so the lake floods the mouths of its streams.
             let depth_m = 13.0 + 40.0 * offshore_m / (offshore_m + 120.0);
@@ -102,7 +102,7 @@ impl Landforms {
             let cell = outlet.at.as_usizevec2() / cell_m;
             base_levels_m.values[cell.y * base_levels_m.cols + cell.x] = outlet.height_m;
         }
-        Bedrock { base_levels_m, hillside_slopes: Field::from_fn(cell_m, |point| self.hillside_slopes.at(point)) }
+        Bedrock { base_levels_m, hillside_slopes: HeightField::from_fn(cell_m, |point| self.hillside_slopes.at(point)) }
     }
 }
 

@@ -13,7 +13,7 @@ use glam::DVec2;
 
 use super::Heightmap;
 use erosion::Uplifted;
-use field::Field;
+use field::HeightField;
 pub use layout::DEMO_WATER_LEVEL_M;
 use layout::Landforms;
 use noise::Warp;
@@ -33,7 +33,7 @@ const STAGES: [Stage; 3] =
 /// Generates 1025×769 samples, 4 m apart.
 pub fn demo_heightmap() -> Heightmap {
     let layout = Landforms::new();
-    let mut steepness = Field::from_fn(STAGES[0].cell_m, |_| 1.0);
+    let mut steepness = HeightField::from_fn(STAGES[0].cell_m, |_| 1.0);
     for Stage { cell_m, rounds } in STAGES {
         let bedrock = layout.bedrock(cell_m);
         steepness = refined_with_bends(&steepness, cell_m);
@@ -47,8 +47,8 @@ pub fn demo_heightmap() -> Heightmap {
 }
 
 /// Streams tend to straighten along the grid that they formed on, so they are bent on the way to a finer one.
-fn refined_with_bends(steepness: &Field, cell_m: usize) -> Field {
+fn refined_with_bends(steepness: &HeightField, cell_m: usize) -> HeightField {
     let wavelength_m = 26.0 * cell_m as f32;
     let bends = Warp::new(cell_m as i32, wavelength_m, 2, 0.115 * wavelength_m);
-    Field::from_fn(cell_m, |point| steepness.at(bends.moved(point)))
+    HeightField::from_fn(cell_m, |point| steepness.at(bends.moved(point)))
 }

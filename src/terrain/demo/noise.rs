@@ -3,7 +3,7 @@
 use fastnoise_lite::{FastNoiseLite, FractalType};
 use glam::Vec2;
 
-use super::field::Field;
+use super::field::HeightField;
 
 const SEED: i32 = 7;
 
@@ -19,8 +19,8 @@ pub(super) fn noise(stream: i32, wavelength_m: f32, octaves: i32) -> impl Fn(Vec
 
 /// A smooth random shift of every point, which turns straight lines into meanders.
 pub(super) struct Warp {
-    east_m: Field,
-    north_m: Field,
+    east_m: HeightField,
+    north_m: HeightField,
 }
 
 impl Warp {
@@ -29,7 +29,7 @@ impl Warp {
         let cell_m = (wavelength_m as usize >> (octaves + 2)).next_power_of_two();
         let [east_m, north_m] = [stream, -stream].map(|stream| {
             let shift = noise(stream, wavelength_m, octaves);
-            Field::from_fn(cell_m, |point| reach_m * shift(point))
+            HeightField::from_fn(cell_m, |point| reach_m * shift(point))
         });
         Self { east_m, north_m }
     }

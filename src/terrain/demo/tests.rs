@@ -4,13 +4,13 @@ use std::sync::LazyLock;
 
 use super::*;
 
-fn generate_on(threads: usize) -> Field {
+fn generate_on(threads: usize) -> HeightField {
     let map = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap().install(demo_heightmap);
     let values = (0..map.rows()).flat_map(|row| map.row(row)).copied().collect();
-    Field { cols: map.cols(), rows: map.rows(), cell_m: CELL_M, values }
+    HeightField { cols: map.cols(), rows: map.rows(), cell_m: CELL_M, values }
 }
 
-static HEIGHTS_M: LazyLock<Field> = LazyLock::new(|| generate_on(3));
+static HEIGHTS_M: LazyLock<HeightField> = LazyLock::new(|| generate_on(3));
 
 fn samples() -> impl Iterator<Item = usize> {
     0..HEIGHTS_M.values.len()
@@ -55,7 +55,7 @@ fn there_is_one_lake_and_it_lies_within_the_map() {
 
 #[test]
 fn the_lake_narrows_to_a_strait_between_its_basins() {
-    let Field { cols, rows, .. } = *HEIGHTS_M;
+    let HeightField { cols, rows, .. } = *HEIGHTS_M;
     let width_m = |x_m: usize| (0..rows).filter(|row| is_lake(row * cols + x_m / CELL_M)).count() * CELL_M;
     let narrowest_m = (1500..2250).map(width_m).min().unwrap();
     assert!((60..=150).contains(&narrowest_m), "{narrowest_m}");

@@ -8,7 +8,7 @@ use zip::ZipArchive;
 
 use super::error::Problem;
 use super::limits::MAX_SIDE;
-use super::sniffing::Format;
+use super::sniffing::HeightmapFormat;
 use super::source::Source;
 use super::survey::sidecar;
 
@@ -25,14 +25,18 @@ struct Unpacker<'a> {
 }
 
 /// Returns the files that are not sidecars.
-pub fn unpack(source: &Source, format: Format, folder: &Path) -> Result<Vec<PathBuf>, Problem> {
+pub fn unpack(source: &Source, format: HeightmapFormat, folder: &Path) -> Result<Vec<PathBuf>, Problem> {
     let mut unpacker = Unpacker { source, folder, files: Vec::new(), bytes: 0 };
     match format {
-        Format::Zip => unpacker.unzip(),
-        Format::Tar => unpacker.untar(),
+        HeightmapFormat::Zip => unpacker.unzip(),
+        HeightmapFormat::Tar => unpacker.untar(),
         _ => unpacker.gunzip(),
     }?;
-    Ok(unpacker.files.into_iter().filter(|file| format == Format::Gzip || !sidecar::is_sidecar(file)).collect())
+    Ok(unpacker
+        .files
+        .into_iter()
+        .filter(|file| format == HeightmapFormat::Gzip || !sidecar::is_sidecar(file))
+        .collect())
 }
 
 impl Unpacker<'_> {

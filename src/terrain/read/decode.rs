@@ -7,7 +7,7 @@ use super::error::Problem;
 use super::formats::{ascii, ehdr, exr, hgt, picture, png, raw, terragen, tiff, vrt, xyz};
 use super::interpretation::Scaled;
 use super::limits::MAX_SIDE;
-use super::sniffing::{Format, is_heightmap_name};
+use super::sniffing::{HeightmapFormat, is_heightmap_name};
 use super::source::Source;
 use super::survey::sidecar;
 use super::tiles::{self, Tile};
@@ -20,36 +20,41 @@ pub struct Decoded {
 }
 
 pub fn decode(source: &Source, notes: &mut Vec<Note>) -> Result<Decoded, Problem> {
-    let format = Format::of(source)?;
+    let format = HeightmapFormat::of(source)?;
     let scaled = match format {
-        Format::Png => png::read(source, notes),
-        Format::Tiff => tiff::read(source, notes),
-        Format::Exr => exr::read(source, notes),
-        Format::Picture(kind) => picture::read(source, kind, notes),
-        Format::AsciiGrid => ascii::read(source, notes),
-        Format::Xyz => xyz::read(source, notes),
-        Format::Hgt => hgt::read(source, notes),
-        Format::Ehdr => ehdr::read(source, notes),
-        Format::Terragen => terragen::read(source, notes),
-        Format::Vrt => vrt::read(source, |part| Ok(decode(part, &mut Vec::new())?.scaled), notes),
-        Format::Raw(named) => raw::read(source, named, notes),
-        Format::Unnamed => raw::read_unnamed(source, notes),
-        Format::Zip | Format::Gzip | Format::Tar | Format::Folder => return decode_container(source, format, notes),
+        HeightmapFormat::Png => png::read(source, notes),
+        HeightmapFormat::Tiff => tiff::read(source, notes),
+        HeightmapFormat::Exr => exr::read(source, notes),
+        HeightmapFormat::Picture(kind) => picture::read(source, kind, notes),
+        HeightmapFormat::AsciiGrid => ascii::read(source, notes),
+        HeightmapFormat::Xyz => xyz::read(source, notes),
+        HeightmapFormat::Hgt => hgt::read(source, notes),
+        HeightmapFormat::Ehdr => ehdr::read(source, notes),
+        HeightmapFormat::Terragen => terragen::read(source, notes),
+        HeightmapFormat::Vrt => vrt::read(source, |part| Ok(decode(part, &mut Vec::new())?.scaled), notes),
+        HeightmapFormat::Raw(named) => raw::read(source, named, notes),
+        HeightmapFormat::Unnamed => raw::read_unnamed(source, notes),
+        HeightmapFormat::Zip | HeightmapFormat::Gzip | HeightmapFormat::Tar | HeightmapFormat::Folder => {
+            return decode_container(source, format, notes);
+        }
     }?;
     let is_scale_unknown = scaled.header.survey.placement.is_none() && source.options.cell_size.is_none();
-    if is_scale_unknown && matches!(format, Format::Png | Format::Tiff | Format::Picture(_)) {
+    if is_scale_unknown && matches!(format, HeightmapFormat::Png | HeightmapFormat::Tiff | HeightmapFormat::Picture(_))
+    {
         sidecar::world_file(source)?;
     }
-    if !matches!(format, Format::Raw(_)) && (source.options.raw_size.is_some() || source.options.raw_format.is_some()) {
+    if !matches!(format, HeightmapFormat::Raw(_))
+        && (source.options.raw_size.is_some() || source.options.raw_format.is_some())
+    {
         let text = "The file has a header of its own, so the RAW size and format are ignored.";
         notes.push(Note::about(&[Setting::RawSize, Setting::RawFormat], text));
     }
     Ok(Decoded { format: format!("{}, {}", format.name(), scaled.header.layout), scaled })
 }
 
-fn decode_container(source: &Source, format: Format, notes: &mut Vec<Note>) -> Result<Decoded, Problem> {
+fn decode_container(source: &Source, format: HeightmapFormat, notes: &mut Vec<Note>) -> Result<Decoded, Problem> {
     let scratch;
-    let files = if format == Format::Folder {
+    let files = if format == HeightmapFormat::Folder {
         let paths = source.path.read_dir()?.map(|entry| Ok(entry?.path())).collect::<Result<Vec<_>, Problem>>()?;
         paths.into_iter().filter(|path| path.is_file() && is_heightmap_name(path)).collect()
     } else {
@@ -62,7 +67,7 @@ fn decode_container(source: &Source, format: Format, notes: &mut Vec<Note>) -> R
 
 fn decode_files(
     source: &Source,
-    format: Format,
+    format: HeightmapFormat,
     files: Vec<PathBuf>,
     notes: &mut Vec<Note>,
 ) -> Result<Decoded, Problem> {
@@ -77,14 +82,14 @@ fn decode_files(
     let rivals = sets.iter().map(|set| &set[0]).filter(|path| is_heightmap_name(path));
     let largest = rivals.rev().max_by_key(bytes).unwrap_or(&alike[0]);
     if count > 1 {
-        if format == Format::Folder && alike.len() > 1 {
+        if format == HeightmapFormat::Folder && alike.len() > 1 {
             return Err(Problem::NotTiles);
         }
         let name = largest.file_name().unwrap_or_default().display();
         notes.push(format!("It holds {count} files, and the largest, {name}, is read.").into());
     }
     let mut inner = source.inner(largest)?;
-    inner.was_gzipped = format == Format::Gzip;
+    inner.was_gzipped = format == HeightmapFormat::Gzip;
     decode(&inner, notes)
 }
 

@@ -10,7 +10,7 @@ use super::header::{Header, Survey};
 use super::limits::MAX_LAND_M;
 use super::options::{CellSize, Channel, Encoding, HeightRange, RawSize, ReadOptions};
 use super::outliers;
-use super::row::{ColourTally, Pick, PixelLayout, RowConverter, SampleType, Scale, mark_voids};
+use super::row::{ChannelPick, ColourTally, PixelLayout, RowConverter, SampleType, Scale, mark_voids};
 use super::source::{Role, Source};
 use super::survey::placement::Placement;
 use super::warp::{bounds_of, warp};
@@ -116,11 +116,11 @@ fn cell_m(own: Option<CellSize>, options: &ReadOptions, notes: &mut Vec<Note>) -
     cell.as_dvec2()
 }
 
-fn pick(layout: PixelLayout, options: &ReadOptions) -> Result<Pick, Problem> {
+fn pick(layout: PixelLayout, options: &ReadOptions) -> Result<ChannelPick, Problem> {
     let is_colour = layout.channels >= 3;
     if options.encoding.is_some() {
         let can_be_packed = is_colour && layout.sample == SampleType::U8;
-        return can_be_packed.then_some(Pick::PackedRgb).ok_or(Problem::NotEncodedColour);
+        return can_be_packed.then_some(ChannelPick::PackedRgb).ok_or(Problem::NotEncodedColour);
     }
     let channel = options.channel.unwrap_or(Channel::R);
     let index = match channel {
@@ -130,7 +130,7 @@ fn pick(layout: PixelLayout, options: &ReadOptions) -> Result<Pick, Problem> {
         Channel::A => 1,
         Channel::R | Channel::G | Channel::B => 0,
     };
-    (index < layout.channels).then_some(Pick::Channel(index)).ok_or(Problem::MissingChannel(channel))
+    (index < layout.channels).then_some(ChannelPick::Channel(index)).ok_or(Problem::MissingChannel(channel))
 }
 
 impl<'a> Interpretation<'a> {
@@ -138,7 +138,7 @@ impl<'a> Interpretation<'a> {
         let (options, Header { size, layout, survey }) = (source.options, &header);
         let pick = pick(*layout, options)?;
         // A nodata value describes one channel, not three packed together.
-        let nodata = [survey.nodata.filter(|_| pick != Pick::PackedRgb), options.nodata];
+        let nodata = [survey.nodata.filter(|_| pick != ChannelPick::PackedRgb), options.nodata];
         let nodata = nodata.map(|value| value.map_or(f64::NAN, |value| layout.sample.rounded(value)));
         let mut converter = RowConverter { pick, nodata, has_alpha: survey.has_alpha, ..RowConverter::plain(*layout) };
         let (mut starts_south, mut own_cell) = (survey.starts_south, None);

@@ -19,10 +19,10 @@ pub type ReadPart = fn(&Source) -> Result<Scaled, Problem>;
 pub struct Mosaic {
     pub header: Header,
     /// A later one covers an earlier, except where it has voids.
-    pub pieces: Vec<Piece>,
+    pub pieces: Vec<MosaicPart>,
 }
 
-pub struct Piece {
+pub struct MosaicPart {
     /// As they are stored.
     pub values: Heightmap,
     /// The corners of the pixels that are used.
@@ -32,7 +32,7 @@ pub struct Piece {
     pub rescale: Scale,
 }
 
-impl Piece {
+impl MosaicPart {
     pub fn new(part: Scaled, mosaic_from_pixel: DAffine2) -> Self {
         let crop = [DVec2::ZERO, part.header.size.as_dvec2()];
         Self { values: part.heightmap, crop, mosaic_from_pixel, rescale: Scale::METRES }

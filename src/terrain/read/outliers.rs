@@ -142,7 +142,9 @@ impl Scan {
 
 fn spike_at(heights: &Heightmap, col: usize, row: usize, least_m: f32) -> Option<Spike> {
     let own_m = heights.sample(col, row);
-    ((own_m - heights.sample(col.abs_diff(1), row)).abs() > least_m).then_some(())?;
+    if (own_m - heights.sample(col.abs_diff(1), row)).abs() <= least_m {
+        return None;
+    }
     let around = |at: usize, count: usize| at.saturating_sub(1)..(at + 2).min(count);
     let cells = around(row, heights.rows()).flat_map(|y| around(col, heights.cols()).map(move |x| (x, y)));
     let neighbours = cells.filter(|&cell| cell != (col, row)).map(|(x, y)| heights.sample(x, y));

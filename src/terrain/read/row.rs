@@ -89,7 +89,7 @@ impl PixelLayout {
 
 /// The part of a pixel that holds the height.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Pick {
+pub enum ChannelPick {
     Channel(usize),
     /// Red, green and blue as one 24-bit number.
     PackedRgb,
@@ -145,7 +145,7 @@ impl ColourTally {
 #[derive(Clone, Debug)]
 pub struct RowConverter {
     pub layout: PixelLayout,
-    pub pick: Pick,
+    pub pick: ChannelPick,
     pub scale: Scale,
     /// The file's and the user's, or NaN.
     pub nodata: [f64; 2],
@@ -158,7 +158,7 @@ impl RowConverter {
     /// It gives the first channel as it is stored.
     pub fn plain(layout: PixelLayout) -> Self {
         let (scale, nodata) = (Scale::METRES, [f64::NAN; 2]);
-        Self { layout, pick: Pick::Channel(0), scale, nodata, has_alpha: false, colours: Arc::default() }
+        Self { layout, pick: ChannelPick::Channel(0), scale, nodata, has_alpha: false, colours: Arc::default() }
     }
 
     pub fn convert(&self, pixels: &[u8], heights_m: &mut [f32]) {
@@ -172,7 +172,7 @@ impl RowConverter {
     }
 
     fn convert_values(&self, pixels: &[u8], heights_m: &mut [f32]) {
-        let Pick::Channel(channel) = self.pick else {
+        let ChannelPick::Channel(channel) = self.pick else {
             return self
                 .convert_pixels(pixels, heights_m, |rgb| u32::from_be_bytes([0, rgb[0], rgb[1], rgb[2]]).into());
         };

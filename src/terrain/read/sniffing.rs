@@ -22,7 +22,7 @@ pub fn is_heightmap_name(path: &Path) -> bool {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Format {
+pub enum HeightmapFormat {
     Png,
     Tiff,
     Exr,
@@ -44,7 +44,7 @@ pub enum Format {
     Unnamed,
 }
 
-impl Format {
+impl HeightmapFormat {
     pub fn of(source: &Source) -> Result<Self, Problem> {
         if source.path.is_dir() {
             return Ok(Self::Folder);

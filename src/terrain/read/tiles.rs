@@ -8,7 +8,7 @@ use glam::{DAffine2, DVec2, UVec2};
 use super::error::Problem;
 use super::first_release::PixelWindow;
 use super::interpretation::Scaled;
-use super::mosaic::{Mosaic, Piece};
+use super::mosaic::{Mosaic, MosaicPart};
 use super::options::RawSize;
 use super::row::Scale;
 use super::sniffing::is_heightmap_name;
@@ -79,26 +79,29 @@ pub fn arrange(tiles: Vec<Tile>, notes: &mut Vec<Note>) -> Result<Mosaic, Proble
         Some(placement) => by_placement(tiles, placement, header.survey.scale, notes),
         None => by_name(tiles, header.survey.starts_south, notes)?,
     };
-    let [min, max] = Piece::bounds_of(&pieces).map(DVec2::round);
+    let [min, max] = MosaicPart::bounds_of(&pieces).map(DVec2::round);
     let first = (pieces[0].mosaic_from_pixel.translation - min).round();
     header.survey.first_release.window = Some(PixelWindow { corner: first, size: header.size });
     header.size = RawSize { cols: (max - min).x as usize, rows: (max - min).y as usize };
     if let Some(placement) = &mut header.survey.placement {
         placement.model_from_pixel *= DAffine2::from_translation(min);
     }
-    let shifted =
-        |piece: Piece| Piece { mosaic_from_pixel: DAffine2::from_translation(-min) * piece.mosaic_from_pixel, ..piece };
+    let shifted = |piece: MosaicPart| MosaicPart {
+        mosaic_from_pixel: DAffine2::from_translation(-min) * piece.mosaic_from_pixel,
+        ..piece
+    };
     Ok(Mosaic { header, pieces: pieces.into_iter().map(shifted).collect() })
 }
 
-fn by_placement(tiles: Vec<Tile>, first: &Placement, scale: Option<Scale>, notes: &mut Vec<Note>) -> Vec<Piece> {
-    let (mut pieces, mut left_out) = (Vec::<Piece>::new(), Vec::new());
+fn by_placement(tiles: Vec<Tile>, first: &Placement, scale: Option<Scale>, notes: &mut Vec<Note>) -> Vec<MosaicPart> {
+    let (mut pieces, mut left_out) = (Vec::<MosaicPart>::new(), Vec::new());
     for Tile { name, part, .. } in tiles {
         let placement = part.header.survey.placement.as_ref().filter(|own| own.system.is_same_as(&first.system));
         let to_first = placement.map(|own| first.model_from_corner().inverse() * own.model_from_corner());
         let rescale = part.header.survey.scale.unwrap_or(Scale::METRES).relative_to(scale.unwrap_or(Scale::METRES));
-        let piece =
-            to_first.filter(DAffine2::is_finite).map(|to_first| Piece { rescale, ..Piece::new(part, to_first) });
+        let piece = to_first
+            .filter(DAffine2::is_finite)
+            .map(|to_first| MosaicPart { rescale, ..MosaicPart::new(part, to_first) });
         // A download often has other layers of the same ground, such as a count of observations.
         match piece.filter(|piece| !pieces.iter().any(|other| piece.mostly_covers(other))) {
             Some(piece) => pieces.push(piece),
@@ -114,13 +117,13 @@ fn by_placement(tiles: Vec<Tile>, first: &Placement, scale: Option<Scale>, notes
     pieces
 }
 
-fn by_name(tiles: Vec<Tile>, starts_south: bool, notes: &mut Vec<Note>) -> Result<Vec<Piece>, Problem> {
+fn by_name(tiles: Vec<Tile>, starts_south: bool, notes: &mut Vec<Note>) -> Result<Vec<MosaicPart>, Problem> {
     let size = tiles[0].part.header.size;
     if let Some(odd) = tiles.iter().find(|tile| tile.part.header.size != size) {
         let [first, odd] = [&tiles[0], odd].map(|tile| format!("{} has {} samples", tile.name, tile.part.header.size));
         return Err(Problem::Text(format!("{first}, but {odd}; export all tiles at one size")));
     }
-    let [east, south, north] = [Side::East, Side::South, Side::North].map(|side| seam_steps(&tiles, side));
+    let [east, south, north] = [TileSide::East, TileSide::South, TileSide::North].map(|side| seam_steps(&tiles, side));
     let total = |steps: &[f64]| steps.iter().sum::<f64>();
     let [usual, other] = if starts_south { [&north, &south] } else { [&south, &north] }.map(|steps| total(steps));
     let counts_north = starts_south != (CLEAR_MARGIN * other < usual);
@@ -132,29 +135,29 @@ fn by_name(tiles: Vec<Tile>, starts_south: bool, notes: &mut Vec<Note>) -> Resul
     let overlap = f64::from(!seams.is_empty() && seams.iter().all(|&step| step == 0.0));
     let stride = (size.as_dvec2() - overlap) * DVec2::new(1.0, if counts_north { -1.0 } else { 1.0 });
     let piece = |Tile { index, part, .. }| {
-        Piece::new(part, DAffine2::from_translation(index.unwrap_or_default().as_dvec2() * stride))
+        MosaicPart::new(part, DAffine2::from_translation(index.unwrap_or_default().as_dvec2() * stride))
     };
     Ok(tiles.into_iter().map(piece).collect())
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum Side {
+enum TileSide {
     East,
     South,
     North,
 }
 
 /// The steps in height across every seam, if the tile with the next index lies on this side.
-fn seam_steps(tiles: &[Tile], side: Side) -> Vec<f64> {
+fn seam_steps(tiles: &[Tile], side: TileSide) -> Vec<f64> {
     let across = |own: &Heightmap, next: &Heightmap| -> Vec<f32> {
         let (last_col, last_row) = (own.cols() - 1, own.rows() - 1);
         match side {
-            Side::East => (0..=last_row).map(|row| own.sample(last_col, row) - next.sample(0, row)).collect(),
-            Side::South => (0..=last_col).map(|col| own.sample(col, 0) - next.sample(col, last_row)).collect(),
-            Side::North => (0..=last_col).map(|col| own.sample(col, last_row) - next.sample(col, 0)).collect(),
+            TileSide::East => (0..=last_row).map(|row| own.sample(last_col, row) - next.sample(0, row)).collect(),
+            TileSide::South => (0..=last_col).map(|col| own.sample(col, 0) - next.sample(col, last_row)).collect(),
+            TileSide::North => (0..=last_col).map(|col| own.sample(col, last_row) - next.sample(col, 0)).collect(),
         }
     };
-    let step = if side == Side::East { UVec2::X } else { UVec2::Y };
+    let step = if side == TileSide::East { UVec2::X } else { UVec2::Y };
     let seams = tiles.iter().filter_map(|own| {
         let next = tiles.iter().find(|other| other.index == own.index.map(|index| index + step))?;
         Some(across(&own.part.heightmap, &next.part.heightmap))

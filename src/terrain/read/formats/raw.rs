@@ -5,7 +5,7 @@ use std::io::{BufReader, Read, Seek, SeekFrom};
 use rayon::prelude::*;
 
 use super::raw_channels;
-use super::raw_layout::{self, Layout};
+use super::raw_layout::{self, RawLayout};
 use crate::advice::{Note, Setting};
 use crate::terrain::read::error::Problem;
 use crate::terrain::read::grid::{Band, check_size};
@@ -33,7 +33,7 @@ impl RowLayout {
 }
 
 pub fn read(source: &Source, named: Option<RawFormat>, notes: &mut Vec<Note>) -> Result<Scaled, Problem> {
-    let Layout { format, size, channels, .. } = layout(source, named, notes)?;
+    let RawLayout { format, size, channels, .. } = layout(source, named, notes)?;
     check_size(size)?;
     let layout = raw_layout::pixels_of(format, channels);
     read_samples(source, Header { size, layout, survey: Survey::default() }, RowLayout::packed(size, layout), notes)
@@ -47,7 +47,7 @@ pub fn read_unnamed(source: &Source, notes: &mut Vec<Note>) -> Result<Scaled, Pr
     }
 }
 
-fn layout(source: &Source, named: Option<RawFormat>, notes: &mut Vec<Note>) -> Result<Layout, Problem> {
+fn layout(source: &Source, named: Option<RawFormat>, notes: &mut Vec<Note>) -> Result<RawLayout, Problem> {
     use RawFormat::{F32be, F32le, U8, U16be, U16le};
     let (options, length_bytes) = (source.options, source.length_bytes);
     let described = sidecar::raw_description(source).filter(|_| options.raw_size.is_none());
@@ -81,7 +81,7 @@ fn layout(source: &Source, named: Option<RawFormat>, notes: &mut Vec<Note>) -> R
         Some(size) => Problem::RawSizeMismatch { length_bytes, size, format: formats[0] },
         None => Problem::RawLayoutUnknown { length_bytes },
     })?;
-    let Layout { format, size: chosen, .. } = layout;
+    let RawLayout { format, size: chosen, .. } = layout;
     let guess = match size {
         Some(_) => described.map(|_| format!("The size, {chosen}, comes from the JSON file beside it.")),
         None if chosen.cols == chosen.rows => Some(format!("The file is assumed to be a square of {chosen} samples.")),

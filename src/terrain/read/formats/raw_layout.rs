@@ -20,7 +20,7 @@ const CLEAR_MARGIN: f64 = 1.5;
 const DECOY_COLS: usize = 5;
 
 #[derive(Clone, Copy)]
-pub struct Layout {
+pub struct RawLayout {
     pub format: RawFormat,
     pub size: RawSize,
     pub channels: usize,
@@ -53,7 +53,7 @@ pub fn choose(
     formats: &[RawFormat],
     channels: usize,
     given: Option<RawSize>,
-) -> Result<Option<Layout>, Problem> {
+) -> Result<Option<RawLayout>, Problem> {
     let (mut file, mut trials) = (source.open()?, Vec::new());
     for &format in formats {
         for size in sizes(source.length_bytes, pixels_of(format, channels), given) {
@@ -81,7 +81,7 @@ pub fn choose(
         other.size != best.size && !(other.format == best.format && other.size.cols.is_multiple_of(best.size.cols))
     };
     let is_unrivalled = || trials.iter().filter(is_rival).all(|other| best.beats(other));
-    Ok((is_usual(best) || (is_evident && is_unrivalled())).then_some(Layout {
+    Ok((is_usual(best) || (is_evident && is_unrivalled())).then_some(RawLayout {
         format: best.format,
         size: best.size,
         channels,

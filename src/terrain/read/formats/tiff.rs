@@ -16,7 +16,7 @@ use crate::terrain::read::header::Header;
 use crate::terrain::read::interpretation::{Interpretation, Scaled};
 use crate::terrain::read::limits::MAX_SIDE;
 use crate::terrain::read::options::{RawSize, ReadOptions};
-use crate::terrain::read::row::{Pick, PixelLayout, RowConverter, SampleType};
+use crate::terrain::read::row::{ChannelPick, PixelLayout, RowConverter, SampleType};
 use crate::terrain::read::source::Source;
 
 pub fn read(source: &Source, notes: &mut Vec<Note>) -> Result<Scaled, Problem> {
@@ -120,11 +120,11 @@ struct Chunks<'a> {
     lerc: Option<LercChunks<'a>>,
     image_size: RawSize,
     chunk_size: RawSize,
-    chunks: Vec<Chunk>,
+    chunks: Vec<TiffChunk>,
     converter: RowConverter,
 }
 
-struct Chunk {
+struct TiffChunk {
     index: u32,
     offset: u64,
     /// Zero for a chunk that a sparse file leaves out.
@@ -146,11 +146,11 @@ impl<'a> Chunks<'a> {
 
         let mut plane = 0;
         if decoder.find_tag_unsigned(Tag::PlanarConfiguration)? == Some(PlanarConfiguration::Planar.to_u16()) {
-            let Pick::Channel(channel) = converter.pick else {
+            let ChannelPick::Channel(channel) = converter.pick else {
                 return Err(Problem::Unsupported("an encoding on a TIFF with separate colour planes".into()));
             };
             plane = channel;
-            converter.pick = Pick::Channel(0);
+            converter.pick = ChannelPick::Channel(0);
             converter.layout.channels = 1;
         }
 
@@ -161,7 +161,7 @@ impl<'a> Chunks<'a> {
         let per_plane = image_size.cols.div_ceil(chunk_size.cols) * image_size.rows.div_ceil(chunk_size.rows);
         // The decoder has checked that both lists have an entry for every chunk.
         let extents = decoder.get_tag_u64_vec(offsets_tag)?.into_iter().zip(decoder.get_tag_u64_vec(lengths_tag)?);
-        let chunks = extents.zip(0..).map(|((offset, stored_bytes), index)| Chunk { index, offset, stored_bytes });
+        let chunks = extents.zip(0..).map(|((offset, stored_bytes), index)| TiffChunk { index, offset, stored_bytes });
         Ok(Self {
             lerc: LercChunks::of(source, decoder)?,
             image_size,
@@ -227,7 +227,7 @@ impl<'a> Chunks<'a> {
     fn read_strip_in_place(
         &self,
         decoder: &mut TiffDecoder,
-        strip: &Chunk,
+        strip: &TiffChunk,
         heights_m: &mut [f32],
     ) -> Result<(), Problem> {
         decoder.read_chunk_bytes(strip.index, bytemuck::cast_slice_mut(heights_m))?;

@@ -9,7 +9,7 @@ use crate::terrain::read::error::Problem;
 use crate::terrain::read::grid::check_size;
 use crate::terrain::read::header::{Header, Survey};
 use crate::terrain::read::interpretation::Scaled;
-use crate::terrain::read::mosaic::{Mosaic, Piece, ReadPart};
+use crate::terrain::read::mosaic::{Mosaic, MosaicPart, ReadPart};
 use crate::terrain::read::options::{Channel, RawSize, ReadOptions};
 use crate::terrain::read::row::Scale;
 use crate::terrain::read::source::Source;
@@ -76,7 +76,7 @@ fn read_source(mosaic: &Source, node: Node, read_part: ReadPart) -> Result<Scale
     part.map_err(|problem| problem.in_part(&path))
 }
 
-fn piece(node: Node, part: Scaled) -> Piece {
+fn piece(node: Node, part: Scaled) -> MosaicPart {
     let rectangle = |tag: &str| {
         let own = node.children().find(|child| child.has_tag_name(tag))?;
         let pair = |x, y| Some(DVec2::new(attribute(own, x)?, attribute(own, y)?));
@@ -90,5 +90,5 @@ fn piece(node: Node, part: Scaled) -> Piece {
         * DAffine2::from_translation(-from[0]);
     let value = |tag, usual| child_text(node, tag).and_then(number).unwrap_or(usual);
     let rescale = Scale { zero_m: value("ScaleOffset", 0.0), step_m: value("ScaleRatio", 1.0) };
-    Piece { crop: from, rescale, ..Piece::new(part, mosaic_from_pixel) }
+    MosaicPart { crop: from, rescale, ..MosaicPart::new(part, mosaic_from_pixel) }
 }

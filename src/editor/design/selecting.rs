@@ -5,7 +5,8 @@ use std::sync::Arc;
 
 use glam::DVec2;
 
-use super::Workspace;
+use super::Design;
+use crate::editor::camera::Camera;
 use crate::editor::gesture::Tool;
 use crate::editor::selection::{Group, Selection};
 use crate::project::{Edit, Road, RoadId};
@@ -14,7 +15,7 @@ use crate::solve::RoadSource;
 /// A single place is shown from no nearer than this.
 const CLOSEST_FIT_M_PER_POINT: f64 = 0.4;
 
-impl Workspace {
+impl Design {
     pub fn select_all(&mut self) {
         let places = self.session.document().places.iter().map(|place| place.id).collect();
         self.selection = Group { places, roads: self.road_ids().into_iter().collect() }.into();
@@ -34,11 +35,11 @@ impl Workspace {
         ids
     }
 
-    pub fn fit_selection(&mut self) {
+    pub fn fit_selection(&self, camera: &mut Camera) {
         let (document, group) = (self.session.document(), self.selection.group());
         let mut points: Vec<DVec2> = group.places.iter().filter_map(|&id| Some(document.place(id)?.at)).collect();
+        points.extend(self.selected_parts().flat_map(|laid| laid.centreline().bounds()));
         for &id in &group.roads {
-            points.extend(self.session.solution.laid(id).iter().flat_map(|laid| laid.centreline().bounds()));
             points.extend(
                 self.intent_of(id)
                     .iter()
@@ -47,8 +48,8 @@ impl Workspace {
             );
         }
         match [DVec2::min, DVec2::max].map(|extreme| points.iter().copied().reduce(extreme)) {
-            [Some(min), Some(max)] => self.camera.show([min, max], CLOSEST_FIT_M_PER_POINT),
-            _ => self.camera.refit(),
+            [Some(min), Some(max)] => camera.show([min, max], CLOSEST_FIT_M_PER_POINT),
+            _ => camera.refit(),
         }
     }
 
@@ -66,7 +67,6 @@ impl Workspace {
     }
 
     pub fn delete_selection(&mut self) {
-        self.cancel_gesture();
         if let Some(knot) = self.knot.take() {
             if let Some(mut geometry_edit) = self.geometry_edit(knot.road)
                 && geometry_edit.remove_knot(knot.index).is_some()
@@ -94,8 +94,13 @@ impl Workspace {
         self.apply(edit);
     }
 
-    /// An undo can take away what is selected.
-    pub fn drop_stale_selection(&mut self) {
+    /// An undo can take away what is selected. Only the tools that work on geometry tell a road's parts apart.
+    pub fn drop_stale_selection(&mut self, tool: Tool) {
+        if let Some(id) =
+            self.selection.road_id().filter(|&id| !matches!(tool, Tool::Knots | Tool::Lock) && self.whole_id(id) != id)
+        {
+            self.selection = Selection::road(self.whole_id(id));
+        }
         let document = self.session.document();
         self.selection = match self.selection.clone() {
             Selection::Place(id) if document.place(id).is_none() => Selection::Nothing,
@@ -108,7 +113,7 @@ impl Workspace {
             Selection::Several(group) => self.without_stale(group),
             other => other,
         };
-        self.knot.take_if(|knot| self.tool != Tool::Knots || self.selection.road_id() != Some(knot.road));
+        self.knot.take_if(|knot| tool != Tool::Knots || self.selection.road_id() != Some(knot.road));
     }
 
     /// An automatic road stays in the group while it is missing, since a drag can take it away and bring it back.

@@ -4,12 +4,13 @@ use std::sync::Arc;
 
 use eframe::egui::Context;
 
-use super::{Body, Workspace};
+use super::design::Design;
+use super::test_drive::Body;
 use crate::editor::background::{Background, Pace, Same};
 use crate::editor::selection::Selection;
-use crate::editor::settings::{Dock, SideTab};
+use crate::editor::settings::Settings;
 use crate::editor::theme;
-use crate::project::{Edit, Fleet, PlaceId, Vehicle};
+use crate::project::{Fleet, PlaceId};
 use crate::road::values::Horizon;
 use crate::simulation::{Prediction, Simulation, TravelTime};
 use crate::solve::Solution;
@@ -17,7 +18,7 @@ use crate::task::Task;
 use crate::traffic::{End, Speed};
 
 pub struct Traffic {
-    forecasts: Background<Order, Arc<Prediction>>,
+    forecasts: Background<ForecastOrder, Arc<Prediction>>,
     /// The newest, which may lag behind the document.
     pub prediction: Option<Arc<Prediction>>,
     pub time_s: f64,
@@ -29,7 +30,7 @@ pub struct Traffic {
 }
 
 #[derive(Clone)]
-struct Order {
+struct ForecastOrder {
     solution: Arc<Solution>,
     fleet: Fleet,
     horizon: Option<Horizon>,
@@ -43,7 +44,7 @@ struct Timing {
 }
 
 /// Every edit gives a new solution, but most leave the roads as they were.
-impl PartialEq for Order {
+impl PartialEq for ForecastOrder {
     fn eq(&self, other: &Self) -> bool {
         let [own, others] = [self, other].map(|order| &order.solution);
         let has_same_roads = || {
@@ -68,7 +69,7 @@ pub struct Sighting {
 
 impl Traffic {
     pub fn new(ctx: &Context) -> Self {
-        let forecasts = Background::start(ctx, Pace::Patient, |order: Order, task, deliver| {
+        let forecasts = Background::start(ctx, Pace::Patient, |order: ForecastOrder, task, deliver| {
             Simulation::new(&order.solution)
                 .predict(&order.fleet, order.horizon, task)
                 .map(Arc::new)
@@ -100,28 +101,22 @@ impl Traffic {
         }
         self.is_playing ^= true;
     }
-}
 
-impl Workspace {
-    pub fn shows_traffic(&self) -> bool {
-        self.settings.dock == Some(Dock::Traffic) || self.settings.side_tab == SideTab::Traffic
-    }
-
-    pub fn shown_prediction(&self) -> Option<&Arc<Prediction>> {
-        self.traffic.prediction.as_ref().filter(|_| self.shows_traffic())
+    pub fn shown(&self, settings: &Settings) -> Option<&Arc<Prediction>> {
+        self.prediction.as_ref().filter(|_| settings.shows_traffic())
     }
 
     /// Those that are under way, and the wrecks, which are kept in view for a few seconds.
-    pub fn sightings(&self) -> impl Iterator<Item = Sighting> {
-        let (now_s, lingering_s) = (self.traffic.time_s, 3.0 * self.settings.playback_rate);
-        self.shown_prediction().into_iter().flat_map(move |prediction| {
+    pub fn sightings(&self, settings: &Settings, selection: &Selection) -> impl Iterator<Item = Sighting> {
+        let (now_s, lingering_s) = (self.time_s, 3.0 * settings.playback_rate);
+        self.shown(settings).into_iter().flat_map(move |prediction| {
             let all = prediction.driving.iter().zip(prediction.forecast.trajectories()).enumerate();
             all.filter_map(move |(index, (vehicle, trajectory))| {
                 let is_wrecked = trajectory.end == End::Collision && now_s >= trajectory.time;
                 let gone_s = trajectory.time + if is_wrecked { lingering_s } else { 0.0 };
                 (vehicle.depart..=gone_s).contains(&now_s).then(|| {
                     let motion = vehicle.motion_at(now_s.min(trajectory.time));
-                    let is_selected = self.selection == Selection::Vehicle(prediction.listed[index].id);
+                    let is_selected = *selection == Selection::Vehicle(prediction.listed[index].id);
                     let colour = match (is_wrecked, is_selected) {
                         (true, _) => theme::COLLISION,
                         (false, true) => theme::ACCENT,
@@ -135,45 +130,35 @@ impl Workspace {
         })
     }
 
-    pub fn update_traffic(&mut self, elapsed_s: f64) {
-        let (is_shown, Self { traffic, session, settings, selection, .. }) = (self.shows_traffic(), self);
+    pub fn update(&mut self, Design { session, selection, .. }: &Design, settings: &Settings, elapsed_s: f64) {
+        let is_shown = settings.shows_traffic();
         let (document, solution) = (session.document(), Same::of(&session.solution));
         let is_current = is_shown && session.is_settled();
         if document.vehicles.is_empty() {
-            traffic.forecasts.want(None);
-            traffic.prediction = None;
+            self.forecasts.want(None);
+            self.prediction = None;
         } else if is_current {
             let (fleet, horizon) = (document.vehicles.clone(), document.horizon);
-            traffic.forecasts.want(Some(Order { solution: Arc::clone(&solution.0), fleet, horizon }));
-        } else if traffic.forecasts.running().is_some() {
-            traffic.forecasts.want(None);
+            self.forecasts.want(Some(ForecastOrder { solution: Arc::clone(&solution.0), fleet, horizon }));
+        } else if self.forecasts.running().is_some() {
+            self.forecasts.want(None);
         }
-        traffic.prediction = traffic.forecasts.take().or(traffic.prediction.take());
-        let horizon_s = traffic.prediction.as_ref().map_or(0.0, |prediction| prediction.horizon_s);
-        let passed_s = if traffic.is_playing { elapsed_s * settings.playback_rate } else { 0.0 };
-        traffic.time_s = (traffic.time_s + passed_s).min(horizon_s);
-        traffic.is_playing &= is_shown && traffic.time_s < horizon_s;
+        self.prediction = self.forecasts.take().or(self.prediction.take());
+        let horizon_s = self.prediction.as_ref().map_or(0.0, |prediction| prediction.horizon_s);
+        let passed_s = if self.is_playing { elapsed_s * settings.playback_rate } else { 0.0 };
+        self.time_s = (self.time_s + passed_s).min(horizon_s);
+        self.is_playing &= is_shown && self.time_s < horizon_s;
 
         if let Selection::Place(id) = selection {
-            traffic.origin = Some(*id);
+            self.origin = Some(*id);
         }
         if is_current {
-            traffic.origin =
-                traffic.origin.and_then(|id| document.place(id)).or(document.places.first()).map(|place| place.id);
-            traffic.timings.want(traffic.origin.map(|from| Timing { solution, from, speed: settings.drive_speed() }));
+            self.origin =
+                self.origin.and_then(|id| document.place(id)).or(document.places.first()).map(|place| place.id);
+            self.timings.want(self.origin.map(|from| Timing { solution, from, speed: settings.drive_speed() }));
         }
-        if let Some(travel_times) = traffic.timings.take() {
-            traffic.travel_times = travel_times;
+        if let Some(travel_times) = self.timings.take() {
+            self.travel_times = travel_times;
         }
-    }
-
-    /// One is selected, so that it can be changed at once.
-    pub fn add_vehicles(&mut self, vehicles: Vec<Vehicle>) {
-        let (is_alone, fleet) = (vehicles.len() == 1, self.session.document().vehicles.with(vehicles));
-        if let Some(vehicle) = fleet.all().last().filter(|_| is_alone) {
-            self.selection = Selection::Vehicle(vehicle.id);
-        }
-        self.apply(Edit::Vehicles(fleet));
-        self.settings.dock = Some(Dock::Traffic);
     }
 }

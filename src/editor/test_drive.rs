@@ -5,9 +5,9 @@ use std::sync::Arc;
 use eframe::egui::{Color32, Context};
 use glam::{DVec2, DVec3, Vec3Swizzles};
 
-use super::Workspace;
+use super::design::Design;
 use crate::editor::background::{Background, Pace, Same};
-use crate::editor::settings::Dock;
+use crate::editor::settings::Settings;
 use crate::editor::theme;
 use crate::project::{PlaceId, RoadId};
 use crate::simulation::{NoWay, Simulation};
@@ -20,7 +20,7 @@ const CAR_DIAMETER_M: f64 = 2.5;
 const BLEND_S: f64 = 1.0;
 
 pub struct TestDrive {
-    searches: Background<Search, Result<Found, NoWay>>,
+    searches: Background<WayQuery, Result<Found, NoWay>>,
     /// The car has its new route, and only the one without the bias is to come.
     is_answered: bool,
     /// Where the car waits for its first goal.
@@ -63,16 +63,16 @@ pub enum Goal {
 }
 
 #[derive(Clone, PartialEq)]
-struct Search {
+struct WayQuery {
     solution: Same<Solution>,
-    start: Start,
+    start: TripStart,
     goal: Goal,
     blend_s: f64,
     shows_bias: bool,
 }
 
 #[derive(Clone, PartialEq)]
-enum Start {
+enum TripStart {
     Parked(DVec3, Speed),
     Moving(Same<Drive>, f64),
 }
@@ -89,19 +89,19 @@ impl Goal {
         match self {
             Self::Point(point) => Some(point),
             Self::Place(id) => solution.places.iter().find(|place| place.id == id).map(|place| place.at),
-            Self::EndOf(id) => Some(solution.laid(id)?.alignment.ends()[1].xy()),
+            Self::EndOf(id) => Some(solution.parts(solution.road(id)?.source).last()?.laid()?.alignment.ends()[1].xy()),
         }
     }
 }
 
-impl Search {
+impl WayQuery {
     /// The route without the bias comes second, so that the car never waits for it.
     fn run(&self, task: &Task, deliver: impl Fn(Result<Found, NoWay>)) {
         let Some(goal) = self.goal.locate(&self.solution) else { return };
         let country = Simulation::new(&self.solution).country();
         let (old, now_s) = match &self.start {
-            Start::Moving(old, now_s) => (old, *now_s),
-            Start::Parked(at, speed) => {
+            TripStart::Moving(old, now_s) => (old, *now_s),
+            TripStart::Parked(at, speed) => {
                 let course = country.itinerary(*at, goal, task);
                 return deliver(course.map(|course| Found {
                     drive: Drive::new(course, *speed),
@@ -152,7 +152,8 @@ impl Trip {
 
 impl TestDrive {
     pub fn new(ctx: &Context) -> Self {
-        let searches = Background::start(ctx, Pace::Patient, |search: Search, task, deliver| search.run(task, deliver));
+        let searches =
+            Background::start(ctx, Pace::Patient, |search: WayQuery, task, deliver| search.run(task, deliver));
         Self { searches, is_answered: false, parked_at: None, trip: None, is_playing: false }
     }
 
@@ -175,67 +176,61 @@ impl TestDrive {
         (self.parked_at, self.trip, self.is_playing) = (None, None, false);
         had_car
     }
-}
 
-impl Workspace {
-    pub fn park_car(&mut self, at: DVec2) {
-        self.test_drive.remove();
-        self.test_drive.parked_at = Some(at.extend(self.session.solution.surface_m(at)));
+    pub fn park_car(&mut self, at: DVec2, design: &Design) {
+        self.remove();
+        self.parked_at = Some(at.extend(design.session.solution.surface_m(at)));
     }
 
-    pub fn drive_road(&mut self, id: RoadId) {
-        let Some(laid) = self.session.solution.laid(id) else { return };
+    pub fn drive_road(&mut self, id: RoadId, design: &Design, settings: &Settings) {
+        let Some(laid) = design.session.solution.whole(id) else { return };
         let whole = Piece::on_road(laid.centreline(), [0.0, laid.alignment.spline.length()], Line::Centre);
-        self.test_drive.remove();
+        self.remove();
         self.set_off(
-            Drive::new(whole.into(), self.settings.drive_speed()),
+            Drive::new(whole.into(), settings.drive_speed()),
             Goal::EndOf(id),
-            Same::of(&self.session.solution),
+            Same::of(&design.session.solution),
         );
     }
 
     fn set_off(&mut self, drive: Drive, goal: Goal, checked: Same<Solution>) {
-        self.test_drive.trip = Some(Trip { drive: Arc::new(drive), time_s: 0.0, goal, checked, last_change: None });
-        (self.test_drive.parked_at, self.test_drive.is_playing) = (None, true);
+        self.trip = Some(Trip { drive: Arc::new(drive), time_s: 0.0, goal, checked, last_change: None });
+        (self.parked_at, self.is_playing) = (None, true);
     }
 
-    pub fn drive_to(&mut self, goal: Goal) {
-        self.search(goal, BLEND_S);
-        self.test_drive.is_playing |= self.test_drive.trip.as_ref().is_some_and(Trip::has_arrived);
+    pub fn drive_to(&mut self, goal: Goal, design: &Design, settings: &Settings) {
+        self.search(goal, BLEND_S, design, settings);
+        self.is_playing |= self.trip.as_ref().is_some_and(Trip::has_arrived);
     }
 
-    fn search(&mut self, goal: Goal, blend_s: f64) {
-        let TestDrive { searches, is_answered, parked_at, trip, .. } = &mut self.test_drive;
+    fn search(&mut self, goal: Goal, blend_s: f64, design: &Design, settings: &Settings) {
+        let TestDrive { searches, is_answered, parked_at, trip, .. } = self;
         *is_answered = false;
-        let moving = trip.as_ref().map(|trip| Start::Moving(Same::of(&trip.drive), trip.time_s));
-        let start = moving.or(parked_at.map(|at| Start::Parked(at, self.settings.drive_speed())));
-        let (solution, shows_bias) = (Same::of(&self.session.solution), self.settings.shows_bias);
+        let moving = trip.as_ref().map(|trip| TripStart::Moving(Same::of(&trip.drive), trip.time_s));
+        let start = moving.or(parked_at.map(|at| TripStart::Parked(at, settings.drive_speed())));
+        let (solution, shows_bias) = (Same::of(&design.session.solution), settings.shows_bias);
         searches.want(None);
-        searches.want(start.map(|start| Search { solution, start, goal, blend_s, shows_bias }));
+        searches.want(start.map(|start| WayQuery { solution, start, goal, blend_s, shows_bias }));
     }
 
-    /// Space: the forecast's clock while its panel is open, and otherwise the car.
-    pub fn toggle_play(&mut self) {
-        if self.settings.dock == Some(Dock::Traffic) {
-            return self.traffic.toggle_play();
-        }
-        let selected = self.selection.road_id();
-        match (&mut self.test_drive.trip, selected) {
-            (Some(trip), _) if !trip.has_arrived() => self.test_drive.is_playing ^= true,
+    pub fn toggle_play(&mut self, design: &Design, settings: &Settings) {
+        let selected = design.selection.road_id();
+        match (&mut self.trip, selected) {
+            (Some(trip), _) if !trip.has_arrived() => self.is_playing ^= true,
             (Some(Trip { goal: Goal::EndOf(id), .. }), _) => {
                 let id = selected.unwrap_or(*id);
-                self.drive_road(id);
+                self.drive_road(id, design, settings);
             }
-            (Some(trip), _) => (trip.time_s, self.test_drive.is_playing) = (0.0, true),
-            (None, Some(id)) => self.drive_road(id),
+            (Some(trip), _) => (trip.time_s, self.is_playing) = (0.0, true),
+            (None, Some(id)) => self.drive_road(id, design, settings),
             (None, None) => {}
         }
     }
 
     /// Returns why the car can't go where it was sent, once.
-    pub fn update_drive(&mut self, elapsed_s: f64) -> Option<NoWay> {
-        let problem = self.take_found().err();
-        let (speed, TestDrive { searches, trip, is_playing, .. }) = (self.settings.drive_speed(), &mut self.test_drive);
+    pub fn update(&mut self, design: &Design, settings: &Settings, elapsed_s: f64) -> Option<NoWay> {
+        let problem = self.take_found(design, settings).err();
+        let (speed, TestDrive { searches, trip, is_playing, .. }) = (settings.drive_speed(), &mut *self);
         let Some(trip) = trip else { return problem };
         let mut new_goal = None;
         if trip.drive.speed() != speed {
@@ -247,8 +242,8 @@ impl Workspace {
             trip.time_s = (trip.time_s + elapsed_s).min(trip.drive.duration());
             *is_playing = !trip.has_arrived() || searches.wanted().is_some();
         }
-        let solution = Same::of(&self.session.solution);
-        if trip.checked != solution && self.session.is_settled() && !trip.has_arrived() {
+        let solution = Same::of(&design.session.solution);
+        if trip.checked != solution && design.session.is_settled() && !trip.has_arrived() {
             if !trip.still_fits(&solution) {
                 new_goal = Some(searches.wanted().map_or(trip.goal, |search| search.goal));
             }
@@ -258,13 +253,13 @@ impl Workspace {
             (new_goal, trip.checked) = (new_goal.and_then(stayed), solution.clone());
         }
         if let Some(goal) = new_goal {
-            self.search(goal, BLEND_S);
+            self.search(goal, BLEND_S, design, settings);
         }
         problem
     }
 
-    fn take_found(&mut self) -> Result<(), NoWay> {
-        let TestDrive { searches, is_answered, trip, is_playing, .. } = &mut self.test_drive;
+    fn take_found(&mut self, design: &Design, settings: &Settings) -> Result<(), NoWay> {
+        let TestDrive { searches, is_answered, trip, is_playing, .. } = self;
         let (is_over, found) = (searches.running().is_none(), searches.take());
         let Some(search) = searches.wanted().cloned() else { return Ok(()) };
         if is_over {
@@ -276,7 +271,9 @@ impl Workspace {
         match (trip, std::mem::replace(is_answered, true)) {
             (None, _) => self.set_off(drive, search.goal, search.solution),
             (Some(trip), true) => trip.last_change = change,
-            (Some(trip), _) if trip.time_s > due_s + 1e-9 => self.search(search.goal, 2.0 * search.blend_s),
+            (Some(trip), _) if trip.time_s > due_s + 1e-9 => {
+                self.search(search.goal, 2.0 * search.blend_s, design, settings)
+            }
             (Some(trip), _) => {
                 (trip.drive, trip.goal) = (Arc::new(drive), search.goal);
                 (trip.checked, trip.last_change) = (search.solution, change);

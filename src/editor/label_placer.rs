@@ -6,26 +6,26 @@ use eframe::egui::{Align2, Pos2, Rect, Vec2};
 const GAP_POINTS: f32 = 2.0;
 
 /// A part of the screen, and what of it is taken.
-pub struct Room {
+pub struct LabelPlacer {
     bounds: Rect,
     taken: Vec<Rect>,
 }
 
 /// Somewhere that a label could go: its `anchor` would be `at`.
 #[derive(Clone, Copy)]
-pub struct Spot {
+pub struct LabelSpot {
     pub at: Pos2,
     pub anchor: Align2,
 }
 
-impl Spot {
+impl LabelSpot {
     /// Off a mark, on the side away from `anchor`.
     pub fn beside(mark: Pos2, anchor: Align2, offset: Vec2) -> Self {
         Self { at: mark - anchor.to_sign() * offset, anchor }
     }
 }
 
-impl Room {
+impl LabelPlacer {
     pub fn new(bounds: Rect) -> Self {
         Self { bounds, taken: Vec::new() }
     }
@@ -35,7 +35,7 @@ impl Room {
     }
 
     /// Takes the first free spot that is good, or else the first free one.
-    pub fn claim(&mut self, size: Vec2, spots: &[Spot], is_good: impl Fn(Rect) -> bool) -> Option<Rect> {
+    pub fn claim(&mut self, size: Vec2, spots: &[LabelSpot], is_good: impl Fn(Rect) -> bool) -> Option<Rect> {
         let is_free =
             |rect: &Rect| self.bounds.contains_rect(*rect) && self.taken.iter().all(|other| !other.intersects(*rect));
         let mut free = spots.iter().map(|spot| spot.anchor.anchor_size(spot.at, size)).filter(is_free);
