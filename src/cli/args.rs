@@ -225,7 +225,7 @@ pub struct ExportArgs {
     #[arg(long, value_name = "M", allow_hyphen_values = true)]
     pub spacing: Option<Metres>,
 
-    /// Add each leg's path, cost and ellipses to the JSON
+    /// Add each road's price, and each leg's path, cost and ellipses, to the JSON
     #[arg(long)]
     pub details: bool,
 }

@@ -101,7 +101,7 @@ fn solve(
         cache: Arc::new(cache),
         zoned,
         wants_draft: false,
-        is_dragging: false,
+        is_new_document: false,
     });
     // It draws only on a terminal, and wipes itself when it is dropped.
     let style = ProgressStyle::with_template("Laying roads {wide_bar} {percent:>3}% {elapsed}")

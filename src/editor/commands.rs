@@ -29,7 +29,7 @@ pub enum Command {
     Copy,
     Paste,
     Duplicate,
-    /// By this many points east and north.
+    /// By this many steps east and north. A step is a round length about one point long.
     Nudge([f32; 2]),
     Delete,
     Cancel,

@@ -90,7 +90,7 @@ impl Explorer {
     pub fn adopt(&self, index: usize, design: &mut Design) {
         let Some((mut road, route)) = design.selected_road().zip(self.routes.get(index)) else { return };
         let cache = Arc::clone(&route.cache);
-        road.lambda = route.lambdas[0];
+        road.lambda = route.lambda();
         design.put_road(road);
         design.session.expect(cache);
     }

@@ -47,23 +47,25 @@ impl Offers {
     }
 
     /// A road that `is_being_drawn` has no shape worth keeping yet, so it takes any offer at once.
-    pub fn update(&mut self, design: &mut Design, is_being_drawn: bool) {
+    pub fn update(&mut self, design: &mut Design, is_being_drawn: bool, is_wanted: bool) {
         let (session, solution) = (&design.session, &design.session.solution);
-        let is_paused =
-            session.is_settled() && session.failure.is_none() && (is_being_drawn || !session.history.is_mid_gesture());
+        let is_paused = is_wanted
+            && session.is_settled()
+            && session.failure.is_none()
+            && is_being_drawn == session.history.is_mid_gesture();
         let moved = solution.moves.iter().filter(|moved| matches!(moved.cause, Cause::Waypoints | Cause::Settings));
         let selected = design.selection.road_id().map(|id| design.whole_id(id));
         let in_hand = selected.into_iter().chain(moved.map(|moved| moved.id).filter(|&id| Some(id) != selected));
         let is_searched = |&id: &RoadId| {
             solution.laid(id).is_some_and(|laid| laid.request.class.is_engineered && !laid.request.has_locks())
         };
-        let roads: Vec<RoadId> = in_hand.filter(is_searched).take(MAX_ROADS).collect();
+        let roads: Vec<RoadId> = in_hand.filter(is_searched).take(if is_being_drawn { 1 } else { MAX_ROADS }).collect();
         let order = OfferOrder { document: Arc::clone(session.document()), solution: Same::of(solution), roads };
         if self.searches.want(Some(order).filter(|order| is_paused && !order.roads.is_empty())) {
             self.best = None;
         }
         self.best = self.searches.take().or(self.best.take());
-        if let Some(offer) = self.best.take_if(|_| is_being_drawn) {
+        if let Some(offer) = self.best.take_if(|offer| is_being_drawn && Some(offer.road) == selected) {
             design.session.expect(offer.cache);
         }
     }

@@ -39,8 +39,8 @@ pub struct Session {
     /// The roads after each finished step, the latest first. A gesture always starts from the latest, so what it
     /// brushes past on its way leaves no trace.
     steps: VecDeque<SolvedStep>,
-    /// The roads before the last new route that was no edit of the document.
-    rebased: Option<SolvedStep>,
+    /// The roads before each new route that was no edit of the document, the latest last.
+    rebased: Vec<SolvedStep>,
     /// Roads have moved by themselves since the last save.
     has_moved_roads: bool,
     /// The moves that the designer has yet to be told of.
@@ -65,7 +65,7 @@ impl Session {
             saved: Arc::clone(history.document()),
             steps: [SolvedStep { document: Arc::clone(history.document()), cache: Arc::new(cache) }].into(),
             zoned: Arc::new(ZonedTerrain::bare(Arc::clone(&terrain))),
-            rebased: None,
+            rebased: Vec::new(),
             has_moved_roads: false,
             news: Vec::new(),
             history,
@@ -101,8 +101,14 @@ impl Session {
         if !self.has_submitted() {
             (self.is_settled, self.is_stopped, self.is_edited) = (false, false, self.saved != document);
             let (cache, zoned) = (self.cache(), Some(Arc::clone(&self.zoned)));
-            let is_dragging = self.steps.iter().all(|step| step.document != document);
-            self.worker.submit(Job { document: Arc::clone(&document), cache, zoned, wants_draft: true, is_dragging });
+            let is_new_document = self.steps.iter().all(|step| step.document != document);
+            self.worker.submit(Job {
+                document: Arc::clone(&document),
+                cache,
+                zoned,
+                wants_draft: true,
+                is_new_document,
+            });
         }
         self.submitted = Some(document);
         while let Some(report) = self.worker.next_report(Duration::ZERO) {
@@ -146,26 +152,27 @@ impl Session {
     /// The document as it stands is known to have these roads.
     pub fn expect(&mut self, cache: Arc<SolveCache>) {
         let document = Arc::clone(self.document());
+        let index = usize::from(self.steps[0].document != document);
         self.steps.retain(|step| step.document != document);
-        self.steps.insert(self.steps.len().min(1), SolvedStep { document, cache });
+        self.steps.insert(index, SolvedStep { document, cache });
         self.submitted = None;
     }
 
     /// Solves the document as it stands again from other roads. Undo brings the present ones back.
     pub fn rebase(&mut self, cache: Arc<SolveCache>) {
         self.history.finish_gesture();
-        self.rebased = Some(SolvedStep { document: Arc::clone(self.document()), cache: self.cache() });
+        self.rebased.push(SolvedStep { document: Arc::clone(self.document()), cache: self.cache() });
         self.expect(cache);
         self.has_moved_roads = true;
     }
 
     /// Returns what it undid.
     pub fn undo(&mut self) -> Option<String> {
-        if let Some(before) = self.rebased.take().filter(|before| before.document == *self.document()) {
+        let after = Arc::clone(self.document());
+        if let Some(before) = self.rebased.pop_if(|before| before.document == after) {
             self.expect(before.cache);
             return Some("the new route".into());
         }
-        let after = Arc::clone(self.document());
         self.history.undo();
         (after != *self.document()).then(|| change_in_words(self.document(), &after))
     }
@@ -178,7 +185,7 @@ impl Session {
     }
 
     pub fn can_undo(&self) -> bool {
-        self.history.can_undo() || self.rebased.is_some()
+        self.history.can_undo() || self.rebased.last().is_some_and(|before| before.document == *self.document())
     }
 
     /// Why a road that is still being searched for has not been found so far.

@@ -134,9 +134,9 @@ impl FeatureSet {
     }
 }
 
-/// A database pads a field with NULs, and a spreadsheet's cell may hold line breaks.
+/// A database pads a field with NULs.
 pub fn plain_name(text: &str) -> String {
-    text.split(char::is_control).filter(|part| !part.is_empty()).collect::<Vec<_>>().join(" ")
+    text.chars().filter(|&own| !own.is_control() || own.is_whitespace()).collect()
 }
 
 /// Such as "7.5", "7,5 m" or "24 ft".

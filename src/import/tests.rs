@@ -93,7 +93,7 @@ fn points_and_lines_both_come_in_with_their_fields_however_those_are_typed() {
     add("x,y,Elevation (m)\n100,400,12\n300,400,33\n".into());
     let (road, solution) = (&level.document.roads[0], level.solve());
     assert_eq!((road.class_name(), road.overrides.width.map(f64::from)), ("track", Some(7.5)));
-    assert!(road.title().starts_with("Mill"));
+    assert_eq!(road.from.anchor, crate::project::Anchor::Place("Mill".into()));
     let heights_m = [0, 1].map(|index| laid(&solution, index).alignment.ends().map(|end| end.z.round()));
     assert_eq!(heights_m, [[10.0, 35.0], [12.0, 33.0]]);
 }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use glam::DVec2;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 
 use super::{Anchor, Document, Place, Road};
@@ -47,11 +47,16 @@ impl Clipping {
             .max(-min)
             .map(|metres| units::rounded(metres, 1));
         let (mut result, mut names) = (document.clone(), FxHashMap::default());
+        let mut taken: FxHashSet<String> = document.places.iter().map(|place| place.name.clone()).collect();
+        let mut last_numbers: FxHashMap<&str, u32> = FxHashMap::default();
         for old in &self.places {
             let new = result.new_place(old.at + by);
             let stem = old.name.trim_end_matches(|own: char| own.is_ascii_digit()).trim_end();
-            let mut free = [old.name.clone()].into_iter().chain((2..).map(|number| format!("{stem} {number}")));
-            let name = free.find(|name| result.place_named(name).is_none()).unwrap_or_default();
+            let (number, mut name) = (last_numbers.entry(stem).or_insert(1), old.name.clone());
+            while !taken.insert(name.clone()) {
+                *number += 1;
+                name = format!("{stem} {number}");
+            }
             names.insert(&old.name, name.clone());
             result.places.push(Place { name, pad: old.pad, class: old.class.clone(), ..new });
         }

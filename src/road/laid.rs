@@ -27,6 +27,7 @@ pub struct LaidRoad {
     /// The limits that its locked stretches break.
     pub violations: Vec<Violation>,
     centreline: OnceLock<Arc<Centreline>>,
+    beyond_sketch_m: OnceLock<f64>,
 }
 
 impl LaidRoad {
@@ -52,6 +53,7 @@ impl LaidRoad {
             legs,
             violations: Vec::new(),
             centreline: OnceLock::new(),
+            beyond_sketch_m: OnceLock::new(),
         }
     }
 
@@ -78,7 +80,8 @@ impl LaidRoad {
     /// Why and how far it leaves its sketch, if it does.
     pub fn straying_in_words(&self) -> Option<String> {
         let band = self.request.band.as_ref().filter(|band| !band.is_binding)?;
-        let beyond_m = self.summary.stations.iter().map(|at| -band.inset_m(at.position.truncate())).fold(0.0, f64::max);
+        let insets_m = self.summary.stations.iter().map(|at| band.inset_m(at.position.truncate()));
+        let beyond_m = *self.beyond_sketch_m.get_or_init(|| -insets_m.fold(0.0, f64::min));
         (beyond_m > self.request.class.width.0).then(|| {
             format!(
                 "it leaves its sketch by up to {}, since no road within it was found to keep the limits",

@@ -136,7 +136,8 @@ impl Solution {
             .chain([second.alignment.clone()])
             .try_fold(first.alignment.clone(), |whole, next| whole.followed_by(&next))?;
         let request = first.request.through(alignment.ends().map(|end| end.xy().into()).to_vec());
-        Some(Arc::new(LaidRoad::measured(&self.terrain.ground, &request, alignment, Sampling::Fine)))
+        let ground = self.zoned.ground_for(&self.road(id)?.class, &request.class);
+        Some(Arc::new(LaidRoad::measured(ground.terrain(), &request, alignment, Sampling::Fine)))
     }
 
     /// The runs of other roads that a road's trip uses.

@@ -10,9 +10,10 @@ use super::resolve::RoadSource;
 use super::schedule::solve;
 use super::terrain::ZonedTerrain;
 use crate::project::{Document, Edit, Road};
-use crate::road::{LaidRoad, Lambda};
+use crate::road::{LaidRoad, Lambda, Price};
 use crate::route::Effort;
 use crate::task::Task;
+use crate::terrain::Terrain;
 
 pub const SWEPT_LAMBDAS: [f64; 10] = [0.0, 1.0, 3.0, 10.0, 30.0, 100.0, 300.0, 1000.0, 3000.0, 10_000.0];
 /// Routes that are nowhere further apart than this share of their length, or two widths, are the same.
@@ -20,9 +21,8 @@ const SAME_ROUTE_SHARE: f64 = 0.02;
 
 #[derive(Clone, Debug)]
 pub struct Alternative {
-    /// Every λ that gives this route, the lowest first.
+    /// Every λ at which it is the cheapest route that was found, the lowest first.
     pub lambdas: Vec<Lambda>,
-    /// As laid with the lowest.
     pub parts: Vec<Arc<LaidRoad>>,
     /// With which the document solves to exactly this route.
     pub cache: Arc<SolveCache>,
@@ -31,6 +31,18 @@ pub struct Alternative {
 impl Alternative {
     fn length_m(&self) -> f64 {
         self.parts.iter().map(|part| part.alignment.spline.length()).sum()
+    }
+
+    /// The one that it was laid with.
+    pub fn lambda(&self) -> Lambda {
+        self.parts[0].request.lambda
+    }
+
+    fn price_at(&self, lambda: Lambda, terrain: &Terrain) -> f64 {
+        let price = |part: &Arc<LaidRoad>| {
+            Price::of(&part.summary, &part.alignment.spans, &part.request.class, lambda, terrain)
+        };
+        self.parts.iter().map(|part| price(part).total()).sum()
     }
 
     fn takes_same_way(&self, other: &Self) -> bool {
@@ -56,6 +68,7 @@ pub fn sweep(
     report: impl Fn(Vec<Alternative>) + Sync,
 ) {
     task.expect_steps(SWEPT_LAMBDAS.len());
+    let class_name = road.class_name().to_owned();
     let (found, cache) = (Mutex::new(Vec::new()), &cache.without(road.id));
     SWEPT_LAMBDAS.par_iter().with_max_len(1).filter_map(|&value| Lambda::new(value).ok()).for_each(|lambda| {
         let (mut document, mut road) = (document.clone(), road.clone());
@@ -73,16 +86,21 @@ pub fn sweep(
         }));
         found.sort_by(|a, b| a.lambdas[0].get().total_cmp(&b.lambdas[0].get()));
         task.finish_steps(1);
-        report(distinct(&found));
+        if let Some(first) = found.first() {
+            report(best_of(&found, zoned.ground_for(&class_name, &first.parts[0].request.class).terrain()));
+        }
     });
 }
 
-fn distinct(all: &[Alternative]) -> Vec<Alternative> {
+/// A search at one λ may chance on a route that is better at another, so each is priced at all of them.
+fn best_of(all: &[Alternative], terrain: &Terrain) -> Vec<Alternative> {
     let mut kept: Vec<Alternative> = Vec::new();
-    for alternative in all {
-        match kept.iter_mut().find(|earlier| earlier.takes_same_way(alternative)) {
-            Some(earlier) => earlier.lambdas.extend(&alternative.lambdas),
-            None => kept.push(alternative.clone()),
+    for lambda in all.iter().map(Alternative::lambda) {
+        let priced = all.iter().map(|route| (route.price_at(lambda, terrain), route));
+        let Some((_, best)) = priced.min_by(|a, b| a.0.total_cmp(&b.0)) else { continue };
+        match kept.last_mut().filter(|earlier| earlier.takes_same_way(best)) {
+            Some(earlier) => earlier.lambdas.push(lambda),
+            None => kept.push(Alternative { lambdas: vec![lambda], ..best.clone() }),
         }
     }
     kept

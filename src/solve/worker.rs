@@ -26,7 +26,7 @@ pub struct Job {
     /// Whether to report a quick draft before the full result.
     pub wants_draft: bool,
     /// If the last job had the same cache, edited roads go on from the shape that it gave them.
-    pub is_dragging: bool,
+    pub is_new_document: bool,
 }
 
 #[derive(Debug)]
@@ -155,10 +155,10 @@ fn work(tickets: &Receiver<QueuedJob>, send: impl Fn(WorkerReply)) {
     let (mut terrains, mut drag) = (TerrainCache::default(), None::<Drag>);
     while let Ok(first) = tickets.recv() {
         let QueuedJob { job, control } = tickets.try_iter().last().unwrap_or(first);
-        let shown = drag.as_ref().filter(|drag| job.is_dragging && Arc::ptr_eq(&drag.before, &job.cache));
+        let shown = drag.as_ref().filter(|drag| job.is_new_document && Arc::ptr_eq(&drag.before, &job.cache));
         let cache =
             shown.map_or_else(|| Arc::clone(&job.cache), |drag| Arc::new(job.cache.with_edited_roads_of(&drag.shown)));
-        drag.take_if(|drag| !Arc::ptr_eq(&drag.before, &job.cache) || !job.is_dragging);
+        drag.take_if(|drag| !Arc::ptr_eq(&drag.before, &job.cache) || !job.is_new_document);
         for (effort, task) in [(Effort::Draft, &control.draft), (Effort::Full, &control.full)] {
             if effort == Effort::Draft && !job.wants_draft {
                 continue;

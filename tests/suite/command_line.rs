@@ -181,8 +181,8 @@ fn the_lock_file_holds_roads_still_until_fresh_is_asked_for() {
     let mut places = json!([{"name": "A", "at": [20, 200]}, {"name": "B", "at": [480, 200]}]);
     let first = build(places.clone(), "");
     places.as_array_mut().unwrap().push(json!({"name": "C", "at": [250, 240]}));
-    assert_eq!(build(places.clone(), "")[0], first[0]);
-    assert!(!build(places, " --fresh").as_array().unwrap().contains(&first[0]));
+    assert_eq!(build(places.clone(), "")[0]["knots"], first[0]["knots"]);
+    assert!(build(places, " --fresh").as_array().unwrap().iter().all(|road| road["knots"] != first[0]["knots"]));
 
     folder.write(
         "b.switchback",

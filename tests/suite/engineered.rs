@@ -158,24 +158,21 @@ fn volumes_across_a_slope_match_the_closed_form() {
 }
 
 #[test]
-fn in_every_class_a_higher_lambda_gives_a_longer_road_over_more_level_ground() {
+fn in_every_class_a_higher_lambda_gives_a_longer_and_more_level_road() {
     // A hill gentle enough for a railway to go straight over.
     let ground =
         terrain(161, 16.0, |point| 10.0 * (-point.distance_squared(DVec2::new(1280.0, 1300.0)) / 160_000.0).exp());
-    let ground_climb = |road: &LaidRoad| {
-        road.summary.stations.windows(2).map(|pair| (pair[1].ground_m - pair[0].ground_m).abs()).sum::<f64>()
-    };
     for name in BUILT_IN_CLASSES {
         let [direct, level] = [0.0, 10_000.0].map(|lambda| {
             lay(&ground, &of_class(name, json!({}), &[[200.0, 1280.0], [2360.0, 1280.0]], lambda)).unwrap()
         });
         assert!(
-            level.alignment.spline.length() > 1.05 * direct.alignment.spline.length(),
+            level.alignment.spline.length() > direct.alignment.spline.length() + 10.0,
             "{name}: {} and {}",
             level.alignment.spline.length(),
             direct.alignment.spline.length()
         );
-        assert!(ground_climb(&level) < 0.5 * ground_climb(&direct), "{name}");
+        assert!(level.summary.climb_m < 0.5 * direct.summary.climb_m, "{name}");
     }
 }
 

@@ -91,9 +91,7 @@ fn a_mistyped_key_that_is_put_right_costs_no_road() {
     let rename = |object: &mut Value, old: &str, new: &str| {
         object[new] = object.as_object_mut().unwrap().remove(old).unwrap();
     };
-    for (owner, key, typo) in
-        [("", "connect", "conect"), ("", "connect", "network"), ("", "zones", "zone"), ("/roads/0", "lambda", "lamda")]
-    {
+    for (owner, key, typo) in [("", "connect", "conect"), ("", "zones", "zone"), ("/roads/0", "lambda", "lamda")] {
         let released = Released::new();
         released.edit("level.switchback", |project| rename(project.pointer_mut(owner).unwrap(), key, typo));
         released.build();

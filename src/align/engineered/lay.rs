@@ -12,6 +12,9 @@ use crate::task::Task;
 /// A road that can't keep to its sketch gets this much more room before it may go anywhere.
 const SKETCH_WIDENINGS: [f64; 4] = [1.0, 1.6, 2.5, 5.0];
 
+/// Of a road's price.
+const DEAR_SPANS_SHARE: f64 = 0.6;
+
 pub fn lay_engineered(
     context: &RouteContext,
     request: &RoadRequest,
@@ -67,6 +70,15 @@ fn search(
         }
     };
     let mut outcome = problem.search_in_turn(&budgets[..if is_last_resort { 4 } else { 2 }], task, report_setback)?;
+    // The way round what a dear span crosses may lie beyond the ground that was searched.
+    if let Ok(found) = &outcome
+        && let price = problem.price_of(found)
+        && price.spans > DEAR_SPANS_SHARE * price.total()
+        && let Ok(round) = problem.search_in_turn(&[SearchBudget::WIDE], task, |_| ())?
+        && problem.price_of(&round).total() < price.total()
+    {
+        outcome = Ok(round);
+    }
     if let Some(level) = problem.crossing_level().filter(|_| outcome.is_err()) {
         outcome = level.search_in_turn(&budgets[..2], task, |_| ())?.or(outcome);
     }

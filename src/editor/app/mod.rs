@@ -136,7 +136,7 @@ impl Editor {
             && ctx.input(|input| input.pointer.secondary_down());
         let has_keys = !self.files.is_asking() && !self.files.forbids_edits() && !self.was_popup_open && !is_flying;
         let mut command = has_keys.then(|| Command::from_keys(&ctx, self.was_typing)).flatten();
-        if has_keys && !self.was_typing {
+        if !self.files.is_asking() && !self.files.forbids_edits() && !self.was_typing {
             self.take_pasted_text();
         }
         self.catch_up(&ctx);
@@ -179,7 +179,7 @@ impl Editor {
         let Workspace { design, settings, gesture, explorer, offers, traffic, test_drive, .. } = workspace;
         design.refresh();
         explorer.update(design, settings.dock == Some(Dock::Explorer));
-        offers.update(design, matches!(gesture, Gesture::Drawing(_)));
+        offers.update(design, matches!(gesture, Gesture::Drawing(_)), settings.dock != Some(Dock::Explorer));
         traffic.update(design, settings, elapsed_s);
         if let Some(no_way) = test_drive.update(design, settings, elapsed_s) {
             self.notices.post(Severity::Warning, no_way);

@@ -51,12 +51,12 @@ impl Design {
     }
 
     /// A blank name gives a road its automatic one back, and leaves a place as it is.
-    pub fn rename_selection(&mut self, name: &str) {
+    pub fn rename(&mut self, item: &Selection, name: &str) {
         let (document, name) = (self.session.document(), name.trim());
-        if let Some(mut road) = self.selected_road().filter(|road| road.title() != name) {
+        if let Some(mut road) = item.road_id().and_then(|id| self.intent_of(id)).filter(|road| road.title() != name) {
             road.name = (!name.is_empty()).then(|| name.into());
             self.put_road(road);
-        } else if let Selection::Place(id) = self.selection
+        } else if let Selection::Place(id) = *item
             && let Some(mut place) = document.place(id).cloned()
         {
             place.name = name.into();

@@ -12,7 +12,7 @@ use rustc_hash::FxHashSet;
 use super::background::Same;
 use super::selection::{SelectedKnot, Selection};
 use super::session::Session;
-use crate::project::{Edit, Road, RoadId};
+use crate::project::{Edit, Place, Road, RoadId};
 use crate::road::LaidRoad;
 use crate::solve::{GeometryEdit, RoadSource, Solution, SolvedRoad};
 pub use tuning::BeforeTuning;
@@ -32,6 +32,7 @@ pub struct Design {
 struct WholeRoad {
     solution: Same<Solution>,
     id: RoadId,
+    first_part: RoadId,
     road: Option<Arc<LaidRoad>>,
 }
 
@@ -45,7 +46,8 @@ impl Design {
     pub fn refresh(&mut self) {
         let (solution, selected) = (Same::of(&self.session.solution), self.selection.road_id());
         if self.whole.as_ref().is_none_or(|whole| whole.solution != solution || Some(whole.id) != selected) {
-            self.whole = selected.map(|id| WholeRoad { road: solution.whole(id), solution, id });
+            self.whole =
+                selected.map(|id| WholeRoad { road: solution.whole(id), first_part: self.whole_id(id), solution, id });
         }
         self.forget_outdated_tuning();
     }
@@ -77,8 +79,8 @@ impl Design {
     }
 
     pub fn is_selected(&self, road: &SolvedRoad) -> bool {
-        let is_sibling = |id: RoadId| id.is_derived() && self.whole_id(id) == road.id;
-        self.selection.has_solved(road) || self.selection.road_id().is_some_and(is_sibling)
+        let whole = self.whole.as_ref().filter(|whole| Some(whole.id) == self.selection.road_id());
+        self.selection.has_solved(road) || whole.is_some_and(|whole| whole.first_part == road.id)
     }
 
     /// The road that this is, or is the later part of.
@@ -132,7 +134,10 @@ impl Design {
         let document = self.session.document();
         let link = || {
             let connect = document.connect.as_ref()?;
-            Some(connect.road(id, document.linked_places(id).try_into().ok()?, connect.class_name()))
+            let places: [&Place; 2] = document.linked_places(id).try_into().ok()?;
+            let classes = places.map(|place| place.class.as_deref().unwrap_or(connect.class_name()));
+            let is_first_higher = document.class(classes[0])?.rank(&document.class(classes[1])?).is_gt();
+            Some(connect.road(id, places, classes[usize::from(is_first_higher)]))
         };
         if let Some(mut road) = document.road(id).cloned().or_else(link) {
             road.reuse = false;

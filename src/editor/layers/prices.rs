@@ -20,7 +20,7 @@ pub const PRICE_CONTOUR: Color32 = Color32::from_rgba_premultiplied(8, 40, 130, 
 const UNPROMISING_OPACITY: f32 = 0.16;
 const HATCH_POINTS: f32 = 7.0;
 /// Across the view, on level ground.
-const CONTOURS: f64 = 5.0;
+const CONTOURS: f64 = 2.5;
 
 /// The ground as one class of road sees it.
 #[derive(Clone, PartialEq)]

@@ -24,8 +24,8 @@ const SWELLING_S: f32 = 0.15;
 const REACH_POINTS: f32 = 6.0;
 
 pub const LIMIT_NAME: &str = "Detour limit";
-pub const LIMIT_IN_WORDS: &str = "A road that left the blue ellipse would cost more in length and climbing than this \
-    one. Within it, the ground that the search thinks promising is brightest.";
+pub const LIMIT_IN_WORDS: &str = "Outside the blue ellipse, a detour is too long for the slopes that it saves, as λ \
+    weighs them; earthwork, bends and spans are not counted. Within it, the ground that the search thinks promising is brightest.";
 pub const LEMMA_NAME: &str = "Lemma's ellipse";
 pub const LEMMA_IN_WORDS: &str = "It is known before any search. Driving straight would cost at most so much, given \
     the steepest slope on the way, and a road that left this ellipse would cost more in length alone.";

@@ -21,8 +21,11 @@ pub fn follow_pointer(ui: &Ui, response: &Response, workspace: &mut Workspace) -
     let map_hover_m = over_selected.map(|projection| projection.distance_m);
     let is_over_bare_ground = map_hover_m.is_none() && !matches!(hovered, Pick::Handle(_));
     let ghost = resting_pointer.filter(|_| is_over_bare_ground).and_then(|screen| ghosts::route_at(workspace, screen));
-    workspace.hover.is_over_offer = resting_pointer
-        .is_some_and(|screen| is_over_bare_ground && ghost.is_none() && ghosts::is_offer_at(workspace, screen));
+    workspace.hover.is_over_offer = resting_pointer.is_some_and(|screen| {
+        hovered == Pick::Ground
+            && matches!(workspace.tool, Tool::Select | Tool::Road)
+            && ghosts::is_offer_at(workspace, screen)
+    });
     let is_over_ghost = ghost.is_some() || workspace.hover.is_over_offer;
     if (workspace.hover.map_m, workspace.explorer.map_hover) != (map_hover_m, ghost) {
         (workspace.hover.map_m, workspace.explorer.map_hover) = (map_hover_m, ghost);

@@ -27,15 +27,11 @@ fn totals_of(route: &Alternative) -> Totals {
     Totals::of(route.parts.iter().map(|part| &**part))
 }
 
-/// A route may come of values that are not neighbours.
 fn lambdas_in_words(route: &Alternative) -> String {
-    let step_of = |value: f64| SWEPT_LAMBDAS.iter().position(|&swept| swept == value);
-    let values: Vec<f64> = route.lambdas.iter().map(|lambda| lambda.get()).collect();
-    let runs = values.chunk_by(|&a, &b| step_of(a).map(|step| step + 1) == step_of(b)).map(|run| match run {
-        [first, .., last] => format!("{first} to {last}"),
-        _ => run[0].to_string(),
-    });
-    format!("λ {}", runs.collect::<Vec<_>>().join(" or "))
+    match route.lambdas[..] {
+        [first, .., last] => format!("λ {} to {}", first.get(), last.get()),
+        _ => format!("λ {}", route.lambdas[0].get()),
+    }
 }
 
 /// Returns the row under the pointer, and whether there was a click.
@@ -115,7 +111,7 @@ fn plot_ui(ui: &mut Ui, routes: &[Alternative], design: &Design, hovered: Option
         .set_margin_fraction([0.1, 0.3].into())
         .include_x(0.99 * length_m)
         .include_x(1.01 * length_m)
-        .include_y(climb_m - 2.0)
+        .include_y(0.0)
         .include_y(climb_m + 2.0);
     let shown = plot.show(ui, |plot| {
         // Earthworks and spans count in a road's cost too, so the routes need not lie on one curve.

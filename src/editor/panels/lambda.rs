@@ -7,7 +7,7 @@ use crate::editor::design::Design;
 use crate::editor::settings::Settings;
 use crate::editor::theme;
 use crate::editor::widgets::number_ui;
-use crate::project::Document;
+use crate::project::{Document, HeightSource};
 use crate::quantity::units;
 use crate::road::Lambda;
 
@@ -46,7 +46,9 @@ pub fn tuning_ui(ui: &mut Ui, design: &mut Design) {
         design.set_lambda(lambda);
     }
     let differ = roads.iter().any(|road| road.lambda != lambda).then_some("They differ now");
-    if let Some(remark) = obstacle.or(differ) {
+    let is_untouched_demo =
+        design.session.document().terrain.heightmap == HeightSource::Demo && !design.session.can_undo();
+    if let Some(remark) = obstacle.or(differ).or(is_untouched_demo.then_some("Drag it, and watch the road")) {
         slider.response.on_disabled_hover_text(remark);
         ui.add(Label::new(RichText::new(remark).weak()).truncate());
     }

@@ -34,7 +34,13 @@ struct ListState {
     followed: Option<Selection>,
     /// Where a range starts.
     anchor: Option<Selection>,
-    typed_name: Option<String>,
+    renaming: Option<Renaming>,
+}
+
+#[derive(Clone)]
+struct Renaming {
+    item: Selection,
+    typed: String,
 }
 
 /// It follows the selection, and keeps its height so that nothing below it jumps.
@@ -47,8 +53,12 @@ pub fn outline_ui(
 ) {
     let state_id = ui.scope_id().with("list");
     let mut state: ListState = ui.data_mut(|data| data.remove_temp(state_id)).unwrap_or_default();
-    let is_new =
-        state.followed.as_ref() != Some(&design.selection) || (design.is_renaming && state.typed_name.is_none());
+    // A click elsewhere may have moved the selection on before the field was drawn again.
+    if let Some(Renaming { item, typed }) = state.renaming.take_if(|renaming| renaming.item != design.selection) {
+        design.rename(&item, &typed);
+        design.is_renaming = false;
+    }
+    let is_new = state.followed.as_ref() != Some(&design.selection) || (design.is_renaming && state.renaming.is_none());
     if let Some(kind) = kind_of(&design.selection).filter(|_| is_new) {
         (state.shown, state.anchor) = (kind, Some(design.selection.clone()));
         state.search.retain(|_| !design.is_renaming);
@@ -86,7 +96,6 @@ pub fn outline_ui(
     let grip = ui.interact(Rect::from_center_size(line.center(), vec2(line.width(), 9.0)), state_id, Sense::drag());
     settings.list_height_points = height + grip.on_hover_and_drag_cursor(CursorIcon::ResizeVertical).drag_delta().y;
     state.followed = Some(design.selection.clone());
-    state.typed_name.take_if(|_| !design.is_renaming);
     ui.data_mut(|data| data.insert_temp(state_id, state));
 }
 
@@ -141,7 +150,9 @@ fn listed(design: &Design, state: &ListState) -> Vec<Selection> {
 fn title_of(design: &Design, item: &Selection) -> String {
     let document = design.session.document();
     let title = match *item {
-        Selection::Road { id, .. } => design.intent_of(id).map(|road| road.title()),
+        Selection::Road { id, .. } => {
+            document.road(id).map(|road| road.title()).or_else(|| Some(design.session.solution.road(id)?.name.clone()))
+        }
         Selection::Place(id) => document.place(id).map(|place| place.name.clone()),
         Selection::Zone(id) => document.zone(id).map(|zone| zone.title()),
         _ => None,
@@ -158,7 +169,7 @@ fn item_ui(
     command: &mut Option<Command>,
 ) {
     let title = title_of(design, item);
-    if design.is_renaming && *item == design.selection {
+    if design.is_renaming && *item == *state.renaming.as_ref().map_or(&design.selection, |renaming| &renaming.item) {
         return rename_ui(ui, design, state, title);
     }
     let (is_selected, detail) = match *item {
@@ -208,8 +219,9 @@ fn picked(
 }
 
 fn rename_ui(ui: &mut Ui, design: &mut Design, state: &mut ListState, title: String) {
-    let is_first_frame = state.typed_name.is_none();
-    let typed = state.typed_name.get_or_insert(title);
+    let is_first_frame = state.renaming.is_none();
+    let Renaming { item, typed } =
+        state.renaming.get_or_insert(Renaming { item: design.selection.clone(), typed: title });
     let mut field = TextEdit::singleline(typed).desired_width(ui.available_width() - 10.0).show(ui);
     if is_first_frame {
         field.response.request_focus();
@@ -218,8 +230,9 @@ fn rename_ui(ui: &mut Ui, design: &mut Design, state: &mut ListState, title: Str
     } else if !field.response.has_focus() {
         design.is_renaming = false;
         if !ui.input(|input| input.key_pressed(Key::Escape)) {
-            design.rename_selection(typed);
+            design.rename(item, typed);
         }
+        state.renaming = None;
     }
 }
 

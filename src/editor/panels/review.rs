@@ -23,7 +23,16 @@ struct Finding {
 }
 
 pub fn problem_count(solution: &Solution) -> usize {
-    solution.roads.iter().map(|road| road.violations.len() + usize::from(road.problem().is_some())).sum()
+    solution
+        .roads
+        .iter()
+        .map(|road| {
+            road.violations.len()
+                + usize::from(
+                    road.problem().is_some() || road.laid().is_some_and(|laid| laid.straying_in_words().is_some()),
+                )
+        })
+        .sum()
 }
 
 pub fn review_ui(ui: &mut Ui, design: &mut Design, camera: &mut Camera) {
@@ -44,7 +53,10 @@ pub fn review_ui(ui: &mut Ui, design: &mut Design, camera: &mut Camera) {
             let entry = |text: String, at| Finding { road: road.id, text: format!("{}: {text}", road.name), at };
             let failure =
                 road.problem().into_iter().map(move |problem| entry(problem.to_string(), problem.blocked_at()));
-            failure.chain(road.violations.iter().map(move |violation| entry(violation.to_string(), Some(violation.at))))
+            let straying = road.laid().and_then(|laid| laid.straying_in_words()).map(|words| entry(words, None));
+            failure
+                .chain(straying)
+                .chain(road.violations.iter().map(move |violation| entry(violation.to_string(), Some(violation.at))))
         });
         match problem_count(&solution) {
             0 => drop(ui.weak("None. Every road is laid, and keeps its limits.")),

@@ -101,5 +101,5 @@ fn export_settings_ui(ui: &mut Ui, settings: &mut Settings) {
         );
     });
     ui.checkbox(&mut settings.exports_details, "Include paths and ellipses")
-        .on_hover_text("Add each leg's searched path, cost and ellipses to the JSON");
+        .on_hover_text("Add each road's price, and each leg's searched path, cost and ellipses to the JSON");
 }

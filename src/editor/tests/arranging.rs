@@ -94,7 +94,8 @@ fn a_limit_is_changed_on_every_selected_road_and_their_others_are_kept() {
     designer.press(Modifiers::COMMAND, Key::A);
     designer.click("Limits of the selected roads");
     designer.harness.run_steps(20);
-    designer.click("Steepest grade");
+    designer.harness.get_by_role_and_label(Role::CheckBox, "Steepest grade").click();
+    designer.settle();
     let values = designer
         .document()
         .roads

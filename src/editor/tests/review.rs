@@ -36,7 +36,7 @@ fn an_ellipse_explains_itself() {
         (tight.centre() + tight.axis().rotate(DVec2::new(0.6 * tight.semi_major_m, 0.8 * tight.semi_minor_m))).into(),
     );
     designer.harness.run_steps(60);
-    assert!(designer.shows("would cost more in length and climbing"));
+    assert!(designer.shows("a detour is too long"));
 }
 
 #[test]

@@ -68,9 +68,10 @@ fn an_impossible_road_offers_a_remedy_that_lays_it() {
     designer.choose_class("2.5%, radius 200 m");
     designer.tap(&[[150.0, 200.0], [256.0, 256.0]]);
     assert!(designer.shows("No route found at a 2.5% grade"));
-    designer.choose("Allow a steepest grade");
-    let allowed = f64::from(designer.document().roads[0].overrides.max_grade.unwrap());
-    assert!(allowed > 2.5 && 100.0 * designer.road().summary.steepest_grade <= allowed);
+    designer.choose("Allow a tightest turn");
+    let (allowed_m, summary) =
+        (f64::from(designer.document().roads[0].overrides.min_radius.unwrap()), &designer.road().summary);
+    assert!(allowed_m < 200.0 && summary.tightest_radius_m >= allowed_m && summary.steepest_grade <= 0.025);
 }
 
 #[test]

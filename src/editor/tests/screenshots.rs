@@ -34,6 +34,7 @@ impl Designer {
 #[ignore = "writes into the project, and needs a GPU or a software driver"]
 fn screenshots() {
     let mut dark = window([1440.0, 900.0], Theme::Dark, OpenRequest::Demo, TempDir::new().unwrap());
+    dark.choose("Harbour – Quarry");
     dark.press(Modifiers::NONE, Key::Num2);
     dark.look_at([1950.0, 1000.0], 3.0);
     dark.shoot("editor");

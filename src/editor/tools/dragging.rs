@@ -66,7 +66,7 @@ impl Workspace {
             Handle::Offset { road, .. } => self.design.intent_of(road).and_then(|mut road| {
                 let (pointer, leg) = (self.camera.map_from_screen(screen), self.longest_leg(&road)?);
                 let points = pointer.distance(plan::nearest_on(leg, pointer)) / self.camera.metres_per_point();
-                road.overrides.max_offset = self.brush_m(points as f32).try_into().ok();
+                road.overrides.max_offset = self.brush_m(points.max(1.0) as f32).try_into().ok();
                 Some(Edit::put_road(document, road))
             }),
         };

@@ -13,9 +13,10 @@ use crate::road::{LaidRoad, RoadRequest, Stop};
 use crate::route::Effort;
 
 /// No road is built where the network already offers a way that is at most this many times as long.
-const GOOD_ENOUGH_DETOUR: f64 = 1.15;
+pub const GOOD_ENOUGH_DETOUR: f64 = 1.15;
 
-/// A metre of existing road, in metres of new road. A trip should stay short, where a join need only be cheap.
+/// A metre of existing road, in metres of new road. A shortcut or a trip should be short, where a join need only be cheap.
+pub const SHORTCUT_SHARED_COST: f64 = 0.9;
 pub const TRIP_SHARED_COST: f64 = 0.6;
 
 pub const JOIN_SHARED_COST: f64 = 0.12;

@@ -2,7 +2,7 @@
 
 use glam::DVec2;
 
-use super::router::{JOIN_SHARED_COST, Router, TRIP_SHARED_COST, attempt};
+use super::router::{JOIN_SHARED_COST, Router, SHORTCUT_SHARED_COST, TRIP_SHARED_COST, attempt};
 use crate::align::{RoadError, Start, lay_road};
 use crate::network::branching::Slide;
 use crate::network::purpose::RoadPurpose;
@@ -67,7 +67,8 @@ impl Router<'_> {
             RoadPurpose::Join | RoadPurpose::Trunk => {
                 (3.0 * chord_m + 20.0 * self.request.class.bend_m(), JOIN_SHARED_COST)
             }
-            _ => (2.0 * chord_m, TRIP_SHARED_COST),
+            RoadPurpose::Shortcut => (2.0 * chord_m, SHORTCUT_SHARED_COST),
+            RoadPurpose::Trip | RoadPurpose::Alone => (2.0 * chord_m, TRIP_SHARED_COST),
         };
         // Short of where the other end could slide to, so that a shortcut stays one.
         let room_m = self.way_m().filter(|_| self.request.stops.len() == 2).map_or(f64::INFINITY, |way_m| way_m / 3.0);

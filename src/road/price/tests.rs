@@ -27,9 +27,12 @@ fn measured(gradient: DVec2, lambda: f64, curve: impl Fn(f64) -> DVec3) -> (Pric
 }
 
 #[test]
-fn a_straight_road_costs_its_length_in_the_metric_with_its_own_heights() {
+fn a_straight_road_costs_its_length_in_the_metric_and_each_metre_that_it_climbs() {
     let (price, _) = measured(DVec2::ZERO, 99.0, |t| DVec3::new(100.0 + 80.0 * t, 500.0, 6.0 * t));
-    assert!((price.length + price.climbing - 100.0).abs() < 1e-6 && price.turning + price.walls + price.zones < 1e-6);
+    assert!(
+        (price.length + price.climbing - 100.0 - 6.0 * MAX_CLIMB_COST * 99.0 / 109.0).abs() < 1e-6
+            && price.turning + price.walls + price.zones < 1e-6
+    );
 }
 
 #[test]
@@ -39,7 +42,11 @@ fn the_closed_form_gives_the_volume_that_is_measured_on_the_ground() {
         let (price, summary) =
             measured(DVec2::Y * slope, 0.0, |t| DVec3::new(100.0 + 200.0 * t, 500.0, 500.0 * slope + above_m));
         let volume_m3 = summary.volumes_m3.cut + summary.volumes_m3.fill;
-        assert!((price.earthwork / weights.per_m3 / volume_m3 - 1.0).abs() < 0.02, "{slope}, {above_m}: {volume_m3}");
+        // The closed form takes off the 0.45 m² that its rounding would give a road on level ground.
+        assert!(
+            ((price.earthwork / weights.per_m3 + 0.45 * 200.0) / volume_m3 - 1.0).abs() < 0.02,
+            "{slope}, {above_m}: {volume_m3}"
+        );
         assert_eq!(price.walls > 0.0, slope > 0.4);
     }
 }
@@ -47,7 +54,9 @@ fn the_closed_form_gives_the_volume_that_is_measured_on_the_ground() {
 #[test]
 fn a_hairpin_pays_for_its_angle_and_a_curl_pays_more() {
     let turning = |turns: f64| {
-        measured(DVec2::ZERO, 0.0, |t| (500.0 + 40.0 * DVec2::from_angle(TAU * turns * t)).extend(0.0)).0.turning
+        let (price, _) =
+            measured(DVec2::ZERO, 0.0, |t| (500.0 + 40.0 * DVec2::from_angle(TAU * turns * t)).extend(0.0));
+        price.turning + price.curling
     };
     let per_radian = TURN_COST_RADII * 20.0 + TIGHTNESS_COST * 20.0 * 20.0 / 40.0;
     assert!((turning(0.5) / (per_radian * TAU / 2.0) - 1.0).abs() < 0.01);

@@ -20,8 +20,8 @@ pub struct CacheLookup<'a> {
 impl<'a> CacheLookup<'a> {
     pub fn new(cache: &'a SolveCache) -> Self {
         let mut by_inputs: FxHashMap<Digest, Vec<&Arc<CacheRecord>>> = FxHashMap::default();
-        cache.records.iter().rev().for_each(|record| by_inputs.entry(record.inputs).or_default().push(record));
-        Self { cache, by_inputs, by_id: cache.records.iter().rev().map(|record| (record.id, record)).collect() }
+        cache.usable_records().rev().for_each(|record| by_inputs.entry(record.inputs).or_default().push(record));
+        Self { cache, by_inputs, by_id: cache.usable_records().rev().map(|record| (record.id, record)).collect() }
     }
 
     /// Inputs count rather than ids, which shift when a script inserts a road without one.
@@ -50,7 +50,8 @@ impl<'a> CacheLookup<'a> {
 
     /// Locking a stretch changes a road's inputs, but is no reason to move the rest of it.
     fn newly_constrained(&self, resolved: &ResolvedRoad) -> Option<Arc<CacheRecord>> {
-        let records = self.cache.records.iter().filter(|record| record.constraint_count < resolved.constraint_count());
+        let records =
+            self.cache.usable_records().filter(|record| record.constraint_count < resolved.constraint_count());
         let (record, part) = records
             .flat_map(|record| record.parts.iter().map(move |part| (record, part)))
             .find(|(record, part)| part.id == resolved.label.id && resolved.had_rules(record.rules))?;

@@ -62,6 +62,9 @@ pub struct CacheRecord {
     /// It has been moved into another frame, so its hashes say nothing.
     #[serde(default, rename = "migrated", skip_serializing_if = "std::ops::Not::not")]
     pub is_migrated: bool,
+    /// Its shape is not to be used, but a link stays in the plan, and the shape stays on file until there is a new one.
+    #[serde(skip)]
+    pub is_discarded: bool,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -139,16 +142,18 @@ impl SolveCache {
         Self { ids: self.ids, ..Self::default() }
     }
 
-    /// With which a solve searches for that road again. A link stays in the plan.
+    /// With which a solve searches for that road again.
     pub fn without(&self, id: RoadId) -> Self {
         let mut rest = self.clone();
-        let is_its_own = |record: &CacheRecord| record.id == id || record.parts.iter().any(|part| part.id == id);
-        rest.records.retain(|record| !is_its_own(record) || record.link.is_some());
-        for record in rest.records.iter_mut().filter(|record| is_its_own(record)).map(Arc::make_mut) {
-            (record.inputs, record.parts, record.is_migrated) = (Digester::default().finish(), Vec::new(), false);
-        }
+        let is_its_own =
+            |record: &&mut Arc<CacheRecord>| record.id == id || record.parts.iter().any(|part| part.id == id);
+        rest.records.iter_mut().filter(is_its_own).for_each(|record| Arc::make_mut(record).is_discarded = true);
         rest.failures.retain(|failure| failure.id != id);
         rest
+    }
+
+    pub(in crate::solve) fn usable_records(&self) -> impl DoubleEndedIterator<Item = &Arc<CacheRecord>> {
+        self.records.iter().filter(|record| !record.is_discarded)
     }
 
     /// For the next step of a drag: these roads, but with those that have been edited as they were last shown. What
@@ -172,7 +177,7 @@ impl SolveCache {
 
     /// The road with this id as it was, if that was on this same ground.
     pub(in crate::solve) fn road_on(&self, id: RoadId, ground: Serial) -> Option<&LaidRoad> {
-        let parts = self.records.iter().filter(|record| record.id == id).flat_map(|record| &record.parts);
+        let parts = self.usable_records().filter(|record| record.id == id).flat_map(|record| &record.parts);
         let measured = parts.filter_map(|part| part.measured.as_ref()).find(|measured| measured.ground == ground)?;
         Some(&measured.road)
     }

@@ -10,7 +10,7 @@ use crate::curve::plan::box_around;
 use crate::network::{Network, Parts};
 use crate::project::{Place, RoadId};
 use crate::road::{
-    Centreline, KeepOut, LaidRoad, Neighbours, RoadRequest, TOUCH_M, Violation, ViolationKind, ViolationPoint,
+    Centreline, KeepOut, LaidRoad, Neighbours, RoadRequest, Stop, TOUCH_M, Violation, ViolationKind, ViolationPoint,
     roads_near, violations_against,
 };
 use crate::solve::cache::{CachedRoad, digest_of};
@@ -33,6 +33,8 @@ pub struct NetworkState {
     lost: FxHashSet<RoadId>,
     awaited: Vec<Awaited>,
     pads: Vec<KeepOut>,
+    /// By road, the ends of the locked stretches that are tied to it. Each has the heading of its own stretch.
+    locked_ends: FxHashMap<RoadId, Vec<Stop>>,
 }
 
 /// A locked stretch whose road is still to come, which others must fit in with already.
@@ -57,6 +59,7 @@ impl NetworkState {
             settled: FxHashMap::default(),
             lost: FxHashSet::default(),
             awaited: Vec::new(),
+            locked_ends: FxHashMap::default(),
             pads: on_map().filter(|place| place.pad.is_some()).map(keep_out).collect(),
         }
     }
@@ -66,6 +69,13 @@ impl NetworkState {
         for stretch in request.locked() {
             let line =
                 stretch.alignment.centreline(&request.class, &stretch.alignment.ends().map(|end| end.xy().into()));
+            for joint in [0.0, stretch.alignment.spline.length()].map(|at_m| stretch.alignment.joint_at(at_m)) {
+                if let Some(landing) =
+                    landings.iter().find(|landing| request.stops[landing.stop].at.distance(joint.at) < TOUCH_M)
+                {
+                    self.locked_ends.entry(landing.road).or_default().push(joint);
+                }
+            }
             let trunks = landings.iter().map(|landing| landing.road).collect();
             self.awaited.push(Awaited { road: label.id, trunks, line: Arc::new(line) });
         }
@@ -110,6 +120,10 @@ impl NetworkState {
     /// Its locked stretches are in the network now, or never will be.
     pub fn stop_expecting(&mut self, id: RoadId) {
         self.awaited.retain(|awaited| awaited.road != id);
+    }
+
+    pub fn locked_ends_on(&self, id: RoadId) -> &[Stop] {
+        self.locked_ends.get(&id).map_or(&[], Vec::as_slice)
     }
 
     pub fn is_settled(&self, id: RoadId) -> bool {

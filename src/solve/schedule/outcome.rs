@@ -101,6 +101,7 @@ fn record_of(resolved: &ResolvedRoad, parts: &Parts, network: &Network) -> Cache
         shared_m: hops(resolved.ends(), parts.iter().map(|road| &**road)).into_iter().map(shared_m).collect(),
         parts: parts.iter().zip(resolved.label.ids()).map(part).collect(),
         is_migrated: false,
+        is_discarded: false,
     }
 }
 

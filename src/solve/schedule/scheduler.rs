@@ -13,7 +13,7 @@ use crate::align::RouteContext;
 use crate::network::Parts;
 use crate::road::TOUCH_M;
 use crate::route::Effort;
-use crate::solve::cache::{Attempt, CacheLookup, CachedRoad, Failure, SolveCache};
+use crate::solve::cache::{Attempt, CacheLookup, CachedRoad, Cause, Failure, SolveCache};
 use crate::solve::resolve::{ResolvedRoad, RoadLabel, RoadProblem, RoadSource};
 use crate::task::{Cancelled, Task};
 
@@ -42,6 +42,13 @@ impl Pending {
     /// Otherwise it may only be waiting for the roads it rests on.
     fn needs_work(&self) -> bool {
         self.old.as_ref().is_none_or(|old| old.is_edited() || old.may_be_improved || !old.damage_m.is_empty())
+    }
+
+    /// A branch on ground that has changed waits its turn, since its trunk has yet to be brought to the new ground.
+    fn goes_first(&self) -> bool {
+        let waits =
+            |old: &CachedRoad| old.cause == Cause::Ground && old.record.shared_m.iter().any(|&shared_m| shared_m > 0.0);
+        self.needs_work() && !self.old.as_ref().is_some_and(waits)
     }
 }
 
@@ -164,12 +171,12 @@ impl<'a> Scheduler<'a> {
 
     /// The first roads that are too far apart to affect each other, or any that come before them.
     fn take_batch(&self, tier: &mut Vec<Pending>) -> Vec<Pending> {
-        let is_work_first = tier.iter().any(|pending| pending.needs_work() && self.state.is_ready(&pending.resolved));
+        let is_work_first = tier.iter().any(|pending| pending.goes_first() && self.state.is_ready(&pending.resolved));
         let (mut claimed, mut taken): (Vec<[DVec2; 2]>, usize) = (Vec::new(), 0);
         let is_chosen = |pending: &mut Pending| {
             if taken == MAX_BATCH
                 || claimed.len() == LOOK_AHEAD
-                || pending.needs_work() != is_work_first
+                || pending.goes_first() != is_work_first
                 || !self.state.is_ready(&pending.resolved)
             {
                 return false;
@@ -207,8 +214,13 @@ impl<'a> Scheduler<'a> {
         let (Self { state, task, .. }, effort) = (self, self.effort_for(resolved));
         let (neighbours, is_last_resort) = (&state.neighbours_of(resolved), resolved.is_last_resort);
         let context = RouteContext { terrain: resolved.ground.terrain(), neighbours, effort, is_last_resort, task };
-        let update =
-            RoadUpdate { network: &state.network, context, resolved, request: state.landed(resolved, neighbours)? };
+        let update = RoadUpdate {
+            locked_ends: state.locked_ends_on(resolved.label.id),
+            network: &state.network,
+            context,
+            resolved,
+            request: state.landed(resolved, neighbours)?,
+        };
         Ok(match old {
             Some(old) => update.again(old, &[&old.damage_m[..], &state.conflicts_m(resolved, old)].concat()),
             None => update.afresh(self.cache.road_on(resolved.label.id, resolved.ground.serial)),

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use crate::align::{Lift, RoadError, RouteContext, Start, lay_road};
 use crate::network::{Network, Parts, RoadPurpose, RoadRange, attempt};
 use crate::road::{
-    LaidRoad, Meeting, Passage, RoadRequest, TOUCH_M, Violation, ViolationKind, meetings, roads_near,
+    LaidRoad, Meeting, Passage, RoadRequest, Stop, TOUCH_M, Violation, ViolationKind, meetings, roads_near,
     violations_against,
 };
 use crate::route::Effort;
@@ -33,6 +33,8 @@ pub struct RoadUpdate<'a> {
     pub resolved: &'a ResolvedRoad,
     /// The road's own, with its landings on their roads.
     pub request: RoadRequest,
+    /// Of the locked roads that are tied to it.
+    pub locked_ends: &'a [Stop],
 }
 
 impl RoadUpdate<'_> {
@@ -42,12 +44,37 @@ impl RoadUpdate<'_> {
     }
 
     pub fn afresh(&self, earlier: Option<&LaidRoad>) -> Result<Parts, RoadError> {
+        if let Some(road) = self.through_locked_ends()? {
+            return Ok(vec![Arc::new(road)]);
+        }
         // A link that the designer has seen stays, unless the way round is nearly straight.
         let [from, to] = self.resolved.ends();
         let is_round = |way: Vec<RoadRange>| RoadRange::total_m(&way) > NEARLY_STRAIGHT * from.distance(to);
         let is_wanted = self.resolved.was_built && self.network.way([from, to], |_| true).is_some_and(is_round);
         let purpose = if is_wanted { RoadPurpose::Trunk } else { self.resolved.purpose };
         self.network.route(&self.context, &self.request, purpose, self.may_slide(), earlier)
+    }
+
+    /// A locked road can't come to meet it, so it passes squarely by the end of each.
+    fn through_locked_ends(&self) -> Result<Option<LaidRoad>, RoadError> {
+        let [from, to] = self.resolved.ends();
+        let is_apart = |end: &&Stop| end.at.distance(from).min(end.at.distance(to)) > self.request.class.bend_m();
+        let square = |end: &Stop| {
+            let heading = end.heading.map(|own| own.perp() * own.perp().dot(to - from).signum());
+            Stop { heading, height_m: end.height_m, ..end.at.into() }
+        };
+        let mut vias: Vec<Stop> = self.locked_ends.iter().filter(is_apart).map(square).collect();
+        if vias.is_empty() || self.request.stops.len() > 2 || self.request.has_locks() {
+            return Ok(None);
+        }
+        if !self.request.class.is_engineered {
+            vias.iter_mut().for_each(|via| *via = via.at.into());
+        }
+        vias.sort_by(|a, b| a.at.dot(to - from).total_cmp(&b.at.dot(to - from)));
+        let request = self.request.through([&self.request.stops[..1], &vias, &self.request.stops[1..]].concat());
+        let context = RouteContext { is_last_resort: false, ..self.context };
+        let road = attempt(self.network.lay(&context, &request, self.resolved.purpose, self.may_slide()))?;
+        Ok(road.map(|road| self.finished(&road)))
     }
 
     /// Stops at the first rung that passes the audit: keep the old road, lift it, bend it, search again near its
@@ -95,9 +122,11 @@ impl RoadUpdate<'_> {
     fn with_junctions_held(&self, old: &CachedRoad, damage_m: &[f64]) -> Result<Option<LaidRoad>, RoadError> {
         let applies = !self.resolved.branch_points.is_empty() && !self.request.has_locks();
         let ([road], true) = (&old.parts[..], applies) else { return Ok(None) };
-        let Some(request) =
-            self.request_near(road, old).and_then(|wanted| road.held_around(&wanted, &self.resolved.branch_points))
-        else {
+        let is_passed = |wanted: &RoadRequest| {
+            wanted.stops.iter().all(|stop| road.centreline().project_exactly(stop.at).apart_m < TOUCH_M)
+        };
+        let wanted = self.request_near(road, old).filter(is_passed);
+        let Some(request) = wanted.and_then(|wanted| road.held_around(&wanted, &self.resolved.branch_points)) else {
             return Ok(None);
         };
         let context = RouteContext { is_last_resort: false, ..self.context };
@@ -171,7 +200,7 @@ impl RoadUpdate<'_> {
     fn request_near(&self, road: &LaidRoad, old: &CachedRoad) -> Option<RoadRequest> {
         let (mut request, class) = (self.request.clone(), &self.request.class);
         for (end, stop) in self.resolved.end_stops().into_iter().enumerate() {
-            if old.record.shared_m[end] == 0.0 || !self.may_slide()[end] {
+            if old.record.shared_m[end] == 0.0 || !self.may_slide()[end] || !self.resolved.reuses {
                 continue;
             }
             let at = road.alignment.ends()[end].truncate();

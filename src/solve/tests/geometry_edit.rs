@@ -82,6 +82,7 @@ fn locking_any_road_of_a_network_changes_no_road_with_or_without_the_lock_file()
             road.name
         );
         let fresh = level.solve();
+        assert_eq!(fresh.failures().map(|failed| failed.to_string()).collect::<Vec<_>>(), [""; 0]);
         loops_in_joined(&fresh);
         assert!(
             road.laid()

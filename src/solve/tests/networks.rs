@@ -51,7 +51,7 @@ fn a_lower_class_branches_squarely_from_a_higher_one_that_does_not_move() {
     let [junction] = &both.junctions[..] else { panic!() };
     let [trunk, branch] = [0, 1]
         .map(|arm| DVec3::from(splines(&both)[arm].tangent_at(junction.linear_refs[arm].distance_m)).xy().normalize());
-    assert!(trunk.dot(branch).abs() < 0.5 && (250.0..750.0).contains(&junction.position.x));
+    assert!(trunk.dot(branch).abs() < 0.5 && junction.has_through_road());
 }
 
 #[test]

@@ -19,7 +19,7 @@ fn the_worker_settles_on_the_newest_job_only() {
             cache: Arc::default(),
             zoned: Some(Arc::clone(&zoned)),
             wants_draft: true,
-            is_dragging: false,
+            is_new_document: false,
         });
     }
     loop {
