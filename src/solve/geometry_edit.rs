@@ -164,7 +164,7 @@ impl GeometryEdit {
     /// The knot at a waypoint can't be removed.
     pub fn remove_knot(&mut self, index: usize) -> Option<()> {
         let (mut knots, knots_m) = (self.alignment.spline.knots().to_vec(), self.alignment.spline.knot_distances());
-        if !(index < knots.len() && !self.stop_knots.contains(&index)) {
+        if index >= knots.len() || self.stop_knots.contains(&index) {
             return None;
         }
         let share =

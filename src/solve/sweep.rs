@@ -18,6 +18,8 @@ use crate::terrain::Terrain;
 pub const SWEPT_LAMBDAS: [f64; 10] = [0.0, 1.0, 3.0, 10.0, 30.0, 100.0, 300.0, 1000.0, 3000.0, 10_000.0];
 /// Routes that are nowhere further apart than this share of their length, or two widths, are the same.
 const SAME_ROUTE_SHARE: f64 = 0.02;
+/// A route keeps the λ that it was laid with unless another is cheaper there by more than this.
+const SAME_PRICE_SHARE: f64 = 0.005;
 
 #[derive(Clone, Debug)]
 pub struct Alternative {
@@ -94,10 +96,17 @@ pub fn sweep(
 
 /// A search at one λ may chance on a route that is better at another, so each is priced at all of them.
 fn best_of(all: &[Alternative], terrain: &Terrain) -> Vec<Alternative> {
+    let is_beaten = |route: &Alternative| {
+        let to_beat = (1.0 - SAME_PRICE_SHARE) * route.price_at(route.lambda(), terrain);
+        all.iter().any(|other| other.price_at(route.lambda(), terrain) < to_beat)
+    };
+    let unbeaten: Vec<_> = all.iter().filter(|route| !is_beaten(route)).collect();
     let mut kept: Vec<Alternative> = Vec::new();
     for lambda in all.iter().map(Alternative::lambda) {
-        let priced = all.iter().map(|route| (route.price_at(lambda, terrain), route));
-        let Some((_, best)) = priced.min_by(|a, b| a.0.total_cmp(&b.0)) else { continue };
+        let own = unbeaten.iter().find(|route| route.lambda() == lambda);
+        let by_price =
+            |a: &&&Alternative, b: &&&Alternative| a.price_at(lambda, terrain).total_cmp(&b.price_at(lambda, terrain));
+        let Some(&best) = own.or_else(|| unbeaten.iter().min_by(by_price)) else { continue };
         match kept.last_mut().filter(|earlier| earlier.takes_same_way(best)) {
             Some(earlier) => earlier.lambdas.push(lambda),
             None => kept.push(Alternative { lambdas: vec![lambda], ..best.clone() }),

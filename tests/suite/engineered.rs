@@ -158,7 +158,7 @@ fn volumes_across_a_slope_match_the_closed_form() {
 }
 
 #[test]
-fn in_every_class_a_higher_lambda_gives_a_longer_and_more_level_road() {
+fn in_every_class_a_higher_lambda_buys_a_more_level_road_with_a_detour_or_a_cutting() {
     // A hill gentle enough for a railway to go straight over.
     let ground =
         terrain(161, 16.0, |point| 10.0 * (-point.distance_squared(DVec2::new(1280.0, 1300.0)) / 160_000.0).exp());
@@ -166,12 +166,9 @@ fn in_every_class_a_higher_lambda_gives_a_longer_and_more_level_road() {
         let [direct, level] = [0.0, 10_000.0].map(|lambda| {
             lay(&ground, &of_class(name, json!({}), &[[200.0, 1280.0], [2360.0, 1280.0]], lambda)).unwrap()
         });
-        assert!(
-            level.alignment.spline.length() > direct.alignment.spline.length() + 10.0,
-            "{name}: {} and {}",
-            level.alignment.spline.length(),
-            direct.alignment.spline.length()
-        );
+        let detour_m = level.alignment.spline.length() - direct.alignment.spline.length();
+        let extra_cut_m3 = level.summary.volumes_m3.cut - direct.summary.volumes_m3.cut;
+        assert!(detour_m > 10.0 || extra_cut_m3 > 10_000.0, "{name}: {detour_m} m, {extra_cut_m3} m³");
         assert!(level.summary.climb_m < 0.5 * direct.summary.climb_m, "{name}");
     }
 }

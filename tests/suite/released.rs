@@ -7,13 +7,17 @@ use std::process::Command;
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
-/// A copy of the project, lock file and roads that format version 1 was released with.
+/// A copy of a project, its lock file and its roads, as one version of the format stored them.
 struct Released(TempDir);
 
 impl Released {
     fn new() -> Self {
+        Self::of("released-1")
+    }
+
+    fn of(fixture: &str) -> Self {
         let folder = TempDir::new().unwrap();
-        for file in fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/released-1")).unwrap() {
+        for file in fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures").join(fixture)).unwrap() {
             let file = file.unwrap();
             fs::copy(file.path(), folder.path().join(file.file_name())).unwrap();
         }
@@ -55,9 +59,10 @@ impl Released {
 
 #[test]
 fn its_roads_stay_put_build_after_build() {
-    let released = Released::new();
-    released.assert_builds_as_released();
-    released.assert_builds_as_released();
+    for released in ["released-1", "released-2"].map(Released::of) {
+        released.assert_builds_as_released();
+        released.assert_builds_as_released();
+    }
 }
 
 #[test]

@@ -42,7 +42,7 @@ impl Designer {
         let window = input.viewports.entry(ViewportId::ROOT).or_default();
         (window.minimized, window.events) = (Some(true), events);
         let output = ctx.run_logic(&input, |ctx| self.harness.state_mut().update(ctx));
-        output.viewport_commands.into_iter().flat_map(|(_, commands)| commands).collect()
+        output.viewport_commands.into_values().flatten().collect()
     }
 
     /// With no frame after it.

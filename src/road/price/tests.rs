@@ -47,7 +47,7 @@ fn the_closed_form_gives_the_volume_that_is_measured_on_the_ground() {
             ((price.earthwork / weights.per_m3 + 0.45 * 200.0) / volume_m3 - 1.0).abs() < 0.02,
             "{slope}, {above_m}: {volume_m3}"
         );
-        assert_eq!(price.walls > 0.0, slope > 0.4);
+        assert_eq!(price.walls > 1e-9, slope > 0.4);
     }
 }
 

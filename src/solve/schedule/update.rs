@@ -254,7 +254,7 @@ impl RoadUpdate<'_> {
                 || self.may_slide()[end] && self.network.way([wanted.at, point.truncate()], |_| true).is_some();
             if is_in_place && !is_at_junction {
                 lifts.push(Lift { at_m, by_m: self.resolved.height_m(&wanted) - point.z });
-            } else if !is_in_place && !(is_at_junction && leads_there()) {
+            } else if !(is_in_place || (is_at_junction && leads_there())) {
                 return None;
             }
         }

@@ -59,7 +59,8 @@ impl Unpacker<'_> {
         for member in tar::Archive::new(BufReader::new(self.source.open()?)).entries().map_err(Problem::damaged)? {
             let member = member.map_err(Problem::damaged)?;
             if member.header().entry_type().is_file() {
-                self.write(&member.path().map_err(Problem::damaged)?.into_owned(), member)?;
+                let name = member.path().map_err(Problem::damaged)?.into_owned();
+                self.write(&name, member)?;
             }
         }
         Ok(())
