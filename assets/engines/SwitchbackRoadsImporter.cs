@@ -9,7 +9,7 @@ using UnityEngine;
 using UnityEngine.Rendering;
 using UnityEngine.Splines;
 
-[ScriptedImporter(1, "switchbackroads")]
+[ScriptedImporter(2, "switchbackroads")]
 public sealed class SwitchbackRoadsImporter : ScriptedImporter
 {
     [Tooltip("Left empty, these are the render pipeline's default.")]
@@ -17,7 +17,7 @@ public sealed class SwitchbackRoadsImporter : ScriptedImporter
 
 #pragma warning disable 0649 // JsonUtility assigns these fields.
     [Serializable] class Export { public float[] origin; public Road[] roads; public Junction[] junctions; public Chunk[] chunks; }
-    [Serializable] class Road { public int id; public Knot[] knots; }
+    [Serializable] class Road { public int id; public bool closed; public Knot[] knots; }
     [Serializable] class Knot { public float[] position, arrive, leave, forward, up; public float width; }
     [Serializable] class Junction { public int[] roads, knots; }
     [Serializable] class Chunk { public string name; public float[] position; public Part[] meshes; }
@@ -49,7 +49,7 @@ public sealed class SwitchbackRoadsImporter : ScriptedImporter
 
     static Spline ToSpline(Road source)
     {
-        var spline = new Spline();
+        var spline = new Spline { Closed = source.closed };
         foreach (Knot knot in source.knots)
         {
             // A knot's tangents are in its own rotated frame.

@@ -24,9 +24,10 @@ def flat_profile() -> bpy.types.Object:
     return bpy.data.objects[PROFILE]
 
 
-def shape(curve: bpy.types.Curve, knots: list[Json]) -> None:
+def shape(curve: bpy.types.Curve, knots: list[Json], closed: bool) -> None:
     curve.splines.clear()
     spline = curve.splines.new("BEZIER")
+    spline.use_cyclic_u = closed
     spline.bezier_points.add(len(knots) - 1)
     for point, knot in zip(spline.bezier_points, knots):
         point.handle_left_type = point.handle_right_type = "FREE"
@@ -60,7 +61,7 @@ def main(export: Json) -> None:
         own.name, own.location = road["name"], export["origin"]
         own[ID_PROPERTY], own[MADE_AS] = str(road["id"]), own.name
         own["switchback_name"], own["switchback_class"] = road["name"], road["roadClass"]
-        shape(own.data, road["knots"])
+        shape(own.data, road["knots"], road["closed"])
     for gone in earlier.values():
         if gone.name == gone[MADE_AS]:
             bpy.data.objects.remove(gone)

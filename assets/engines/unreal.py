@@ -27,7 +27,7 @@ def new_road(actors: unreal.EditorActorSubsystem, origin: unreal.Vector) -> unre
     return actor
 
 
-def shape(spline: unreal.SplineComponent, knots: list[Json]) -> None:
+def shape(spline: unreal.SplineComponent, knots: list[Json], closed: bool) -> None:
     spline.modify()
     spline.set_editor_property("allow_discontinuous_spline", True)
     spline.set_editor_property("spline_has_been_edited", True)
@@ -43,6 +43,7 @@ def shape(spline: unreal.SplineComponent, knots: list[Json]) -> None:
             type=unreal.SplinePointType.CURVE_CUSTOM_TANGENT,
         )
         spline.add_point(point, False)
+    spline.set_closed_loop(closed, False)
     spline.update_spline()
 
 
@@ -62,7 +63,7 @@ def main(export: Json) -> None:
             actor.tags = [*theirs, id_tag, CLASS_TAG + road["roadClass"], MADE_AS_TAG + actor.get_name()]
             actor.set_actor_label(road["name"])
             actor.set_actor_location(origin, False, False)
-            shape(actor.get_component_by_class(unreal.SplineComponent), road["knots"])
+            shape(actor.get_component_by_class(unreal.SplineComponent), road["knots"], road["closed"])
         for gone in earlier.values():
             actors.destroy_actor(gone)
 

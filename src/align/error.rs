@@ -5,15 +5,12 @@ use std::ops::RangeInclusive;
 
 use glam::DVec2;
 
-use super::remedy::Remedy;
 use crate::curve::SplineError;
 use crate::quantity::units;
-use crate::road::{Limits, Stop};
+use crate::road::{Limits, Remedy, Stop};
 use crate::route::{Blockage, NoTrack};
 use crate::task::Cancelled;
 use crate::terrain::{Obstacle, Terrain};
-
-pub const MAX_STOPS: usize = 1000;
 
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 pub enum RoadError {
@@ -43,10 +40,12 @@ pub enum RoadError {
         "{role} has a fixed heading, height or tangent, which a geodesic road can't keep; choose a class with limits"
     )]
     FixedOnGeodesic { role: WaypointRole },
+    #[error("it turns straight back at {role}, {}; move that point aside, or add another beside it", units::point(*at))]
+    TurnsBack { role: WaypointRole, at: DVec2 },
     #[error("its locked knot at {} is far off the map, or has a tangent far longer than the map; correct it or unlock the road", units::point(*.0))]
     StrayKnot(DVec2),
-    #[error("it has over {MAX_STOPS} waypoints; split it into several roads")]
-    TooManyStops,
+    #[error("it has over {0} waypoints; split it into several roads")]
+    TooManyStops(usize),
     #[error(transparent)]
     Spline(#[from] SplineError),
 }

@@ -7,7 +7,7 @@ use rayon::prelude::*;
 
 use super::context::RouteContext;
 use super::error::RoadError;
-use super::levelling::level_to_junctions;
+use super::finishing::{Reach, reprofiled};
 use crate::curve::Spline;
 use crate::curve::fit::{FitSurface, Tolerance, fit};
 use crate::curve::polyline::Polyline;
@@ -19,6 +19,8 @@ use crate::terrain::{CLEARANCE_CELLS, Exclusion, Region, Terrain};
 
 /// A draft is fitted and sampled this many times more loosely.
 const DRAFT_LOOSENESS: f64 = 5.0;
+/// A ramp to a pad or a junction is at least this many widths long.
+const RAMP_WIDTHS: f64 = 3.0;
 
 pub fn lay_geodesic(
     context: &RouteContext,
@@ -76,7 +78,11 @@ fn lay_on_ground(
     let ground = FitGround { terrain, sample_step_m: plan_m.clamp(cell_m / 64.0, looseness * cell_m / 4.0) };
     let spline = Spline::new(fit(&paths, &ground, Tolerance { plan_m, height_m: HEIGHT_SHARE * plan_m }, task)?)?;
     let mut alignment = Alignment { spline, spans: Vec::new() };
-    alignment.spline = level_to_junctions(context, request, &alignment)?;
+    if !context.neighbours.is_empty() || request.stops.iter().any(|stop| stop.pad_m > 0.0) {
+        let reach = Reach::Near { around_m: &[], reach_m: RAMP_WIDTHS * request.class.width.0 };
+        let unmarked = RoadRequest { marks: Vec::new(), ..request.clone() };
+        alignment = reprofiled(context, &unmarked, &alignment, reach, std::iter::empty())?.unwrap_or(alignment);
+    }
     alignment.span_crossings(&request.class, &request.stops, context.neighbours);
     Ok(LaidRoad::with_legs(terrain, request, alignment, legs, effort.sampling()))
 }

@@ -10,8 +10,11 @@ use super::routed::lay_routed;
 use super::start::Start;
 use crate::curve::{Knot, Spline};
 use crate::road::{
-    Alignment, LaidRoad, LockedAlignment, RoadRequest, Span, SpanKind, Standard, Stop, TOUCH_M, Violation, inspect,
+    Alignment, LaidRoad, LockedAlignment, Plan, RoadRequest, Span, SpanKind, Standard, Stop, TOUCH_M, Violation,
+    inspect,
 };
+
+const JOINT_WIDTHS: f64 = 4.0;
 
 enum Portion<'a> {
     Gap(Vec<Stop>),
@@ -21,9 +24,14 @@ enum Portion<'a> {
 pub(super) fn lay_locked(context: &RouteContext, request: &RoadRequest, start: Start) -> Result<LaidRoad, RoadError> {
     let mut neighbours = context.neighbours.clone();
     let line_of = |alignment: &Alignment| {
-        Arc::new(alignment.centreline(&request.class, &alignment.ends().map(|end| end.xy().into())))
+        // A gap has to join a stretch at its end, even on a bridge.
+        let [from_m, to_m] = [JOINT_WIDTHS * request.class.width.0, alignment.spline.length() - JOINT_WIDTHS * request.class.width.0];
+        let inner = |span: &Span| Some(Span { from_m: span.from_m.max(from_m), to_m: span.to_m.min(to_m), ..*span }).filter(|own| own.from_m < own.to_m);
+        let joinable = Alignment { spline: alignment.spline.clone(), spans: alignment.spans.iter().filter_map(inner).collect() };
+        Arc::new(joinable.centreline(&request.class, &alignment.ends().map(|end| end.xy().into())))
     };
     request.locked().for_each(|stretch| neighbours.add_line(line_of(&stretch.alignment)));
+    let request = &passing_corners(request);
     let (mut knots, mut spans, mut open_spans, mut length_m) = (Vec::<Knot>::new(), Vec::new(), Vec::new(), 0.0);
     for portion in portions(request) {
         let alignment = match &portion {
@@ -61,6 +69,22 @@ pub(super) fn lay_locked(context: &RouteContext, request: &RoadRequest, start: S
     Ok(road)
 }
 
+/// A drawn road passes inside its corners, so once it is locked they stand for the points where its stretches meet.
+fn passing_corners(request: &RoadRequest) -> RoadRequest {
+    let (mut passing, count) = (request.clone(), request.legs.len());
+    for index in if request.is_circuit() { 0..count + 1 } else { 1..count } {
+        let [before, after] = [index + count - 1, index].map(|leg| &request.legs[leg % count]);
+        if let (Some(arriving), Some(leaving)) = (before.locked.last(), after.locked.first())
+            && let at = leaving.alignment.ends()[0].xy()
+            && before.plan == Plan::Drawn
+            && arriving.alignment.ends()[1].xy().distance(at) < TOUCH_M
+        {
+            passing.stops[index].at = at;
+        }
+    }
+    passing
+}
+
 fn portions(request: &RoadRequest) -> Vec<Portion<'_>> {
     let mut portions = Vec::new();
     let mut gap: Vec<Stop> = Vec::new();
@@ -82,6 +106,17 @@ fn portions(request: &RoadRequest) -> Vec<Portion<'_>> {
         }
     }
     portions.extend((gap.len() > 1).then_some(Portion::Gap(gap)));
+    if request.is_circuit() {
+        match &mut portions[..] {
+            [Portion::Locked(first), .., Portion::Gap(last)] => {
+                *last.last_mut().expect("a gap has two ends") = first.alignment.joint_at(0.0)
+            }
+            [Portion::Gap(first), .., Portion::Locked(last)] => {
+                first[0] = last.alignment.joint_at(last.alignment.spline.length())
+            }
+            _ => {}
+        }
+    }
     portions
 }
 

@@ -2,8 +2,6 @@
 
 use glam::{DVec2, Vec3Swizzles};
 
-use super::ramp::{Lift, ramped};
-use crate::curve::{Knot, Spline};
 use crate::road::{Alignment, LaidRoad, LegRequest, LockedAlignment, RoadRequest};
 
 /// A gap reaches this many tight bends beyond the damage, times the widening.
@@ -21,17 +19,6 @@ pub struct RepairPlan {
 }
 
 impl LaidRoad {
-    /// The same plan, eased from each of `lifts` to the next.
-    pub fn lifted(&self, lifts: &[Lift]) -> Option<Alignment> {
-        let lift = |(knot, &at_m): (&Knot, &f64)| {
-            let after = lifts.partition_point(|lift| lift.at_m <= at_m).clamp(1, lifts.len() - 1);
-            ramped(knot, at_m, [lifts[after - 1], lifts[after]])
-        };
-        let spline = &self.alignment.spline;
-        let spline = Spline::new(spline.knots().iter().zip(spline.knot_distances()).map(lift).collect()).ok()?;
-        Some(Alignment { spline, spans: self.alignment.spans.clone() })
-    }
-
     /// The shape with a knot about `margin_m` to each side of the damage, so that a long segment need not go whole,
     /// and which of its segments are locked.
     fn with_knots_around(&self, damage_m: &[f64], margin_m: f64) -> Option<(Alignment, Vec<bool>)> {

@@ -1,5 +1,6 @@
 //! Lays a road that has no locked stretch.
 
+use super::circuit::lay_circuit;
 use super::context::RouteContext;
 use super::engineered::lay_engineered;
 use super::error::RoadError;
@@ -10,6 +11,14 @@ use crate::road::{LaidRoad, RoadRequest};
 
 pub fn lay_routed(context: &RouteContext, request: &RoadRequest, start: Start) -> Result<LaidRoad, RoadError> {
     check_stops(context.terrain, request)?;
+    if request.is_circuit() && !request.stops[0].is_joint() {
+        lay_circuit(context, request, start, lay_open)
+    } else {
+        lay_open(context, request, start)
+    }
+}
+
+fn lay_open(context: &RouteContext, request: &RoadRequest, start: Start) -> Result<LaidRoad, RoadError> {
     match (request.class.limits(), start) {
         (Some(limits), _) => lay_engineered(context, request, limits, start),
         (None, Start::Search { earlier }) => lay_geodesic(context, request, earlier),

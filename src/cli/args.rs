@@ -9,7 +9,7 @@ use glam::DVec2;
 use crate::export::Format;
 use crate::project::{Target, TerrainFormat, Waypoint};
 use crate::road::values::{Horizon, Metres, ValueError};
-use crate::road::{ClassValues, Lambda};
+use crate::road::{ClassValues, Lambda, Plan};
 use crate::terrain::{HeightRange, RawSize, ReadOptions};
 
 const EXAMPLES: &str = "Examples:
@@ -72,7 +72,8 @@ pub struct RouteArgs {
     pub heightmap: PathBuf,
 
     /// The start, in metres east and north of the south-west corner. Any point can add
-    /// `,heading=DEGREES` (clockwise from north), `,height=M` and `,tangent=M`
+    /// `,heading=DEGREES` (clockwise from north), `,height=M` and `,tangent=M`; a drawn corner `,radius=M`; and for
+    /// the leg that arrives there, `,plan=routed|drawn` and `,span=bridge|tunnel|none`
     #[arg(long, value_name = "X,Y", value_parser = parse_point, allow_hyphen_values = true)]
     pub from: Waypoint,
 
@@ -83,6 +84,10 @@ pub struct RouteArgs {
     /// A point to pass through; repeat it for several, in order
     #[arg(long, value_name = "X,Y", value_parser = parse_point, allow_hyphen_values = true)]
     pub via: Vec<Waypoint>,
+
+    /// Who decides where the legs run
+    #[arg(long, default_value = "routed")]
+    pub plan: Plan,
 
     /// The penalty on climbing: 0 gives the shortest road, 1000 one that hugs the contours
     #[arg(long, value_name = "L", default_value = "20", value_parser = parse_lambda, allow_hyphen_values = true)]
@@ -283,7 +288,14 @@ fn parse_point(text: &str) -> Result<Waypoint, String> {
             Some(("heading", value)) => waypoint.fixed.heading = Some(value.parse().map_err(explain)?),
             Some(("height", value)) => waypoint.fixed.height = Some(value.parse().map_err(explain)?),
             Some(("tangent", value)) => waypoint.fixed.tangent_length = Some(value.parse().map_err(explain)?),
-            _ => return Err(format!("after X,Y expected heading=DEGREES, height=M or tangent=M, not {part:?}")),
+            Some(("radius", value)) => waypoint.radius = Some(value.parse().map_err(explain)?),
+            Some(("plan", value)) => waypoint.leg.plan = Some(ValueEnum::from_str(value, true)?),
+            Some(("span", value)) => waypoint.leg.span = Some(ValueEnum::from_str(value, true)?),
+            _ => {
+                let known =
+                    "heading=DEGREES, height=M, tangent=M, radius=M, plan=routed|drawn or span=bridge|tunnel|none";
+                return Err(format!("after X,Y expected {known}, not {part:?}"));
+            }
         }
     }
     Ok(waypoint)

@@ -6,7 +6,7 @@ use std::path::Path;
 
 use crate::advice::{Note, Setting};
 use crate::quantity::units;
-use crate::road::{LaidRoad, Totals};
+use crate::road::{LaidRoad, Remedy, Totals};
 use crate::simulation::Prediction;
 use crate::solve::{RoadState, Solution};
 
@@ -28,6 +28,12 @@ pub fn summarise(solution: &Solution, path: &Path) {
         road.violations.iter().take(MAX_VIOLATIONS_SHOWN).for_each(|violation| tell(format!("  warning: {violation}")));
         if road.violations.len() > MAX_VIOLATIONS_SHOWN {
             tell(format!("  warning: and {} more", road.violations.len() - MAX_VIOLATIONS_SHOWN));
+        }
+        if let Some(remedies) = road.laid().map(|laid| &laid.remedies).filter(|remedies| !remedies.is_empty()) {
+            tell(format!(
+                "  It helps to allow {}",
+                remedies.iter().map(Remedy::to_string).collect::<Vec<_>>().join("; or ")
+            ));
         }
     }
     solution.moves.iter().for_each(|moved| tell(format!("moved: {}", printable(moved))));

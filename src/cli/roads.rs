@@ -25,7 +25,7 @@ pub fn route(args: RouteArgs) -> CommandResult {
     let mut document = Document::new(terrain);
     let mut road = document.new_road(args.from, args.to);
     (road.via, road.lambda, road.tolerance) = (args.via, args.lambda, args.tolerance);
-    (road.class, road.overrides) = (args.class, args.overrides);
+    (road.class, road.overrides, road.plan) = (args.class, args.overrides, args.plan);
     if args.no_structures {
         road.overrides.structures = Some(Structures::None);
     }

@@ -113,6 +113,10 @@ impl Cubic {
         2.0 * self.0[2] + 6.0 * t * self.0[3]
     }
 
+    pub fn jet(&self, t: f64) -> Jet {
+        Jet { position: self.position(t), velocity: self.velocity(t), acceleration: self.acceleration(t) }
+    }
+
     /// The unit direction of travel. Where the cubic stands still, the direction just beside that point.
     pub fn direction(&self, t: f64) -> DVec3 {
         let beside = if t < 0.5 { self.acceleration(t) } else { -self.acceleration(t) };

@@ -30,6 +30,7 @@
 mod arc_length;
 pub(crate) mod banded;
 pub(crate) mod bspline;
+pub(crate) mod fillet;
 pub(crate) mod fit;
 pub(crate) mod hermite;
 pub(crate) mod plan;

@@ -64,3 +64,19 @@ impl Walk<'_> {
         self.next
     }
 }
+
+/// The indices of the points that it takes to pass within `tolerance` of the rest, by Douglas and Peucker's method.
+/// `miss` gives how far the second of three points is from the line between the others.
+#[cfg(feature = "cli")]
+pub fn simplified(points: &[DVec2], tolerance: f64, miss: impl Fn([DVec2; 3]) -> f64) -> Vec<usize> {
+    let (mut kept, mut ahead) = (vec![0], Vec::from_iter((points.len() > 1).then(|| points.len() - 1)));
+    while let Some(&to) = ahead.last() {
+        let from = kept[kept.len() - 1];
+        let misses = (from + 1..to).map(|index| (index, miss([points[from], points[index], points[to]])));
+        match misses.max_by(|a, b| a.1.total_cmp(&b.1)).filter(|&(_, worst)| worst > tolerance) {
+            Some((index, _)) => ahead.push(index),
+            None => kept.extend(ahead.pop()),
+        }
+    }
+    kept
+}

@@ -6,6 +6,8 @@ use serde::{Deserialize, Serialize};
 use super::arc_length::{ArcLengthTable, Parameter};
 use super::hermite::{Cubic, Jet, Knot};
 
+const CLOSING_GAP_M: f64 = 0.05;
+
 /// A cubic Hermite spline in 3D, addressed by distance along it.
 ///
 /// Building one takes time in proportion to its knots; every lookup then takes constant time. Equal steps of
@@ -79,6 +81,11 @@ impl Spline {
     /// The length along the curve, in 3D.
     pub fn length(&self) -> f64 {
         self.table.length_m()
+    }
+
+    /// Whether it is a circuit, whose last knot is where its first is.
+    pub fn is_closed(&self) -> bool {
+        self.knots.len() > 2 && self.knots[0].point().distance(self.knots[self.knots.len() - 1].point()) < CLOSING_GAP_M
     }
 
     /// The point at a distance from the start.
@@ -182,6 +189,17 @@ impl Spline {
     pub(crate) fn distance_between(&self, from_m: f64, to_m: f64, share: f64) -> f64 {
         let (segment, [from, to]) = self.within_segment(from_m, to_m);
         self.distance_at(segment, from + share * (to - from))
+    }
+
+    /// The inverse of [`distance_between`](Self::distance_between).
+    pub(crate) fn share_between(&self, from_m: f64, to_m: f64, at_m: f64) -> f64 {
+        let (segment, [from, to]) = self.within_segment(from_m, to_m);
+        let at = self.table.parameter_at(at_m);
+        match at_m {
+            _ if at_m <= from_m || at.segment < segment => 0.0,
+            _ if at_m >= to_m || at.segment > segment => 1.0,
+            _ => (at.t - from) / (to - from),
+        }
     }
 
     /// The same curve on knots at these rising distances, which must include those of its own.

@@ -24,6 +24,10 @@ pub enum Command {
     SelectAll,
     ToggleLock,
     LayAfresh,
+    Split,
+    Join,
+    Reverse,
+    ToggleCircuit,
     TakeOffer,
     Rename,
     Copy,
@@ -54,6 +58,7 @@ const SHIFTED: Modifiers = Modifiers::COMMAND.plus(Modifiers::SHIFT);
 /// egui ignores an extra Shift, so shifted shortcuts come first. A command's first key is the one shown.
 pub const SHORTCUTS: &[(Modifiers, Key, Command)] = &[
     (Modifiers::SHIFT, Key::F, Command::FitSelection),
+    (Modifiers::SHIFT, Key::R, Command::Reverse),
     (Modifiers::SHIFT, Key::ArrowLeft, Command::Nudge([-10.0, 0.0])),
     (Modifiers::SHIFT, Key::ArrowRight, Command::Nudge([10.0, 0.0])),
     (Modifiers::SHIFT, Key::ArrowUp, Command::Nudge([0.0, 10.0])),
@@ -76,6 +81,10 @@ pub const SHORTCUTS: &[(Modifiers, Key, Command)] = &[
     (Modifiers::COMMAND, Key::V, Command::Paste),
     (Modifiers::COMMAND, Key::D, Command::Duplicate),
     (Modifiers::COMMAND, Key::R, Command::LayAfresh),
+    (Modifiers::COMMAND, Key::J, Command::Join),
+    (Modifiers::NONE, Key::Y, Command::Split),
+    (Modifiers::NONE, Key::O, Command::ToggleCircuit),
+    (Modifiers::NONE, Key::N, Command::Use(Tool::Pen)),
     (Modifiers::NONE, Key::F2, Command::Rename),
     (Modifiers::NONE, Key::Delete, Command::Delete),
     (Modifiers::NONE, Key::Backspace, Command::Delete),
@@ -154,6 +163,10 @@ impl Command {
             Self::ToggleLock => "Lock or unlock",
             Self::LayAfresh => "Lay afresh",
             Self::TakeOffer => "Take the better road",
+            Self::Split => "Split here",
+            Self::Join => "Join",
+            Self::Reverse => "Reverse",
+            Self::ToggleCircuit => "Close or open the circuit",
             Self::Rename => "Rename",
             Self::Copy => "Copy",
             Self::Paste => "Paste",
@@ -179,6 +192,7 @@ impl Command {
             Self::ListShortcuts => "Keys and mouse",
             Self::Use(Tool::Select) => "Select",
             Self::Use(Tool::Road) => "Road",
+            Self::Use(Tool::Pen) => "Pen",
             Self::Use(Tool::Sketch) => "Sketch",
             Self::Use(Tool::Place) => "Place",
             Self::Use(Tool::Zone) => "Zone",
@@ -200,7 +214,9 @@ impl Command {
             Self::Import(Wanted::Places) => {
                 "Add the points of a CSV, GeoJSON, GPX, KML or shapefile. A known name moves its place"
             }
-            Self::Import(Wanted::Roads) => "Add the roads of a roads.json, CSV, GeoJSON, GPX, KML or shapefile, locked",
+            Self::Import(Wanted::Roads) => {
+                "Add the roads of a roads.json, CSV, GeoJSON, GPX, KML, OpenStreetMap or shapefile"
+            }
             Self::Reload => {
                 "Read the heightmap and the masks again. Roads that still fit stay put, and the rest are repaired"
             }
@@ -219,6 +235,11 @@ impl Command {
             Self::ToggleLock => "A locked road never moves",
             Self::LayAfresh => "Forget the selected roads' shapes, and search for them again",
             Self::TakeOffer => "A fresh search found it. It is the green line on the map",
+            Self::Split => "Make two roads of the selected one, at the pointer or at its selected via point",
+            Self::Join => "Make one road of the two selected ones, at their nearest ends",
+            Self::Reverse => "Swap the selected road's start and end",
+            Self::ToggleCircuit => "Lead the selected road back to its start, or take that last leg away",
+            Self::Use(Tool::Pen) => "Draw a road corner by corner. Switchback gives it its heights",
             Self::Rename => "Type a new name in the list",
             Self::Copy => "Copy the selected places and roads, for this project or another",
             Self::Paste => "Add the copied places and roads at the pointer",

@@ -6,13 +6,14 @@ use std::sync::Arc;
 use glam::DVec2;
 
 use super::selection::Selection;
-use crate::project::{Anchor, Document, PlaceId, RoadId, ZoneId};
+use crate::project::{Anchor, Document, PlaceId, Road, RoadId, ZoneId};
 use crate::solve::GeometryEdit;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Tool {
     Select,
     Road,
+    Pen,
     Sketch,
     Place,
     Zone,
@@ -31,12 +32,17 @@ pub enum Gesture {
     Moving(Moving),
     /// The points clicked so far.
     Drawing(Vec<Anchor>),
+    Penning(Box<Penning>),
     Sketching(Sketching),
     /// Where the place brush last was.
     Scattering(DVec2),
     Painting(Painting),
     Shaping(Box<Shaping>),
     Locking(Box<Locking>),
+    /// In the profile.
+    Pinning(Pinning),
+    /// In the profile, from this distance along the selected road.
+    Stretching(f64),
 }
 
 /// A point that can be dragged.
@@ -53,6 +59,40 @@ pub enum Handle {
         road: RoadId,
         is_left: bool,
     },
+    /// Towards the centre of a drawn corner's arc. It is counted among the waypoints that are not locked stretches.
+    Radius {
+        road: RoadId,
+        stop: usize,
+    },
+    /// A click switches the leg between drawn and routed.
+    Leg {
+        road: RoadId,
+        leg: usize,
+    },
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Penning {
+    /// The corners so far, from the start.
+    pub clicked: Vec<Anchor>,
+    /// Where the next would go.
+    pub next: Option<Anchor>,
+    pub extends: Option<Extension>,
+}
+
+/// A road that the pen draws on from.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Extension {
+    pub road: Road,
+    pub is_from_start: bool,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Pinning {
+    /// The mark's own point.
+    pub at: DVec2,
+    /// The plot's range, which would otherwise run away from the pointer.
+    pub shown_m: RangeInclusive<f64>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -108,8 +148,17 @@ pub struct Locking {
 }
 
 impl Tool {
-    pub const ALL: [Self; 8] =
-        [Self::Select, Self::Road, Self::Sketch, Self::Place, Self::Zone, Self::Knots, Self::Lock, Self::Drive];
+    pub const ALL: [Self; 9] = [
+        Self::Select,
+        Self::Road,
+        Self::Pen,
+        Self::Sketch,
+        Self::Place,
+        Self::Zone,
+        Self::Knots,
+        Self::Lock,
+        Self::Drive,
+    ];
 }
 
 impl Gesture {

@@ -6,6 +6,10 @@ use glam::DVec2;
 pub struct Hover {
     /// The map position under the pointer.
     pub pointer: Option<DVec2>,
+    /// The last point that it was over, on the map or along the profile. A menu acts there.
+    pub last_point: DVec2,
+    /// Alt is down.
+    pub is_snapping_off: bool,
     pub is_over_scene: bool,
     /// The distance along the selected road, on the map and on the profile.
     pub map_m: Option<f64>,

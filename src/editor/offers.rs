@@ -57,7 +57,9 @@ impl Offers {
         let selected = design.selection.road_id().map(|id| design.whole_id(id));
         let in_hand = selected.into_iter().chain(moved.map(|moved| moved.id).filter(|&id| Some(id) != selected));
         let is_searched = |&id: &RoadId| {
-            solution.laid(id).is_some_and(|laid| laid.request.class.is_engineered && !laid.request.has_locks())
+            solution.laid(id).is_some_and(|laid| {
+                laid.request.class.is_engineered && !laid.request.has_locks() && !laid.request.is_drawn()
+            })
         };
         let roads: Vec<RoadId> = in_hand.filter(is_searched).take(if is_being_drawn { 1 } else { MAX_ROADS }).collect();
         let order = OfferOrder { document: Arc::clone(session.document()), solution: Same::of(solution), roads };

@@ -77,3 +77,8 @@ pub fn warning_sign(painter: &Painter, at: Pos2) {
     painter.add(Shape::convex_polygon(corners, theme::FAILED_ROAD, Stroke::new(1.2, Color32::WHITE)));
     painter.text(at, Align2::CENTER_CENTER, "!", FontId::proportional(12.0), Color32::WHITE);
 }
+
+pub fn diamond(painter: &Painter, centre: Pos2, reach: f32, fill: Color32) {
+    let corners = [Vec2::X, Vec2::Y, -Vec2::X, -Vec2::Y].map(|way| centre + reach * way);
+    painter.add(Shape::convex_polygon(corners.into(), fill, Stroke::new(1.6, Color32::WHITE)));
+}

@@ -3,6 +3,8 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
+use glam::DVec2;
+
 use crate::project::{PlaceId, RoadId, VehicleId, ZoneId};
 use crate::solve::{RoadSource, SolvedRoad};
 
@@ -25,6 +27,14 @@ pub enum Selection {
 pub struct Group {
     pub places: BTreeSet<PlaceId>,
     pub roads: BTreeSet<RoadId>,
+}
+
+/// Part of the selected road, between the points where it is nearest to these.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct SelectedStretch {
+    pub road: RoadId,
+    pub at: DVec2,
+    pub to: DVec2,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -56,7 +66,7 @@ impl Selection {
 
     /// A road's later parts count with it.
     pub fn has_solved(&self, road: &SolvedRoad) -> bool {
-        self.has_road(road.id) || matches!(road.source, RoadSource::Drawn(id) if self.has_road(id))
+        self.has_road(road.id) || matches!(road.source, RoadSource::Listed(id) if self.has_road(id))
     }
 
     pub fn group(&self) -> Group {

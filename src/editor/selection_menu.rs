@@ -13,6 +13,11 @@ pub fn selection_menu_ui(ui: &mut Ui, selection: &Selection, command: &mut Optio
     Command::Paste.item_ui(ui, true, command);
     Command::Duplicate.item_ui(ui, count > 0, command);
     ui.separator();
+    for own in [Command::Split, Command::Reverse, Command::ToggleCircuit] {
+        own.item_ui(ui, group.roads.len() == 1, command);
+    }
+    Command::Join.item_ui(ui, group.roads.len() == 2, command);
+    ui.separator();
     Command::LayAfresh.item_ui(ui, has_roads, command);
     Command::ToggleLock.item_ui(ui, has_roads, command);
     Command::FitSelection.item_ui(ui, count > 0, command);

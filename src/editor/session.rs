@@ -92,7 +92,7 @@ impl Session {
 
     /// False for a road that has just left the document, which the solution may still hold.
     pub fn is_current(&self, road: &SolvedRoad) -> bool {
-        !matches!(road.source, RoadSource::Drawn(id) if self.document().road(id).is_none())
+        !matches!(road.source, RoadSource::Listed(id) if self.document().road(id).is_none())
     }
 
     /// Hands the solver any change, and takes whatever it has finished. It never waits.

@@ -136,7 +136,12 @@ impl Trip {
     }
 
     pub fn has_arrived(&self) -> bool {
-        self.time_s >= self.drive.duration()
+        self.time_s >= self.drive.duration() && !self.is_lapping()
+    }
+
+    /// It goes round and round a circuit, so its duration is a flying lap.
+    pub fn is_lapping(&self) -> bool {
+        matches!(self.goal, Goal::EndOf(_)) && self.drive.course().is_closed()
     }
 
     fn still_fits(&self, solution: &Solution) -> bool {
@@ -239,11 +244,20 @@ impl TestDrive {
             new_goal = searches.wanted().map(|search| search.goal);
         }
         if *is_playing {
-            trip.time_s = (trip.time_s + elapsed_s).min(trip.drive.duration());
+            let (time_s, duration_s) = (trip.time_s + elapsed_s, trip.drive.duration());
+            trip.time_s = if trip.is_lapping() { time_s % duration_s } else { time_s.min(duration_s) };
             *is_playing = !trip.has_arrived() || searches.wanted().is_some();
         }
         let solution = Same::of(&design.session.solution);
         if trip.checked != solution && design.session.is_settled() && !trip.has_arrived() {
+            if let (Goal::EndOf(id), true, false) = (trip.goal, trip.is_lapping(), trip.still_fits(&solution)) {
+                let (time_s, was_playing) = (trip.time_s, *is_playing);
+                self.remove();
+                self.drive_road(id, design, settings);
+                self.trip.iter_mut().for_each(|trip| trip.time_s = time_s.min(trip.drive.duration()));
+                self.is_playing &= was_playing;
+                return problem;
+            }
             if !trip.still_fits(&solution) {
                 new_goal = Some(searches.wanted().map_or(trip.goal, |search| search.goal));
             }

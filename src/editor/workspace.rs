@@ -97,8 +97,9 @@ impl Workspace {
 
     /// The explorer's routes have a λ each, and the other cases have a picture of their own.
     pub fn shows_bound(&self) -> bool {
-        let has_other_picture =
-            self.tool == Tool::Drive || self.settings.shows_traffic() || matches!(self.gesture, Gesture::Drawing(_));
+        let has_other_picture = self.tool == Tool::Drive
+            || self.settings.shows_traffic()
+            || matches!(self.gesture, Gesture::Drawing(_) | Gesture::Penning(_));
         self.settings.shows_ellipses && self.explorer.routes.is_empty() && !has_other_picture
     }
 
@@ -118,10 +119,10 @@ impl Workspace {
         self.design.drop_stale_selection(self.tool);
     }
 
-    /// Takes back a drag or a half-drawn road. Returns whether there was one.
+    /// Takes back a drag or a half-drawn road, but keeps the pen's corners. Returns whether there was one.
     pub fn cancel_gesture(&mut self) -> bool {
         let is_editing = self.gesture.is_editing();
-        if is_editing {
+        if is_editing && !self.put_pen_down() {
             self.design.session.history.cancel_gesture();
             if let Gesture::Boxing(boxing) = std::mem::replace(&mut self.gesture, Gesture::Idle) {
                 self.design.selection = boxing.before;

@@ -5,7 +5,7 @@ use std::path::Path;
 use super::error::{ImportError, ImportProblem};
 use super::feature::Wanted;
 use super::tally::Tally;
-use super::{formats, places, reproject, roads};
+use super::{formats, lines, places, reproject, roads};
 use crate::project::{Document, Edit};
 use crate::quantity::units;
 use crate::solve::LoadedTerrain;
@@ -54,7 +54,11 @@ fn convert(
             units::count(layer.others.len(), "shape")
         ));
     }
-    reproject::onto_map(&mut layer, terrain, document.terrain.shift_m())?;
+    if layer.has_own_origin {
+        layer.notes.extend(lines::centre_on_map(&mut layer.roads, document.terrain.shift_m(), heights));
+    } else {
+        reproject::onto_map(&mut layer, terrain, document.terrain.shift_m())?;
+    }
     let mut tally = Tally { document: document.clone(), edits: Vec::new(), notes: layer.notes, skipped: Vec::new() };
     places::add(&layer.places, heights, &mut tally)?;
     let places = tally.edits.len();
@@ -66,7 +70,7 @@ fn convert(
     result.check_limits()?;
     let more = skipped.len().checked_sub(MAX_NAMED + 1).map(|more| format!("{} more left out", more + 1));
     let left_out = skipped.iter().take(MAX_NAMED).map(|problem| format!("left out: {problem}")).chain(more);
-    let counts = [(places, "place"), (edits.len() - places, "locked road")].into_iter().filter(|&(count, _)| count > 0);
+    let counts = [(places, "place"), (edits.len() - places, "road")].into_iter().filter(|&(count, _)| count > 0);
     Ok(Imported {
         contents: counts.map(|(count, noun)| units::count(count, noun)).collect::<Vec<_>>().join(" and "),
         edit: Edit::Several(edits),

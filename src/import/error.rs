@@ -39,7 +39,7 @@ pub enum ImportProblem {
     #[error("it would make over {} places, which is the limit; import fewer", Document::MAX_PLACES)]
     TooManyPlaces,
     #[error(
-        "it holds nothing of that kind; name a CSV, GeoJSON, GPX, KML, shapefile or roads.json file with points or lines in it"
+        "it holds nothing of that kind; name a CSV, GeoJSON, GPX, KML, OpenStreetMap, shapefile or roads.json file with points or lines in it"
     )]
     Nothing,
     #[error(

@@ -2,21 +2,22 @@
 
 use std::collections::BTreeSet;
 
-use glam::DVec2;
+use glam::{DVec2, DVec3};
 
 use crate::curve::Knot;
-use crate::road::Span;
 use crate::road::values::{Metres, Width};
+use crate::road::{Span, SpanChoice};
 use crate::terrain::Crs;
 
 /// No road is this far below the sea or above it, so such a value stands for a missing height.
 const HEIGHT_FILLS: [f64; 7] = [-9999.0, -32_767.0, -32_768.0, -99_999.0, -999_999.0, 32_767.0, 99_999.0];
+/// Values of a `bridge` or `tunnel` tag for a road that stays at ground level.
+const NO_SPAN: [&str; 7] = ["no", "false", "f", "n", "0", "building_passage", "avalanche_protector"];
 const FOOT_M: f64 = 0.3048;
 
 #[derive(Clone, Copy, Debug, PartialEq, clap::ValueEnum)]
 pub enum Wanted {
     Places,
-    /// They are locked
     Roads,
 }
 
@@ -28,6 +29,8 @@ pub struct FeatureSet {
     /// The title of each shape that is neither a point nor a line.
     pub others: Vec<String>,
     pub notes: BTreeSet<String>,
+    /// Its format says nothing of where on a map it lies.
+    pub has_own_origin: bool,
 }
 
 #[derive(Default)]
@@ -47,6 +50,10 @@ pub struct Attributes {
     pub class: Option<String>,
     pub width: Option<Width>,
     pub pad: Option<Metres>,
+    pub span: Option<SpanChoice>,
+    pub layer: Option<i8>,
+    /// Its points are metres out.
+    pub is_gps_track: bool,
 }
 
 pub struct PointFeature {
@@ -65,19 +72,27 @@ pub enum LineShape {
         knots: Vec<Knot>,
         spans: Option<Vec<Span>>,
     },
+    /// Close points of an exported spline, in exported coordinates.
+    Samples(Vec<DVec3>),
     Vertices(Vec<LinePoint>),
 }
 
 #[derive(Clone, Copy)]
 pub struct LinePoint {
     pub at: DVec2,
-    /// Without one, it lies on the ground.
     pub height_m: Option<f64>,
+    pub width_m: Option<f64>,
+    pub bank_percent: Option<f64>,
 }
 
 impl LinePoint {
     pub fn new(x: f64, y: f64, z: Option<f64>) -> Self {
-        Self { at: DVec2::new(x, y), height_m: z.filter(|z| z.abs() < 1e30 && !HEIGHT_FILLS.contains(z)) }
+        Self {
+            at: DVec2::new(x, y),
+            height_m: z.filter(|z| z.abs() < 1e30 && !HEIGHT_FILLS.contains(z)),
+            width_m: None,
+            bank_percent: None,
+        }
     }
 }
 
@@ -89,7 +104,7 @@ impl FeatureSet {
     /// From fields of any case, with their values as text.
     pub fn attributes(&mut self, fields: impl IntoIterator<Item = [String; 2]>) -> Attributes {
         let mut own = Attributes::default();
-        for [key, value] in fields {
+        for [key, value] in fields.into_iter().flat_map(unpacked) {
             let (key, value) = (key.to_lowercase(), value.trim());
             let is_understood = match key.as_str() {
                 _ if value.is_empty() => true,
@@ -102,6 +117,16 @@ impl FeatureSet {
                     own.pad = pad_m.try_into().ok();
                     own.pad.is_some() || pad_m == 0.0
                 }),
+                "bridge" | "tunnel" => {
+                    let span = if key == "bridge" { SpanChoice::Bridge } else { SpanChoice::Tunnel };
+                    own.span = own.span.or((!NO_SPAN.contains(&&*value.to_lowercase())).then_some(span));
+                    true
+                }
+                // Drawing programs have layers with names, which say nothing of height.
+                "layer" => {
+                    own.layer = value.parse::<f64>().ok().filter(|layer| layer.abs() <= 9.0).map(|layer| layer as i8);
+                    true
+                }
                 _ => true,
             };
             if !is_understood {
@@ -127,11 +152,17 @@ impl FeatureSet {
     }
 
     pub fn vertices_mut(&mut self) -> impl Iterator<Item = &mut LinePoint> {
-        self.roads.iter_mut().flat_map(|road| match &mut road.line {
-            LineShape::Vertices(vertices) => &mut vertices[..],
-            LineShape::Knots { .. } => &mut [],
-        })
+        self.roads.iter_mut().flat_map(LineFeature::vertices_mut)
     }
+}
+
+/// GDAL packs most of OpenStreetMap's tags into one field, as `"bridge"=>"yes","layer"=>"1"`.
+fn unpacked([key, value]: [String; 2]) -> Vec<[String; 2]> {
+    if key != "other_tags" {
+        return vec![[key, value]];
+    }
+    let pairs = value.trim_matches('"').split("\",\"").filter_map(|pair| pair.split_once("\"=>\""));
+    pairs.map(|(key, value)| [key.into(), value.into()]).collect()
 }
 
 /// A database pads a field with NULs.

@@ -112,6 +112,16 @@ impl Graph {
             }
         }
         nodes_along.sort_by(|a, b| a.distance_m.total_cmp(&b.distance_m));
+        // The two ends of a circuit are one node. It is the one that other roads have joined, if there is one.
+        if let ([first, .., last], true) = (&mut nodes_along[..], spline.is_closed())
+            && first.node != last.node
+        {
+            let (kept, spare) =
+                if self.graph[last.node].linear_refs.is_empty() { (first, last) } else { (last, first) };
+            if self.graph[spare.node].linear_refs.is_empty() {
+                self.graph.remove_node(std::mem::replace(&mut spare.node, kept.node));
+            }
+        }
         for &RoadNode { distance_m, node } in &nodes_along {
             self.graph[node].linear_refs.push(LinearRef { road, distance_m });
         }

@@ -64,6 +64,11 @@ impl Clipping {
             // A copy is a road of its own, however near the original runs.
             let mut road = Road { id: result.unused_road_id(), reuse: false, ..old.clone() };
             road.sketch.iter_mut().flat_map(|sketch| &mut sketch.points).for_each(|point| *point += by);
+            for mark in road.marks.iter_mut().map(|own| &mut own.mark) {
+                let rise_m = heights.height_at(mark.at + by) - heights.height_at(mark.at);
+                mark.height = mark.height.and_then(|old| units::rounded(f64::from(old) + rise_m, 2).try_into().ok());
+                mark.points_mut().for_each(|point| *point += by);
+            }
             for waypoint in road.waypoints_mut() {
                 match &mut waypoint.anchor {
                     Anchor::Point(at) | Anchor::OnRoad { at, .. } => *at += by,

@@ -1,5 +1,7 @@
 //! Changes to a document, as values. Applying one gives the edit that undoes it.
 
+use glam::DVec2;
+
 use super::{
     Anchor, ClassDefinition, Connect, Document, Exports, Fleet, LinkedFile, Place, PlaceId, Road, RoadId,
     TerrainSource, Zone, ZoneId,
@@ -208,6 +210,14 @@ impl Edit {
         }
         edits.push(Self::LastDeletedRoad(document.last_deleted_road_id.max(Some(id).filter(|id| !id.is_derived()))));
         Self::Several(edits)
+    }
+
+    /// The roads that end on one road end on another instead, wherever `applies` says so.
+    pub fn hand_over_branches(document: &Document, [old, new]: [RoadId; 2], applies: impl Fn(DVec2) -> bool) -> Self {
+        Self::Several(reanchor(document, |anchor| match *anchor {
+            Anchor::OnRoad { road, at } if road == old && applies(at) => Some(Anchor::OnRoad { road: new, at }),
+            _ => None,
+        }))
     }
 
     pub fn add_place(place: Place) -> Self {

@@ -31,6 +31,11 @@ pub(super) fn check(document: &Document) -> Result<(), Remark> {
         waypoint(&road.from, &field.key("from"))?;
         road.via.iter().enumerate().try_for_each(|(index, via)| waypoint(via, &field.item("via", index)))?;
         waypoint(&road.to, &field.key("to"))?;
+        for (index, own) in road.marks.iter().enumerate() {
+            coordinates([own.mark.at].into_iter().chain(own.mark.to).flat_map(|at| at.to_array()), || {
+                field.item("marks", index)
+            })?;
+        }
         road.sketch.iter().try_for_each(|sketch| points(&sketch.points, &field.key("sketch")))?;
     }
     for (index, zone) in document.zones.iter().enumerate() {

@@ -32,14 +32,15 @@ impl Road {
     }
 
     /// The road with just the marked segments of `alignment` locked. `stop_knots` has the knot at each of its waypoints,
-    /// and a plain point moves with its knot. Stretches end at via points, so that unlocking gives those back.
+    /// and a plain point moves with its knot, unless it is a drawn corner. Stretches end at via points, so that unlocking gives those back.
     pub fn locked_to(&self, alignment: &Alignment, stop_knots: &[usize], is_locked: &[bool]) -> Option<Self> {
         let mut road = self.unlocked();
         if stop_knots.len() != road.via.len() + 2 {
             return None;
         }
-        for (waypoint, &knot) in road.waypoints_mut().zip(stop_knots) {
-            if let Anchor::Point(point) = &mut waypoint.anchor {
+        let corners = road.corners();
+        for ((waypoint, &knot), is_corner) in road.waypoints_mut().zip(stop_knots).zip(corners) {
+            if let (Anchor::Point(point), false) = (&mut waypoint.anchor, is_corner) {
                 *point = alignment.spline.knots()[knot].point().xy();
             }
         }

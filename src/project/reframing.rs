@@ -52,6 +52,7 @@ fn reframed_road(mut road: Road, reframe: Reframe) -> Road {
         fixed.height = fixed.height.map(|old| reframe.height_m(old.into()).try_into().unwrap_or(old));
         fixed.heading = fixed.heading.map(|old| Heading::of(reframe.plan.transform_vector2(old.direction())));
         fixed.tangent_length = fixed.tangent_length.map(|old| reframed_length(old, reframe));
+        waypoint.radius = waypoint.radius.map(|old| reframed_length(old, reframe));
         match &mut waypoint.anchor {
             Anchor::Place(_) => {}
             Anchor::Point(point) | Anchor::OnRoad { at: point, .. } => *point = reframe.plan_point(*point),
@@ -62,6 +63,10 @@ fn reframed_road(mut road: Road, reframe: Reframe) -> Road {
                 }
             }
         }
+    }
+    for mark in road.marks.iter_mut().map(|own| &mut own.mark) {
+        mark.points_mut().for_each(|point| *point = reframe.plan_point(*point));
+        mark.height = mark.height.map(|old| reframe.height_m(old.into()).try_into().unwrap_or(old));
     }
     if let Some(sketch) = &mut road.sketch {
         sketch.points.iter_mut().for_each(|point| *point = reframe.plan_point(*point));

@@ -7,7 +7,7 @@ use std::hash::Hash;
 use serde::Deserialize;
 
 use super::field::{Field, Remark};
-use super::{Anchor, Document, LinkedFile, Road, Waypoint};
+use super::{Anchor, ArrivingLeg, Document, LinkedFile, Road, StoredMark, Waypoint};
 use crate::road::ClassValues;
 use crate::terrain::ReadOptions;
 
@@ -71,6 +71,17 @@ pub(super) fn warnings(document: &Document) -> Vec<Remark> {
         review.waypoint(&field.key("from"), &road.from);
         road.via.iter().enumerate().for_each(|(index, via)| review.waypoint(&field.item("via", index), via));
         review.waypoint(&field.key("to"), &road.to);
+        if road.from.leg != ArrivingLeg::default() {
+            review.warn(
+                &field.key("from"),
+                "no leg arrives at the start; give \"plan\" or \"span\" at the leg's far end",
+            );
+        }
+        for (index, StoredMark { mark, .. }) in road.marks.iter().enumerate() {
+            if mark.to.is_none() && (mark.grade.is_some() || mark.span.is_some() || mark.layer.is_some()) {
+                review.warn(&field.item("marks", index), "a grade, a span or a layer needs a stretch; add \"to\"");
+            }
+        }
     }
     if let Some(connect) = &document.connect {
         review.class(&top.key("connect").key("class"), connect.class.as_ref());

@@ -12,14 +12,17 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use super::stretch_fields::{StoredKnot, StoredSpan, StretchUnknown};
 use super::{RoadId, Unknown};
 use crate::curve::{Spline, SplineError};
-use crate::road::Span;
 use crate::road::values::{Heading, Height, Metres, TangentLength};
+use crate::road::{Plan, Span, SpanChoice};
 
 /// In a file it is a place's name, `[x, y]`, or an object with `place`, `at` or `knots`.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Waypoint {
     pub anchor: Anchor,
     pub fixed: Fixed,
+    /// Of a drawn corner.
+    pub radius: Option<Metres>,
+    pub leg: ArrivingLeg,
     pub(super) unknown: Unknown,
     stretch_unknown: StretchUnknown,
 }
@@ -30,6 +33,14 @@ pub struct Fixed {
     pub heading: Option<Heading>,
     pub height: Option<Height>,
     pub tangent_length: Option<Metres>,
+}
+
+/// What is asked of the leg that arrives at a waypoint.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct ArrivingLeg {
+    /// If not the road's own.
+    pub plan: Option<Plan>,
+    pub span: Option<SpanChoice>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -77,6 +88,15 @@ struct WaypointObject {
     #[serde(skip_serializing_if = "Option::is_none")]
     #[schemars(with = "Option<TangentLength>")]
     tangent_length: Option<Metres>,
+    /// The tightest radius of a drawn corner. By default, the class's.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    radius: Option<Metres>,
+    /// For the leg that arrives here. By default, the road's.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    plan: Option<Plan>,
+    /// For the leg that arrives here. A bridge or a tunnel is straight.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    span: Option<SpanChoice>,
     #[serde(flatten)]
     unknown: Unknown,
 }
@@ -104,7 +124,14 @@ impl Waypoint {
 
 impl From<Anchor> for Waypoint {
     fn from(anchor: Anchor) -> Self {
-        Self { anchor, fixed: Fixed::default(), unknown: Unknown::new(), stretch_unknown: StretchUnknown::default() }
+        Self {
+            anchor,
+            fixed: Fixed::default(),
+            radius: None,
+            leg: ArrivingLeg::default(),
+            unknown: Unknown::new(),
+            stretch_unknown: StretchUnknown::default(),
+        }
     }
 }
 
@@ -121,10 +148,16 @@ impl Serialize for Waypoint {
             heading,
             height,
             tangent_length,
+            radius: self.radius,
+            plan: self.leg.plan,
+            span: self.leg.span,
             unknown: self.unknown.clone(),
             ..WaypointObject::default()
         };
-        let is_plain = self.fixed == Fixed::default() && self.unknown.is_empty();
+        let is_plain = self.fixed == Fixed::default()
+            && self.radius.is_none()
+            && self.leg == ArrivingLeg::default()
+            && self.unknown.is_empty();
         match &self.anchor {
             Anchor::Place(name) if is_plain => return name.serialize(serializer),
             Anchor::Point(point) if is_plain => return point.serialize(serializer),
@@ -168,8 +201,20 @@ impl<'de> Visitor<'de> for WaypointVisitor {
     }
 
     fn visit_map<A: MapAccess<'de>>(self, map: A) -> Result<Waypoint, A::Error> {
-        let WaypointObject { place, road, at, knots, spans, heading, height, tangent_length, unknown } =
-            WaypointObject::deserialize(MapAccessDeserializer::new(map))?;
+        let WaypointObject {
+            place,
+            road,
+            at,
+            knots,
+            spans,
+            heading,
+            height,
+            tangent_length,
+            radius,
+            plan,
+            span,
+            unknown,
+        } = WaypointObject::deserialize(MapAccessDeserializer::new(map))?;
         let stretch_unknown =
             StretchUnknown::of(knots.as_deref().unwrap_or_default(), spans.as_deref().unwrap_or_default());
         let anchor = match (place, at, road, knots, spans) {
@@ -185,7 +230,14 @@ impl<'de> Visitor<'de> for WaypointVisitor {
                 ));
             }
         };
-        Ok(Waypoint { anchor, fixed: Fixed { heading, height, tangent_length }, unknown, stretch_unknown })
+        Ok(Waypoint {
+            anchor,
+            fixed: Fixed { heading, height, tangent_length },
+            radius,
+            leg: ArrivingLeg { plan, span },
+            unknown,
+            stretch_unknown,
+        })
     }
 }
 

@@ -6,10 +6,10 @@ use serde::{Deserialize, Serialize};
 use super::centreline::Centreline;
 use super::class::{Class, CrossingStyle};
 use super::neighbours::TOUCH_M;
+use super::sections::Sections;
 use super::span::{Span, SpanKind};
 use super::station::Station;
 use super::stop::Stop;
-use super::template::Template;
 use crate::curve::{Knot, Spline};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -22,8 +22,8 @@ pub struct Alignment {
 }
 
 impl Alignment {
-    pub fn station_at(&self, template: &Template, distance_m: f64) -> Station {
-        Station::on(&self.spline, &self.spans, template, distance_m)
+    pub fn station_at(&self, sections: &Sections, distance_m: f64) -> Station {
+        Station::on(&self.spline, &self.spans, sections, distance_m)
     }
 
     pub fn span_at(&self, distance_m: f64) -> Option<SpanKind> {
@@ -86,6 +86,19 @@ impl Alignment {
         Some(Self { spline: Spline::new(knots).ok()?, spans: spans.collect() })
     }
 
+    /// Whether it arrives back at its start in the direction in which it left.
+    pub fn is_seamless(&self) -> bool {
+        let [leaving, arriving] =
+            [0.0, self.spline.length()].map(|at_m| glam::DVec3::from(self.spline.tangent_at(at_m)));
+        self.spline.is_closed() && leaving.distance(arriving) < 1e-4
+    }
+
+    /// The same circuit from the knot at a distance.
+    pub fn started_at(&self, distance_m: f64) -> Option<Self> {
+        let (knot, last) = (self.spline.segment_at(distance_m + 1e-6), self.spline.knots().len() - 1);
+        self.between_knots(knot, last)?.followed_by(&self.between_knots(0, knot)?)
+    }
+
     /// The distance to the knot at each stop.
     pub fn stop_distances_m(&self, stops: &[Stop]) -> Vec<f64> {
         let mut knots = self.spline.knots().iter().zip(self.spline.knot_distances()).skip(1);
@@ -95,15 +108,14 @@ impl Alignment {
         [0.0].into_iter().chain(vias).chain([self.spline.length()]).collect()
     }
 
+    /// With the class's own cross-section.
     pub fn centreline(&self, class: &Class, stops: &[Stop]) -> Centreline {
+        self.centreline_with(&class.template().into(), class, stops)
+    }
+
+    pub(super) fn centreline_with(&self, sections: &Sections, class: &Class, stops: &[Stop]) -> Centreline {
         let shuns_level_crossings = class.crossings == CrossingStyle::Bridge;
-        Centreline::new(
-            self.spline.clone(),
-            &self.spans,
-            &class.template(),
-            self.stop_distances_m(stops),
-            shuns_level_crossings,
-        )
+        Centreline::new(self.spline.clone(), &self.spans, sections, self.stop_distances_m(stops), shuns_level_crossings)
     }
 
     /// What another piece of road must match in order to go on from here without a seam.

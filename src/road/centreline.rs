@@ -6,9 +6,9 @@ use glam::{DVec2, DVec3, Vec3Swizzles};
 use rstar::primitives::{GeomWithData, Line};
 use rstar::{AABB, RTree};
 
+use super::sections::Sections;
 use super::span::Span;
 use super::station::Station;
-use super::template::Template;
 use crate::curve::{Spline, plan};
 
 /// How far a segment may be from the curve.
@@ -49,12 +49,12 @@ impl Centreline {
     pub fn new(
         spline: Spline,
         spans: &[Span],
-        template: &Template,
+        sections: &Sections,
         waypoints_m: Vec<f64>,
         shuns_level_crossings: bool,
     ) -> Self {
         let mut vertices = Vec::new();
-        let mut add = |distance_m: f64| vertices.push(Station::on(&spline, spans, template, distance_m));
+        let mut add = |distance_m: f64| vertices.push(Station::on(&spline, spans, sections, distance_m));
         for pair in spline.knot_distances().windows(2) {
             let curvature_at =
                 |share: f64| spline.jet_at(pair[0] + share * (pair[1] - pair[0])).curvature_per_m().abs();

@@ -251,6 +251,7 @@ impl Class {
             max_earthwork_m: self.max_earthwork.0,
             vertical_curves: VerticalCurves::at_speed(self.speed_kmh()),
             is_grade_on_inner_edge: true,
+            may_cross_itself: false,
             width_m: self.width.0,
             // The upper leg's fill comes down to meet the top of the lower leg's cut.
             side_slope_run: self.cut_slope.0.midpoint(self.fill_slope.0),

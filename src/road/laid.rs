@@ -3,13 +3,16 @@
 use std::sync::{Arc, OnceLock};
 
 use super::alignment::Alignment;
-use super::audit::{Standard, Violation, ViolationPoint, inspect};
+use super::audit::{Standard, Violation, ViolationKind, ViolationPoint, inspect};
 use super::centreline::Centreline;
 use super::legs::{Leg, measure_legs};
+use super::mark::{Mark, PlacedMark};
 use super::metric::Lambda;
 use super::neighbours::TOUCH_M;
 use super::price::Price;
-use super::request::RoadRequest;
+use super::remedy::Remedy;
+use super::request::{Plan, RoadRequest};
+use super::sections::Sections;
 use super::stop::Stop;
 use super::summary::{Sampling, Summary};
 use crate::curve::Knot;
@@ -24,8 +27,11 @@ pub struct LaidRoad {
     pub legs: Vec<Arc<Leg>>,
     pub summary: Summary,
     pub price: Price,
-    /// The limits that its locked stretches break.
+    pub sections: Sections,
+    /// The limits that the designer's own geometry breaks.
     pub violations: Vec<Violation>,
+    /// For those, the mildest first.
+    pub remedies: Vec<Remedy>,
     centreline: OnceLock<Arc<Centreline>>,
     beyond_sketch_m: OnceLock<f64>,
 }
@@ -44,21 +50,26 @@ impl LaidRoad {
         legs: Vec<Arc<Leg>>,
         sampling: Sampling,
     ) -> Self {
-        let summary = Summary::of(&alignment, &request.class, terrain.heights(), sampling);
+        let sections = sections_of(request, &alignment);
+        let summary = Summary::of(&alignment, &request.class, &sections, terrain.heights(), sampling);
         Self {
             request: request.clone(),
             price: Price::of(&summary, &alignment.spans, &request.class, request.lambda, terrain),
             summary,
             alignment,
             legs,
+            sections,
             violations: Vec::new(),
+            remedies: Vec::new(),
             centreline: OnceLock::new(),
             beyond_sketch_m: OnceLock::new(),
         }
     }
 
     pub fn centreline(&self) -> &Arc<Centreline> {
-        self.centreline.get_or_init(|| Arc::new(self.alignment.centreline(&self.request.class, &self.request.stops)))
+        self.centreline.get_or_init(|| {
+            Arc::new(self.alignment.centreline_with(&self.sections, &self.request.class, &self.request.stops))
+        })
     }
 
     /// Its legs as another λ would bound them, if it kept this shape.
@@ -73,8 +84,36 @@ impl LaidRoad {
 
     /// The limits it breaks on ground that may have changed.
     pub fn violation_points(&self, terrain: &Terrain) -> Vec<ViolationPoint> {
-        inspect(terrain, &self.request, &self.alignment.spline, &self.alignment.spans, Standard::Drivable)
-            .violation_points
+        let (request, Alignment { spline, spans }) = (&self.request, &self.alignment);
+        let standard = if request.is_drawn() { Standard::AsNew } else { Standard::Drivable };
+        let mut points = inspect(terrain, request, spline, spans, standard).violation_points;
+        if !request.class.is_engineered && (request.has_drawn_legs() || request.has_profile_marks()) {
+            let is_bridged = |own: &ViolationPoint| {
+                own.kind == ViolationKind::Water && self.alignment.span_at(own.distance_m).is_some()
+            };
+            points.retain(|own| own.kind != ViolationKind::OffGround && !is_bridged(own));
+        }
+        points
+    }
+
+    pub fn flag_violations(&mut self, terrain: &Terrain) {
+        self.violations = Violation::gather([self.violation_points(terrain), self.lost_marks()].concat(), self.request.class.bend_m());
+    }
+
+    pub fn marks(&self) -> Vec<PlacedMark> {
+        self.request.marks_on(self.centreline())
+    }
+
+    /// The marks that it has moved away from.
+    fn lost_marks(&self) -> Vec<ViolationPoint> {
+        let placed: Vec<usize> = self.marks().iter().map(|own| own.index).collect();
+        let lost = self.request.marks.iter().enumerate().filter(|(index, _)| placed.binary_search(index).is_err());
+        let flag = |(_, mark): (_, &Mark)| ViolationPoint {
+            kind: ViolationKind::LostMark,
+            distance_m: self.centreline().project(mark.at).distance_m,
+            at: mark.at,
+        };
+        lost.map(flag).collect()
     }
 
     /// Why and how far it leaves its sketch, if it does.
@@ -130,4 +169,14 @@ impl LaidRoad {
     pub fn waypoint_distances_m(&self) -> Vec<f64> {
         self.alignment.stop_distances_m(&self.request.stops)
     }
+}
+
+fn sections_of(request: &RoadRequest, alignment: &Alignment) -> Sections {
+    let (template, has_marks) = (request.class.template(), request.marks.iter().any(Mark::shapes_section));
+    let is_drawn = request.legs.iter().any(|leg| leg.plan == Plan::Drawn || leg.is_drawn());
+    if !has_marks && !is_drawn && !alignment.spline.is_closed() {
+        return template.into();
+    }
+    let marks = has_marks.then(|| request.marks_on(&alignment.centreline(&request.class, &request.stops)));
+    Sections::eased(template, &alignment.spline, &marks.unwrap_or_default())
 }

@@ -57,7 +57,7 @@ pub fn measure_legs(
         let path: Vec<DVec2> = points.iter().map(|point| point.xy()).collect();
         let mut bound = DetourBound::new(terrain, &Incumbent { ends: [start, end], cost, leeway_m }, lambda);
         let is_unconstrained =
-            stops.len() == 2 && !request.has_locks() && pair.iter().all(|stop| *stop == stop.at.into());
+            stops.len() == 2 && !request.is_shaped_by_hand() && pair.iter().all(|stop| *stop == stop.at.into());
         bound.lemma_holds &=
             request.class.limits().is_none_or(|limits| is_unconstrained && bound.gradient <= limits.max_grade);
 

@@ -30,6 +30,8 @@ pub struct Limits {
     pub bridge: Option<SpanRule>,
     pub tunnel: Option<SpanRule>,
     pub crossings: Crossings,
+    /// On a bridge or in a tunnel. Only the designer may make it do so.
+    pub may_cross_itself: bool,
 }
 
 /// How a road gets across another.

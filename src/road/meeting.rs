@@ -77,6 +77,22 @@ pub fn meetings(own: &Centreline, other: &Centreline) -> Vec<Meeting> {
     found
 }
 
+/// Every point where a road crosses itself. `own` is the later passage.
+pub fn self_crossings(line: &Centreline) -> Vec<Meeting> {
+    let lap_m = if line.spline.is_closed() { line.spline.length() } else { f64::INFINITY };
+    let mut found: Vec<Meeting> = Vec::new();
+    for pair in line.vertices().windows(2) {
+        for (share, earlier_m) in line.crossings(pair[0].position.xy(), pair[1].position.xy()) {
+            let later_m = pair[0].distance_m + share * (pair[1].distance_m - pair[0].distance_m);
+            let is_new = found.iter().all(|known| (known.own.distance_m - later_m).abs() > 1.0);
+            if (1.0..lap_m - 1.0).contains(&(later_m - earlier_m)) && is_new {
+                found.extend(refine(line, line, [later_m, earlier_m]));
+            }
+        }
+    }
+    found
+}
+
 /// Newton's method, from where the segments cross to where the splines do.
 fn refine(own: &Centreline, other: &Centreline, [own_m, other_m]: [f64; 2]) -> Option<Meeting> {
     let mut meeting = Meeting { own: own.projection_at(own_m), other: other.projection_at(other_m) };

@@ -12,11 +12,14 @@ mod design_speed;
 mod laid;
 mod legs;
 mod limits;
+mod mark;
 mod meeting;
 mod metric;
 mod neighbours;
 mod price;
+mod remedy;
 mod request;
+mod sections;
 mod span;
 mod station;
 mod stop;
@@ -27,25 +30,27 @@ pub mod values;
 
 pub use alignment::Alignment;
 pub use audit::{
-    Audit, HEIGHT_SHARE, Standard, Violation, ViolationKind, ViolationPoint, audit, for_each_near_pair, inspect,
-    roads_near, violations_against,
+    ABUTMENT_SHARE, Audit, HEIGHT_SHARE, Standard, Violation, ViolationKind, ViolationPoint, audit, for_each_near_pair,
+    inspect, roads_near, violations_against,
 };
 pub use band::OffsetBand;
 pub use bound::{DetourBound, Ellipse, Incumbent};
 pub use centreline::{Centreline, Projection};
-pub use class::{BUILT_IN_CLASSES, Class, ClassValues, GEODESIC, Structures};
+pub use class::{BUILT_IN_CLASSES, Class, ClassValues, CrossingStyle, GEODESIC, Structures};
 pub use design_speed::VerticalCurves;
 pub use laid::LaidRoad;
 pub use legs::Leg;
 pub use limits::{Crossings, Limits, SpanRule};
-pub use meeting::{Meeting, Passage, meetings};
+pub use mark::{GradeRule, Mark, PlacedMark};
+pub use meeting::{Meeting, Passage, meetings, self_crossings};
 pub use metric::Lambda;
 pub use neighbours::{HEADROOM_M, KeepOut, Neighbours, TOUCH_M};
 pub use price::{CostWeights, Price, RecentTurning};
-pub use request::{LegRequest, LockedAlignment, RoadRequest, default_tolerance_m};
-pub use span::{Span, SpanKind};
+pub use remedy::{Loosening, Remedy};
+pub use request::{LegRequest, LockedAlignment, Plan, RoadRequest, default_tolerance_m};
+pub use span::{Span, SpanChoice, SpanKind};
 pub use station::Station;
-pub use stop::Stop;
+pub use stop::{Corner, CornerAnchor, Stop};
 pub use summary::{ProfilePoint, Sampling, Summary};
 pub use template::Template;
 pub use totals::Totals;

@@ -10,6 +10,39 @@ pub enum SpanKind {
     Tunnel,
 }
 
+/// What the designer wants along a stretch.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema, clap::ValueEnum))]
+#[serde(rename_all = "lowercase")]
+pub enum SpanChoice {
+    Bridge,
+    Tunnel,
+    /// Neither
+    None,
+}
+
+impl SpanChoice {
+    pub fn kind(self) -> Option<SpanKind> {
+        match self {
+            Self::Bridge => Some(SpanKind::Bridge),
+            Self::Tunnel => Some(SpanKind::Tunnel),
+            Self::None => None,
+        }
+    }
+
+    #[cfg(feature = "cli")]
+    pub fn usual_layer(self) -> i8 {
+        self.kind().map_or(0, SpanKind::usual_layer)
+    }
+}
+
+impl SpanKind {
+    /// Where the ground is layer 0.
+    pub fn usual_layer(self) -> i8 {
+        if self == Self::Bridge { 1 } else { -1 }
+    }
+}
+
 /// A bridge or a tunnel, by distances along the road.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]

@@ -2,8 +2,9 @@
 
 use glam::{DVec2, DVec3, Vec3Swizzles};
 
+use super::sections::Sections;
 use super::span::{Span, SpanKind};
-use super::template::{CrossSection, Template};
+use super::template::CrossSection;
 use crate::curve::Spline;
 
 /// The inner edge of a bend stops at this share of the way to the bend's centre, or it would fold over.
@@ -24,7 +25,7 @@ pub struct Station {
 }
 
 impl Station {
-    pub fn on(spline: &Spline, spans: &[Span], template: &Template, distance_m: f64) -> Self {
+    pub fn on(spline: &Spline, spans: &[Span], sections: &Sections, distance_m: f64) -> Self {
         let jet = spline.jet_at(distance_m);
         let tangent = jet.velocity.try_normalize().unwrap_or_else(|| spline.tangent_at(distance_m).into());
         let curvature_per_m = if jet.curvature_per_m().is_finite() { jet.curvature_per_m() } else { 0.0 };
@@ -34,7 +35,7 @@ impl Station {
             forward: tangent.xy().normalize_or(DVec2::X),
             grade: tangent.z / tangent.xy().length().max(1e-9),
             curvature_per_m,
-            section: template.section(curvature_per_m),
+            section: sections.at(distance_m, curvature_per_m),
             span: Span::kind_at(spans, distance_m),
         }
     }

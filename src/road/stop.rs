@@ -19,11 +19,38 @@ pub struct Stop {
     pub grade: Option<f64>,
     /// Where it continues a locked stretch.
     pub curvature_per_m: Option<f64>,
+    pub corner: Corner,
+}
+
+/// How a drawn road turns at a stop.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Corner {
+    /// If not the tightest that its class allows.
+    pub radius_m: Option<f64>,
+    pub anchor: CornerAnchor,
+}
+
+/// A bend passes inside a free corner, and through any other.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum CornerAnchor {
+    #[default]
+    Free,
+    Place,
+    Road,
 }
 
 impl From<DVec2> for Stop {
     fn from(at: DVec2) -> Self {
-        Self { at, heading: None, height_m: None, tangent_m: None, pad_m: 0.0, grade: None, curvature_per_m: None }
+        Self {
+            at,
+            heading: None,
+            height_m: None,
+            tangent_m: None,
+            pad_m: 0.0,
+            grade: None,
+            curvature_per_m: None,
+            corner: Corner::default(),
+        }
     }
 }
 

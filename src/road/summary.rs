@@ -6,6 +6,7 @@ use glam::Vec3Swizzles;
 
 use super::alignment::Alignment;
 use super::class::Class;
+use super::sections::Sections;
 use super::station::Station;
 use super::template::{CutAndFill, Template};
 use crate::terrain::Heightmap;
@@ -54,13 +55,19 @@ pub struct Summary {
 }
 
 impl Summary {
-    pub fn of(alignment: &Alignment, class: &Class, heights: &Heightmap, sampling: Sampling) -> Self {
+    pub fn of(
+        alignment: &Alignment,
+        class: &Class,
+        sections: &Sections,
+        heights: &Heightmap,
+        sampling: Sampling,
+    ) -> Self {
         let (length_m, template) = (alignment.spline.length(), class.template());
         let max_stations = if sampling == Sampling::Fine { 6000.0 } else { 1500.0 };
         let step_m =
             (heights.detail_m() / 2.0).min(class.min_radius.0 / 8.0).clamp(length_m / max_stations, length_m / 64.0);
         let point = |distance_m: f64| {
-            let station = alignment.station_at(&template, distance_m);
+            let station = alignment.station_at(sections, distance_m);
             ProfilePoint { station, ground_m: heights.height_at(station.position.xy()) }
         };
         let stations: Vec<ProfilePoint> = alignment.spline.stations(step_m).map(point).collect();

@@ -83,6 +83,7 @@ quantity!(Coordinate, "a coordinate in metres", -1e10..=1e10, " m");
 quantity!(Grade, "a grade in percent", 0.01..=1000.0, "%");
 quantity!(DesignSpeed, "a speed in km/h", 1.0..=400.0, " km/h");
 quantity!(Bank, "a bank in percent", 0.0..=100.0, "%");
+quantity!(SignedBank, "a bank in percent", -100.0..=100.0, "%");
 quantity!(Cost, "a multiple of a plain road's cost", 1.0..=1000.0, "×");
 quantity!(SideSlope, "a number of metres across for each metre up", 0.01..=100.0, " : 1");
 quantity!(Heading, "a compass heading in degrees", -360.0..=360.0, "°");

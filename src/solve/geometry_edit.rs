@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use glam::Vec3Swizzles;
+use glam::{DVec2, Vec3Swizzles};
 
 use super::resolve::RoadSource;
 use super::solution::{Solution, SolvedRoad};
@@ -13,9 +13,9 @@ use crate::road::{Alignment, Span, TOUCH_M};
 /// A road in the designer's hands.
 #[derive(Clone, Debug, PartialEq)]
 pub struct GeometryEdit {
-    road: Road,
+    pub(super) road: Road,
     /// The other part of a road that was in two, which becomes a road of its own.
-    sibling: Option<Road>,
+    pub(super) sibling: Option<Road>,
     pub alignment: Alignment,
     /// The knot at each waypoint.
     stop_knots: Vec<usize>,
@@ -27,7 +27,7 @@ impl Solution {
     /// The document's road, or the one that `connect` stands for.
     pub fn intent_of(&self, document: &Document, solved: &SolvedRoad) -> Option<Road> {
         match solved.source {
-            RoadSource::Drawn(id) => document.road(id).cloned(),
+            RoadSource::Listed(id) => document.road(id).cloned(),
             RoadSource::Connected([from, to]) => Some(document.connect.as_ref()?.road(
                 solved.id,
                 [document.place(from)?, document.place(to)?],
@@ -94,6 +94,24 @@ impl GeometryEdit {
         self.road.unlocked().locked_to(&self.alignment, &self.stop_knots, &self.is_locked)
     }
 
+    /// Another road, which runs along this one from `from_m` on and passes `stops`, locked where this one is.
+    pub(super) fn locked_alike(
+        &self,
+        road: &Road,
+        alignment: &Alignment,
+        from_m: f64,
+        stops: &[DVec2],
+    ) -> Option<Road> {
+        let knots_m = alignment.spline.knot_distances();
+        let is_locked =
+            |pair: &[f64]| self.is_locked[self.alignment.spline.segment_at(from_m + pair[0].midpoint(pair[1]))];
+        let stops_m = alignment.stop_distances_m(&stops.iter().map(|&at| at.into()).collect::<Vec<_>>());
+        let stop_knots: Vec<usize> =
+            stops_m.iter().map(|&at_m| knots_m.partition_point(|&knot_m| knot_m < at_m)).collect();
+        let locked = road.locked_to(alignment, &stop_knots, &knots_m.windows(2).map(is_locked).collect::<Vec<_>>())?;
+        Some(if self.road.spans_freely() { locked.with_free_spans() } else { locked })
+    }
+
     pub fn lock_all(&mut self) {
         self.is_locked.fill(true);
     }
@@ -101,7 +119,9 @@ impl GeometryEdit {
     /// Locks or frees every segment that a range of distances touches, and the whole of any span among them.
     pub fn set_locked(&mut self, range_m: RangeInclusive<f64>, is_locked: bool) {
         let segments = self.segments_in(range_m);
-        self.is_locked[segments].fill(is_locked);
+        // A gap in a drawn road would have no corners to be drawn from.
+        let is_drawn = self.road.drawn_legs().any(|is_drawn| is_drawn);
+        if is_drawn { &mut self.is_locked[..] } else { &mut self.is_locked[segments] }.fill(is_locked);
     }
 
     pub fn segments_in(&self, range_m: RangeInclusive<f64>) -> RangeInclusive<usize> {

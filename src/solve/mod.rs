@@ -10,6 +10,7 @@ mod offer;
 mod resolve;
 mod schedule;
 mod solution;
+mod splice;
 mod sweep;
 mod terrain;
 #[cfg(test)]
@@ -25,6 +26,7 @@ pub use offer::Offer;
 pub use resolve::{RoadProblem, RoadSource};
 pub use schedule::solve;
 pub use solution::{FailedRoad, RoadState, Solution, SolvedRoad};
+pub use splice::Splice;
 pub use sweep::{Alternative, SWEPT_LAMBDAS, sweep};
 pub use terrain::{ClassTerrain, LoadedTerrain, ZonedTerrain};
 pub use worker::{Job, SolveError, Worker};

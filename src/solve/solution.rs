@@ -143,7 +143,7 @@ impl Solution {
     /// The runs of other roads that a road's trip uses.
     pub fn shared_runs(&self, document: &Document, source: RoadSource) -> Vec<RoadRange> {
         let ends = match source {
-            RoadSource::Drawn(id) => {
+            RoadSource::Listed(id) => {
                 document.road(id).map(|road| [&road.from, &road.to].map(|end| document.locate(&end.anchor)))
             }
             RoadSource::Connected(places) => Some(places.map(|id| document.place(id).map(|place| place.at))),

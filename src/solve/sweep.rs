@@ -74,7 +74,7 @@ pub fn sweep(
     let (found, cache) = (Mutex::new(Vec::new()), &cache.without(road.id));
     SWEPT_LAMBDAS.par_iter().with_max_len(1).filter_map(|&value| Lambda::new(value).ok()).for_each(|lambda| {
         let (mut document, mut road) = (document.clone(), road.clone());
-        let source = RoadSource::Drawn(road.id);
+        let source = RoadSource::Listed(road.id);
         road.lambda = lambda;
         Edit::put_road(&document, road).apply(&mut document);
         let Ok(solution) = solve(&document, zoned, cache, Effort::Full, &task.subtask()) else { return };

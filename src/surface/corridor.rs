@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use glam::{DVec2, FloatExt, Vec3Swizzles};
 
 use super::pad::Pad;
-use crate::road::{LaidRoad, SpanKind, Station, Template};
+use crate::road::{LaidRoad, SpanKind, Station};
 
 /// How far a straight piece between two stations may be from the curve.
 const SAG_M: f64 = 0.008;
@@ -15,7 +15,6 @@ const MAX_STATIONS: f64 = 2e6;
 
 pub struct Corridor<'a> {
     pub road: &'a LaidRoad,
-    template: Template,
     pub(super) class_index: usize,
     pub(super) twists: Vec<Twist>,
     /// Where a junction's patch takes the place of the ribbon. They are in order, and apart.
@@ -51,7 +50,6 @@ impl<'a> Corridor<'a> {
         };
         Self {
             road,
-            template: road.request.class.template(),
             class_index,
             twists: pads.iter().filter_map(on_pad).collect(),
             cuts: Vec::new(),
@@ -65,7 +63,7 @@ impl<'a> Corridor<'a> {
 
     /// Its class's, which bends add to.
     pub(super) fn width_m(&self) -> f64 {
-        self.template.width_m
+        self.road.request.class.width.into()
     }
 
     pub(super) fn half_width_m(&self) -> f64 {
@@ -73,10 +71,12 @@ impl<'a> Corridor<'a> {
     }
 
     pub fn station_at(&self, distance_m: f64) -> Station {
-        let mut station = self.road.alignment.station_at(&self.template, distance_m);
+        let mut station = self.road.alignment.station_at(&self.road.sections, distance_m);
         let (mut bank_sum, mut weight_sum, mut own_share) = (0.0, 0.0, 1.0_f64);
         for Twist { at_m, gradient, reach_m: [full_m, gone_m] } in &self.twists {
-            let weight = (gone_m - (distance_m - at_m).abs()).smoothstep(0.0, gone_m - full_m);
+            let lap_m = if self.road.alignment.spline.is_closed() { self.length_m() } else { f64::INFINITY };
+            let apart_m = (distance_m - at_m).abs().min(lap_m - (distance_m - at_m).abs());
+            let weight = (gone_m - apart_m).smoothstep(0.0, gone_m - full_m);
             bank_sum -= weight * gradient.dot(station.left());
             weight_sum += weight;
             own_share = own_share.min(1.0 - weight);

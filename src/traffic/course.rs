@@ -78,7 +78,7 @@ impl Course {
         })
     }
 
-    pub(super) fn is_closed(&self) -> bool {
+    pub(crate) fn is_closed(&self) -> bool {
         self.is_closed
     }
 
@@ -122,13 +122,19 @@ fn rounded(pieces: &[Piece], is_lap: bool) -> Vec<Piece> {
     let mut trims_m = vec![[0.0; 2]; pieces.len()];
     for (index, next) in (0..pieces.len()).filter_map(|index| Some((index, after(index)?))) {
         let room_m = 0.45 * pieces[index].length_m().min(pieces[next].length_m());
-        let corner_m = pieces[index].corner_m(&pieces[next]).min(room_m);
+        let corner_m = if pieces[index].laps_into(&pieces[next]) {
+            0.0
+        } else {
+            pieces[index].corner_m(&pieces[next]).min(room_m)
+        };
         (trims_m[index][1], trims_m[next][0]) = (corner_m, corner_m);
     }
     let with_turn = |index: usize| {
         let (piece, [start_m, corner_m]) = (&pieces[index], trims_m[index]);
         let end_m = piece.length_m() - corner_m;
-        let turn = after(index).and_then(|next| turn(piece.pose_at(end_m), pieces[next].pose_at(corner_m), corner_m));
+        let turn = after(index)
+            .filter(|_| corner_m > 0.0)
+            .and_then(|next| turn(piece.pose_at(end_m), pieces[next].pose_at(corner_m), corner_m));
         [piece.between(start_m, end_m)].into_iter().chain(turn.map(Piece::free))
     };
     (0..pieces.len()).flat_map(with_turn).collect()

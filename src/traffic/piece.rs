@@ -107,6 +107,14 @@ impl Piece {
             && (self.to_m - next.from_m).abs() < MIN_RUN_M
     }
 
+    /// Whether the next goes straight on from it across the seam of a circuit.
+    pub(super) fn laps_into(&self, next: &Self) -> bool {
+        let (end, start) = (self.pose_at(self.length_m()), next.pose_at(0.0));
+        self.road().zip(next.road()).is_some_and(|(own, other)| Arc::ptr_eq(own, other))
+            && end.position.distance(start.position) < 1e-3
+            && end.forward.distance(start.forward) < 1e-3
+    }
+
     /// Takes in a piece that it [`goes_on_as`](Self::goes_on_as).
     pub(super) fn absorb(&mut self, next: &Self) {
         self.to_m = next.to_m;

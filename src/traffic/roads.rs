@@ -150,7 +150,7 @@ impl TryFrom<RoadsInput> for Roads {
             roads.lines.add_line(Arc::new(Centreline::new(
                 road.knots,
                 &road.spans,
-                &Template::ribbon(road.width),
+                &Template::ribbon(road.width).into(),
                 ends_m,
                 false,
             )));

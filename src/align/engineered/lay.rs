@@ -3,6 +3,7 @@
 use super::problem::AlignmentProblem;
 use super::remedies::find_remedies;
 use crate::align::context::RouteContext;
+use crate::align::drawn::straight_through;
 use crate::align::error::{NoRoute, RoadError, WaypointRole};
 use crate::align::start::Start;
 use crate::road::{Alignment, LaidRoad, Limits, RoadRequest, Stop};
@@ -70,6 +71,9 @@ fn search(
         }
     };
     let mut outcome = problem.search_in_turn(&budgets[..if is_last_resort { 4 } else { 2 }], task, report_setback)?;
+    if outcome.is_err() && let Some(straight) = straight_through(context, request)? {
+        return Ok(straight);
+    }
     // The way round what a dear span crosses may lie beyond the ground that was searched.
     if let Ok(found) = &outcome
         && let price = problem.price_of(found)

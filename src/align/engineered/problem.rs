@@ -80,7 +80,8 @@ impl<'a> AlignmentProblem<'a> {
     }
 
     pub fn price_of(&self, alignment: &Alignment) -> Price {
-        let summary = Summary::of(alignment, &self.class, self.terrain.heights(), Sampling::Fine);
+        let summary =
+            Summary::of(alignment, &self.class, &self.class.template().into(), self.terrain.heights(), Sampling::Fine);
         Price::of(&summary, &alignment.spans, &self.class, self.costs.lambda, self.terrain)
     }
 

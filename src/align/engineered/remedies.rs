@@ -5,9 +5,8 @@ use rayon::prelude::*;
 use super::problem::AlignmentProblem;
 use crate::align::context::RouteContext;
 use crate::align::error::RoadError;
-use crate::align::remedy::{Loosening, Remedy};
 use crate::quantity::units;
-use crate::road::{Class, RoadRequest, Stop, Structures};
+use crate::road::{Class, Loosening, Remedy, RoadRequest, Stop, Structures};
 use crate::route::{Blockage, NoTrack, SearchBudget};
 use crate::task::Cancelled;
 

@@ -120,11 +120,16 @@ fn needs_idle_files(command: Command) -> bool {
 
 fn run_in(workspace: &mut Workspace, command: Command, ctx: &Context, notices: &mut Notices) {
     let (design, metres_per_point) = (&mut workspace.design, workspace.camera.metres_per_point());
+    let refuse = |reason: &str| notices.post(Severity::Warning, reason);
     match command {
         Command::Undo => notices.tell_of_history(design.session.undo().map(|change| format!("undid {change}"))),
         Command::Redo => notices.tell_of_history(design.session.redo().map(|change| format!("redid {change}"))),
         Command::Delete => design.delete_selection(),
         Command::LayAfresh => design.lay_selection_afresh(),
+        Command::Split => design.split_road(workspace.hover.last_point).unwrap_or_else(refuse),
+        Command::Join => design.join_roads().unwrap_or_else(refuse),
+        Command::Reverse => design.reverse_road().unwrap_or_else(refuse),
+        Command::ToggleCircuit => design.close_or_open_road().unwrap_or_else(refuse),
         Command::TakeOffer => workspace.offers.take(design),
         Command::Rename => (design.is_renaming, workspace.settings.side_tab) = (true, SideTab::Design),
         Command::Copy => design
@@ -145,6 +150,7 @@ fn run_in(workspace: &mut Workspace, command: Command, ctx: &Context, notices: &
             design.move_selection(&Arc::clone(design.session.document()), DVec2::from(points.map(f64::from)) * step_m);
         }
         Command::Cancel if workspace.test_drive.remove() => {}
+        Command::Cancel if design.stretch.take().is_some() => {}
         Command::Cancel => design.selection = Selection::Nothing,
         Command::SelectAll => design.select_all(),
         Command::ToggleLock => design.toggle_lock(),

@@ -36,7 +36,7 @@ impl Editor {
             .show(ui, |ui| panels::tools_ui(ui, workspace.tool, command));
         let side = Panel::right("inspector")
             .default_size(if ui.available_width() < 1100.0 { 300.0 } else { 316.0 })
-            .size_range(300.0..=480.0);
+            .size_range(300.0..=(ui.available_width() - 660.0).clamp(300.0, 480.0));
         side.show(ui, |ui| panels::side_ui(ui, workspace, command));
         Panel::top("views").show(ui, |ui| panels::view_bar_ui(ui, workspace, command));
         panels::dock_ui(ui, workspace);

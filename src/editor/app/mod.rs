@@ -179,7 +179,11 @@ impl Editor {
         let Workspace { design, settings, gesture, explorer, offers, traffic, test_drive, .. } = workspace;
         design.refresh();
         explorer.update(design, settings.dock == Some(Dock::Explorer));
-        offers.update(design, matches!(gesture, Gesture::Drawing(_)), settings.dock != Some(Dock::Explorer));
+        offers.update(
+            design,
+            matches!(gesture, Gesture::Drawing(_) | Gesture::Penning(_)),
+            settings.dock != Some(Dock::Explorer),
+        );
         traffic.update(design, settings, elapsed_s);
         if let Some(no_way) = test_drive.update(design, settings, elapsed_s) {
             self.notices.post(Severity::Warning, no_way);

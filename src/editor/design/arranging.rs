@@ -16,7 +16,7 @@ impl Design {
             before.roads.iter().filter(|road| selection.has_road(road.id) && !road.has_locks()).cloned().collect();
         let only_via = if let Selection::Road { via, .. } = selection { *via } else { None };
         let mut points: Vec<&mut DVec2> = places.iter_mut().map(|place| &mut place.at).collect();
-        for Road { from, via, to, sketch, .. } in &mut roads {
+        for Road { from, via, to, sketch, marks, .. } in &mut roads {
             for (index, waypoint) in via.iter_mut().chain([from, to]).enumerate() {
                 if let Anchor::Point(at) | Anchor::OnRoad { at, .. } = &mut waypoint.anchor
                     && only_via.is_none_or(|only| only == index)
@@ -24,6 +24,7 @@ impl Design {
                     points.push(at);
                 }
             }
+            points.extend(marks.iter_mut().filter(|_| only_via.is_none()).flat_map(|own| own.mark.points_mut()));
             points.extend(sketch.iter_mut().filter(|_| only_via.is_none()).flat_map(|sketch| &mut sketch.points));
         }
         let extent_m = self.session.terrain().heights().extent_m();

@@ -2,7 +2,9 @@
 
 mod arranging;
 mod locking;
+mod marking;
 mod selecting;
+mod splicing;
 mod tuning;
 
 use std::sync::Arc;
@@ -10,11 +12,12 @@ use std::sync::Arc;
 use rustc_hash::FxHashSet;
 
 use super::background::Same;
-use super::selection::{SelectedKnot, Selection};
+use super::selection::{SelectedKnot, SelectedStretch, Selection};
 use super::session::Session;
 use crate::project::{Edit, Place, Road, RoadId};
 use crate::road::LaidRoad;
 use crate::solve::{GeometryEdit, RoadSource, Solution, SolvedRoad};
+pub use marking::mark_point;
 pub use tuning::BeforeTuning;
 
 pub struct Design {
@@ -22,6 +25,8 @@ pub struct Design {
     pub selection: Selection,
     /// While the knot tool is in use.
     pub knot: Option<SelectedKnot>,
+    /// Dragged out in the profile.
+    pub stretch: Option<SelectedStretch>,
     /// The selected road's or place's name is being typed in its list.
     pub is_renaming: bool,
     before_tuning: Option<BeforeTuning>,
@@ -39,7 +44,7 @@ struct WholeRoad {
 impl Design {
     pub fn new(session: Session) -> Self {
         let selection = session.document().roads.first().map_or(Selection::Nothing, |road| Selection::road(road.id));
-        Self { session, selection, knot: None, is_renaming: false, before_tuning: None, whole: None }
+        Self { session, selection, knot: None, stretch: None, is_renaming: false, before_tuning: None, whole: None }
     }
 
     /// Brings what is derived from the selection up to date.
@@ -49,6 +54,7 @@ impl Design {
             self.whole =
                 selected.map(|id| WholeRoad { road: solution.whole(id), first_part: self.whole_id(id), solution, id });
         }
+        self.stretch.take_if(|stretch| Some(stretch.road) != selected);
         self.forget_outdated_tuning();
     }
 
@@ -86,7 +92,7 @@ impl Design {
     /// The road that this is, or is the later part of.
     pub fn whole_id(&self, id: RoadId) -> RoadId {
         match self.session.solution.road(id).map(|road| road.source) {
-            Some(RoadSource::Drawn(whole)) => whole,
+            Some(RoadSource::Listed(whole)) => whole,
             _ => id,
         }
     }

@@ -25,7 +25,7 @@ impl Design {
     pub(super) fn selected_whole_roads(&self) -> BTreeSet<RoadId> {
         let mut ids = self.selection.group().roads;
         for road in &self.session.solution.roads {
-            if let RoadSource::Drawn(whole) = road.source
+            if let RoadSource::Listed(whole) = road.source
                 && whole != road.id
                 && ids.remove(&road.id)
             {
@@ -73,6 +73,11 @@ impl Design {
             {
                 self.apply_geometry_edit(&geometry_edit);
             }
+            return;
+        }
+        if self.stretch.is_some() {
+            self.clear_stretch();
+            self.stretch = None;
             return;
         }
         let (road, document) = (self.selected_road(), self.session.document());

@@ -85,10 +85,11 @@ impl Design {
     pub fn lambda_obstacle(&self) -> Option<&'static str> {
         let is_fixed = |laid: &Arc<LaidRoad>| laid.request.has_locks() && !laid.locked_segments().contains(&false);
         let mut parts = self.selected_parts().peekable();
+        let is_drawn = self.selected_parts().any(|laid| laid.request.is_drawn());
         if self.selection.group().roads.is_empty() {
             Some("Select a road to tune it")
-        } else if parts.peek().is_some() && parts.all(is_fixed) {
-            Some("It is locked, so λ can't move it")
+        } else if parts.peek().is_some() && parts.all(|laid| is_fixed(laid) || laid.request.is_drawn()) {
+            Some(if is_drawn { "It is drawn, so λ can't move it" } else { "It is locked, so λ can't move it" })
         } else {
             None
         }

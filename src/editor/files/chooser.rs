@@ -186,8 +186,10 @@ fn show_native(ctx: &Context, purpose: Purpose, suggested: &Path) -> Receiver<Na
         None if purpose == Purpose::ExportFolder => Box::pin(dialog.set_directory(suggested).pick_folder()),
         None => {
             let dialog = match purpose {
-                Purpose::Import(_) => dialog
-                    .add_filter("Places and roads", &["json", "geojson", "csv", "gpx", "kml", "kmz", "shp", "zip"]),
+                Purpose::Import(_) => dialog.add_filter(
+                    "Places and roads",
+                    &["json", "geojson", "csv", "gpx", "kml", "kmz", "osm", "shp", "zip"],
+                ),
                 Purpose::Link(Linked::Picture) => dialog.add_filter("Pictures", &["png", "jpg", "jpeg"]),
                 Purpose::Link(_) | Purpose::Locate => dialog.add_filter("Heightmaps and masks", &HEIGHTMAP_EXTENSIONS),
                 _ => dialog.add_filter("Projects and heightmaps", &[&[EXTENSION][..], &HEIGHTMAP_EXTENSIONS].concat()),

@@ -76,7 +76,7 @@ impl Subject<'_> {
         }
         let is_still = self.shows_bound && session.is_settled() && !session.history.is_mid_gesture();
         let (intent, road) = self.design.selected_road().zip(self.design.selected_whole())?;
-        (is_still && !intent.has_locks() && intent.sketch.is_none()).then(|| FieldOrder::Promise {
+        (is_still && intent.has_detour_limit()).then(|| FieldOrder::Promise {
             ground: ground(intent.class_name(), road.request.class),
             road: Same::of(road),
         })

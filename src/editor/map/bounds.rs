@@ -54,8 +54,7 @@ pub fn paint_bounds(
     pointer: Option<Pos2>,
 ) -> Option<&'static str> {
     let (Workspace { design, camera, settings, .. }, document) = (workspace, workspace.design.session.document());
-    // The limit says nothing of geometry that was locked or sketched.
-    let road = design.selected_road().filter(|road| !road.has_locks() && road.sketch.is_none())?;
+    let road = design.selected_road().filter(|road| road.has_detour_limit())?;
     let points: Vec<DVec2> = road.waypoints().filter_map(|waypoint| document.locate(&waypoint.anchor)).collect();
     let max_offset = document.class(road.class_name())?.with(&road.overrides).max_offset;
     let corridor =

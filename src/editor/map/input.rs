@@ -1,6 +1,6 @@
 //! What the pointer does on the map.
 
-use eframe::egui::{CursorIcon, Event, PointerButton, Response, Ui};
+use eframe::egui::{CursorIcon, Event, Key, Modifiers, PointerButton, Response, Ui};
 
 use super::ghosts;
 use crate::editor::camera::scroll_zoom;
@@ -15,6 +15,7 @@ pub fn follow_pointer(ui: &Ui, response: &Response, workspace: &mut Workspace) -
     let hovered =
         resting_pointer.filter(|_| workspace.tool != Tool::Zone).map_or(Pick::Ground, |screen| workspace.pick(screen));
     workspace.hover.pointer = pointer.map(|screen| workspace.camera.map_from_screen(screen));
+    workspace.hover.last_point = workspace.hover.pointer.unwrap_or(workspace.hover.last_point);
     let over_selected = resting_pointer
         .zip(workspace.design.selected_whole())
         .and_then(|(screen, road)| workspace.nearness(road, screen));
@@ -43,6 +44,7 @@ pub fn follow_pointer(ui: &Ui, response: &Response, workspace: &mut Workspace) -
 }
 
 pub fn take_input(ui: &Ui, response: &Response, workspace: &mut Workspace) {
+    workspace.hover.is_snapping_off = ui.input(|input| input.modifiers.alt);
     if let Some(screen) = response.hover_pos() {
         let zoom = scroll_zoom(ui);
         if zoom != 1.0 {
@@ -56,6 +58,11 @@ pub fn take_input(ui: &Ui, response: &Response, workspace: &mut Workspace) {
         && let Some(origin) = ui.input(|input| input.pointer.press_origin())
     {
         workspace.on_pointer(PointerEvent::DragStart { with_shift: ui.input(|input| input.modifiers.shift) }, origin);
+    }
+    if matches!(workspace.gesture, Gesture::Penning(_))
+        && ui.input_mut(|input| input.consume_key(Modifiers::NONE, Key::Enter))
+    {
+        workspace.put_pen_down();
     }
     if let Some(ghost) = workspace.explorer.map_hover.filter(|_| response.clicked()) {
         return workspace.explorer.adopt(ghost, &mut workspace.design);

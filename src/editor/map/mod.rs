@@ -2,11 +2,12 @@
 
 mod bounds;
 mod comparison;
+mod corners;
 mod ghosts;
 mod input;
 mod labels;
 mod legend;
-mod marks;
+mod points;
 mod road_names;
 mod roads;
 mod vehicles;
@@ -39,7 +40,7 @@ pub fn map_ui(ui: &mut Ui, workspace: &mut Workspace, command: &mut Option<Comma
     workspace.update_layers(ui.ctx());
     workspace.layers.paint_ground(&painter, &workspace.camera);
     zones::paint_zones(&painter, workspace);
-    marks::paint_pads(&painter, workspace);
+    points::paint_pads(&painter, workspace);
     let is_resting =
         workspace.gesture == Gesture::Idle && hovered == Pick::Ground && workspace.explorer.map_hover.is_none();
     let resting_pointer = response.hover_pos().filter(|_| is_resting);
@@ -50,10 +51,11 @@ pub fn map_ui(ui: &mut Ui, workspace: &mut Workspace, command: &mut Option<Comma
     {
         response.clone().on_hover_text_at_pointer(words);
     }
-    if matches!(hovered, Pick::Handle(Handle::Offset { .. })) {
-        response.clone().on_hover_text_at_pointer("Drag to set how far the road may stray from the straight line");
+    if let Some(words) = handle_in_words(workspace, hovered) {
+        response.clone().on_hover_text_at_pointer(words);
     }
-    marks::paint_sketch(&painter, workspace);
+    corners::paint_guides(&painter, workspace);
+    points::paint_sketch(&painter, workspace);
     workspace.layers.paint_crowd(&painter, &workspace.camera);
     ghosts::paint_ghosts(&painter, &mut labels, workspace);
     roads::paint_roads(&painter, workspace, hovered);
@@ -61,16 +63,30 @@ pub fn map_ui(ui: &mut Ui, workspace: &mut Workspace, command: &mut Option<Comma
     road_names::name_roads(&mut labels, workspace);
     workspace.layers.paint_trajectories(&painter, &workspace.camera);
     vehicles::paint_course(&painter, &mut labels, workspace);
-    marks::paint_constraints(&painter, &mut labels, workspace);
-    marks::paint_handles(&painter, &mut labels, workspace, hovered);
-    marks::paint_violations(&painter, &mut labels, workspace);
-    marks::paint_cursor(&painter, workspace);
+    points::paint_constraints(&painter, &mut labels, workspace);
+    corners::paint_pins(&painter, workspace);
+    points::paint_handles(&painter, &mut labels, workspace, hovered);
+    points::paint_violations(&painter, &mut labels, workspace);
+    points::paint_cursor(&painter, workspace);
     vehicles::paint_traffic(&painter, &mut labels, workspace);
     vehicles::paint_car(&painter, workspace);
     paint_tool(&painter, workspace);
     legend::paint_legend(&painter, &mut labels, workspace);
     paint_remarks(ui, &painter, &mut labels, workspace);
     labels.paint(&painter, workspace);
+}
+
+fn handle_in_words(workspace: &Workspace, hovered: Pick) -> Option<&'static str> {
+    match hovered {
+        Pick::Handle(Handle::Offset { .. }) => Some("Drag to set how far the road may stray from the straight line"),
+        Pick::Handle(Handle::Leg { leg, .. }) => {
+            Some(match workspace.design.selected_road()?.drawn_legs().nth(leg)? {
+                true => "Let this leg find its own way",
+                false => "Draw this leg straight",
+            })
+        }
+        _ => None,
+    }
 }
 
 /// Why the terrain or the selected road is not as the document asks, and what λ has just done.

@@ -2,14 +2,16 @@
 
 use eframe::egui::{Button, Panel, Ui};
 
-use super::{drive, explorer, forecast, profile};
+use super::{drive, explorer, forecast, marks, profile};
 use crate::editor::commands::Command;
 use crate::editor::settings::{Dock, Settings};
 use crate::editor::widgets::remark_ui;
 use crate::editor::workspace::Workspace;
 
+const LEAST_MAP_POINTS: f32 = 340.0;
+
 pub fn dock_ui(ui: &mut Ui, workspace: &mut Workspace) {
-    let Workspace { design, settings, camera, hover, explorer, test_drive, traffic, .. } = workspace;
+    let Workspace { settings, hover, explorer, .. } = workspace;
     let hover_m = hover.profile_m.take().or(hover.map_m);
     let hovered_route = explorer.hovered();
     explorer.plot_hover = None;
@@ -19,14 +21,16 @@ pub fn dock_ui(ui: &mut Ui, workspace: &mut Workspace) {
     };
     let room = ui.available_height();
     let panel = Panel::bottom("dock").resizable(true).default_size((0.26 * room).clamp(140.0, 320.0));
-    panel.size_range(130.0..=(0.65 * room).max(130.0)).show(ui, |ui| {
+    panel.size_range(130.0..=(0.65 * room).min(room - LEAST_MAP_POINTS).max(140.0)).show(ui, |ui| {
         ui.set_min_height(ui.available_height());
         ui.add_space(2.0);
+        let Workspace { design, settings, camera, explorer, test_drive, traffic, .. } = workspace;
         let laid = design.selected_whole().cloned();
         ui.horizontal(|ui| {
             tabs_ui(ui, settings);
             ui.separator();
             match (dock, &laid) {
+                (Dock::Profile, Some(laid)) if design.stretch.is_some() => marks::stretch_ui(ui, design, laid),
                 (Dock::Profile, Some(laid)) => profile::heading_ui(ui, test_drive, design, settings, laid, hover_m),
                 (Dock::Explorer, _) => explorer::heading_ui(ui),
                 (Dock::Drive, _) => drive::heading_ui(ui, settings),
@@ -36,12 +40,16 @@ pub fn dock_ui(ui: &mut Ui, workspace: &mut Workspace) {
         });
         match (dock, &laid, design.selection.road_id()) {
             (Dock::Profile, Some(laid), _) => {
-                hover.profile_m = profile::profile_ui(ui, design, settings, test_drive, camera, laid, hover_m)
+                workspace.hover.profile_m = profile::profile_ui(ui, workspace, laid, hover_m)
             }
+            (Dock::Profile, None, Some(_)) if !design.session.is_settled() => remark_ui(ui, "Searching for this road…"),
             (Dock::Profile, None, Some(_)) => remark_ui(ui, "This road has no route of its own."),
             (Dock::Profile, ..) => remark_ui(ui, "Select a road to see its height, grade and curvature."),
             (Dock::Drive, ..) => drive::drive_ui(ui, test_drive, design, settings),
             (Dock::Traffic, ..) => forecast::forecast_ui(ui, traffic, design, settings, camera),
+            (Dock::Explorer, Some(laid), _) if laid.request.is_drawn() => {
+                remark_ui(ui, "This road is drawn, so every λ gives it the same route.")
+            }
             (Dock::Explorer, _, Some(_)) => explorer::explorer_ui(ui, explorer, design, hovered_route),
             (Dock::Explorer, ..) => {
                 remark_ui(ui, "Select a road to compare the routes that other values of λ give it.")

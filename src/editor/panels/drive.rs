@@ -54,10 +54,14 @@ pub fn drive_ui(ui: &mut Ui, test_drive: &mut TestDrive, design: &Design, settin
         play_ui(ui, test_drive, design, settings);
         viewpoints_ui(ui, settings);
         let Some(trip) = &mut test_drive.trip else { return };
-        ui.spacing_mut().slider_width = (ui.available_width() - 250.0).max(60.0);
+        ui.spacing_mut().slider_width = (ui.available_width() - 290.0).max(60.0);
         let duration_s = trip.drive.duration();
         let scrubbed = ui.add(Slider::new(&mut trip.time_s, 0.0..=duration_s).show_value(false).smart_aim(false));
-        let [time, duration] = [trip.time_s, duration_s].map(units::clock);
+        let (time, tenths) = (units::clock(trip.time_s), (10.0 * duration_s).round());
+        let duration = match trip.is_lapping() {
+            true => format!("a {}.{} lap", units::clock((tenths / 10.0).floor()), tenths % 10.0),
+            false => units::clock(duration_s),
+        };
         let (speed_kmh, length) = (trip.motion().speed * KMH_PER_M_S, units::metres(trip.drive.course().length()));
         scrubbed.labelled_by(ui.label(format!("{time} of {duration}   {length}   {speed_kmh:.0} km/h")).id);
     });

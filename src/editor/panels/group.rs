@@ -31,6 +31,9 @@ pub fn group_ui(ui: &mut Ui, design: &mut Design, group: &Group, command: &mut O
                 Command::ToggleLock.button_ui(ui, command);
                 Command::LayAfresh.button_ui(ui, command);
             }
+            if roads.len() == 2 {
+                Command::Join.button_ui(ui, command);
+            }
             Command::Delete.button_ui(ui, command);
         });
     });

@@ -54,11 +54,15 @@ pub fn tuning_ui(ui: &mut Ui, design: &mut Design) {
     }
 }
 
-pub fn new_roads_ui(ui: &mut Ui, document: &Document, settings: &mut Settings) {
-    let label = ui.weak("New roads").on_hover_text("The class and λ of the roads that this tool makes next");
+pub fn new_class_ui(ui: &mut Ui, document: &Document, settings: &mut Settings) {
+    let label = ui.weak("New roads").on_hover_text("For the roads that this tool makes next");
     if let Some(name) = class_choice_ui(ui, label.id, document, settings.new_road_class(document)) {
         settings.class = name;
     }
+}
+
+pub fn new_roads_ui(ui: &mut Ui, document: &Document, settings: &mut Settings) {
+    new_class_ui(ui, document, settings);
     let label = ui.weak("λ").on_hover_text(LAMBDA_TOOLTIP);
     let mut value = settings.lambda.get();
     number_ui(ui, label.id, &mut value, 0.0..=Lambda::MAX, "").on_hover_text(LAMBDA_TOOLTIP);

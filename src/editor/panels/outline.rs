@@ -244,6 +244,7 @@ fn road_detail(ui: &Ui, Design { session, .. }: &Design, id: RoadId) -> RichText
             let remark = match (own, solved.source) {
                 (_, RoadSource::Connected(_)) => ", auto",
                 (Some(own), _) if own.has_locks() => ", locked",
+                (Some(own), _) if own.is_drawn() => ", drawn",
                 (Some(own), _) if own.overrides != ClassValues::default() => ", changed",
                 _ => "",
             };

@@ -1,17 +1,20 @@
 //! The selected road's height, grade and curvature. The plots share their distance axis, and a cursor with the map.
 
-use eframe::egui::{Align, Color32, Label, Layout, Stroke, Ui};
+use eframe::egui::{Align, Color32, Label, Layout, PointerButton, Stroke, Ui};
 use egui_plot::{FilledArea, GridMark, HLine, Line, LineStyle, PlotUi, Points, Span, VLine};
 
 use super::plots::{X_AXIS_POINTS, plot_of_distance};
-use crate::editor::camera::Camera;
+use super::profile_editing::ProfileCanvas;
 use crate::editor::design::Design;
+use crate::editor::gesture::Gesture;
 use crate::editor::settings::Settings;
 use crate::editor::test_drive::TestDrive;
 use crate::editor::theme;
+use crate::editor::workspace::Workspace;
 use crate::quantity::units;
 use crate::road::{LaidRoad, ProfilePoint, SpanKind};
 
+const MAX_WAYPOINT_LINES: usize = 24;
 const GAP_POINTS: f32 = 3.0;
 /// Of the panel's height, for each of the two small plots.
 const STRIP_SHARE: f32 = 0.24;
@@ -56,15 +59,8 @@ pub fn heading_ui(
 }
 
 /// Returns the distance along the road that the pointer is over.
-pub fn profile_ui(
-    ui: &mut Ui,
-    design: &Design,
-    settings: &Settings,
-    test_drive: &TestDrive,
-    camera: &mut Camera,
-    laid: &LaidRoad,
-    hover_m: Option<f64>,
-) -> Option<f64> {
+pub fn profile_ui(ui: &mut Ui, workspace: &mut Workspace, laid: &LaidRoad, hover_m: Option<f64>) -> Option<f64> {
+    let Workspace { design, settings, test_drive, camera, gesture, hover, .. } = workspace;
     let (has_room, mut pointed_m) = (ui.available_height() > MIN_POINTS_FOR_STRIPS, None);
     let wanted = [
         (Plotted::Height, true),
@@ -93,6 +89,7 @@ pub fn profile_ui(
             .set_margin_fraction([0.0, 0.0].into())
             .allow_zoom([true, false])
             .allow_drag([true, false])
+            .pan_pointer_button(PointerButton::Secondary)
             .allow_scroll([true, false]);
         if quantity != Plotted::Height {
             plot = plot
@@ -104,6 +101,9 @@ pub fn profile_ui(
             match quantity {
                 Plotted::Height => draw_ground(plot, laid, &stations, design.session.terrain().water_level_m()),
                 _ => draw_limits(plot, laid, limit),
+            }
+            if let (Plotted::Height, Gesture::Pinning(pinning)) = (quantity, &*gesture) {
+                plot.set_plot_bounds_y(pinning.shown_m.clone());
             }
             let line: Vec<[f64; 2]> = stations.iter().map(|at| [at.distance_m, quantity.of(at)]).collect();
             plot.line(Line::new("road", line).color(line_colour).width(1.6));
@@ -119,9 +119,11 @@ pub fn profile_ui(
             }
             pointed_m
         });
+        let canvas = ProfileCanvas { response: &shown.response, transform: &shown.transform, laid };
+        let is_click_used = quantity == Plotted::Height && canvas.edit(ui, design, gesture);
         if let Some(distance_m) = shown.inner {
-            pointed_m = Some(distance_m);
-            if shown.response.clicked() {
+            (pointed_m, hover.last_point) = (Some(distance_m), laid.alignment.spline.point_at(distance_m).truncate());
+            if shown.response.clicked() && !is_click_used {
                 camera.look_at(laid.alignment.spline.point_at(distance_m).truncate(), f64::INFINITY);
             }
         }
@@ -206,8 +208,9 @@ fn draw_ground(plot: &mut PlotUi, laid: &LaidRoad, stations: &[&ProfilePoint], w
     let all_m = || stations.iter().flat_map(|at| [at.position.z, at.ground_m]);
     let (lowest_m, highest_m) = (all_m().fold(f64::INFINITY, f64::min), all_m().fold(f64::NEG_INFINITY, f64::max));
     // A level road would otherwise have its millimetres magnified to fill the plot.
-    let margin_m =
-        (0.12 * (highest_m - lowest_m)).max(0.002 * (stations[stations.len() - 1].distance_m - stations[0].distance_m));
+    let margin_m = (0.16 * (highest_m - lowest_m))
+        .max(3.0)
+        .max(0.002 * (stations[stations.len() - 1].distance_m - stations[0].distance_m));
     let floor_m = lowest_m - margin_m;
     plot.set_plot_bounds_y(floor_m..=highest_m + margin_m);
 
@@ -242,7 +245,9 @@ fn draw_ground(plot: &mut PlotUi, laid: &LaidRoad, stations: &[&ProfilePoint], w
                 .border_color(colour.gamma_multiply(0.6)),
         );
     }
-    for distance_m in laid.waypoint_distances_m() {
+    for distance_m in
+        Some(laid.waypoint_distances_m()).filter(|all_m| all_m.len() <= MAX_WAYPOINT_LINES).into_iter().flatten()
+    {
         plot.vline(VLine::new("waypoint", distance_m).color(Color32::from_gray(110)));
     }
 }

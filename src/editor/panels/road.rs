@@ -7,6 +7,7 @@ use eframe::egui::{Button, Ui};
 use super::bound::bound_ui;
 use super::classes::class_values_ui;
 use super::knot::knot_ui;
+use super::marks::marks_ui;
 use super::price::price_ui;
 use super::waypoints::waypoints_ui;
 use crate::align::RoadError;
@@ -16,11 +17,11 @@ use crate::editor::map::LIMIT_NAME;
 use crate::editor::notices::sentence;
 use crate::editor::selection::Selection;
 use crate::editor::settings::Settings;
-use crate::editor::widgets::{fact_row, name_row, quantity_row, section_ui, table_ui};
+use crate::editor::widgets::{fact_row, field_row, name_row, quantity_row, section_ui, table_ui};
 use crate::network::RoadRange;
 use crate::project::{Fixed, Road, RoadId};
 use crate::quantity::units;
-use crate::road::{Class, LaidRoad, Totals};
+use crate::road::{Class, LaidRoad, Plan, Remedy, Totals};
 use crate::solve::{Offer, RoadProblem, RoadSource, RoadState, SolvedRoad};
 
 const MAX_VIOLATIONS_SHOWN: usize = 4;
@@ -45,6 +46,9 @@ pub fn road_ui(
             name_row(ui, "The road's name in exports", &mut road.name, stored.title());
             if !parts.is_empty() {
                 figure_rows(ui, &parts, &totals);
+            }
+            if !road.has_locks() {
+                plan_row(ui, &mut road);
             }
         });
         if let Some(problem) = solution.problem(id) {
@@ -77,6 +81,9 @@ pub fn road_ui(
             }
         });
     });
+    if !road.marks.is_empty() {
+        section_ui(ui, "Marks", road.marks.len() < 12, |ui| marks_ui(ui, design, &mut road));
+    }
     if !parts.is_empty() {
         section_ui(ui, "Price", true, |ui| price_ui(ui, &totals.price));
     }
@@ -86,10 +93,12 @@ pub fn road_ui(
         });
         let (class, extent_m) = (class.with(&road.overrides), design.session.terrain().heights().extent_m());
         section_ui(ui, "Waypoints", false, |ui| {
-            waypoints_ui(ui, &mut road, design.selected_whole().map(|laid| &**laid), &class, extent_m)
+            let selected =
+                if let Selection::Road { via, .. } = design.selection { via.map(|via| via + 1) } else { None };
+            waypoints_ui(ui, &mut road, design.selected_whole().map(|laid| &**laid), selected, &class, extent_m)
         });
     }
-    if let Some(laid) = design.selected_whole().filter(|_| !road.has_locks() && road.sketch.is_none()) {
+    if let Some(laid) = design.selected_whole().filter(|_| road.has_detour_limit()) {
         section_ui(ui, LIMIT_NAME, false, |ui| bound_ui(ui, laid, design.session.terrain(), settings));
     }
     if road != stored {
@@ -97,7 +106,7 @@ pub fn road_ui(
     }
 }
 
-/// How the road stands in the network, and what is wrong with its locked parts.
+/// How the road stands in the network, and what is wrong with the parts that the designer has fixed.
 fn standing_ui(ui: &mut Ui, design: &Design, id: RoadId, road: &mut Road) {
     let (document, solution) = (design.session.document(), &design.session.solution);
     let Some(solved) = solution.road(id) else { return };
@@ -107,6 +116,7 @@ fn standing_ui(ui: &mut Ui, design: &Design, id: RoadId, road: &mut Road) {
     for violation in solution.parts(solved.source).flat_map(|part| &part.violations).take(MAX_VIOLATIONS_SHOWN) {
         ui.colored_label(ui.visuals().error_fg_color, sentence(&violation.to_string()));
     }
+    remedies_ui(ui, solved.laid().map_or(&[], |laid| &laid.remedies), "Change this road's own limits", road);
     if matches!(solved.source, RoadSource::Connected(_)) {
         ui.weak("“Connect places” made it. Any change makes it your own.");
     }
@@ -131,6 +141,9 @@ fn standing_ui(ui: &mut Ui, design: &Design, id: RoadId, road: &mut Road) {
     {
         road.sketch = None;
     }
+    if road.is_drawn() {
+        return;
+    }
     if !road.has_locks() {
         ui.checkbox(&mut road.reuse, "Use other roads")
             .on_hover_text("Join a road that is at least as good, rather than run beside it");
@@ -144,6 +157,17 @@ fn standing_ui(ui: &mut Ui, design: &Design, id: RoadId, road: &mut Road) {
             None => road.with_free_spans(),
         };
     }
+}
+
+fn plan_row(ui: &mut Ui, road: &mut Road) {
+    field_row(ui, "Plan", "For every leg. The button beside a leg on the map switches that one alone", |ui, _| {
+        for (plan, name) in [(Plan::Routed, "Routed"), (Plan::Drawn, "Drawn")] {
+            let is_so = road.stops().skip(1).all(|stop| road.plan_arriving_at(stop) == plan);
+            if ui.add(Button::selectable(is_so, name)).clicked() {
+                road.set_plan(plan);
+            }
+        }
+    });
 }
 
 fn figure_rows(ui: &mut Ui, parts: &[Arc<LaidRoad>], totals: &Totals) {
@@ -187,12 +211,12 @@ fn problem_ui(ui: &mut Ui, problem: &RoadProblem, road: &mut Road) {
         ui.visuals().error_fg_color,
         sentence(&if no_route.remedies.is_empty() { no_route.to_string() } else { no_route.cause() }),
     );
-    for remedy in &no_route.remedies {
-        if ui
-            .add(Button::new(format!("Allow {remedy}")).wrap())
-            .on_hover_text("This was tried, and gave a road")
-            .clicked()
-        {
+    remedies_ui(ui, &no_route.remedies, "This was tried, and gave a road", road);
+}
+
+fn remedies_ui(ui: &mut Ui, remedies: &[Remedy], tooltip: &str, road: &mut Road) {
+    for remedy in remedies {
+        if ui.add(Button::new(format!("Allow {remedy}")).wrap()).on_hover_text(tooltip).clicked() {
             remedy.apply_to(&mut road.overrides);
             for fixed in road.waypoints_mut().map(|waypoint| &mut waypoint.fixed) {
                 fixed.tangent_length = fixed.tangent_length.map(|length| remedy.shortened(length));

@@ -5,7 +5,7 @@ use eframe::egui::{Align2, Context, Grid, ScrollArea, Ui, Window};
 use crate::editor::commands::{Command, SHORTCUTS};
 use crate::editor::settings::Views;
 
-const MOUSE: [(&str, &str); 10] = [
+const MOUSE: [(&str, &str); 13] = [
     ("Arrow keys", "Nudge; further with Shift"),
     ("Right button and WASD, QE", "Fly in 3D"),
     ("Right or middle drag", "Pan"),
@@ -13,6 +13,9 @@ const MOUSE: [(&str, &str); 10] = [
     ("Right-click", "Select, and open its menu"),
     ("Shift-click", "Add to the selection"),
     ("Drag a road", "Add a via point"),
+    ("Alt with the pen", "No snapping"),
+    ("Drag the profile's line", "Pin a height"),
+    ("Drag beside it", "Select a stretch"),
     ("Drag in 3D", "Orbit"),
     ("Double-click in 3D", "Go there"),
     ("Ctrl with + or -", "Resize the interface"),
@@ -36,6 +39,10 @@ fn heading_of(command: Command) -> Heading {
         | Command::Cancel
         | Command::SelectAll
         | Command::LayAfresh
+        | Command::Split
+        | Command::Join
+        | Command::Reverse
+        | Command::ToggleCircuit
         | Command::Rename
         | Command::Copy
         | Command::Paste

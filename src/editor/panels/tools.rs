@@ -37,6 +37,16 @@ fn paint_icon(painter: &Painter, tool: Tool, centre: Pos2, colour: Color32) {
             painter.circle_filled(points[0], 2.6, colour);
             painter.circle_filled(points[3], 2.6, colour);
         }
+        Tool::Pen => {
+            painter.line_segment([at([-9.0, 9.0]), at([-9.0, 1.0])], stroke);
+            let bend = [[-9.0, 1.0], [-9.0, -4.5], [-5.5, -8.0], [0.0, -8.0]].map(at);
+            painter.add(CubicBezierShape::from_points_stroke(bend, false, Color32::TRANSPARENT, stroke));
+            painter.line_segment([at([0.0, -8.0]), at([9.0, -8.0])], stroke);
+            for end in [[-9.0, 9.0], [9.0, -8.0]] {
+                painter.rect_filled(Rect::from_center_size(at(end), vec2(5.0, 5.0)), 0.0, colour);
+            }
+            painter.circle_stroke(at([0.5, 1.5]), 2.2, Stroke::new(1.2, colour));
+        }
         Tool::Sketch => {
             let pencil = [[-3.0, 4.0], [-1.5, -1.0], [6.5, -9.5], [10.0, -6.0], [2.0, 2.5]].map(at).to_vec();
             painter.add(Shape::closed_line(pencil, stroke));

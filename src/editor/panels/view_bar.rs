@@ -2,7 +2,7 @@
 
 use eframe::egui::{Align, Button, ComboBox, Layout, Popup, PopupCloseBehavior, Slider, Ui};
 
-use super::lambda::new_roads_ui;
+use super::lambda::{new_class_ui, new_roads_ui};
 use crate::editor::colouring::Colouring;
 use crate::editor::commands::Command;
 use crate::editor::gesture::Tool;
@@ -76,6 +76,7 @@ fn tool_options_ui(ui: &mut Ui, workspace: &mut Workspace) {
     ui.strong(Command::Use(workspace.tool).label());
     match workspace.tool {
         Tool::Road => new_roads_ui(ui, workspace.design.session.document(), &mut workspace.settings),
+        Tool::Pen => new_class_ui(ui, workspace.design.session.document(), &mut workspace.settings),
         Tool::Zone => {
             zone_kind_ui(ui, &mut workspace.settings);
             size_ui(ui, workspace, "Radius", "The brush keeps its size on screen, so zoom in for fine work");

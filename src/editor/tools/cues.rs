@@ -3,7 +3,7 @@
 use eframe::egui::{CursorIcon, Pos2};
 
 use super::Pick;
-use crate::editor::gesture::{Gesture, Tool};
+use crate::editor::gesture::{Gesture, Handle, Tool};
 use crate::editor::workspace::Workspace;
 
 impl Workspace {
@@ -17,6 +17,7 @@ impl Workspace {
             (_, Tool::Knots | Tool::Lock, Pick::Road { .. }) => CursorIcon::PointingHand,
             (_, Tool::Knots | Tool::Lock, _) => CursorIcon::Default,
             (Gesture::Idle, Tool::Select, _) if self.is_in_group(pick) => CursorIcon::Move,
+            (Gesture::Idle, _, Pick::Handle(Handle::Leg { .. })) => CursorIcon::PointingHand,
             (Gesture::Idle, _, Pick::Handle(_)) => CursorIcon::Grab,
             (Gesture::Idle, Tool::Select, Pick::Road { .. }) => CursorIcon::PointingHand,
             (Gesture::Idle, Tool::Select, Pick::Ground) => CursorIcon::Default,
@@ -30,8 +31,14 @@ impl Workspace {
             (Gesture::Drawing(_), _) => {
                 "Click the ground, a place or a road to end it  ·  Shift-click adds a via point, Backspace removes it  ·  Esc cancels"
             }
+            (Gesture::Penning(_), _) => {
+                "Click each corner  ·  Enter or a double click ends it  ·  Click its start for a circuit  ·  Alt stops snapping  ·  Backspace goes back"
+            }
             (Gesture::Sketching(_), _) => "Release on the ground, a place or a road to end it  ·  Esc cancels",
             (gesture, _) if gesture.is_editing() => "Release to keep it  ·  Esc puts it back",
+            _ if self.hover.profile_m.is_some() => self.design.profile_obstacle().unwrap_or(
+                "Drag the line to pin a height  ·  Drag beside it to select a stretch  ·  Right-click a pin to free it  ·  Right-drag pans",
+            ),
             _ if self.hover.is_over_scene => {
                 "Drag to orbit  ·  Shift-drag pans  ·  Hold the right button to look round, and fly with WASD, Q and E"
             }
@@ -40,6 +47,9 @@ impl Workspace {
             }
             (_, Tool::Road) => {
                 "Click to start a road  ·  Drag a point to move it, a road to bend it, the ground to pan  ·  Right-click for a menu"
+            }
+            (_, Tool::Pen) => {
+                "Click to start drawing, or on an end of the selected road to extend it  ·  Drag a corner, or its round handle for its radius"
             }
             (_, Tool::Sketch) => {
                 "Drag a rough line, and a road follows it  ·  [ and ] set its leeway  ·  Right-drag pans"

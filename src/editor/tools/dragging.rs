@@ -11,6 +11,7 @@ use crate::project::{Anchor, Edit, RoadId, Waypoint};
 impl Workspace {
     pub(super) fn start_drag(&mut self, screen: Pos2) -> Gesture {
         let handle = match self.pick(screen) {
+            Pick::Handle(Handle::Leg { .. }) => None,
             Pick::Handle(handle) => Some(handle),
             Pick::Road { id, distance_m } => self.insert_via(id, distance_m, screen),
             Pick::Ground => None,
@@ -38,8 +39,15 @@ impl Workspace {
                 .locate(&via.anchor)
                 .map_or(0.0, |at| laid.centreline().project(at).distance_m)
         };
-        let index = road.via.iter().take_while(|via| at_m(via) <= distance_m).count();
-        road.via.insert(index, self.ground_point(screen).into());
+        let index = match &laid.waypoint_distances_m()[..] {
+            [_, vias_m @ .., _] if vias_m.len() == road.via.len() => {
+                vias_m.partition_point(|&via_m| via_m <= distance_m)
+            }
+            _ => road.via.iter().take_while(|via| at_m(via) <= distance_m).count(),
+        };
+        let mut via = Waypoint::from(self.ground_point(screen));
+        via.leg = road.stops().nth(road.via[..index].iter().filter(|own| !own.is_locked()).count() + 1)?.leg;
+        road.via.insert(index, via);
         let handle = Handle::Waypoint { road: road.id, index: index + 1 };
         self.design.put_road(road);
         Some(handle)
@@ -60,9 +68,18 @@ impl Workspace {
                     }
                     anchor => anchor,
                 };
+                if index == 0 && road.is_circuit() {
+                    road.to.anchor = anchor.clone();
+                }
                 road.waypoints_mut().nth(index)?.anchor = anchor;
                 Some(Edit::replace_road(road))
             }),
+            Handle::Radius { road, stop } => self
+                .design
+                .intent_of(road)
+                .and_then(|road| self.with_radius_dragged(road, stop, screen))
+                .map(|road| Edit::put_road(document, road)),
+            Handle::Leg { .. } => None,
             Handle::Offset { road, .. } => self.design.intent_of(road).and_then(|mut road| {
                 let (pointer, leg) = (self.camera.map_from_screen(screen), self.longest_leg(&road)?);
                 let points = pointer.distance(plan::nearest_on(leg, pointer)) / self.camera.metres_per_point();

@@ -1,10 +1,13 @@
 //! What clicks and drags on the map do. Each tool is a function from a gesture and an event to the next gesture.
 
+mod corners;
 mod cues;
 mod dragging;
 mod drive;
 mod knots;
 mod locks;
+mod pen;
+mod pen_snapping;
 mod picking;
 mod places;
 mod road;
@@ -18,6 +21,7 @@ use super::gesture::{Gesture, Tool};
 use super::selection::Selection;
 use super::workspace::Workspace;
 use crate::quantity::units;
+pub use corners::CornerView;
 pub use picking::Pick;
 
 #[derive(Clone, Copy)]
@@ -43,15 +47,19 @@ impl Workspace {
         match (self.gesture.clone(), event) {
             (Gesture::Idle, PointerEvent::SecondaryClick) if self.is_in_group(self.pick(screen)) => {}
             (Gesture::Idle, PointerEvent::SecondaryClick) => self.design.selection = self.selection_at(screen),
+            (Gesture::Idle, PointerEvent::Click { .. }) if self.click_corner_handle(screen) => {}
             (Gesture::Idle, PointerEvent::Click { .. }) if !is_on_map && self.pick(screen) == Pick::Ground => {
                 self.design.selection = Selection::Nothing;
             }
-            (Gesture::Panning | Gesture::Drawing(_), PointerEvent::Drag { by }) => self.camera.pan(by),
+            (Gesture::Panning | Gesture::Drawing(_) | Gesture::Penning(_), PointerEvent::Drag { by }) => {
+                self.camera.pan(by)
+            }
             (Gesture::Dragging(handle), PointerEvent::Drag { .. }) => self.drag(handle, screen),
             (gesture, event) => {
                 let step = match self.tool {
                     Tool::Select => select::step,
                     Tool::Road => road::step,
+                    Tool::Pen => pen::step,
                     Tool::Sketch => sketch::step,
                     Tool::Place => places::step,
                     Tool::Zone => zones::step,
@@ -60,7 +68,7 @@ impl Workspace {
                     Tool::Drive => drive::step,
                 };
                 self.gesture = match step(self, gesture, event, screen) {
-                    drawing @ Gesture::Drawing(_) => drawing,
+                    drawing @ (Gesture::Drawing(_) | Gesture::Penning(_)) => drawing,
                     _ if matches!(event, PointerEvent::DragEnd) => Gesture::Idle,
                     next => next,
                 };
@@ -74,7 +82,7 @@ impl Workspace {
             Tool::Sketch => Some(&mut self.settings.sketch_radius_points),
             Tool::Place => Some(&mut self.settings.place_spacing_points),
             Tool::Zone => Some(&mut self.settings.zone_radius_points),
-            Tool::Select | Tool::Road | Tool::Knots | Tool::Lock | Tool::Drive => None,
+            Tool::Select | Tool::Road | Tool::Pen | Tool::Knots | Tool::Lock | Tool::Drive => None,
         }
     }
 
@@ -90,6 +98,7 @@ pub fn paint_tool(painter: &Painter, workspace: &Workspace) {
     match workspace.tool {
         Tool::Select => select::paint(painter, workspace),
         Tool::Road => road::paint(painter, workspace),
+        Tool::Pen => pen::paint(painter, workspace),
         Tool::Sketch => sketch::paint(painter, workspace),
         Tool::Place => places::paint(painter, workspace),
         Tool::Zone => zones::paint(painter, workspace),

@@ -28,7 +28,12 @@ impl Workspace {
         let (document, [min, max]) = (self.design.session.document(), self.camera.bounds(HANDLE_REACH_POINTS));
         let is_in_view = move |point: DVec2| point.cmpge(min).all() && point.cmple(max).all();
         let waypoints = document.roads.iter().flat_map(move |road| {
-            road.waypoints().enumerate().filter_map(move |(index, waypoint)| {
+            // The two ends of a circuit have one handle, and a drawn road shows its corners only while it is selected.
+            let is_hidden = road.is_drawn() && !self.design.selection.has_road(road.id);
+            let is_shown = move |&(index, _): &(usize, _)| {
+                index == 0 || if index <= road.via.len() { !is_hidden } else { !road.is_circuit() }
+            };
+            road.waypoints().enumerate().filter(is_shown).filter_map(move |(index, waypoint)| {
                 let handle = Handle::Waypoint { road: road.id, index };
                 match waypoint.anchor {
                     Anchor::Point(point) => Some((handle, point)),
@@ -45,13 +50,14 @@ impl Workspace {
             .map(|place| (Handle::Place(place.id), place.at))
             .chain(waypoints)
             .chain(self.offset_handles())
+            .chain(self.corner_handles())
             .filter(move |&(_, at)| is_in_view(at))
     }
 
     /// To both sides of the selected road's longest leg.
     fn offset_handles(&self) -> Vec<(Handle, DVec2)> {
         let is_shown = self.shows_bound() && matches!(self.tool, Tool::Select | Tool::Road);
-        let road = self.design.selected_road().filter(|road| is_shown && road.sketch.is_none() && !road.has_locks());
+        let road = self.design.selected_road().filter(|road| is_shown && road.has_detour_limit());
         let Some((road, [from, to])) = road.and_then(|road| self.longest_leg(&road).map(|leg| (road, leg))) else {
             return Vec::new();
         };
@@ -151,7 +157,7 @@ impl Workspace {
         let is_eligible = |handle| match handle {
             Handle::Place(_) => true,
             Handle::Waypoint { road, .. } => Some(road) != moving,
-            Handle::Offset { .. } => false,
+            Handle::Offset { .. } | Handle::Radius { .. } | Handle::Leg { .. } => false,
         };
         match self.handle_at(screen, is_eligible) {
             Some((Handle::Place(id), at)) => self
@@ -202,9 +208,10 @@ impl Workspace {
                 Selection::Road { id, via: index.checked_sub(1).filter(|&via| via < via_count) }
             }
             Pick::Road { id, .. } if matches!(self.tool, Tool::Knots | Tool::Lock) => Selection::road(id),
-            Pick::Handle(Handle::Offset { road: id, .. }) | Pick::Road { id, .. } => {
-                Selection::road(self.design.whole_id(id))
-            }
+            Pick::Handle(
+                Handle::Offset { road: id, .. } | Handle::Radius { road: id, .. } | Handle::Leg { road: id, .. },
+            )
+            | Pick::Road { id, .. } => Selection::road(self.design.whole_id(id)),
             Pick::Ground => Selection::Nothing,
         }
     }

@@ -3,6 +3,7 @@
 use eframe::egui::{Painter, Pos2, Stroke};
 
 use super::PointerEvent;
+use super::picking::HANDLE_REACH_POINTS;
 use crate::editor::gesture::Gesture;
 use crate::editor::paint::ring;
 use crate::editor::selection::Selection;
@@ -11,7 +12,7 @@ use crate::editor::workspace::Workspace;
 use crate::project::{Anchor, Edit, Waypoint};
 
 /// A click this close to the last point is a slip, not a road.
-const MIN_LEG_POINTS: f32 = 4.0;
+pub(super) const MIN_LEG_POINTS: f32 = 4.0;
 
 pub(super) fn step(workspace: &mut Workspace, gesture: Gesture, event: PointerEvent, screen: Pos2) -> Gesture {
     match (gesture, event) {
@@ -39,7 +40,7 @@ pub(super) fn step(workspace: &mut Workspace, gesture: Gesture, event: PointerEv
 impl Workspace {
     /// Takes the last click out of a half-drawn road, unless that is its start. Returns whether it did.
     pub fn take_back_point(&mut self) -> bool {
-        let Gesture::Drawing(clicked) = &mut self.gesture else { return false };
+        let Gesture::Drawing(clicked) = &mut self.gesture else { return self.take_back_corner() };
         if clicked.len() < 2 {
             return false;
         }
@@ -49,10 +50,16 @@ impl Workspace {
         true
     }
 
+    /// The first click again, if the pointer is on it and there are enough for a circuit.
+    pub(super) fn closing_anchor(&self, clicked: &[Anchor], screen: Pos2) -> Option<Anchor> {
+        let start = self.camera.screen_from_map(self.design.session.document().locate(clicked.first()?)?);
+        (clicked.len() > 2 && start.distance(screen) < HANDLE_REACH_POINTS).then(|| clicked[0].clone())
+    }
+
     /// Replaces the road being drawn with one that ends at the pointer, and returns that end.
     fn draw_to(&mut self, clicked: &[Anchor], screen: Pos2) -> Option<Anchor> {
         self.design.session.history.cancel_gesture();
-        let end = self.snapped_anchor(screen, None);
+        let end = self.closing_anchor(clicked, screen).unwrap_or_else(|| self.snapped_anchor(screen, None));
         let document = self.design.session.document();
         let on_screen = |anchor: &Anchor| document.locate(anchor).map(|point| self.camera.screen_from_map(point));
         let is_new_point = on_screen(clicked.last()?)?.distance(on_screen(&end)?) >= MIN_LEG_POINTS;

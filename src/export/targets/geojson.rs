@@ -29,7 +29,7 @@ pub(super) fn write(scene: &SharedAssets, folder: &Folder) -> Written {
             .collect();
         let properties = json!({
             "kind": "road", "road_id": road.id, "name": road.name, "class": road.class, "width": road.laid.request.class.width,
-            "length": units::rounded(shape.spline.length(), 3), "spans": shape.spans,
+            "length": units::rounded(shape.spline.length(), 3), "spans": shape.spans, "closed": shape.spline.is_closed(),
         });
         feature("LineString", json!(line), properties)
     };

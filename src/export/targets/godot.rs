@@ -1,5 +1,6 @@
 //! A Godot 4 scene of paths and meshes, and heights for Terrain3D.
 
+use std::f64::consts::TAU;
 use std::io::{self, Write};
 
 use glam::{DQuat, DVec2, DVec3};
@@ -40,11 +41,15 @@ impl Roll for FromCarriedUp {
                 drifts[drifts.len() - 1] + libm::asin(carried.cross(pair[1].up.into()).dot(forward).clamp(-1.0, 1.0)),
             );
         }
+        // Where a curve comes back to its start, Godot takes out the lean itself, evenly along the lap.
+        let undone =
+            if corridor.road.alignment.is_seamless() { libm::remainder(drifts[drifts.len() - 1], TAU) } else { 0.0 };
         let bank = FromLevel::along(corridor);
         move |distance_m| {
             let steps = (distance_m / spline.length()).clamp(0.0, 1.0) * (drifts.len() - 1) as f64;
             let before = (steps as usize).min(drifts.len() - 2);
             bank(distance_m) + drifts[before] + (drifts[before + 1] - drifts[before]) * (steps - before as f64)
+                - undone * distance_m / spline.length()
         }
     }
 }
@@ -131,6 +136,7 @@ fn write_scene(scene: &SharedAssets, paths: &[Path], out: &mut dyn Write) -> io:
             road.id
         )?;
         writeln!(out, "metadata/title = {}\nmetadata/road_class = {}", quoted(road.name), quoted(road.class))?;
+        writeln!(out, "metadata/closed = {}", road.laid.alignment.spline.is_closed())?;
         writeln!(
             out,
             "metadata/width = {:?}\nmetadata/widths = PackedFloat32Array({})",

@@ -55,6 +55,8 @@ pub(super) struct PathRecord<'a> {
     // C# reserves `class`.
     #[serde(rename = "roadClass")]
     class: &'a str,
+    /// Its last knot then leads back to its first.
+    closed: bool,
     knots: Vec<EngineKnot>,
 }
 
@@ -111,11 +113,21 @@ impl<'a> Path<'a> {
                 width_m: station.paved_width_m(),
             }
         };
-        Self { road, knots: spline.knots_at(&distances_m).into_iter().zip(&distances_m).map(knot).collect() }
+        let mut knots: Vec<PathKnot> = spline.knots_at(&distances_m).into_iter().zip(&distances_m).map(knot).collect();
+        if let ([first, .., last], true) = (&mut knots[..], road.laid.alignment.is_seamless()) {
+            (first.arrive, last.leave) = (last.arrive, first.leave);
+        }
+        Self { road, knots }
+    }
+
+    /// Without the last of a circuit, which repeats its first. An engine's loop can't hold a kink at its seam.
+    fn distinct_knots(&self) -> &[PathKnot] {
+        &self.knots[..self.knots.len() - usize::from(self.road.laid.alignment.is_seamless())]
     }
 
     pub fn knot_near(&self, distance_m: f64) -> usize {
         self.knots.partition_point(|knot| knot.distance_m < distance_m - 2.0 * SAME_KNOT_M).min(self.knots.len() - 1)
+            % self.distinct_knots().len()
     }
 
     /// `axes` must be linear.
@@ -133,7 +145,8 @@ impl<'a> Path<'a> {
             id: self.road.id,
             name: self.road.name,
             class: self.road.class,
-            knots: self.knots.iter().map(knot).collect(),
+            closed: self.road.laid.alignment.is_seamless(),
+            knots: self.distinct_knots().iter().map(knot).collect(),
         }
     }
 }

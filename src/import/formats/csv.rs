@@ -1,6 +1,7 @@
 //! A table with a row for each place, point or knot, as Switchback exports it or a spreadsheet saves it.
 
 use csv::{ReaderBuilder, StringRecord, Trim};
+use glam::{DVec2, DVec3};
 
 use crate::curve::Knot;
 use crate::import::error::ImportProblem;
@@ -16,13 +17,17 @@ use crate::road::values::{Metres, Width};
 const MAX_ROWS_ABOVE_HEADER: usize = 20;
 
 /// Other names for a column.
-const SYNONYMS: [(&str, &[&str]); 4] = [
+const SYNONYMS: [(&str, &[&str]); 7] = [
+    // Published circuits give the track's width to each side of its line.
+    ("left", &["w_tr_left", "width_left"]),
+    ("right", &["w_tr_right", "width_right"]),
+    ("bank", &["banking", "bank (%)", "superelevation"]),
     ("z", &["elevation", "elev", "ele", "height", "altitude", "alt"]),
     ("x", &["east", "easting", "lon", "lng", "long", "longitude"]),
     ("y", &["north", "northing", "lat", "latitude"]),
     ("name", &["place", "label", "title"]),
 ];
-const NUMBER_COLUMNS: [&str; 5] = ["x", "y", "z", "width", "pad"];
+const NUMBER_COLUMNS: [&str; 8] = ["x", "y", "z", "width", "pad", "bank", "left", "right"];
 
 struct CsvRow<'a> {
     notation: Notation,
@@ -77,6 +82,7 @@ pub fn read(text: &str, wanted: Option<Wanted>) -> Result<FeatureSet, ImportProb
     let is_in_degrees = column(&header, "y").is_some_and(|index| header[index].starts_with("lat"));
     let layer = FeatureSet {
         system: if is_in_degrees { DeclaredSystem::Degrees } else { DeclaredSystem::None },
+        has_own_origin: header.iter().any(|heading| heading == "w_tr_left"),
         ..FeatureSet::default()
     };
     if wanted.map_or_else(|| guess(&header, &rows), Ok)? == Wanted::Places {
@@ -106,10 +112,14 @@ fn guess(header: &StringRecord, rows: &[CsvRow]) -> Result<Wanted, ImportProblem
     Err(ImportProblem::UnknownKind)
 }
 
-/// In lower case, and without a unit such as that of "X (m)".
+/// In lower case, without a unit such as that of "X (m)", and without the `#` of a header that is a comment.
 fn headings(row: &StringRecord) -> StringRecord {
     let bare = |own: String| {
-        ["(m)", "[m]", "_m"].iter().fold(&*own, |own, unit| own.trim_end_matches(unit)).trim_end().to_owned()
+        ["(m)", "[m]", "_m"]
+            .iter()
+            .fold(own.trim_start_matches(['#', ' ']), |own, unit| own.trim_end_matches(unit))
+            .trim_end()
+            .to_owned()
     };
     row.iter().map(str::to_lowercase).map(bare).collect()
 }
@@ -122,9 +132,9 @@ fn column(header: &StringRecord, name: &str) -> Option<usize> {
 fn place_of(row: &CsvRow) -> Result<PointFeature, String> {
     let pad = row.optional_number("pad")?.filter(|&pad_m| pad_m != 0.0).map(Metres::try_from).transpose();
     let pad = pad.map_err(|error| format!("the pad on line {}: {error}", row.line()))?;
-    let at = glam::DVec2::new(row.number("x")?, row.number("y")?);
+    let at = DVec2::new(row.number("x")?, row.number("y")?);
     Ok(PointFeature {
-        attributes: Attributes { name: row.words("name"), class: row.words("class"), width: None, pad },
+        attributes: Attributes { name: row.words("name"), class: row.words("class"), pad, ..Attributes::default() },
         at,
     })
 }
@@ -134,23 +144,55 @@ fn road_of(rows: &[CsvRow]) -> Result<LineFeature, String> {
     let line = if first.text("leave_x").is_some() {
         let knot = |row: &CsvRow| Ok(Knot::new(row.vector("")?, row.vector("arrive_")?, row.vector("leave_")?));
         LineShape::Knots { knots: rows.iter().map(knot).collect::<Result<_, String>>()?, spans: None }
+    } else if first.text("tangent_x").is_some() {
+        LineShape::Samples(rows.iter().map(|row| row.vector("").map(DVec3::from)).collect::<Result<_, _>>()?)
     } else {
-        let vertex = |row: &CsvRow| Ok(LinePoint::new(row.number("x")?, row.number("y")?, row.optional_number("z")?));
-        LineShape::Vertices(rows.iter().map(vertex).collect::<Result<_, String>>()?)
+        LineShape::Vertices(vertices_of(rows)?)
     };
-    let widths_m =
-        rows.iter().filter_map(|row| row.optional_number("width").transpose()).collect::<Result<Vec<_>, _>>()?;
+    let widths_m = rows.iter().filter_map(|row| row.width_m().transpose()).collect::<Result<Vec<_>, _>>()?;
     // Bends are wider than the class.
     let width = widths_m.into_iter().reduce(f64::min).filter(|&width_m| width_m != 0.0);
     let width = width.map(|width_m| Width::try_from(units::rounded(width_m, 2))).transpose();
     let width = width.map_err(|error| format!("the width from line {}: {error}", first.line()))?;
     Ok(LineFeature {
-        attributes: Attributes { name: first.words("name"), class: first.words("class"), width, pad: None },
+        attributes: Attributes {
+            name: first.words("name"),
+            class: first.words("class"),
+            width,
+            ..Attributes::default()
+        },
         line,
     })
 }
 
+/// In the middle between the two edges, if it has more width to one side.
+fn vertices_of(rows: &[CsvRow]) -> Result<Vec<LinePoint>, String> {
+    let vertex = |row: &CsvRow| {
+        let point = LinePoint::new(row.number("x")?, row.number("y")?, row.optional_number("z")?);
+        Ok(LinePoint {
+            width_m: row.width_m()?.filter(|&width_m| width_m != 0.0),
+            bank_percent: row.optional_number("bank")?,
+            ..point
+        })
+    };
+    let points: Vec<LinePoint> = rows.iter().map(vertex).collect::<Result<_, String>>()?;
+    let centred = |(index, row): (usize, &CsvRow)| {
+        let Some((left_m, right_m)) = row.optional_number("left")?.zip(row.optional_number("right")?) else {
+            return Ok(points[index]);
+        };
+        let forward =
+            (points[(index + 1).min(points.len() - 1)].at - points[index.saturating_sub(1)].at).normalize_or_zero();
+        Ok(LinePoint { at: points[index].at + forward.perp() * (left_m - right_m) / 2.0, ..points[index] })
+    };
+    rows.iter().enumerate().map(centred).collect()
+}
+
 impl CsvRow<'_> {
+    fn width_m(&self) -> Result<Option<f64>, String> {
+        let sides_m = self.optional_number("left")?.zip(self.optional_number("right")?);
+        Ok(self.optional_number("width")?.or(sides_m.map(|(left_m, right_m)| left_m + right_m)))
+    }
+
     fn line(&self) -> u64 {
         self.cells.position().map_or(0, csv::Position::line)
     }

@@ -29,6 +29,7 @@ pub fn read(text: &str) -> Result<FeatureSet, ImportProblem> {
         let attributes = layer.attributes(properties.into_iter().filter_map(|(key, value)| match value {
             Value::String(text) => Some([key, text]),
             Value::Number(number) => Some([key, number.to_string()]),
+            Value::Bool(flag) => Some([key, flag.to_string()]),
             _ => None,
         }));
         match geometry {

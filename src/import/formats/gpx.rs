@@ -17,11 +17,11 @@ pub fn read(text: &str) -> Result<FeatureSet, ImportProblem> {
         file.tracks.iter().flat_map(|track| track.segments.iter().map(|segment| (&track.name, &segment.points)));
     for (name, points) in segments.chain(file.routes.iter().map(|route| (&route.name, &route.points))) {
         if points.iter().any(|point| point.elevation.is_some()) {
-            layer
-                .notes
-                .insert("GPS heights are metres out, so they are left out and the lines lie on the ground".into());
+            layer.notes.insert(
+                "GPS heights are metres out, so they are left out and the roads get heights of their own".into(),
+            );
         }
-        layer.add_line(&named(name), points.iter().map(vertex).collect());
+        layer.add_line(&Attributes { is_gps_track: true, ..named(name) }, points.iter().map(vertex).collect());
     }
     Ok(layer)
 }

@@ -4,6 +4,7 @@ mod csv;
 mod geojson;
 mod gpx;
 mod kml;
+mod osm;
 mod roads_json;
 mod shapefile;
 mod sniffing;

@@ -37,7 +37,7 @@ struct PlaceEntry {
 
 pub fn read(text: &str) -> serde_json::Result<FeatureSet> {
     let road = |RoadEntry { name, class, width, spans, knots }| LineFeature {
-        attributes: Attributes { name, class, width, pad: None },
+        attributes: Attributes { name, class, width, ..Attributes::default() },
         line: LineShape::Knots { knots, spans },
     };
     let place = |PlaceEntry { name, position, pad }| PointFeature {

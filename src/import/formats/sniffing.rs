@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
-use super::{csv, geojson, gpx, kml, roads_json, shapefile};
+use super::{csv, geojson, gpx, kml, osm, roads_json, shapefile};
 use crate::import::error::ImportProblem;
 use crate::import::feature::{FeatureSet, Wanted};
 use crate::storage::text;
@@ -12,7 +12,7 @@ use crate::storage::text;
 const MAX_BYTES: u64 = 1 << 30;
 const SHAPEFILE_SIGNATURE: &[u8] = &9994_u32.to_be_bytes();
 const ZIP_SIGNATURE: &[u8] = b"PK\x03\x04";
-const MARKUP_EXTENSIONS: [&str; 4] = ["geojson", "json", "gpx", "kml"];
+const MARKUP_EXTENSIONS: [&str; 5] = ["geojson", "json", "gpx", "kml", "osm"];
 const MAIN_MEMBERS: [&str; 2] = ["shp", "kml"];
 const SIDECAR_MEMBERS: [&str; 4] = ["dbf", "shx", "prj", "cpg"];
 
@@ -46,6 +46,7 @@ fn read_unpacked(path: &Path, wanted: Option<Wanted>) -> Result<FeatureSet, Impo
         Some('{') if serde_json::from_str::<Sniffed>(text)?.roads.is_some() => Ok(roads_json::read(text)?),
         Some('{') => geojson::read(text),
         Some('<') if text.contains("<gpx") => gpx::read(text.trim_start()),
+        Some('<') if text.contains("<osm") => osm::read(text.trim_start()),
         Some('<') => kml::read(text),
         _ if MARKUP_EXTENSIONS
             .iter()

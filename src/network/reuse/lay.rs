@@ -20,7 +20,10 @@ impl Network {
     ) -> Result<Parts, RoadError> {
         check_stops(context.terrain, request)?;
         let router = Router { network: self, context, request, purpose, earlier };
-        let is_free = request.stops.len() == 2 && !request.has_locks() && !request.stops.iter().any(Stop::is_fixed);
+        let is_free = request.stops.len() == 2
+            && !request.is_shaped_by_hand()
+            && request.marks.is_empty()
+            && !request.stops.iter().any(Stop::is_fixed);
         if is_free && purpose != RoadPurpose::Trunk && router.is_served()? {
             return Ok(Parts::new());
         }

@@ -14,7 +14,11 @@ const JUNCTION_ATTEMPTS: usize = 3;
 impl Router<'_> {
     pub(super) fn lay_sliding(&self, is_end_loose: [bool; 2]) -> Result<LaidRoad, RoadError> {
         let road = self.lay_from_junctions(is_end_loose)?;
-        if self.request.has_locks() { Ok(road) } else { self.without_overlaps(road, is_end_loose) }
+        if self.request.is_shaped_by_hand() || self.request.is_circuit() {
+            Ok(road)
+        } else {
+            self.without_overlaps(road, is_end_loose)
+        }
     }
 
     /// If no junction works, the road runs between its own ends.

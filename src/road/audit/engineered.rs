@@ -10,6 +10,7 @@ use crate::curve::Spline;
 use crate::curve::hermite::Jet;
 use crate::road::band::OffsetBand;
 use crate::road::limits::Limits;
+use crate::road::neighbours::HEADROOM_M;
 use crate::road::span::{Span, SpanKind};
 use crate::road::stop::Stop;
 use crate::terrain::{Heightmap, Terrain};
@@ -17,7 +18,7 @@ use crate::terrain::{Heightmap, Terrain};
 const MAX_POINTS: f64 = 300_000.0;
 const PAD_TOLERANCE_M: f64 = 0.08;
 /// A span runs on until its fill or cut is down to this share of the limit, as a real abutment or portal would.
-const ABUTMENT_SHARE: f64 = 0.5;
+pub const ABUTMENT_SHARE: f64 = 0.5;
 
 pub struct Audit {
     pub spans: Vec<Span>,
@@ -103,7 +104,7 @@ pub fn audit(
         points.push(Point { distance_m, jet, above_ground_m, needs });
     }
     let spans = find_spans(&points, limits, &mut violation_points);
-    check_gaps(spline, limits, &mut violation_points);
+    check_gaps(spline, limits, planned, &mut violation_points);
     Audit { spans, violation_points }
 }
 
@@ -167,7 +168,7 @@ fn find_spans(points: &[Point], limits: &Limits, violation_points: &mut Vec<Viol
     spans
 }
 
-fn check_gaps(spline: &Spline, limits: &Limits, violation_points: &mut Vec<ViolationPoint>) {
+fn check_gaps(spline: &Spline, limits: &Limits, planned: &[Span], violation_points: &mut Vec<ViolationPoint>) {
     let distances_m: Vec<f64> = spline.stations((limits.width_m / 3.0).max(spline.length() / MAX_POINTS)).collect();
     let jets: Vec<Jet> = distances_m.iter().map(|&distance_m| spline.jet_at(distance_m)).collect();
     let positions: Vec<DVec3> = jets.iter().map(|jet| jet.position).collect();
@@ -175,7 +176,14 @@ fn check_gaps(spline: &Spline, limits: &Limits, violation_points: &mut Vec<Viola
         let width_m = limits
             .widened_m(jets[pair.first].curvature_per_m())
             .midpoint(limits.widened_m(jets[pair.second].curvature_per_m()));
-        if pair.apart_m < limits.leg_gap_m(width_m, pair.along_m, pair.rise_m) {
+        let is_spanned =
+            || [pair.first, pair.second].iter().any(|&index| Span::kind_at(planned, distances_m[index]).is_some());
+        let passes = || {
+            limits.may_cross_itself
+                && is_spanned()
+                && (pair.rise_m.abs() >= 0.9 * HEADROOM_M || pair.apart_m >= width_m)
+        };
+        if pair.apart_m < limits.leg_gap_m(width_m, pair.along_m, pair.rise_m) && !passes() {
             violation_points.extend([pair.first, pair.second].map(|index| ViolationPoint {
                 kind: ViolationKind::Overlap,
                 distance_m: distances_m[index],

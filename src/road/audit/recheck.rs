@@ -33,6 +33,7 @@ pub fn inspect(
         min_radius_m: limits.min_radius_m / 1.003,
         max_earthwork_m: limits.max_earthwork_m + 0.02,
         side_slope_run: limits.side_slope_run * 0.97,
+        may_cross_itself: request.is_shaped_by_hand(),
         is_grade_on_inner_edge: standard == Standard::AsNew,
         vertical_curves: if standard == Standard::AsNew {
             limits.vertical_curves.times(1.02)

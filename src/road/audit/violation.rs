@@ -1,4 +1,4 @@
-//! Limits that a road breaks. Only locked roads, and those with no limits, are allowed any.
+//! Limits that a road breaks. Only what the designer has fixed, and roads with no limits, are allowed any.
 
 use std::fmt;
 
@@ -23,6 +23,7 @@ pub enum ViolationKind {
     Crowding,
     Clash,
     LooseEnd,
+    LostMark,
 }
 
 /// A point where a limit is broken.
@@ -65,6 +66,7 @@ impl ViolationKind {
         match self {
             ViolationKind::Grade => "too steep",
             ViolationKind::LooseEnd => "ends where a road used to be",
+            ViolationKind::LostMark => "no longer passes its mark",
             ViolationKind::VerticalCurve => "has too sharp a crest or sag",
             ViolationKind::Offset => "strays too far from the straight line",
             ViolationKind::Radius => "turns too tightly",

@@ -21,7 +21,7 @@ fn measured(gradient: DVec2, lambda: f64, curve: impl Fn(f64) -> DVec3) -> (Pric
         Knot::new(curve(t).into(), tangent, tangent)
     };
     let alignment = Alignment { spline: Spline::new((0..=32).map(knot).collect()).unwrap(), spans: Vec::new() };
-    let summary = Summary::of(&alignment, &mountain(), &heights, Sampling::Fine);
+    let summary = Summary::of(&alignment, &mountain(), &mountain().template().into(), &heights, Sampling::Fine);
     let terrain = Terrain::new(Arc::new(heights), Water::default());
     (Price::of(&summary, &[], &mountain(), Lambda::new(lambda).unwrap(), &terrain), summary)
 }

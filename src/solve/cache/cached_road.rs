@@ -7,9 +7,9 @@ use glam::{DVec2, Vec3Swizzles};
 use super::moves::Cause;
 use super::records::{CacheRecord, CachedPart, GroundFingerprint};
 use crate::network::{Network, Parts, RoadPurpose, RoadRange, stub_reach_m};
-use crate::road::{LaidRoad, RoadRequest, Stop, TOUCH_M, ViolationKind};
+use crate::road::{LaidRoad, Plan, RoadRequest, Stop, TOUCH_M, ViolationKind};
 use crate::route::Effort;
-use crate::solve::resolve::ResolvedRoad;
+use crate::solve::resolve::{ResolvedRoad, profile_digest};
 
 /// An end this near its wanted height is left alone.
 const END_HEIGHT_M: f64 = 0.1;
@@ -56,17 +56,19 @@ impl CachedRoad {
                 return None;
             }
             // A setting that shapes nothing, such as the bank, still changes what is measured.
-            let road =
-                match part.measured.as_ref().filter(|measured| measured.road.request.class == resolved.request.class) {
-                    Some(measured) if measured.ground == ground.serial => {
-                        cached.parts.push(Arc::clone(&measured.road));
-                        continue;
-                    }
-                    Some(measured) if measured.terrain == ground.base.serial && !has_locks => {
-                        Arc::clone(&measured.road)
-                    }
-                    _ => Arc::new(measure(part, resolved)),
-                };
+            let road = match part.measured.as_ref().filter(|measured| {
+                (&measured.road.request.class, &measured.road.request.marks)
+                    == (&resolved.request.class, &resolved.request.marks)
+            }) {
+                Some(measured) if measured.ground == ground.serial => {
+                    cached.parts.push(Arc::clone(&measured.road));
+                    continue;
+                }
+                Some(measured) if measured.terrain == ground.base.serial && !resolved.request.is_shaped_by_hand() => {
+                    Arc::clone(&measured.road)
+                }
+                _ => Arc::new(measure(part, resolved)),
+            };
             let (now, then) = (GroundFingerprint::of(&road, ground), part.ground_fingerprint);
             let is_all_locked = has_locks && !road.locked_segments().contains(&false);
             if now.ground != then.ground {
@@ -80,13 +82,19 @@ impl CachedRoad {
                     Cause::Ground
                 };
                 cached.damage_m.extend(road.outside_locks(violation_points));
+                // Its heights are the best for its ground, so they follow that even while they keep the limits.
+                cached.damage_m.extend(resolved.request.has_drawn_legs().then_some(f64::NAN));
             }
             let noticeable_m2 = (2.0 * f64::from(resolved.request.class.width)).powi(2);
             cached.may_be_improved |= !is_all_locked
+                && !resolved.request.is_drawn()
                 && !record.is_migrated
                 && (now.cost_factor > then.cost_factor + 0.002
                     || now.penalty_area_m2 < then.penalty_area_m2 - noticeable_m2);
             cached.parts.push(road);
+        }
+        if cached.has_new_marks(resolved) && !has_locks {
+            cached.cause = Cause::Settings;
         }
         Some(Self { cause: if cached.may_be_improved { Cause::Zones } else { cached.cause }, ..cached })
     }
@@ -102,7 +110,8 @@ impl CachedRoad {
             let (stop, point) = (resolved.end_stops()[end], part.alignment.ends()[end]);
             let wanted = &resolved.request.stops[stop];
             let is_slid = self.record.shared_m[end * self.parts.len()] > 0.0;
-            let is_sound = if resolved.lands_at(stop) {
+            let is_drawn = resolved.request.legs[stop.saturating_sub(1)].plan == Plan::Drawn;
+            let is_sound = if resolved.lands_at(stop) || is_drawn {
                 true
             } else if self.is_edited() && !is_slid && wanted.at.distance(point.xy()) >= TOUCH_M {
                 network.neighbours().middle_under(wanted.at).is_some_and(|middle| middle.distance(point.xy()) < TOUCH_M)
@@ -133,6 +142,10 @@ impl CachedRoad {
         loose_m
     }
 
+    pub fn has_new_marks(&self, resolved: &ResolvedRoad) -> bool {
+        self.record.marks != profile_digest(&resolved.request)
+    }
+
     pub fn is_edited(&self) -> bool {
         matches!(self.cause, Cause::Waypoints | Cause::Settings)
     }
@@ -157,6 +170,8 @@ fn is_height_sound(resolved: &ResolvedRoad, network: &Network, part: &LaidRoad, 
     let (wanted, locked) = (&stops[resolved.end_stops()[end]], part.locked_segments());
     let is_on_pad_of = |stop: &Stop| stop.at != wanted.at && stop.at.distance(wanted.at) < stop.pad_m;
     (part.alignment.ends()[end].z - resolved.height_m(wanted)).abs() <= END_HEIGHT_M
+        || resolved.request.has_profile_marks()
+        || part.alignment.spline.is_closed() && resolved.request.has_drawn_legs()
         || stops.iter().any(is_on_pad_of)
         || locked[end * (locked.len() - 1)]
         || network.neighbours().projections(wanted.at, stub_reach_m(class).max(2.0 * class.widest_m())).next().is_some()
@@ -177,5 +192,9 @@ pub(super) fn measure(part: &CachedPart, resolved: &ResolvedRoad) -> LaidRoad {
     let mut request =
         RoadRequest { stops: part.stops.iter().enumerate().map(stop).collect(), ..resolved.request.clone() };
     request.legs.resize_with(last, Default::default);
-    resolved.road_of(&request, part.alignment.clone(), Effort::Full)
+    let mut road = resolved.road_of(&request, part.alignment.clone(), Effort::Full);
+    if part.is_flagged {
+        road.flag_violations(resolved.ground.terrain());
+    }
+    road
 }

@@ -49,9 +49,13 @@ impl Move {
         }
         let line_of = |part: &CachedPart| match &part.measured {
             Some(measured) => Arc::clone(measured.road.centreline()),
-            None => {
-                Arc::new(Centreline::new(part.alignment.spline.clone(), &[], &Template::ribbon(0.0), Vec::new(), false))
-            }
+            None => Arc::new(Centreline::new(
+                part.alignment.spline.clone(),
+                &[],
+                &Template::ribbon(0.0).into(),
+                Vec::new(),
+                false,
+            )),
         };
         let old = &old.parts.iter().map(line_of).collect::<Vec<_>>();
         let extent = if new.is_empty() { Extent::Removed } else { Extent::Height };

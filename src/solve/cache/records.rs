@@ -50,6 +50,9 @@ pub struct CacheRecord {
     /// The first lock files have none.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub steering: Option<Steering>,
+    /// Of the marks that shaped its heights.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub marks: Option<Digest>,
     #[serde(rename = "ties")]
     pub constraint_count: usize,
     /// For a road that `connect` made.
@@ -59,7 +62,7 @@ pub struct CacheRecord {
     #[serde(rename = "shared")]
     pub shared_m: Vec<f64>,
     pub parts: Vec<CachedPart>,
-    /// It has been moved into another frame, so its hashes say nothing.
+    /// It has been moved into another frame, or cut from another road, so its hashes say nothing.
     #[serde(default, rename = "migrated", skip_serializing_if = "std::ops::Not::not")]
     pub is_migrated: bool,
     /// Its shape is not to be used, but a link stays in the plan, and the shape stays on file until there is a new one.
@@ -76,6 +79,9 @@ pub struct CachedPart {
     pub ground_fingerprint: GroundFingerprint,
     /// Of the shape, which is trusted without an audit, and so must not have been edited.
     pub check: Digest,
+    /// It broke a limit, so it is audited again to find where.
+    #[serde(default, rename = "flagged", skip_serializing_if = "std::ops::Not::not")]
+    pub is_flagged: bool,
     #[serde(flatten)]
     pub alignment: Alignment,
     #[serde(skip)]
@@ -150,6 +156,35 @@ impl SolveCache {
         rest.records.iter_mut().filter(is_its_own).for_each(|record| Arc::make_mut(record).is_discarded = true);
         rest.failures.retain(|failure| failure.id != id);
         rest
+    }
+
+    /// A solve gives this road this shape if it is sound. The rest of its record is that of `like` in `old`.
+    pub(in crate::solve) fn suggest(
+        &mut self,
+        old: &Self,
+        like: RoadId,
+        id: RoadId,
+        stops: Vec<DVec2>,
+        alignment: Alignment,
+    ) {
+        let Some((record, part)) =
+            old.records.iter().find_map(|record| Some((record, record.parts.iter().find(|part| part.id == like)?)))
+        else {
+            return;
+        };
+        let check = digest_of(&alignment);
+        let parts = vec![CachedPart { id, stops, check, alignment, measured: None, ..part.clone() }];
+        let new = CacheRecord {
+            id,
+            inputs: check,
+            link: None,
+            shared_m: vec![0.0; 2],
+            parts,
+            is_migrated: true,
+            ..CacheRecord::clone(record)
+        };
+        self.records.retain(|own| own.id != id);
+        self.records.push(Arc::new(new));
     }
 
     pub(in crate::solve) fn usable_records(&self) -> impl DoubleEndedIterator<Item = &Arc<CacheRecord>> {

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::project::{RoadId, Sketch};
-use crate::road::{Class, GEODESIC, Lambda, LockedAlignment, RoadRequest};
+use crate::road::{Class, Corner, GEODESIC, Lambda, LockedAlignment, Mark, Plan, RoadRequest};
 use crate::solve::digest::{Digest, Digester};
 
 /// A stop that is to be moved onto another road.
@@ -65,7 +65,8 @@ pub fn shaping_values(class: Class) -> Class {
 }
 
 /// A value added later must count only when it is set, or every locked road would be laid afresh.
-fn rules_of(RoadRequest { lambda, tolerance_m, .. }: &RoadRequest, class: &Class) -> Digester {
+fn rules_of(request: &RoadRequest, class: &Class) -> Digester {
+    let lambda = if request.is_drawn() { Lambda::DEFAULT } else { request.lambda };
     let lengths =
         [class.min_radius, class.max_earthwork, class.width, class.max_bridge, class.max_tunnel, class.slope_reach];
     let mut digester = Digester::default();
@@ -77,7 +78,7 @@ fn rules_of(RoadRequest { lambda, tolerance_m, .. }: &RoadRequest, class: &Class
         .add(lengths.map(f64::from))
         .add([class.max_grade.into(), class.max_bank.into(), class.bridge_cost.into(), class.tunnel_cost.into()])
         .add([class.cut_slope.into(), class.fill_slope.into(), lambda.get()])
-        .add_optional([*tolerance_m]);
+        .add_optional([request.tolerance_m]);
     let later = [class.max_offset.map(f64::from), class.design_speed.map(f64::from)];
     if later != [None; 2] {
         digester.add_optional(later);
@@ -92,12 +93,33 @@ fn add_course(digester: &mut Digester, request: &RoadRequest) {
             .add([stop.at.x, stop.at.y, stop.pad_m])
             .add_optional(heading)
             .add_optional([stop.height_m, stop.tangent_m]);
+        if stop.corner != Corner::default() {
+            digester.add_optional([stop.corner.radius_m]).add([f64::from(stop.corner.anchor as u8)]);
+        }
     }
     for (index, leg) in request.legs.iter().enumerate() {
+        if leg.plan != Plan::Routed || leg.span.is_some() {
+            digester
+                .add([index as f64, f64::from(leg.plan as u8)])
+                .add_optional([leg.span.map(|span| f64::from(span as u8))]);
+        }
         for LockedAlignment { alignment, spans_freely } in &leg.locked {
             digester.add([index as f64, f64::from(*spans_freely)]).add_alignment(alignment);
         }
     }
+}
+
+/// Of the marks that shape a road's heights, if it has any. They never move its plan, so they are hashed apart.
+pub fn profile_digest(request: &RoadRequest) -> Option<Digest> {
+    let mut digester = Digester::default();
+    for Mark { at, to, height, grade, span, layer, .. } in request.marks.iter().filter(|mark| mark.shapes_profile()) {
+        let choices = [grade.map(|own| own as i8), span.map(|own| own as i8), *layer].map(|own| own.map(f64::from));
+        digester
+            .add(at.to_array())
+            .add_optional([to.map(|to| to.x), to.map(|to| to.y), height.map(f64::from)])
+            .add_optional(choices);
+    }
+    request.has_profile_marks().then(|| digester.finish())
 }
 
 /// What the designer has said of where a road should go, besides its waypoints and limits.

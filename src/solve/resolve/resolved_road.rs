@@ -5,10 +5,11 @@ use std::sync::Arc;
 use glam::{DVec2, Vec3Swizzles};
 
 use super::fingerprint::{Fingerprint, Landing, Steering};
+use crate::align::audited;
 use crate::curve::plan;
 use crate::network::RoadPurpose;
 use crate::project::{PlaceId, Road, RoadId, Sketch};
-use crate::road::{Alignment, Class, LaidRoad, RoadRequest, Stop, Violation};
+use crate::road::{Alignment, Class, LaidRoad, RoadRequest, Stop};
 use crate::route::Effort;
 use crate::solve::digest::{Digest, Digester};
 use crate::solve::terrain::ClassTerrain;
@@ -66,10 +67,10 @@ impl ResolvedRoad {
         [Fingerprint { rules: self.rules, inputs: self.inputs }].into_iter().chain(first_release)
     }
 
-    /// `None` for a road with no limits, which is always the exact geodesic, and so never goes on from its last shape.
+    /// `None` for a drawn road and for a geodesic, which have one exact plan, and so never go on from their last shape.
     pub fn steering(&self) -> Option<Steering> {
         let sketch = self.sketch.as_ref().map(|sketch| Digester::default().add_sketch(sketch).finish());
-        self.request.class.is_engineered.then_some(Steering {
+        (self.request.class.is_engineered && !self.request.is_drawn()).then_some(Steering {
             lambda: self.request.lambda,
             searched_lambda: None,
             sketch,
@@ -97,13 +98,9 @@ impl ResolvedRoad {
         stop.height_on(self.ground.terrain())
     }
 
-    /// A road of a known shape on its ground, flagged where its locked stretches break a limit.
+    /// A road of a known shape on its ground.
     pub fn road_of(&self, request: &RoadRequest, alignment: Alignment, effort: Effort) -> LaidRoad {
-        let mut road = LaidRoad::measured(self.ground.terrain(), request, alignment, effort.sampling());
-        if request.has_locks() {
-            road.violations = Violation::gather(road.violation_points(self.ground.terrain()), request.class.bend_m());
-        }
-        road
+        audited(self.ground.terrain(), request, alignment, effort.sampling())
     }
 
     /// How much of it the designer has tied down, besides its waypoints.
@@ -124,6 +121,6 @@ impl ResolvedRoad {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum RoadSource {
     /// This road of the document, or a later part of it.
-    Drawn(RoadId),
+    Listed(RoadId),
     Connected([PlaceId; 2]),
 }

@@ -10,8 +10,8 @@ use super::problem::RoadProblem;
 use super::resolved_road::{ResolvedRoad, RoadLabel, RoadSource};
 use crate::align::{RoadError, check_stops};
 use crate::network::RoadPurpose;
-use crate::project::{Anchor, Document, Place, Road, Sketch};
-use crate::road::{Alignment, Class, LegRequest, LockedAlignment, OffsetBand, RoadRequest, Stop};
+use crate::project::{Anchor, Document, Place, Road, Sketch, Waypoint};
+use crate::road::{Alignment, Class, Corner, CornerAnchor, LegRequest, LockedAlignment, OffsetBand, RoadRequest, Stop};
 use crate::solve::terrain::ZonedTerrain;
 
 pub struct Resolver<'a> {
@@ -51,6 +51,7 @@ impl<'a> Resolver<'a> {
         let tier = self.class(road.class_name())?;
         let class = tier.with(&road.overrides);
         let (mut stops, mut legs, mut landings) = (Vec::<Stop>::new(), Vec::<LegRequest>::new(), Vec::new());
+        let has_drawn_legs = road.drawn_legs().any(|is_drawn| is_drawn);
         for waypoint in road.waypoints() {
             let stop = match &waypoint.anchor {
                 Anchor::Point(point) => Stop::from(*point),
@@ -73,7 +74,11 @@ impl<'a> Resolver<'a> {
             };
             let fixed = waypoint.fixed;
             let heading = fixed.heading.map(|heading| heading.direction());
+            if let Some(leg) = legs.last_mut() {
+                (leg.plan, leg.span) = (road.plan_arriving_at(waypoint), waypoint.leg.span);
+            }
             stops.push(Stop {
+                corner: if has_drawn_legs { corner_of(waypoint) } else { Corner::default() },
                 heading,
                 height_m: fixed.height.map(f64::from),
                 tangent_m: fixed.tangent_length.map(f64::from),
@@ -85,8 +90,9 @@ impl<'a> Resolver<'a> {
         legs.pop();
         let sketch = road.sketch.clone().filter(|sketch| !sketch.points.is_empty()).map(Arc::new);
         let band = band_of(&class, &stops, &legs, sketch.as_deref()).map(Arc::new);
-        let request =
-            RoadRequest { stops, legs, lambda: road.lambda, class, band, tolerance_m: road.tolerance.map(f64::from) };
+        let (tolerance_m, marks) = (road.tolerance.map(f64::from), road.marks.iter().map(|own| own.mark).collect());
+        let mut request = RoadRequest { stops, legs, lambda: road.lambda, class, band, tolerance_m, marks };
+
         let mut ground = self.zoned.ground_for(road.class_name(), &class);
         if let Some(sketch) = &sketch {
             ground = self.zoned.along(sketch, class.is_engineered, &ground);
@@ -95,9 +101,12 @@ impl<'a> Resolver<'a> {
             return Err(stray.into());
         }
         let purpose = if road.reuse { purpose } else { RoadPurpose::Alone };
-        let is_last_resort = matches!(label.source, RoadSource::Drawn(_));
+        let is_last_resort = matches!(label.source, RoadSource::Listed(_));
         let Fingerprint { rules, inputs } =
             Fingerprint::of(&request, &shaping_values(class), sketch.as_deref(), &landings, road.reuse);
+        if request.is_circuit() {
+            share_seam(&mut request.stops);
+        }
         Ok(ResolvedRoad {
             label,
             tier,
@@ -113,6 +122,24 @@ impl<'a> Resolver<'a> {
             inputs,
             rules,
         })
+    }
+}
+
+fn corner_of(waypoint: &Waypoint) -> Corner {
+    let anchor = match waypoint.anchor {
+        Anchor::Place(_) => CornerAnchor::Place,
+        Anchor::OnRoad { .. } => CornerAnchor::Road,
+        Anchor::Point(_) | Anchor::Locked(_) => CornerAnchor::Free,
+    };
+    Corner { radius_m: waypoint.radius.map(f64::from), anchor }
+}
+
+/// What is fixed at either end of a circuit holds for both.
+fn share_seam(stops: &mut [Stop]) {
+    if let [first, .., last] = stops {
+        (first.heading, first.height_m) = (first.heading.or(last.heading), first.height_m.or(last.height_m));
+        first.corner.radius_m = first.corner.radius_m.or(last.corner.radius_m);
+        *last = Stop { tangent_m: last.tangent_m, ..*first };
     }
 }
 

@@ -1,8 +1,10 @@
 //! Lays the roads in order, and assembles the solution.
 
+mod drawn;
 mod links;
 mod network_state;
 mod outcome;
+mod pending;
 mod scheduler;
 mod solve;
 mod update;

@@ -9,7 +9,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use crate::curve::plan::box_around;
 use crate::network::{Network, Parts};
 use crate::project::{Place, RoadId};
-use crate::road::{
+use crate::road::{meetings, 
     Centreline, KeepOut, LaidRoad, Neighbours, RoadRequest, Stop, TOUCH_M, Violation, ViolationKind, ViolationPoint,
     roads_near, violations_against,
 };
@@ -84,7 +84,8 @@ impl NetworkState {
     pub fn add(&mut self, resolved: &ResolvedRoad, parts: &Parts, is_kept: bool) -> Vec<NetworkPart> {
         let mut members = Vec::new();
         for road in parts {
-            let is_audited = road.request.class.is_engineered && !road.request.has_locks();
+            let is_audited =
+                road.request.class.is_engineered && !road.request.is_shaped_by_hand() && road.request.marks.is_empty();
             let mut between_roads = if is_audited { Vec::new() } else { self.violation_points(road, |_| true) };
             between_roads.extend(self.loose_ends(resolved, road));
             let violations =
@@ -126,6 +127,14 @@ impl NetworkState {
         self.locked_ends.get(&id).map_or(&[], Vec::as_slice)
     }
 
+    pub fn meets_locked_road(&self, road: &LaidRoad) -> bool {
+        let near = roads_near(road.centreline(), &road.request.class, self.network.neighbours()).into_iter().map(|other| self.network.road(other));
+        let laid = near.filter(|other| other.request.has_locks()).map(|other| other.centreline());
+        let [min, max] = road.centreline().bounds();
+        let mut locked = laid.chain(self.awaited.iter().map(|awaited| &awaited.line));
+        locked.any(|line| line.comes_into([min - 1.0, max + 1.0]) && !meetings(road.centreline(), line).is_empty())
+    }
+
     pub fn is_settled(&self, id: RoadId) -> bool {
         self.settled.contains_key(&id)
     }
@@ -142,6 +151,25 @@ impl NetworkState {
             neighbours.to_mut().add_line(Arc::clone(&awaited.line));
         }
         neighbours
+    }
+
+    pub fn laid_and_awaited(&self) -> Neighbours {
+        let mut neighbours = self.network.neighbours().clone();
+        self.awaited.iter().for_each(|awaited| neighbours.add_line(Arc::clone(&awaited.line)));
+        neighbours
+    }
+
+    /// For a line of [`laid_and_awaited`](Self::laid_and_awaited).
+    pub fn is_kept(&self, line: usize) -> bool {
+        self.is_kept.get(line) == Some(&true)
+    }
+
+    /// `None` if the road is no longer built, and none stands in for it.
+    pub fn trunk_line(&self, id: RoadId, near: DVec2) -> Result<Option<&Arc<Centreline>>, RoadProblem> {
+        if self.lost.contains(&id) {
+            return Err(RoadProblem::NoTrunk(id));
+        }
+        Ok(self.trunk_for(id, near).map(|trunk| self.network.road(trunk).centreline()))
     }
 
     /// Of the roads and places that may decide whether a road can be laid.
@@ -167,7 +195,7 @@ impl NetworkState {
             }
         }
         // An end on another road's surface would overlap it, so it makes a junction. A link gets a stub instead.
-        if matches!(resolved.label.source, RoadSource::Drawn(_)) && !request.has_locks() {
+        if matches!(resolved.label.source, RoadSource::Listed(_)) && !request.has_locks() {
             for end in resolved.end_stops() {
                 let at = &mut request.stops[end].at;
                 *at = neighbours.middle_under(*at).filter(|_| neighbours.under(*at).is_none()).unwrap_or(*at);
@@ -222,7 +250,11 @@ impl NetworkState {
     /// A road with no limits doesn't steer round pads. One that stops on a pad or runs through its middle belongs there.
     fn on_foreign_pads(&self, road: &LaidRoad) -> Vec<ViolationPoint> {
         let (line, RoadRequest { class, stops, .. }) = (road.centreline(), &road.request);
-        let is_near = |pad: &&KeepOut| class.is_engineered && line.comes_into(box_around(pad.centre, pad.radius_m));
+        let is_near = |pad: &&KeepOut| {
+            class.is_engineered
+                && !road.request.has_drawn_legs()
+                && line.comes_into(box_around(pad.centre, pad.radius_m))
+        };
         let is_foreign =
             |pad: &&KeepOut| stops.iter().all(|stop| stop.at.distance(pad.centre) > pad.radius_m + class.widest_m());
         let mut violation_points = Vec::new();
@@ -246,10 +278,13 @@ impl NetworkState {
         others.flat_map(|other| violations_against(line, class, neighbours.line(other))).collect()
     }
 
-    /// A road with no limits doesn't steer clear of others, so laying it again would not end any crowding.
+    /// A drawn leg or a road with no limits doesn't steer clear of others, so laying it again would not end any crowding.
     fn damage_m(&self, road: &LaidRoad, is_checked: impl Fn(usize) -> bool) -> Vec<f64> {
         let mut violation_points = self.violation_points(road, is_checked);
-        violation_points.retain(|violation| road.request.class.is_engineered || violation.kind == ViolationKind::Clash);
+        violation_points.retain(|violation| {
+            (road.request.class.is_engineered && !road.request.has_drawn_legs())
+                || violation.kind == ViolationKind::Clash
+        });
         road.outside_locks(violation_points)
     }
 }

@@ -13,7 +13,7 @@ use crate::route::Effort;
 use crate::solve::cache::{
     CacheRecord, CachedPart, CachedRoad, Cause, GroundFingerprint, LinkRecord, Measured, Move, SolveCache, digest_of,
 };
-use crate::solve::resolve::{ResolvedRoad, RoadLabel, RoadProblem, RoadSource, Steering};
+use crate::solve::resolve::{ResolvedRoad, RoadLabel, RoadProblem, RoadSource, Steering, profile_digest};
 use crate::solve::solution::{RoadState, SolvedRoad, hops};
 
 pub struct Outcome {
@@ -81,6 +81,7 @@ fn record_of(resolved: &ResolvedRoad, parts: &Parts, network: &Network) -> Cache
         stops: road.request.stops.iter().map(|stop| stop.at).collect(),
         ground_fingerprint: GroundFingerprint::of(road, &resolved.ground),
         check: digest_of(&road.alignment),
+        is_flagged: !road.violations.is_empty() && !road.request.is_shaped_by_hand(),
         alignment: road.alignment.clone(),
         measured: Some(Measured {
             road: Arc::clone(road),
@@ -96,6 +97,7 @@ fn record_of(resolved: &ResolvedRoad, parts: &Parts, network: &Network) -> Cache
         inputs: resolved.inputs,
         rules: resolved.rules,
         steering: None,
+        marks: profile_digest(&resolved.request),
         constraint_count: resolved.constraint_count(),
         link: link_of(resolved),
         shared_m: hops(resolved.ends(), parts.iter().map(|road| &**road)).into_iter().map(shared_m).collect(),
@@ -114,7 +116,7 @@ impl Outcome {
         match self.result {
             Err(problem) => vec![road(id, name, RoadState::Failed(problem), Vec::new())],
             Ok(built) if built.members.is_empty() => Vec::from_iter(
-                matches!(source, RoadSource::Drawn(_)).then(|| road(id, name, RoadState::Shared, Vec::new())),
+                matches!(source, RoadSource::Listed(_)).then(|| road(id, name, RoadState::Shared, Vec::new())),
             ),
             Ok(Built { record, members, .. }) => {
                 let names = [name.clone(), format!("{name} (continued)")];

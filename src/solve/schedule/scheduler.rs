@@ -4,16 +4,16 @@ use std::sync::Arc;
 
 use glam::DVec2;
 use rayon::prelude::*;
-use rstar::{AABB, RTree};
 
+use super::drawn::{DrawnGroup, DrawnOutcome};
 use super::network_state::NetworkState;
 use super::outcome::{Built, Outcome};
+use super::pending::{Pending, note_branch_points};
 use super::update::RoadUpdate;
 use crate::align::RouteContext;
 use crate::network::Parts;
-use crate::road::TOUCH_M;
 use crate::route::Effort;
-use crate::solve::cache::{Attempt, CacheLookup, CachedRoad, Cause, Failure, SolveCache};
+use crate::solve::cache::{Attempt, CacheLookup, CachedRoad, Failure, SolveCache};
 use crate::solve::resolve::{ResolvedRoad, RoadLabel, RoadProblem, RoadSource};
 use crate::task::{Cancelled, Task};
 
@@ -32,52 +32,12 @@ pub struct Scheduler<'a> {
     task: &'a Task,
 }
 
-/// A road, and the road that it had.
-struct Pending {
-    resolved: ResolvedRoad,
-    old: Option<CachedRoad>,
-}
-
-impl Pending {
-    /// Otherwise it may only be waiting for the roads it rests on.
-    fn needs_work(&self) -> bool {
-        self.old.as_ref().is_none_or(|old| old.is_edited() || old.may_be_improved || !old.damage_m.is_empty())
-    }
-
-    /// A branch on ground that has changed waits its turn, since its trunk has yet to be brought to the new ground.
-    fn goes_first(&self) -> bool {
-        let waits =
-            |old: &CachedRoad| old.cause == Cause::Ground && old.record.shared_m.iter().any(|&shared_m| shared_m > 0.0);
-        self.needs_work() && !self.old.as_ref().is_some_and(waits)
-    }
-}
-
-fn note_branch_points(all: &mut [Pending]) {
-    if !all.iter().any(|own| own.old.is_some() && own.needs_work()) {
-        return;
-    }
-    let parts = all.iter().flat_map(|own| &own.old).flat_map(|old| &old.parts);
-    let stops = RTree::bulk_load(parts.flat_map(|road| &road.request.stops).map(|stop| stop.at.to_array()).collect());
-    for Pending { resolved, old } in all {
-        for road in old.iter().flat_map(|old| &old.parts) {
-            let [min, max] = road.centreline().bounds();
-            let near = stops
-                .locate_in_envelope(AABB::from_corners((min - 1.0).into(), (max + 1.0).into()))
-                .map(|&at| DVec2::from(at));
-            let is_foreign = |at: &DVec2| road.request.stops.iter().all(|own| own.at.distance(*at) >= TOUCH_M);
-            resolved
-                .branch_points
-                .extend(near.filter(is_foreign).filter(|&at| road.centreline().project_exactly(at).apart_m < TOUCH_M));
-        }
-    }
-}
-
 impl<'a> Scheduler<'a> {
     pub fn new(state: NetworkState, cache: &'a SolveCache, effort: Effort, task: &'a Task) -> Self {
         Self { state, outcomes: Vec::new(), failures: Vec::new(), cache, lookup: CacheLookup::new(cache), effort, task }
     }
 
-    /// Higher classes go first.
+    /// Drawn roads go first, since they can give way to nothing, and then the higher classes.
     pub fn build(&mut self, mut resolved_roads: Vec<ResolvedRoad>) -> Result<(), Cancelled> {
         self.task.expect_steps(resolved_roads.len());
         resolved_roads.sort_by(|a, b| b.tier.rank(&a.tier).then((!a.request.has_locks()).cmp(&!b.request.has_locks())));
@@ -93,15 +53,16 @@ impl<'a> Scheduler<'a> {
         };
         let mut waiting: Vec<Pending> = with_records.into_par_iter().map(restore).collect();
         note_branch_points(&mut waiting);
-        let mut postponed = Vec::new();
+        let drawn = waiting.extract_if(.., |pending| pending.resolved.request.is_drawn()).collect();
+        let mut postponed = self.settle(drawn, &waiting)?;
         while let Some(first) = waiting.first() {
             let count = waiting.partition_point(|pending| pending.resolved.tier.rank(&first.resolved.tier).is_eq());
             postponed.extend(waiting.drain(..count));
-            postponed = self.settle(postponed)?;
+            postponed = self.settle(postponed, &waiting)?;
         }
         while !postponed.is_empty() {
             self.give_up_a_trunk(&postponed);
-            postponed = self.settle(postponed)?;
+            postponed = self.settle(postponed, &[])?;
         }
         Ok(())
     }
@@ -117,15 +78,20 @@ impl<'a> Scheduler<'a> {
     }
 
     pub fn refuse(&mut self, label: RoadLabel, problem: RoadProblem, effort: Effort) {
-        label.ids().into_iter().for_each(|id| self.state.give_up(id, matches!(label.source, RoadSource::Drawn(_))));
+        label.ids().into_iter().for_each(|id| self.state.give_up(id, matches!(label.source, RoadSource::Listed(_))));
         self.outcomes.push(Outcome { label, effort, result: Err(problem) });
     }
 
     /// Returns the roads that have to wait for a road that they end on.
-    fn settle(&mut self, mut tier: Vec<Pending>) -> Result<Vec<Pending>, Cancelled> {
+    fn settle(&mut self, mut tier: Vec<Pending>, later: &[Pending]) -> Result<Vec<Pending>, Cancelled> {
         loop {
             self.task.check()?;
             tier = self.keep_sound(tier);
+            let drawn = DrawnGroup::gather(&self.state, &mut tier).lay(tier.iter().chain(later), self.task)?;
+            if !drawn.is_empty() {
+                drawn.into_iter().for_each(|outcome| self.commit_drawn(outcome));
+                continue;
+            }
             let batch = self.take_batch(&mut tier);
             if batch.is_empty() {
                 return Ok(tier);
@@ -165,7 +131,9 @@ impl<'a> Scheduler<'a> {
     }
 
     fn sound_parts(&self, pending: &Pending) -> Option<Parts> {
-        let old = pending.old.as_ref().filter(|_| !pending.needs_work() && self.state.is_ready(&pending.resolved))?;
+        let old = pending.old.as_ref().filter(|_| {
+            !pending.needs_work() && self.state.is_ready(&pending.resolved) && !pending.resolved.request.is_drawn()
+        })?;
         self.state.conflicts_m(&pending.resolved, old).is_empty().then(|| old.parts.clone())
     }
 
@@ -216,15 +184,27 @@ impl<'a> Scheduler<'a> {
         let context = RouteContext { terrain: resolved.ground.terrain(), neighbours, effort, is_last_resort, task };
         let update = RoadUpdate {
             locked_ends: state.locked_ends_on(resolved.label.id),
+            meets_locked_road: old.iter().flat_map(|old| &old.parts).any(|road| state.meets_locked_road(road)),
             network: &state.network,
             context,
             resolved,
             request: state.landed(resolved, neighbours)?,
         };
-        Ok(match old {
+        let parts = match old {
             Some(old) => update.again(old, &[&old.damage_m[..], &state.conflicts_m(resolved, old)].concat()),
             None => update.afresh(self.cache.road_on(resolved.label.id, resolved.ground.serial)),
-        }?)
+        }?;
+        Ok(update.with_marks(parts, old.as_ref().is_some_and(|old| old.has_new_marks(resolved)))?)
+    }
+
+    fn commit_drawn(&mut self, DrawnOutcome { pending, road }: DrawnOutcome) {
+        match road {
+            Ok(road) => self.commit(pending, vec![road], Effort::Full),
+            Err(problem) => {
+                self.finish(&pending.resolved);
+                self.refuse(pending.resolved.label, problem, Effort::Full);
+            }
+        }
     }
 
     fn fail(&mut self, resolved: ResolvedRoad, failure: Failure) {

@@ -9,12 +9,15 @@ use super::network_state::NetworkState;
 use super::scheduler::Scheduler;
 use crate::network::{GraphNode, Junction, LinearRef, Network, RoadPurpose};
 use crate::project::{Document, IdLedger, RoadId};
+use crate::road::{Mark, Violation, ViolationKind};
 use crate::route::Effort;
 use crate::solve::cache::{Connected, Move, SolveCache};
 use crate::solve::resolve::{Resolver, RoadLabel, RoadProblem, RoadSource};
 use crate::solve::solution::{Solution, SolvedRoad};
 use crate::solve::terrain::ZonedTerrain;
 use crate::task::{Cancelled, Task};
+
+const HANGING_M: f64 = 0.25;
 
 /// The result depends on the document, the terrain and the cache alone. With its own cache it gives the same roads.
 pub fn solve(
@@ -32,7 +35,7 @@ pub fn solve(
     for (order, road) in document.roads.iter().enumerate() {
         let second_id = road.id.of_second_part(|id| ids.contains(&id));
         ids.insert(second_id);
-        let label = RoadLabel::of(road, second_id, RoadSource::Drawn(road.id), order);
+        let label = RoadLabel::of(road, second_id, RoadSource::Listed(road.id), order);
         match resolver.resolve(road, label.clone(), RoadPurpose::Trip) {
             Ok(resolved) => resolved_roads.push(resolved),
             Err(problem) => scheduler.refuse(label, problem, Effort::Full),
@@ -90,8 +93,9 @@ fn conclude(
     let moves = built().filter_map(|built| built.moved.clone()).chain(unlinked).collect();
     let is_final = outcomes.iter().all(|outcome| outcome.effort == Effort::Full);
     let network_ids: Vec<RoadId> = members.into_iter().map(|(_, id)| id).collect();
-    let roads: Vec<SolvedRoad> = outcomes.into_iter().flat_map(|outcome| outcome.into_roads(&network)).collect();
+    let mut roads: Vec<SolvedRoad> = outcomes.into_iter().flat_map(|outcome| outcome.into_roads(&network)).collect();
     let mut junctions = junctions_in_order(&network, &network_ids, &roads);
+    roads.iter_mut().for_each(|road| flag_hanging_ends(road, &network));
     let ledger = old.junctions.assign(&mut junctions, &network_ids);
     Solution {
         terrain: Arc::clone(&zoned.terrain),
@@ -111,6 +115,30 @@ fn conclude(
         junctions,
         moves,
         is_final,
+    }
+}
+
+/// A drawn road that would be too steep leaves the ground at an end instead, which only a junction there excuses.
+fn flag_hanging_ends(road: &mut SolvedRoad, network: &Network) {
+    let Some(laid) = road.laid().filter(|laid| laid.request.is_drawn() && !laid.alignment.spline.is_closed()).cloned()
+    else {
+        return;
+    };
+    let (stations, stops) = (&laid.summary.stations, &laid.request.stops);
+    for (end, stop) in [(&stations[0], &stops[0]), (&stations[stations.len() - 1], &stops[stops.len() - 1])] {
+        let is_pinned = |mark: &Mark| mark.height.is_some() && mark.at.distance(stop.at) < laid.request.class.bend_m();
+        if (end.position.z - end.ground_m).abs() > HANGING_M
+            && stop.height_m.is_none()
+            && !laid.request.marks.iter().any(is_pinned)
+            && network.neighbours().projections(stop.at, 0.0).count() < 2
+        {
+            road.violations.push(Violation {
+                kind: ViolationKind::OffGround,
+                from_m: end.distance_m,
+                to_m: end.distance_m,
+                at: stop.at,
+            });
+        }
     }
 }
 

@@ -2,18 +2,19 @@
 
 use std::sync::Arc;
 
-use crate::align::{Lift, RoadError, RouteContext, Start, lay_road};
+use glam::DVec3;
+
+use crate::align::{Reach, RoadError, RouteContext, Start, lay_road, reprofiled};
 use crate::network::{Network, Parts, RoadPurpose, RoadRange, attempt};
-use crate::road::{
-    LaidRoad, Meeting, Passage, RoadRequest, Stop, TOUCH_M, Violation, ViolationKind, meetings, roads_near,
-    violations_against,
-};
+use crate::road::{Neighbours, LaidRoad, RoadRequest, Stop, TOUCH_M, Violation, ViolationKind, roads_near, violations_against};
 use crate::route::Effort;
 use crate::solve::cache::{CachedRoad, Cause, Revision};
 use crate::solve::resolve::ResolvedRoad;
 
 /// Each attempt at a repair cuts out more.
 const WIDENINGS: [f64; 2] = [1.0, 3.5];
+/// Each attempt at new heights reaches this many tight bends from the damage.
+const LIFTED_BENDS: [f64; 2] = [4.0, 16.0];
 /// A repaired road may be this many times as long as it was, plus a few bends. Otherwise a new one is tried.
 const REPAIRED_GROWTH: f64 = 1.3;
 /// A sound road gives way only to one that costs less than this share of it.
@@ -35,12 +36,15 @@ pub struct RoadUpdate<'a> {
     pub request: RoadRequest,
     /// Of the locked roads that are tied to it.
     pub locked_ends: &'a [Stop],
+    /// As it last lay.
+    pub meets_locked_road: bool,
 }
 
 impl RoadUpdate<'_> {
-    /// An end on another road stays there, and so do both ends of a road with locked stretches.
+    /// An end on another road stays there, and so do both ends of a circuit and of a road that is shaped by hand.
     fn may_slide(&self) -> [bool; 2] {
-        self.resolved.end_stops().map(|stop| !self.request.has_locks() && !self.resolved.lands_at(stop))
+        let is_tied = self.request.is_shaped_by_hand() || self.request.is_circuit();
+        self.resolved.end_stops().map(|stop| !is_tied && !self.resolved.lands_at(stop))
     }
 
     pub fn afresh(&self, earlier: Option<&LaidRoad>) -> Result<Parts, RoadError> {
@@ -64,7 +68,7 @@ impl RoadUpdate<'_> {
             Stop { heading, height_m: end.height_m, ..end.at.into() }
         };
         let mut vias: Vec<Stop> = self.locked_ends.iter().filter(is_apart).map(square).collect();
-        if vias.is_empty() || self.request.stops.len() > 2 || self.request.has_locks() {
+        if vias.is_empty() || self.request.stops.len() > 2 || self.request.is_shaped_by_hand() {
             return Ok(None);
         }
         if !self.request.class.is_engineered {
@@ -80,6 +84,9 @@ impl RoadUpdate<'_> {
     /// Stops at the first rung that passes the audit: keep the old road, lift it, bend it, search again near its
     /// damage, or search afresh. One that may be improved stays unless a new one is cheaper.
     pub fn again(&self, old: &CachedRoad, damage_m: &[f64]) -> Result<Parts, RoadError> {
+        if self.request.legs.iter().any(|leg| leg.is_drawn() || leg.bans_spans()) {
+            return self.around_drawn_legs(old);
+        }
         let held = || Ok::<_, RoadError>(self.with_junctions_held(old, damage_m)?.map(|road| vec![Arc::new(road)]));
         if old.revision == Revision::Whole
             && let Some(held) = held()?
@@ -118,6 +125,42 @@ impl RoadUpdate<'_> {
         Ok(attempt(new)?.filter(|new| price(new) < WORTH_MOVING * price(&mended)).unwrap_or(mended))
     }
 
+    /// Its drawn legs are laid anew, and its routed ones go on from their last shape if they can.
+    fn around_drawn_legs(&self, old: &CachedRoad) -> Result<Parts, RoadError> {
+        if let ([road], false) = (&old.parts[..], old.may_be_improved || old.revision == Revision::Reroute)
+            && road.request.legs.iter().filter(|leg| leg.is_drawn()).count()
+                <= self.request.legs.iter().filter(|leg| leg.is_drawn()).count()
+            && let Some(bent) = attempt(lay_road(
+                &RouteContext { is_last_resort: false, ..self.context },
+                &self.request,
+                Start::Previous(road),
+            ))?
+        {
+            return Ok(vec![Arc::new(bent)]);
+        }
+        self.afresh(None)
+    }
+
+    /// Marks shape the heights of a plan that is already found. Without the last of them, it gets its own heights back.
+    pub fn with_marks(&self, parts: Parts, are_marks_new: bool) -> Result<Parts, RoadError> {
+        let is_reshaped = (self.request.has_profile_marks() || are_marks_new) && !self.request.has_locks();
+        let marked = |road: Arc<LaidRoad>| {
+            if !is_reshaped && self.request.marks.is_empty() {
+                return Ok(road);
+            }
+            let request = RoadRequest { marks: self.request.marks.clone(), ..road.request.clone() };
+            let new = is_reshaped
+                .then(|| reprofiled(&self.context, &request, &road.alignment, Reach::Whole, self.held_points()));
+            let alignment = new.transpose()?.flatten().unwrap_or_else(|| road.alignment.clone());
+            Ok(Arc::new(self.resolved.road_of(&request, alignment, self.context.effort)))
+        };
+        parts.into_iter().map(marked).collect()
+    }
+
+    fn held_points(&self) -> impl Iterator<Item = DVec3> {
+        self.locked_ends.iter().filter_map(|end| Some(end.at.extend(end.height_m?)))
+    }
+
     /// Reshapes a road only between the junctions of the roads that end on it, so that those stay put.
     fn with_junctions_held(&self, old: &CachedRoad, damage_m: &[f64]) -> Result<Option<LaidRoad>, RoadError> {
         let applies = !self.resolved.branch_points.is_empty() && !self.request.has_locks();
@@ -152,7 +195,9 @@ impl RoadUpdate<'_> {
     }
 
     fn mend(&self, road: &LaidRoad, old: &CachedRoad, damage_m: &[f64]) -> Result<Option<LaidRoad>, RoadError> {
-        if let Some(lifted) = (!old.is_edited()).then(|| self.lift(road)).flatten() {
+        if !old.is_edited()
+            && let Some(lifted) = self.lift(road, damage_m)?
+        {
             return Ok(Some(lifted));
         }
         if let Some(bent) = self.bend(road, old, damage_m)? {
@@ -220,6 +265,9 @@ impl RoadUpdate<'_> {
                 .iter()
                 .any(|old| old.kind == violation.kind && old.at.distance(violation.at) < self.request.class.bend_m())
         };
+        if self.request.is_circuit() && !self.request.has_locks() && !pieced.alignment.is_seamless() {
+            return false;
+        }
         // A road on the ground leaves it at junctions, and a draft is not audited.
         self.context.effort < Effort::Full
             || pieced.violations.iter().all(|violation| is_old(violation) || violation.kind == ViolationKind::OffGround)
@@ -230,42 +278,55 @@ impl RoadUpdate<'_> {
         self.resolved.road_of(&self.request_ending_as(pieced), pieced.alignment.clone(), self.context.effort)
     }
 
-    /// The same plan at the new heights of its ends and junctions, if that is all it needs.
-    fn lift(&self, road: &LaidRoad) -> Option<LaidRoad> {
-        let (line, class, RouteContext { terrain, neighbours, .. }) =
-            (road.centreline(), &road.request.class, self.context);
-        if self.request.has_locks() {
-            return None;
-        }
-        let others = || roads_near(line, class, neighbours).into_iter().map(|other| neighbours.line(other));
-        let met =
-            others().flat_map(|other| meetings(line, other)).filter(|meeting| meeting.passage() != Passage::Separated);
-        let to_meet = |meeting: Meeting| Lift {
-            at_m: meeting.own.distance_m,
-            by_m: meeting.other.position.z - meeting.own.position.z,
+    /// The same plan with new heights, if that is all it needs, over as short a stretch as will do.
+    fn lift(&self, road: &LaidRoad, damage_m: &[f64]) -> Result<Option<LaidRoad>, RoadError> {
+        let (class, RouteContext { terrain, neighbours, .. }) = (&road.request.class, self.context);
+        let still_leads_there = |(end, point): (usize, DVec3)| {
+            let (wanted, at) = (self.request.stops[self.resolved.end_stops()[end]].at, point.truncate());
+            wanted.distance(at) < TOUCH_M
+                || (self.may_slide()[end] && self.network.way([wanted, at], |_| true).is_some())
         };
-        let mut lifts: Vec<Lift> = met.map(to_meet).collect();
-        for (end, point) in road.alignment.ends().into_iter().enumerate() {
-            let (at_m, wanted) =
-                (end as f64 * road.alignment.spline.length(), self.request.stops[self.resolved.end_stops()[end]]);
-            let is_in_place = wanted.at.distance(point.truncate()) < TOUCH_M;
-            let is_at_junction = lifts.iter().any(|lift| (lift.at_m - at_m).abs() <= TOUCH_M);
-            let leads_there =
-                || self.may_slide()[end] && self.network.way([wanted.at, point.truncate()], |_| true).is_some();
-            if is_in_place && !is_at_junction {
-                lifts.push(Lift { at_m, by_m: self.resolved.height_m(&wanted) - point.z });
-            } else if !(is_in_place || (is_at_junction && leads_there())) {
-                return None;
+        let request = self.request_ending_as(road);
+        let keeps_stops = road.alignment.stop_distances_m(&request.stops).len() == request.stops.len();
+        if request.has_locks() || !keeps_stops || !road.alignment.ends().into_iter().enumerate().all(still_leads_there)
+        {
+            return Ok(None);
+        }
+        // A geodesic on new ground is no longer the cheapest way, so it only moves to meet other roads.
+        let around_m: Vec<f64> =
+            damage_m.iter().copied().filter(|at_m| at_m.is_finite() && class.is_engineered).collect();
+        let spanned_m = |road: &LaidRoad| road.alignment.spans.iter().map(|span| span.to_m - span.from_m).sum::<f64>();
+        let is_grounded = |(end, point): (usize, DVec3)| {
+            let stop = &request.stops[self.resolved.end_stops()[end]];
+            (point.z - self.resolved.height_m(stop)).abs() < TOUCH_M || neighbours.under(stop.at).is_some() || request.is_circuit()
+        };
+        let mut faulty = None;
+        for bends in LIFTED_BENDS {
+            let reach = Reach::Near { around_m: &around_m, reach_m: bends * class.bend_m() };
+            let Some(alignment) = reprofiled(&self.context, &request, &road.alignment, reach, self.held_points())? else { break };
+            let lifted = self.resolved.road_of(&request, alignment, self.context.effort);
+            let mut others = roads_near(lifted.centreline(), class, neighbours).into_iter().map(|other| neighbours.line(other));
+            if others.all(|other| violations_against(lifted.centreline(), class, other).is_empty())
+                && lifted.alignment.ends().into_iter().enumerate().all(is_grounded)
+                && spanned_m(&lifted) <= 1.2 * spanned_m(road) + class.bend_m()
+            {
+                if lifted.violation_points(terrain).is_empty() {
+                    return Ok(Some(lifted));
+                }
+                faulty = Some(lifted);
             }
         }
-        lifts.sort_by(|a, b| a.at_m.total_cmp(&b.at_m));
-        if lifts.len() < 2 || lifts.iter().all(|lift| lift.by_m.abs() <= 0.02) {
-            return None;
-        }
-        let lifted = self.resolved.road_of(&self.request_ending_as(road), road.lifted(&lifts)?, self.context.effort);
-        let is_clear = others().all(|other| violations_against(lifted.centreline(), class, other).is_empty());
-        let keeps_stops = lifted.waypoint_distances_m().len() == self.request.stops.len();
-        (is_clear && keeps_stops && lifted.violation_points(terrain).is_empty()).then_some(lifted)
+        faulty.filter(|_| self.meets_locked_road && !around_m.is_empty()).map_or(Ok(None), |faulty| self.held_down(faulty))
+    }
+
+    /// A locked road stays at its height when the ground moves. A road that would suit its new ground but for that
+    /// keeps its plan and its junction, and is flagged as the locked road is.
+    fn held_down(&self, mut road: LaidRoad) -> Result<Option<LaidRoad>, RoadError> {
+        let (alone, terrain) = (RouteContext { neighbours: &Neighbours::default(), ..self.context }, self.context.terrain);
+        let free = reprofiled(&alone, &road.request, &road.alignment, Reach::Whole, std::iter::empty())?;
+        let is_sound = free.is_some_and(|free| self.resolved.road_of(&road.request, free, alone.effort).violation_points(terrain).is_empty());
+        road.flag_violations(terrain);
+        Ok((is_sound && road.violations.iter().all(|own| own.kind == ViolationKind::Earthwork)).then_some(road))
     }
 
     fn request_ending_as(&self, road: &LaidRoad) -> RoadRequest {

@@ -3,11 +3,12 @@
 use eframe::egui::{Color32, Painter, Pos2, Shape, Stroke, vec2};
 use glam::Vec3Swizzles;
 
+use super::corners::paint_corner_handle;
 use super::labels::{Kind, Labels};
 use crate::align::RoadError;
 use crate::editor::design::Design;
-use crate::editor::gesture::Handle;
-use crate::editor::paint::{SIGN_RADIUS_POINTS, visible_runs, warning_sign};
+use crate::editor::gesture::{Gesture, Handle};
+use crate::editor::paint::{SIGN_RADIUS_POINTS, diamond, visible_runs, warning_sign};
 use crate::editor::selection::Selection;
 use crate::editor::theme;
 use crate::editor::tools::Pick;
@@ -103,11 +104,14 @@ pub fn paint_handles(painter: &Painter, labels: &mut Labels, workspace: &Workspa
         let (is_selected, is_alone) = match handle {
             Handle::Place(id) => (selection.has_place(id), *selection == Selection::Place(id)),
             Handle::Waypoint { road, .. } => (selection.has_road(road), selection.road_id() == Some(road)),
+            Handle::Radius { .. } | Handle::Leg { .. } => {
+                let is_active = is_hovered || workspace.gesture == Gesture::Dragging(handle);
+                paint_corner_handle(painter, labels, workspace, handle, centre, is_active);
+                continue;
+            }
             Handle::Offset { .. } => {
                 let reach = HANDLE_RADIUS_POINTS + if is_hovered { 3.0 } else { 1.5 };
-                let corners =
-                    [vec2(1.0, 0.0), vec2(0.0, 1.0), vec2(-1.0, 0.0), vec2(0.0, -1.0)].map(|way| centre + reach * way);
-                painter.add(Shape::convex_polygon(corners.into(), theme::SKETCH, Stroke::new(1.6, Color32::WHITE)));
+                diamond(painter, centre, reach, theme::SKETCH);
                 labels.avoid_mark(centre, reach);
                 continue;
             }

@@ -3,13 +3,16 @@
 use std::fmt;
 use std::sync::Arc;
 
+use super::band::OffsetBand;
+use super::class::{Class, ClassValues, Structures};
+use super::request::RoadRequest;
+use super::stop::Stop;
+use super::values::{DesignSpeed, Grade, Metres};
 use crate::quantity::units;
-use crate::road::values::{DesignSpeed, Grade, Metres};
-use crate::road::{Class, ClassValues, OffsetBand, RoadRequest, Stop, Structures};
 
-/// A change that was tried, and gave a road that passed the audit.
+/// Changes under which there is a road that passes the audit.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Remedy(pub(super) Vec<Loosening>);
+pub struct Remedy(pub Vec<Loosening>);
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Loosening {
@@ -45,7 +48,7 @@ impl Remedy {
 
     /// How far it takes a road from what its class is. A steeper or tighter road is another kind of road, where a
     /// longer bridge is only a dearer one.
-    pub(super) fn severity(&self, class: &Class) -> f64 {
+    pub fn severity(&self, class: &Class) -> f64 {
         let times = |new: f64, old: f64| libm::log(new / old.max(0.1)).abs();
         let of = |change: &Loosening| match *change {
             Loosening::FreeWaypoints | Loosening::Tangents(_) => 0.0,
@@ -78,7 +81,7 @@ impl Remedy {
         let mut values = ClassValues::default();
         self.apply_to(&mut values);
         let changed = |stop: &Stop| match self.frees_waypoints() && stop.is_fixed() {
-            true => Stop { pad_m: stop.pad_m, ..stop.at.into() },
+            true => Stop { pad_m: stop.pad_m, corner: stop.corner, ..stop.at.into() },
             false => Stop { tangent_m: stop.tangent_m.map(|length_m| self.shortened(Metres(length_m)).0), ..*stop },
         };
         let stops = request.stops.iter().map(changed).collect();
