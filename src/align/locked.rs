@@ -25,9 +25,14 @@ pub(super) fn lay_locked(context: &RouteContext, request: &RoadRequest, start: S
     let mut neighbours = context.neighbours.clone();
     let line_of = |alignment: &Alignment| {
         // A gap has to join a stretch at its end, even on a bridge.
-        let [from_m, to_m] = [JOINT_WIDTHS * request.class.width.0, alignment.spline.length() - JOINT_WIDTHS * request.class.width.0];
-        let inner = |span: &Span| Some(Span { from_m: span.from_m.max(from_m), to_m: span.to_m.min(to_m), ..*span }).filter(|own| own.from_m < own.to_m);
-        let joinable = Alignment { spline: alignment.spline.clone(), spans: alignment.spans.iter().filter_map(inner).collect() };
+        let [from_m, to_m] =
+            [JOINT_WIDTHS * request.class.width.0, alignment.spline.length() - JOINT_WIDTHS * request.class.width.0];
+        let inner = |span: &Span| {
+            Some(Span { from_m: span.from_m.max(from_m), to_m: span.to_m.min(to_m), ..*span })
+                .filter(|own| own.from_m < own.to_m)
+        };
+        let joinable =
+            Alignment { spline: alignment.spline.clone(), spans: alignment.spans.iter().filter_map(inner).collect() };
         Arc::new(joinable.centreline(&request.class, &alignment.ends().map(|end| end.xy().into())))
     };
     request.locked().for_each(|stretch| neighbours.add_line(line_of(&stretch.alignment)));

@@ -16,7 +16,7 @@ const EASING_ARCS: f64 = 0.6;
 /// Even so, a slight bend is spread over this much.
 const LEAST_EASING_M: f64 = 5.0;
 /// A cubic's curvature may be out by this share of its bend's.
-const CURVATURE_TOLERANCE: f64 = 0.003;
+const CURVATURE_TOLERANCE: f64 = 0.002;
 const MAX_HALVINGS: u32 = 3;
 /// Knots are at least this share of the easing apart, unless they are asked for.
 const KNOT_GAP_EASINGS: f64 = 0.12;
@@ -72,10 +72,10 @@ fn usual_easing_m(radius_m: f64, turn_rad: f64) -> f64 {
     (EASING_ARCS * radius_m * turn_rad.abs()).max(LEAST_EASING_M).min(EASING_RADII * radius_m)
 }
 
-/// The radius that averaging brings down to this one.
+/// The radius that averaging brings down to this one, with room for the cubics' error.
 fn unshrunk_m(radius_m: f64, easing_m: f64) -> f64 {
     let half_rad = (easing_m / radius_m / 2.0).max(1e-9);
-    radius_m * half_rad / libm::sin(half_rad)
+    radius_m * (1.0 + CURVATURE_TOLERANCE) * half_rad / libm::sin(half_rad)
 }
 
 impl Piece {
@@ -244,9 +244,9 @@ impl Filleted {
             let excess = cubic.jet(t).curvature_per_m().abs() - self.jet_at(at_m).curvature_per_m().abs();
             // Only at its tightest does a bend have to be exact.
             let is_tightest = cubic.jet(t).curvature_per_m().abs() * radius_m > 0.9;
-            excess.abs() * radius_m <= if is_tightest { CURVATURE_TOLERANCE } else { 20.0 * CURVATURE_TOLERANCE }
+            excess.abs() * radius_m <= if is_tightest { CURVATURE_TOLERANCE } else { 30.0 * CURVATURE_TOLERANCE }
         };
-        if halvings > 0 && run_m > 1.0 && ![0.0, 0.25, 0.5, 0.75, 1.0].into_iter().all(is_true_at) {
+        if halvings > 0 && run_m > 0.5 && ![0.0, 0.25, 0.5, 0.75, 1.0].into_iter().all(is_true_at) {
             let middle_m = from_m.midpoint(to_m);
             self.add_cubics([from_m, middle_m], halvings - 1, knots);
             return self.add_cubics([middle_m, to_m], halvings - 1, knots);

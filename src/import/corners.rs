@@ -11,8 +11,9 @@ const MAX_SWEEP_RAD: f64 = 110.0_f64.to_radians();
 const MAX_MERGED_EDGES: usize = 48;
 /// A line that turns back more sharply than this has a spike, which is a slip of the pen or of the receiver.
 const SPIKE_RAD: f64 = 170.0_f64.to_radians();
+const SAME_POINT_M: f64 = 0.01;
 /// A bend leaves this share of the first and the last edge straight.
-const END_SHARE: f64 = 0.35;
+const END_SHARE: f64 = 0.15;
 
 #[derive(Clone, Copy)]
 pub struct Fit {
@@ -33,15 +34,21 @@ impl Fit {
     /// Those between the line's ends.
     pub fn corners(&self, points: &[DVec2]) -> Vec<Vertex> {
         let points = self.cleaned(points);
+        if points.len() < 3 {
+            return Vec::new();
+        }
         let (mut corners, mut edge, mut free_from) = (Vec::new(), 0, points[0].lerp(points[1], END_SHARE));
         while edge + 2 < points.len() {
             let (mut best, mut last, mut swept_rad) = (None, edge + 1, 0.0);
+            let most_rad = sweep_rad(&points[edge..]);
             for out in edge + 1..(edge + MAX_MERGED_EDGES).min(points.len() - 1) {
                 swept_rad += turn_rad(points[out] - points[out - 1], points[out + 1] - points[out]).abs();
-                if out > edge + 1 && swept_rad > MAX_SWEEP_RAD {
+                if out > edge + 1 && swept_rad > most_rad {
                     break;
                 }
-                if let Some(bend) = self.bend(&points[edge..=out + 1], free_from) {
+                let free_to =
+                    points[out].lerp(points[out + 1], if out + 2 == points.len() { 1.0 - END_SHARE } else { 0.5 });
+                if let Some(bend) = self.bend(&points[edge..=out + 1], [free_from, free_to]) {
                     (best, last) = (Some(bend), out);
                 }
             }
@@ -64,26 +71,31 @@ impl Fit {
     fn cleaned(&self, points: &[DVec2]) -> Vec<DVec2> {
         let kept =
             simplified(points, self.tolerance_m / 2.0, |[from, at, to]| at.distance(plan::nearest_on([from, to], at)));
+        // The first and the last edge may have to stay in line with another road's.
+        let mut kept = [kept, vec![1, points.len() - 2]].concat();
+        kept.sort_unstable();
+        kept.dedup();
         let mut clean: Vec<DVec2> = Vec::new();
         for point in kept.into_iter().map(|index| points[index]) {
             while let [.., before, tip] = clean[..]
-                && (turn_rad(tip - before, point - tip).abs() > SPIKE_RAD || tip.distance(point) < 0.05)
-                && before.distance(point) > 0.05
+                && (turn_rad(tip - before, point - tip).abs() > SPIKE_RAD || tip.distance(point) < SAME_POINT_M)
             {
                 clean.pop();
             }
-            clean.push(point);
+            if clean.last().is_none_or(|last| last.distance(point) >= SAME_POINT_M) {
+                clean.push(point);
+            }
         }
         clean
     }
 
-    /// One arc from the first edge of `points` to the last, if it passes near all between.
-    fn bend(&self, points: &[DVec2], free_from: DVec2) -> Option<Bend> {
+    /// One arc from the first edge of `points` to the last, between the two free points on those, if it passes near all between.
+    fn bend(&self, points: &[DVec2], [free_from, free_to]: [DVec2; 2]) -> Option<Bend> {
         let (inner, last) = (&points[1..points.len() - 1], points.len() - 1);
         let [arriving, leaving] = [points[1] - points[0], points[last] - points[last - 1]].map(DVec2::normalize);
         let turn_rad = turn_rad(arriving, leaving);
         let at = points[1] + arriving * (points[last - 1] - points[1]).perp_dot(leaving) / arriving.perp_dot(leaving);
-        let room_m = (at - free_from).dot(arriving).min((points[last - 1].midpoint(points[last]) - at).dot(leaving));
+        let room_m = (at - free_from).dot(arriving).min((free_to - at).dot(leaving));
         if !(turn_rad.abs() > 1e-4 && room_m > 0.0) {
             return None;
         }
@@ -108,5 +120,17 @@ impl Fit {
         let allowed_m = self.tolerance_m + (longest_m * longest_m / (8.0 * radius_m)).min(0.5 * self.cut_m);
         let mut checked = inner.windows(2).flat_map(|edge| [edge[0], edge[0].midpoint(edge[1]), edge[1]]);
         (radius_m > 0.0 && checked.all(|point| miss_m(point) <= allowed_m)).then(|| bend(radius_m))
+    }
+}
+
+/// An even share of the bend that a line starts with, so that no scrap of it is left for a last corner.
+fn sweep_rad(points: &[DVec2]) -> f64 {
+    let turns_rad = || points.windows(3).map(|three| turn_rad(three[1] - three[0], three[2] - three[1]));
+    let side = turns_rad().next().unwrap_or(0.0);
+    let whole_rad: f64 = turns_rad().take_while(|own| own * side > 0.0).take(8 * MAX_MERGED_EDGES).map(f64::abs).sum();
+    if whole_rad > MAX_SWEEP_RAD {
+        (1.15 * whole_rad / (whole_rad / MAX_SWEEP_RAD).ceil()).min(MAX_SWEEP_RAD)
+    } else {
+        MAX_SWEEP_RAD
     }
 }

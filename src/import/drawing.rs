@@ -20,16 +20,13 @@ const BANK_TOLERANCE_PERCENT: f64 = 0.3;
 pub fn draw(road: &mut Road, points: &[LinePoint], attributes: &Attributes, fit: Fit) {
     let plan: Vec<DVec2> = points.iter().map(|point| point.at).collect();
     let ends = [plan[0], plan[plan.len() - 1]].map(|end| rounded(end, 3));
-    let corner = |vertex: Vertex| {
-        let mut waypoint = Waypoint::from(rounded(vertex.at, 3));
-        waypoint.radius = radius_in_figures(vertex.radius_m);
-        waypoint
-    };
     (road.from, road.to, road.plan) = (ends[0].into(), ends[1].into(), Plan::Drawn);
-    road.via = fit.corners(&plan).into_iter().map(corner).collect();
+    road.via = corners_of(&plan, fit);
     if let ([_, second, .., before_last, _], true) = (&plan[..], ends[0] == ends[1]) {
         let [arriving, leaving] = [plan[0] - before_last, second - plan[0]];
-        road.from.radius = radius_in_figures(fit.lone_radius_m(turn_rad(arriving, leaving), 0.3 * arriving.length().min(leaving.length())));
+        road.from.radius = radius_in_figures(
+            fit.lone_radius_m(turn_rad(arriving, leaving), 0.3 * arriving.length().min(leaving.length())),
+        );
     }
     let whole = Mark {
         span: attributes.span,
@@ -41,7 +38,16 @@ pub fn draw(road: &mut Road, points: &[LinePoint], attributes: &Attributes, fit:
         whole.shapes_profile().then_some(whole).into_iter().chain(point_marks(points)).map(Into::into).collect();
 }
 
-pub fn radius_in_figures(radius_m: f64) -> Option<Metres> {
+pub fn corners_of(plan: &[DVec2], fit: Fit) -> Vec<Waypoint> {
+    let corner = |vertex: Vertex| {
+        let mut waypoint = Waypoint::from(rounded(vertex.at, 3));
+        waypoint.radius = radius_in_figures(vertex.radius_m);
+        waypoint
+    };
+    fit.corners(plan).into_iter().map(corner).collect()
+}
+
+fn radius_in_figures(radius_m: f64) -> Option<Metres> {
     ((10.0 * radius_m).floor() / 10.0).clamp(0.5, 100_000.0).try_into().ok()
 }
 

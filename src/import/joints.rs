@@ -5,11 +5,10 @@ use rstar::RTree;
 use rstar::primitives::{GeomWithData, Line};
 
 use super::corners::Fit;
-use super::drawing::radius_in_figures;
+use super::drawing::corners_of;
 use crate::curve::fillet::turn_rad;
 use crate::project::{Anchor, Document, Road, Waypoint};
 use crate::quantity::units;
-use crate::road::values::Heading;
 
 /// An end this near another line was meant to be on it.
 const TOUCH_M: f64 = 0.5;
@@ -113,7 +112,7 @@ fn rests_on(ways: &[Way], way: usize, other: usize) -> bool {
     seen.contains(&ways[other].road.id)
 }
 
-/// Gives one heading to the two ends of a node that are most nearly in line.
+/// Leads the two ends of a node that are most nearly in line out along one tangent.
 fn smooth(node: &[End], ways: &mut [Way]) {
     let pairs = node
         .iter()
@@ -128,10 +127,12 @@ fn smooth(node: &[End], ways: &mut [Way]) {
     // The tangent of the circle through the three points.
     let onward = (before * after.length_squared() + after * before.length_squared()).normalize();
     for (end, outward) in pair.into_iter().zip([-onward, onward]) {
-        let (edge, fit) = (end.edge(ways), ways[end.way].fit);
-        let waypoint = end.waypoint(ways);
-        let degrees = f64::from(Heading::of(if end.is_last { -outward } else { outward }));
-        waypoint.fixed.heading = units::rounded(degrees, 3).try_into().ok();
-        waypoint.radius = radius_in_figures(fit.lone_radius_m(turn_rad(outward, edge), 0.2 * edge.length()));
+        let (at, edge, way) = (end.at(ways), end.edge(ways), &mut ways[end.way]);
+        let lead_m = (0.5 * edge.length()).min(0.5 * way.fit.cut_m / outward.perp_dot(edge.normalize()).abs());
+        way.points.insert(if end.is_last { way.points.len() - 1 } else { 1 }, at + outward * lead_m);
+        way.road.via = corners_of(&way.points, way.fit);
+        if way.road.is_circuit() {
+            way.road.from.radius = None;
+        }
     }
 }

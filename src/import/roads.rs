@@ -161,7 +161,14 @@ impl Maker<'_> {
                 fit,
             }
         };
-        Ok(runs.into_iter().map(way).collect())
+        let ways: Vec<Way> = runs.into_iter().map(way).collect();
+        let is_line =
+            |way: &Way| self.document.class(self.class).is_none() || self.document.fixed_line(&way.road).is_some();
+        if ways.iter().all(is_line) {
+            Ok(ways)
+        } else {
+            Err(format!("{} only goes out and straight back; split it where it turns", self.name).into())
+        }
     }
 
     /// `exported` is shifted by the terrain's origin.

@@ -97,7 +97,10 @@ impl LaidRoad {
     }
 
     pub fn flag_violations(&mut self, terrain: &Terrain) {
-        self.violations = Violation::gather([self.violation_points(terrain), self.lost_marks()].concat(), self.request.class.bend_m());
+        self.violations = Violation::gather(
+            [self.violation_points(terrain), self.lost_marks()].concat(),
+            self.request.class.bend_m(),
+        );
     }
 
     pub fn marks(&self) -> Vec<PlacedMark> {

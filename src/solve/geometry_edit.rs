@@ -59,9 +59,10 @@ impl Solution {
     fn as_laid(&self, document: &Document, solved: &SolvedRoad) -> Option<Road> {
         let mut road = self.intent_of(document, solved)?;
         road.id = solved.id;
+        let starts_in_corner = road.corners()[0];
         for (waypoint, end) in [&mut road.from, &mut road.to].into_iter().zip(solved.laid()?.alignment.ends()) {
             let at = end.xy();
-            if document.locate(&waypoint.anchor)?.distance(at) >= TOUCH_M {
+            if document.locate(&waypoint.anchor)?.distance(at) >= TOUCH_M && !starts_in_corner {
                 let mut others =
                     self.network.neighbours().projections(at, 0.0).map(|(trunk, _)| self.network_ids[trunk]);
                 waypoint.anchor = others

@@ -8,7 +8,7 @@ use glam::{DVec2, Vec3Swizzles};
 use super::cache::SolveCache;
 use super::geometry_edit::GeometryEdit;
 use super::solution::Solution;
-use crate::project::{Anchor, Document, Edit, Road, RoadId, StoredMark, Waypoint};
+use crate::project::{Anchor, Document, Edit, Fixed, Road, RoadId, StoredMark, Waypoint};
 use crate::quantity::units;
 use crate::road::values::Heading;
 use crate::road::{Alignment, LaidRoad, Mark, PlacedMark, TOUCH_M};
@@ -65,7 +65,12 @@ impl Solution {
             if ends[0] == 0 { first.reversed()? } else { first },
             if ends[1] == 1 { second.reversed()? } else { second },
         ];
-        let mut road = first.road.followed_by(&second.road, shares_end);
+        let mut head = first.road.clone();
+        // What held two routed roads together is no longer needed.
+        if shares_end && !head.is_drawn() {
+            head.to.fixed = Fixed::default();
+        }
+        let mut road = head.followed_by(&second.road, shares_end);
         for anchor in road.waypoints_mut().map(|waypoint| &mut waypoint.anchor) {
             if let Anchor::OnRoad { road, at } = *anchor
                 && ids.contains(&road)
@@ -109,13 +114,12 @@ impl Solution {
             waypoint.leg = stops[index].leg;
             stops.insert(index, waypoint);
             points.insert(index, joint.at);
-        } else if let Anchor::Point(at) = &mut stops[index].anchor {
-            *at = joint.at;
         }
         // Both halves go on meeting smoothly, whatever else is done to them.
-        let is_straight = joint.curvature_per_m.is_some_and(|own| own.abs() < 1e-6) && laid.request.is_drawn();
-        if (laid.request.class.is_engineered || laid.request.is_drawn()) && !is_straight {
-            stops[index].fixed.heading = joint.heading.map(Heading::of);
+        hold(&mut stops[index], laid, at_m);
+        if laid.alignment.is_seamless() {
+            let last = stops.len() - 1;
+            [0, last].into_iter().for_each(|end| hold(&mut stops[end], laid, 0.0));
         }
         let (length_m, marks) = (laid.alignment.spline.length(), laid.marks());
         let half = |id: RoadId, range_m: [f64; 2], range: Range<usize>| {
@@ -163,6 +167,22 @@ impl Solution {
             edits.push(Edit::put_road(document, road));
         }
         Splice { edit: Edit::Several(edits), cache: Arc::new(cache), road: first }
+    }
+}
+
+/// Fixes what it takes for a waypoint to stay as the road is at a distance.
+fn hold(waypoint: &mut Waypoint, laid: &LaidRoad, at_m: f64) {
+    let (joint, request) = (laid.alignment.joint_at(at_m), &laid.request);
+    if let Anchor::Point(at) = &mut waypoint.anchor {
+        *at = joint.at;
+    }
+    let is_straight = joint.curvature_per_m.is_some_and(|own| own.abs() < 1e-6);
+    let needs_heading = if request.is_drawn() { !is_straight } else { request.class.is_engineered };
+    if needs_heading {
+        waypoint.fixed.heading = joint.heading.map(Heading::of);
+    }
+    if request.class.is_engineered && !request.is_drawn() {
+        waypoint.fixed.height = joint.height_m.and_then(|height_m| height_m.try_into().ok());
     }
 }
 

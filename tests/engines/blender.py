@@ -22,7 +22,8 @@ def pavement() -> BVHTree:
 
 
 def curve_error(road: bpy.types.Object, samples: list[list[float]]) -> float:
-    knots = road.data.splines[0].bezier_points
+    spline = road.data.splines[0]
+    knots = [*spline.bezier_points, *spline.bezier_points[: int(spline.use_cyclic_u)]]
     line = [
         point
         for start, end in zip(knots, knots[1:])
@@ -42,7 +43,8 @@ def main(out: Path) -> None:
         runpy.run_path(str(out / "blender/import_roads.py"))
     bpy.ops.import_scene.gltf(filepath=str(out / "blender/roads.glb"))
     curves = bpy.data.collections["level roads"].objects
-    road = next(own for own in curves if own["switchback_id"] == "1")
+    by_id = {own["switchback_id"]: own for own in curves}
+    road = by_id["1"]
     ribbon, surface = road.evaluated_get(bpy.context.evaluated_depsgraph_get()).to_mesh(), pavement()
     assert all(face.normal.z > 0 for face in ribbon.polygons), "the ribbon faces down"
     file = json.loads((out / "roads.json").read_text("utf-8"))
@@ -51,7 +53,8 @@ def main(out: Path) -> None:
     result = {
         "name": road["switchback_name"],
         "objects": len(curves),
-        "curve_error": curve_error(road, file["roads"][0]["samples"]),
+        "curve_error": max(curve_error(by_id[str(own["id"])], own["samples"]) for own in file["roads"]),
+        "cyclic": sorted(key for key, own in by_id.items() if own.data.splines[0].use_cyclic_u),
         "edge_error": max(abs((surface.find_nearest(point)[0] - point).z) for point in edge),
     }
     print("RESULT", json.dumps(result))

@@ -55,7 +55,9 @@ def make_project(folder: Path) -> Path:
     run("gdal_translate", "-a_srs", "EPSG:32632", "-a_ullr", *corners, folder / "ground.bin", folder / "ground.tif")
     climb = {"id": 1, "name": NAME, "from": [150, 30], "to": [260, 450], "class": "mountain", "structures": "none"}
     spur = {"id": 2, "from": [40, 200], "to": {"road": 1, "at": [250, 130]}, "class": "track", "structures": "none"}
-    project = {"version": 1, "terrain": {"heightmap": "ground.tif"}, "roads": [climb, spur]}
+    corners = [{"at": at, "radius": 22} for at in ([575, 330], [575, 385], [420, 385], [420, 330])]
+    lap = {"id": 3, "from": corners[0], "via": corners[1:], "to": corners[0], "class": "mountain", "plan": "drawn"}
+    project = {"version": 1, "terrain": {"heightmap": "ground.tif"}, "roads": [climb, spur, lap]}
     (folder / "level.switchback").write_text(json.dumps(project))
     return folder / "level.switchback"
 
@@ -124,7 +126,8 @@ def check_godot(folder: Path, godot: str) -> None:
 
 def check_blender(folder: Path, python: str) -> None:
     seen = result_in(run(python, HERE / "blender.py", folder / "out"))
-    require(seen["name"] == NAME and seen["objects"] == 2, f"after two imports Blender has {seen}")
+    require(seen["name"] == NAME and seen["objects"] == 3, f"after two imports Blender has {seen}")
+    require(seen["cyclic"] == ["3"], f"the closed curves are {seen['cyclic']}")
     within("Blender, curves", seen["curve_error"], 0.01, "m")
     within("Blender, tilted edges against the mesh", seen["edge_error"], 0.06, "m")
 

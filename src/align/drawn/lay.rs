@@ -13,9 +13,9 @@ use crate::align::locked::lay_locked;
 use crate::align::profile::{ProfileProblem, solve_profiles};
 use crate::align::routed::lay_routed;
 use crate::align::start::Start;
-use crate::road::{CornerAnchor, Plan, 
-    Alignment, Class, LaidRoad, LegRequest, LockedAlignment, Neighbours, RoadRequest, Sampling, SpanChoice, Stop,
-    Structures, TOUCH_M,
+use crate::road::{
+    Alignment, Class, CornerAnchor, LaidRoad, LegRequest, LockedAlignment, Neighbours, Plan, RoadRequest, Sampling,
+    SpanChoice, Stop, Structures, TOUCH_M,
 };
 use crate::task::Task;
 use crate::terrain::Terrain;
@@ -44,10 +44,19 @@ pub fn straight_through(context: &RouteContext, request: &RoadRequest) -> Result
     drawn.stops.iter_mut().for_each(|stop| stop.corner.anchor = CornerAnchor::Place);
     let is_drawable = request.stops.iter().all(|stop| stop.tangent_m.is_none() && !stop.is_joint());
     let Some(plan) = is_drawable.then(|| DrawnPlan::new(&drawn).ok()).flatten() else { return Ok(None) };
-    let mut road = lay_together(&[DrawnRoad { terrain: context.terrain, plan: &plan }], context.neighbours, context.task)?.remove(0);
-    let is_grounded = |(end, stop): (DVec3, &Stop)| (end.z - stop.height_on(context.terrain)).abs() < TOUCH_M || context.neighbours.under(stop.at).is_some();
+    let mut road =
+        lay_together(&[DrawnRoad { terrain: context.terrain, plan: &plan }], context.neighbours, context.task)?
+            .remove(0);
+    let is_grounded = |(end, stop): (DVec3, &Stop)| {
+        (end.z - stop.height_on(context.terrain)).abs() < TOUCH_M || context.neighbours.under(stop.at).is_some()
+    };
     let is_sound = road.violations.is_empty()
-        && road.alignment.ends().into_iter().zip([&request.stops[0], &request.stops[request.legs.len()]]).all(is_grounded)
+        && road
+            .alignment
+            .ends()
+            .into_iter()
+            .zip([&request.stops[0], &request.stops[request.legs.len()]])
+            .all(is_grounded)
         && road.alignment.stop_distances_m(&request.stops).len() == request.stops.len()
         && road.alignment.fit_in(&request.class, &request.stops, context.neighbours).is_empty();
     Ok(is_sound.then_some(road.alignment))

@@ -54,7 +54,7 @@ fn as_laid(terrain: &Terrain, road: &LaidRoad, limits: &Limits) -> Vec<Loosening
         limits
             .span_rule(kind)
             .filter(|rule| longest_m > rule.longest_m)
-            .map(|_| loosening(10.0 * (longest_m / 10.0).ceil()))
+            .map(|_| loosening(50.0 * (1.1 * longest_m / 50.0).ceil()))
     };
     let is_gentle_at = |speed: &Loosening| {
         let (request, spline) = (Remedy(vec![*speed]).applied_to(&road.request), &road.alignment.spline);

@@ -71,7 +71,9 @@ fn search(
         }
     };
     let mut outcome = problem.search_in_turn(&budgets[..if is_last_resort { 4 } else { 2 }], task, report_setback)?;
-    if outcome.is_err() && let Some(straight) = straight_through(context, request)? {
+    if outcome.is_err()
+        && let Some(straight) = straight_through(context, request)?
+    {
         return Ok(straight);
     }
     // The way round what a dear span crosses may lie beyond the ground that was searched.

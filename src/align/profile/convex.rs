@@ -136,11 +136,9 @@ impl Program {
             self.terms.iter().map(|term| term.pull.first_dual(self.form(term, unknowns) - term.target)).collect();
         let (mut normal, mut unbalanced) = (NormalMatrix::new(self, unknowns.len()), 1.0);
         let (mut steps, mut linearised) = (vec![Dual::default(); duals.len()], Vec::with_capacity(duals.len()));
-        let t0 = std::time::Instant::now(); //DBG
-        for it in 0..MAX_ITERATIONS {
+        for _ in 0..MAX_ITERATIONS {
             task.check()?;
             let gap = self.mean_gap(&duals, &steps, 0.0);
- if std::env::var("DBG").is_ok() && (it == MAX_ITERATIONS - 1 || (gap <= LAST_GAP && unbalanced < 1e-9)) { eprintln!("ipm {} terms, {it} its, gap {gap:e} {unbalanced:e} {:?}", duals.len(), t0.elapsed()); } //DBG
             if gap <= LAST_GAP && unbalanced < 1e-9 {
                 break;
             }

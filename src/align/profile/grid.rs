@@ -42,7 +42,9 @@ impl ProfileGrid {
     pub fn is_straight(&self, segment: usize) -> bool {
         let [start, end] = [&self.knots[segment], &self.knots[segment + 1]];
         let chord = (end.point() - start.point()).xy();
-        [start.leave, end.arrive].iter().all(|tangent| DVec3::from(*tangent).xy().distance(chord) < 1e-3 * chord.length())
+        [start.leave, end.arrive]
+            .iter()
+            .all(|tangent| DVec3::from(*tangent).xy().distance(chord) < 1e-3 * chord.length())
     }
 
     pub fn point(&self, segment: usize, t: f64) -> DVec2 {

@@ -6,6 +6,7 @@
 mod convex;
 mod grid;
 mod meetings;
+mod outline;
 mod problem;
 mod solver;
 mod spans;

@@ -16,7 +16,7 @@ use crate::quantity::units;
 use crate::road::{Alignment, Neighbours};
 use crate::task::{Cancelled, Task};
 
-const MAX_SPAN_ROUNDS: usize = 4;
+const MAX_SPAN_ROUNDS: usize = 2;
 /// Crests, sags and inner edges give way if that leaves no more than this share of the excess earthwork.
 const WORTH_DISCOMFORT: f64 = 0.1;
 /// How far fewer knots may move a profile.
@@ -89,6 +89,7 @@ impl<'a> Group<'a> {
             return Ok(Vec::new());
         }
         encounters.iter().filter(|own| own.is_touch).for_each(|touch| touch.join(&mut self.problems, &mut self.ties));
+        self.problems.par_iter_mut().for_each(ProfileProblem::plan_spans);
         let mut heights = self.with_spans()?;
         if encounters.iter().any(|own| !own.is_touch) {
             for crossing in encounters.iter().filter(|own| !own.is_touch) {

@@ -1,50 +1,85 @@
 //! Finds where a profile needs bridges and tunnels.
 
-use glam::Vec3Swizzles;
+use glam::{DVec2, Vec3Swizzles};
 
 use super::grid::ProfileGrid;
 use super::problem::{ProfileProblem, StretchRule};
 use crate::curve::Spline;
 use crate::road::{ABUTMENT_SHARE, Alignment, Span, SpanKind, Standard, inspect};
 
+/// A span is planned this share of the longest, since its ends have yet to settle.
+const PLANNED_SHARE: f64 = 0.85;
+
 /// The road's height over the ground at a distance along its plan.
-struct Depth {
+pub(super) struct Depth {
     at_m: f64,
     above_m: f64,
 }
 
 impl ProfileProblem<'_> {
-    /// Leaves out voids, and what was asked to be a span.
+    /// It counts as 0 over water and voids, and on what was asked to be a span.
+    pub(super) fn depth(&self, at_m: f64, at: DVec2, height_m: f64) -> Depth {
+        let above_m = height_m - self.terrain.heights().height_at(at);
+        let is_grounded =
+            !above_m.is_nan() && self.terrain.is_dry_by(at, at, 0.0) && self.forced_span_at(at_m).is_none();
+        Depth { at_m, above_m: if is_grounded { above_m } else { 0.0 } }
+    }
+
     fn depths(&self, grid: &ProfileGrid, unknowns: &[f64]) -> Vec<Depth> {
         let step_m = (self.spacing_m() / 6.0).min(self.terrain.heights().detail_m() / 2.0).max(self.spacing_m() / 24.0);
         let depth = |at_m: f64| {
             let probe = grid.probe_at(at_m);
-            let above_m = probe.height.of(unknowns) - self.terrain.heights().height_at(probe.at);
-            Depth { at_m, above_m: if above_m.is_nan() || self.forced_span_at(at_m).is_some() { 0.0 } else { above_m } }
+            self.depth(at_m, probe.at, probe.height.of(unknowns))
         };
         self.line.spline.stations(step_m).filter(|&at_m| self.is_loose_at(at_m)).map(depth).collect()
     }
 
-    /// Gives up on the ground wherever it is out of reach, from abutment to abutment. Returns whether that is news.
+    /// Before it has any heights. A road that is only mended has its spans already.
+    pub(super) fn plan_spans(&mut self) {
+        let is_all_loose =
+            self.loose_m.iter().any(|range_m| range_m.contains(&0.0) && range_m.contains(&self.length_m()));
+        if let Some(limits) =
+            self.limits.filter(|limits| limits.bridge.is_some() && is_all_loose && self.found_spans.is_empty())
+        {
+            self.add_spans(&self.outline(&limits));
+        }
+    }
+
+    /// Wherever these heights show more to be needed. Returns whether they do.
     pub(super) fn find_spans(&mut self, grid: &ProfileGrid, unknowns: &[f64]) -> bool {
-        let Some(limits) = self.limits else { return false };
+        self.add_spans(&self.depths(grid, unknowns))
+    }
+
+    /// Gives up on the ground wherever it is out of reach, from abutment to abutment.
+    fn add_spans(&mut self, depths: &[Depth]) -> bool {
+        let (Some(limits), [first, second, ..]) = (self.limits, depths) else { return false };
+        let (step_m, mut found) = ((second.at_m - first.at_m).min(self.length_m()), Vec::new());
         let kind_of = |depth: &Depth| {
             let kind = if depth.above_m > 0.0 { SpanKind::Bridge } else { SpanKind::Tunnel };
             let is_deep = depth.above_m.abs() > ABUTMENT_SHARE * limits.max_earthwork_m;
             (is_deep && self.may_span_at(depth.at_m, kind)).then_some(kind)
         };
-        let (depths, mut found) = (self.depths(grid, unknowns), Vec::new());
-        for run in depths.chunk_by(|a, b| kind_of(a) == kind_of(b) && b.at_m - a.at_m < self.spacing_m()) {
+        for mut run in depths.chunk_by(|a, b| kind_of(a) == kind_of(b) && b.at_m - a.at_m < 1.5 * step_m) {
             let Some((kind, rule)) = kind_of(&run[0]).and_then(|kind| Some((kind, limits.span_rule(kind)?))) else {
                 continue;
             };
-            let span = Span { kind, from_m: run[0].at_m, to_m: run[run.len() - 1].at_m };
-            let is_new = |depth: &&Depth| Span::kind_at(&self.found_spans, depth.at_m) != Some(kind);
-            let out_of_reach = || run.iter().filter(|depth| depth.above_m.abs() > 0.99 * limits.max_earthwork_m);
-            let is_worth_another_try =
-                out_of_reach().any(|depth| is_new(&depth)) || run.iter().filter(is_new).count() > 3 + run.len() / 8;
-            if out_of_reach().next().is_some() && is_worth_another_try && span.to_m - span.from_m <= rule.longest_m {
-                found.push(span);
+            // The shallower end of one that would be too long goes back to earthwork, as far as that can be dug.
+            while let [first, .., last] = run
+                && last.at_m - first.at_m + step_m > PLANNED_SHARE * rule.longest_m
+                && first.above_m.abs().min(last.above_m.abs()) < 3.0 * limits.max_earthwork_m
+            {
+                run = if first.above_m.abs() < last.above_m.abs() { &run[1..] } else { &run[..run.len() - 1] };
+            }
+            let is_news = |depth: &Depth| {
+                depth.above_m.abs() > limits.max_earthwork_m
+                    && Span::kind_at(&self.found_spans, depth.at_m) != Some(kind)
+            };
+            if run.iter().any(is_news) {
+                found.push(Span {
+                    kind,
+                    from_m: run[0].at_m - step_m / 2.0,
+                    to_m: run[run.len() - 1].at_m + step_m / 2.0,
+                });
             }
         }
         self.found_spans.extend(&found);

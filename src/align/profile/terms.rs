@@ -24,12 +24,16 @@ const MARGIN: f64 = 0.025;
 /// A change of grade costs this much times the square of the tightest radius. It is what gives long, straight grades.
 const GRADE_CHANGE_COST: f64 = 0.8;
 const MAX_GRADE_CHANGE_COST: f64 = 5000.0;
+/// On a span, it costs this many times more.
+const SPAN_STIFFENING: f64 = 8.0;
 /// How much steeper than the ground a road with no limits may be, on its way to a height.
 const RAMP_GRADE: f64 = 0.15;
 const RAMP_FORCE: f64 = 60.0;
 /// A bridge or a tunnel that was asked for tries to be this far from the ground.
 const DECK_M: f64 = 1.0;
 const COVER_M: f64 = HEADROOM_M + 1.0;
+/// As a share of earthwork. It keeps a span no further from the ground than it has to be.
+const SPAN_DEPTH_COST: f64 = 0.1;
 const CLEARANCE_FORCE: f64 = 2.0;
 const PROBES_PER_SPACING: f64 = 3.0;
 const MAX_GROUND_SAMPLES: f64 = 12.0;
@@ -165,9 +169,7 @@ impl Terms<'_> {
         }
         let found =
             Span::kind_at(&problem.found_spans, piece.at_m).filter(|&kind| problem.may_span_at(piece.at_m, kind));
-        if found.is_none() {
-            program.add(probe.height, piece.mean_m, Pull::towards(length_m, 0.02));
-        }
+        program.add(probe.height, piece.mean_m, Pull::towards(length_m * found.map_or(1.0, |_| SPAN_DEPTH_COST), 0.02));
         let Some(limits) = problem.limits else {
             program.add(probe.grade, piece.slope + RAMP_GRADE, Pull::ceiling(RAMP_FORCE * length_m, 0.1));
             return program.add(probe.grade, piece.slope - RAMP_GRADE, Pull::floor(RAMP_FORCE * length_m, 0.1));
@@ -205,9 +207,12 @@ impl Terms<'_> {
         let has = |wanted| problem.rules_at(middle_m).any(|rule| rule == StretchRule::Grade(wanted));
         // A very short segment would otherwise be so stiff as to drown everything else in rounding.
         let softening = (run_m / 4.0).min(1.0).powi(2);
+        let is_spanned = problem.forced_span_at(middle_m).or(Span::kind_at(&problem.found_spans, middle_m)).is_some();
+        let stiffening = if is_spanned { SPAN_STIFFENING } else { 1.0 };
         let steps = if grid.is_straight(segment) { 1 } else { 4 };
         for step in 0..=steps {
-            let (probe, length_m) = (grid.probe(segment, f64::from(step) / f64::from(steps)), run_m / f64::from(steps + 1));
+            let (probe, length_m) =
+                (grid.probe(segment, f64::from(step) / f64::from(steps)), run_m / f64::from(steps + 1));
             let change = probe.grade_change_per_m;
             if has(GradeRule::Level) {
                 program.add(probe.grade, 0.0, Pull::spring(PIN_STIFFNESS));
@@ -220,7 +225,8 @@ impl Terms<'_> {
                 continue;
             };
             let vertical = limits.vertical_curves_at(probe.at, &problem.request.stops).times(1.0 - MARGIN);
-            let cost = (GRADE_CHANGE_COST * limits.min_radius_m.powi(2)).min(MAX_GRADE_CHANGE_COST) * length_m;
+            let cost =
+                (GRADE_CHANGE_COST * limits.min_radius_m.powi(2)).min(MAX_GRADE_CHANGE_COST) * length_m * stiffening;
             program.add(change, 0.0, Pull::towards(cost, 0.02 * vertical.sag_per_m));
             program.add(change, 0.0, Pull::spring(cost / vertical.sag_per_m));
             let (force, give) = (comfort * VERTICAL_CURVE_FORCE * length_m, 0.5 * MARGIN / softening);
@@ -246,7 +252,9 @@ impl Terms<'_> {
             if in_bend < (1.0 - 0.2 * MARGIN) * limits.max_grade {
                 keep_within(in_bend, comfort * INNER_EDGE_FORCE, 0.5 * MARGIN);
             }
-            if let Some(cost) = weights.map(|weights| weights.climbing_in_earthwork_m2()).filter(|&cost| cost > 0.0) {
+            if let Some(cost) =
+                weights.map(|weights| weights.in_earthwork_m2(weights.per_climbed_m)).filter(|&cost| cost > 0.0)
+            {
                 program.add(probe.grade, 0.0, Pull::towards(cost * length_m, 0.005));
             }
         }

@@ -70,10 +70,10 @@ pub fn map_ui(ui: &mut Ui, workspace: &mut Workspace, command: &mut Option<Comma
     points::paint_cursor(&painter, workspace);
     vehicles::paint_traffic(&painter, &mut labels, workspace);
     vehicles::paint_car(&painter, workspace);
-    paint_tool(&painter, workspace);
     legend::paint_legend(&painter, &mut labels, workspace);
     paint_remarks(ui, &painter, &mut labels, workspace);
     labels.paint(&painter, workspace);
+    paint_tool(&painter, workspace);
 }
 
 fn handle_in_words(workspace: &Workspace, hovered: Pick) -> Option<&'static str> {

@@ -1,6 +1,7 @@
 //! The selected road's height, grade and curvature. The plots share their distance axis, and a cursor with the map.
 
-use eframe::egui::{Align, Color32, Label, Layout, PointerButton, Stroke, Ui};
+use eframe::egui::accesskit::Role;
+use eframe::egui::{Align, Color32, Label, Layout, PointerButton, Stroke, Ui, WidgetInfo};
 use egui_plot::{FilledArea, GridMark, HLine, Line, LineStyle, PlotUi, Points, Span, VLine};
 
 use super::plots::{X_AXIS_POINTS, plot_of_distance};
@@ -17,7 +18,7 @@ use crate::road::{LaidRoad, ProfilePoint, SpanKind};
 const MAX_WAYPOINT_LINES: usize = 24;
 const GAP_POINTS: f32 = 3.0;
 /// Of the panel's height, for each of the two small plots.
-const STRIP_SHARE: f32 = 0.24;
+const STRIP_SHARE: f32 = 0.21;
 const MIN_POINTS_FOR_STRIPS: f32 = 130.0;
 
 #[derive(Clone, Copy, Hash, PartialEq, Debug)]
@@ -119,6 +120,7 @@ pub fn profile_ui(ui: &mut Ui, workspace: &mut Workspace, laid: &LaidRoad, hover
             }
             pointed_m
         });
+        shown.response.widget_info(|| WidgetInfo::labeled(Role::Figure, true, format!("{quantity:?} along the road")));
         let canvas = ProfileCanvas { response: &shown.response, transform: &shown.transform, laid };
         let is_click_used = quantity == Plotted::Height && canvas.edit(ui, design, gesture);
         if let Some(distance_m) = shown.inner {

@@ -1,5 +1,6 @@
 mod arranging;
 mod designer;
+mod drawing;
 mod files;
 mod habits;
 mod labels;

@@ -64,7 +64,7 @@ fn a_drag_locks_a_stretch_of_an_automatic_road_without_moving_it() {
 }
 
 #[test]
-fn reloading_a_changed_heightmap_tells_what_moved_and_importing_adds_a_locked_road() {
+fn reloading_a_changed_heightmap_tells_what_moved_and_importing_adds_a_drawn_road() {
     let mut designer = Designer::on_a_hill();
     designer.lay_road();
     let (top, old) =
@@ -79,7 +79,7 @@ fn reloading_a_changed_heightmap_tells_what_moved_and_importing_adds_a_locked_ro
     fs::write(designer.path("lane.csv"), "name,x,y\nLane,20,20\nLane,200,30\n").unwrap();
     designer.press(Modifiers::COMMAND, Key::I);
     designer.type_path("lane.csv");
-    assert!(designer.document().roads[1].has_locks() && designer.shapes().len() == 2);
+    assert!(designer.document().roads[1].is_drawn() && designer.shapes().len() == 2);
 }
 
 /// The second road joins the first and leaves it again.

@@ -99,9 +99,9 @@ impl CostWeights {
         self.per_m3 * self.template.area_on_plane_m2(above_m, slope)
     }
 
-    /// The area between road and ground, seen from the side, that costs as much as a metre of rise or fall.
-    pub fn climbing_in_earthwork_m2(&self) -> f64 {
-        self.per_climbed_m / (self.per_m3 * self.limits.width_m)
+    /// The area between road and ground, seen from the side, that has this price.
+    pub fn in_earthwork_m2(&self, price: f64) -> f64 {
+        price / (self.per_m3 * self.limits.width_m)
     }
 
     /// For a metre of road. An embankment can't stand on ground that is nearly as steep as its own face.

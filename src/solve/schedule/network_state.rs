@@ -9,9 +9,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use crate::curve::plan::box_around;
 use crate::network::{Network, Parts};
 use crate::project::{Place, RoadId};
-use crate::road::{meetings, 
+use crate::road::{
     Centreline, KeepOut, LaidRoad, Neighbours, RoadRequest, Stop, TOUCH_M, Violation, ViolationKind, ViolationPoint,
-    roads_near, violations_against,
+    meetings, roads_near, violations_against,
 };
 use crate::solve::cache::{CachedRoad, digest_of};
 use crate::solve::digest::{Digest, Digester};
@@ -128,7 +128,9 @@ impl NetworkState {
     }
 
     pub fn meets_locked_road(&self, road: &LaidRoad) -> bool {
-        let near = roads_near(road.centreline(), &road.request.class, self.network.neighbours()).into_iter().map(|other| self.network.road(other));
+        let near = roads_near(road.centreline(), &road.request.class, self.network.neighbours())
+            .into_iter()
+            .map(|other| self.network.road(other));
         let laid = near.filter(|other| other.request.has_locks()).map(|other| other.centreline());
         let [min, max] = road.centreline().bounds();
         let mut locked = laid.chain(self.awaited.iter().map(|awaited| &awaited.line));

@@ -6,7 +6,9 @@ use glam::DVec3;
 
 use crate::align::{Reach, RoadError, RouteContext, Start, lay_road, reprofiled};
 use crate::network::{Network, Parts, RoadPurpose, RoadRange, attempt};
-use crate::road::{Neighbours, LaidRoad, RoadRequest, Stop, TOUCH_M, Violation, ViolationKind, roads_near, violations_against};
+use crate::road::{
+    LaidRoad, Neighbours, RoadRequest, Stop, TOUCH_M, Violation, ViolationKind, roads_near, violations_against,
+};
 use crate::route::Effort;
 use crate::solve::cache::{CachedRoad, Cause, Revision};
 use crate::solve::resolve::ResolvedRoad;
@@ -196,7 +198,7 @@ impl RoadUpdate<'_> {
 
     fn mend(&self, road: &LaidRoad, old: &CachedRoad, damage_m: &[f64]) -> Result<Option<LaidRoad>, RoadError> {
         if !old.is_edited()
-            && let Some(lifted) = self.lift(road, damage_m)?
+            && let Some(lifted) = self.lift(road, if old.cause == Cause::Ground { damage_m } else { &[] })?
         {
             return Ok(Some(lifted));
         }
@@ -298,14 +300,20 @@ impl RoadUpdate<'_> {
         let spanned_m = |road: &LaidRoad| road.alignment.spans.iter().map(|span| span.to_m - span.from_m).sum::<f64>();
         let is_grounded = |(end, point): (usize, DVec3)| {
             let stop = &request.stops[self.resolved.end_stops()[end]];
-            (point.z - self.resolved.height_m(stop)).abs() < TOUCH_M || neighbours.under(stop.at).is_some() || request.is_circuit()
+            (point.z - self.resolved.height_m(stop)).abs() < TOUCH_M
+                || neighbours.under(stop.at).is_some()
+                || request.is_circuit()
         };
         let mut faulty = None;
         for bends in LIFTED_BENDS {
             let reach = Reach::Near { around_m: &around_m, reach_m: bends * class.bend_m() };
-            let Some(alignment) = reprofiled(&self.context, &request, &road.alignment, reach, self.held_points())? else { break };
+            let Some(alignment) = reprofiled(&self.context, &request, &road.alignment, reach, self.held_points())?
+            else {
+                break;
+            };
             let lifted = self.resolved.road_of(&request, alignment, self.context.effort);
-            let mut others = roads_near(lifted.centreline(), class, neighbours).into_iter().map(|other| neighbours.line(other));
+            let mut others =
+                roads_near(lifted.centreline(), class, neighbours).into_iter().map(|other| neighbours.line(other));
             if others.all(|other| violations_against(lifted.centreline(), class, other).is_empty())
                 && lifted.alignment.ends().into_iter().enumerate().all(is_grounded)
                 && spanned_m(&lifted) <= 1.2 * spanned_m(road) + class.bend_m()
@@ -316,15 +324,20 @@ impl RoadUpdate<'_> {
                 faulty = Some(lifted);
             }
         }
-        faulty.filter(|_| self.meets_locked_road && !around_m.is_empty()).map_or(Ok(None), |faulty| self.held_down(faulty))
+        faulty
+            .filter(|_| self.meets_locked_road && !around_m.is_empty())
+            .map_or(Ok(None), |faulty| self.held_down(faulty))
     }
 
     /// A locked road stays at its height when the ground moves. A road that would suit its new ground but for that
     /// keeps its plan and its junction, and is flagged as the locked road is.
     fn held_down(&self, mut road: LaidRoad) -> Result<Option<LaidRoad>, RoadError> {
-        let (alone, terrain) = (RouteContext { neighbours: &Neighbours::default(), ..self.context }, self.context.terrain);
+        let (alone, terrain) =
+            (RouteContext { neighbours: &Neighbours::default(), ..self.context }, self.context.terrain);
         let free = reprofiled(&alone, &road.request, &road.alignment, Reach::Whole, std::iter::empty())?;
-        let is_sound = free.is_some_and(|free| self.resolved.road_of(&road.request, free, alone.effort).violation_points(terrain).is_empty());
+        let is_sound = free.is_some_and(|free| {
+            self.resolved.road_of(&road.request, free, alone.effort).violation_points(terrain).is_empty()
+        });
         road.flag_violations(terrain);
         Ok((is_sound && road.violations.iter().all(|own| own.kind == ViolationKind::Earthwork)).then_some(road))
     }

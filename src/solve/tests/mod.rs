@@ -1,7 +1,11 @@
 mod bounds;
 mod cache;
+mod circuits;
+mod drawn;
 mod geometry_edit;
+mod marks;
 mod networks;
+mod splices;
 mod steering;
 
 mod worker;

@@ -1,3 +1,5 @@
+mod lines;
+
 use glam::{DVec3, Vec3Swizzles};
 use serde_json::json;
 
@@ -29,7 +31,7 @@ fn every_export_comes_back_as_the_same_locked_road() {
 }
 
 #[test]
-fn plan_lines_are_draped_and_bad_ones_are_explained() {
+fn plan_lines_lie_on_the_ground_and_bad_ones_are_explained() {
     let folder = tempfile::TempDir::new().unwrap();
     let imported = |text: &str| {
         let (path, mut level) = (folder.path().join("lines"), Level::new(|at| 0.1 * at.x, json!({})));
