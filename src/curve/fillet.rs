@@ -57,6 +57,13 @@ struct Bend {
     easing_m: f64,
 }
 
+/// Where the curvature has a corner. It gets a knot, unless there is one within `gap_m`.
+#[derive(Clone, Copy)]
+struct Break {
+    at_m: f64,
+    gap_m: f64,
+}
+
 /// To the left, from one direction to another.
 pub fn turn_rad(from: DVec2, to: DVec2) -> f64 {
     libm::atan2(from.perp_dot(to), from.dot(to))
@@ -69,7 +76,9 @@ pub fn setback_m(radius_m: f64, turn_rad: f64) -> f64 {
 }
 
 fn usual_easing_m(radius_m: f64, turn_rad: f64) -> f64 {
-    (EASING_ARCS * radius_m * turn_rad.abs()).max(LEAST_EASING_M).min(EASING_RADII * radius_m)
+    let arc_m = radius_m * turn_rad.abs();
+    // An easing just shorter than its arc would crowd three knots together.
+    (if arc_m < 0.95 * LEAST_EASING_M { LEAST_EASING_M } else { EASING_ARCS * arc_m }).min(EASING_RADII * radius_m)
 }
 
 /// The radius that averaging brings down to this one, with room for the cubics' error.
@@ -209,19 +218,24 @@ impl Filleted {
 
     /// Level knots from the first of these rising parameters to the last, with one at each. Gives the index of each too.
     pub fn knots_through(&self, wanted_m: &[f64]) -> FilletKnots {
-        let ends = |bend: &Bend| {
-            [bend.from_m, bend.to_m].map(|end_m| [-0.5, 0.5].map(|side| (end_m + side * bend.easing_m, bend.easing_m)))
+        let breaks_of = |bend: &Bend| {
+            let (half_m, usual_gap_m) = (bend.easing_m / 2.0, (KNOT_GAP_EASINGS * bend.easing_m).max(0.05));
+            // A cubic that runs past the start of a full arc would overshoot its curvature.
+            let is_full = bend.to_m - bend.from_m > bend.easing_m;
+            let inner_gap_m = if is_full { (CURVATURE_TOLERANCE * bend.easing_m / 2.0).max(0.005) } else { usual_gap_m };
+            let outer = [bend.from_m - half_m, bend.to_m + half_m].map(|at_m| Break { at_m, gap_m: usual_gap_m });
+            [outer, [bend.from_m + half_m, bend.to_m - half_m].map(|at_m| Break { at_m, gap_m: inner_gap_m })]
         };
-        let mut breaks: Vec<_> = self.bends.iter().flat_map(ends).flatten().collect();
-        breaks.sort_by(|a, b| a.0.total_cmp(&b.0));
+        let mut breaks: Vec<Break> = self.bends.iter().flat_map(breaks_of).flatten().collect();
+        breaks.sort_by(|a, b| a.at_m.total_cmp(&b.at_m));
         let start = self.jet_at(wanted_m[0]).position.into();
         let mut found = FilletKnots { knots: vec![Knot::new(start, [0.0; 3], [0.0; 3])], wanted: vec![0] };
         for leg in wanted_m.windows(2) {
             let mut from_m = leg[0];
             let within =
-                breaks[breaks.partition_point(|own| own.0 <= leg[0])..].iter().take_while(|own| own.0 < leg[1]);
-            for &(at_m, easing_m) in within {
-                if (at_m - from_m).min(leg[1] - at_m) > (KNOT_GAP_EASINGS * easing_m).max(0.05) {
+                breaks[breaks.partition_point(|own| own.at_m <= leg[0])..].iter().take_while(|own| own.at_m < leg[1]);
+            for &Break { at_m, gap_m } in within {
+                if (at_m - from_m).min(leg[1] - at_m) > gap_m {
                     self.add_cubics([from_m, at_m], MAX_HALVINGS, &mut found.knots);
                     from_m = at_m;
                 }

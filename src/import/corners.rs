@@ -9,8 +9,10 @@ use crate::curve::polyline::simplified;
 /// One corner turns no further than this, or it would stand far from its bend.
 const MAX_SWEEP_RAD: f64 = 110.0_f64.to_radians();
 const MAX_MERGED_EDGES: usize = 48;
-/// A line that turns back more sharply than this has a spike, which is a slip of the pen or of the receiver.
+/// A line that turns back more sharply than this has a spike, which is a slip of the pen or of the receiver, unless it
+/// comes back this many corner cuts from where it left, as a hairpin does.
 const SPIKE_RAD: f64 = 170.0_f64.to_radians();
+const HAIRPIN_CUTS: f64 = 6.0;
 const SAME_POINT_M: f64 = 0.01;
 /// A bend leaves this share of the first and the last edge straight.
 const END_SHARE: f64 = 0.15;
@@ -68,6 +70,12 @@ impl Fit {
         (cut_m * cos / (1.0 - cos).max(1e-12)).min(room_m * cos / sin.max(1e-9))
     }
 
+    pub fn is_spike(&self, [before, tip, after]: [DVec2; 3]) -> bool {
+        let turn_rad = turn_rad(tip - before, after - tip).abs();
+        let opening_m = tip.distance(before).min(tip.distance(after)) * (std::f64::consts::PI - turn_rad);
+        turn_rad > SPIKE_RAD && opening_m < HAIRPIN_CUTS * self.cut_m
+    }
+
     fn cleaned(&self, points: &[DVec2]) -> Vec<DVec2> {
         let kept =
             simplified(points, self.tolerance_m / 2.0, |[from, at, to]| at.distance(plan::nearest_on([from, to], at)));
@@ -78,7 +86,7 @@ impl Fit {
         let mut clean: Vec<DVec2> = Vec::new();
         for point in kept.into_iter().map(|index| points[index]) {
             while let [.., before, tip] = clean[..]
-                && (turn_rad(tip - before, point - tip).abs() > SPIKE_RAD || tip.distance(point) < SAME_POINT_M)
+                && (self.is_spike([before, tip, point]) || tip.distance(point) < SAME_POINT_M)
             {
                 clean.pop();
             }

@@ -51,6 +51,8 @@ pub struct Attributes {
     pub width: Option<Width>,
     pub pad: Option<Metres>,
     pub span: Option<SpanChoice>,
+    /// If only to say that it is no bridge or tunnel.
+    pub speaks_of_span: bool,
     pub layer: Option<i8>,
     /// Its points are metres out.
     pub is_gps_track: bool,
@@ -119,6 +121,7 @@ impl FeatureSet {
                 }),
                 "bridge" | "tunnel" => {
                     let span = if key == "bridge" { SpanChoice::Bridge } else { SpanChoice::Tunnel };
+                    own.speaks_of_span = true;
                     own.span = own.span.or((!NO_SPAN.contains(&&*value.to_lowercase())).then_some(span));
                     true
                 }

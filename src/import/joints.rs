@@ -20,6 +20,7 @@ pub struct Way {
     pub road: Road,
     pub points: Vec<DVec2>,
     pub fit: Fit,
+    pub speaks_of_span: bool,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -128,7 +129,7 @@ fn smooth(node: &[End], ways: &mut [Way]) {
     let onward = (before * after.length_squared() + after * before.length_squared()).normalize();
     for (end, outward) in pair.into_iter().zip([-onward, onward]) {
         let (at, edge, way) = (end.at(ways), end.edge(ways), &mut ways[end.way]);
-        let lead_m = (0.5 * edge.length()).min(0.5 * way.fit.cut_m / outward.perp_dot(edge.normalize()).abs());
+        let lead_m = (0.5 * edge.length()).min(way.fit.cut_m / outward.perp_dot(edge.normalize()).abs());
         way.points.insert(if end.is_last { way.points.len() - 1 } else { 1 }, at + outward * lead_m);
         way.road.via = corners_of(&way.points, way.fit);
         if way.road.is_circuit() {

@@ -25,23 +25,24 @@ pub fn onto_map(lines: &mut [LineFeature], origin: DVec3, heights: &Heightmap) -
         Some(point.height_m? - heights.height_at(point.at))
             .filter(|above_m| heights.contains(point.at) && !above_m.is_nan())
     };
+    // Many programs write 0 for a height that they don't have.
+    for points in lines.iter_mut().map(LineFeature::vertices_mut) {
+        if points.iter().all(|point| point.height_m == Some(-origin.z)) {
+            points.iter_mut().for_each(|point| point.height_m = None);
+        }
+    }
     let on_ground = lines.iter_mut().filter(|line| line.attributes.span.is_none()).flat_map(LineFeature::vertices_mut);
     let offsets_m: Vec<f64> = on_ground.filter_map(|point| above_m(point)).collect();
     let shift_m = Some(median(offsets_m.clone())).filter(|offset_m| offset_m.abs() > OTHER_DATUM_M).unwrap_or(0.0);
     let is_unrelated = median(offsets_m.iter().map(|offset_m| (offset_m - shift_m).abs()).collect()) > UNRELATED_M;
-    let mut were_zeros = false;
     for points in lines.iter_mut().map(LineFeature::vertices_mut) {
-        // Many programs write 0 for a height that they don't have.
-        let is_unset = points.iter().all(|point| point.height_m == Some(-origin.z));
         let is_draped = points.iter().filter_map(above_m).all(|above_m| (above_m - shift_m).abs() < DRAPED_M);
-        let says_anything = !(is_unset || is_draped || is_unrelated);
-        were_zeros |= is_unset && !points.is_empty();
+        let says_anything = !(is_draped || is_unrelated);
         points.iter_mut().for_each(|point| {
             point.height_m = point.height_m.filter(|_| says_anything).map(|height_m| height_m - shift_m)
         });
     }
     match () {
-        _ if were_zeros => None,
         _ if is_unrelated => {
             Some("its heights don't follow this ground, so they are left out and solved afresh".into())
         }
@@ -117,6 +118,17 @@ pub fn runs_on_map(points: &[LinePoint], heights: &Heightmap, inset_m: f64) -> V
         runs.last_mut().into_iter().for_each(|last| last.extend(&first[1..]));
     }
     runs
+}
+
+/// A line that starts or ends on one of its own points has a loop there, which becomes a ring of its own.
+pub fn split_at_loops(points: Vec<LinePoint>) -> Vec<Vec<LinePoint>> {
+    let last = points.len() - 1;
+    let touches = |end: usize, index: usize| end.abs_diff(index) > 2 && points[end].at == points[index].at;
+    let joint = (1..last).find(|&index| touches(0, index) || touches(last, index));
+    match joint.filter(|_| points[0].at != points[last].at) {
+        Some(joint) => [&points[..=joint], &points[joint..]].into_iter().flat_map(|part| split_at_loops(part.to_vec())).collect(),
+        None => vec![points],
+    }
 }
 
 pub fn between(pair: &[LinePoint], share: f64) -> LinePoint {

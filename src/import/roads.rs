@@ -10,14 +10,14 @@ use super::drawing::draw;
 use super::error::ImportProblem;
 use super::feature::{Attributes, LineFeature, LinePoint, LineShape};
 use super::joints::{Way, join};
-use super::lines::{close_lap, onto_map, runs_on_map};
+use super::lines::{close_lap, onto_map, runs_on_map, split_at_loops};
 use super::replacing::earlier_versions;
 use super::tally::Tally;
 use crate::curve::through::spline_through;
 use crate::curve::{Knot, Spline, SplineError};
-use crate::project::{Anchor, Document, Edit, LockedStretch, Road};
+use crate::project::{Anchor, Document, Edit, LockedStretch, Road, RoadId};
 use crate::quantity::units;
-use crate::road::{GEODESIC, Span, TOUCH_M};
+use crate::road::{GEODESIC, GradeRule, Mark, Span, TOUCH_M};
 use crate::terrain::Heightmap;
 
 /// How closely a spline follows the samples that were exported from it.
@@ -56,25 +56,28 @@ pub fn add(mut all: Vec<LineFeature>, heights: &Heightmap, class: &str, tally: &
         };
         tally.skipped.extend(outcome.err());
     }
+    let of_spans: Vec<RoadId> = ways.iter().filter(|way| way.speaks_of_span).map(|way| way.road.id).collect();
     let mut roads: Vec<&mut Road> = ways.iter_mut().map(|way| &mut way.road).chain(&mut locked).collect();
     let versions = earlier_versions(&roads.iter().map(|road| &**road).collect::<Vec<_>>(), &tally.document);
     for (road, old) in
         roads.iter_mut().zip(&versions).filter_map(|(road, id)| Some((road, tally.document.road((*id)?)?)))
     {
-        take_place_of(road, old);
+        take_place_of(road, old, of_spans.contains(&road.id));
     }
     let replaced = versions.iter().flatten().count();
     tally
         .notes
         .extend((replaced > 0).then(|| format!("{} from an earlier import replaced", units::count(replaced, "road"))));
     join(&mut ways, &tally.document);
+    // A scrap between two ends that were joined has no length left.
+    ways.retain(|way| way.road.from.anchor != way.road.to.anchor || !way.road.via.is_empty());
     for road in ways.into_iter().map(|way| way.road).chain(locked) {
         tally.add(Edit::put_road(&tally.document, road));
     }
 }
 
 /// The line is the file's, and what the file is silent on stays as the designer has set it.
-fn take_place_of(new: &mut Road, old: &Road) {
+fn take_place_of(new: &mut Road, old: &Road, speaks_of_span: bool) {
     let mut road = old.clone();
     (road.from, road.via, road.to, road.plan) =
         (new.from.clone(), std::mem::take(&mut new.via), new.to.clone(), new.plan);
@@ -82,9 +85,23 @@ fn take_place_of(new: &mut Road, old: &Road) {
     if new.class_name() != GEODESIC {
         road.class = new.class.take();
     }
-    if !new.marks.is_empty() {
-        road.marks = std::mem::take(&mut new.marks);
+    let gives = |has: fn(&Mark) -> bool| new.marks.iter().any(|own| has(&own.mark));
+    let [heights, widths, banks, layers] = [
+        gives(|mark| mark.height.is_some()),
+        gives(|mark| mark.width.is_some()),
+        gives(|mark| mark.bank.is_some()),
+        gives(|mark| mark.layer.is_some()),
+    ];
+    for mark in road.marks.iter_mut().map(|own| &mut own.mark) {
+        mark.height.take_if(|_| heights);
+        mark.grade.take_if(|grade| heights && *grade == GradeRule::Free);
+        mark.width.take_if(|_| widths && mark.to.is_none());
+        mark.bank.take_if(|_| banks && mark.to.is_none());
+        mark.span.take_if(|_| speaks_of_span);
+        mark.layer.take_if(|_| layers || speaks_of_span);
     }
+    road.marks.retain(|own| !own.mark.asks_nothing());
+    road.marks.splice(0..0, std::mem::take(&mut new.marks));
     *new = road;
 }
 
@@ -153,15 +170,19 @@ impl Maker<'_> {
         }
         let tolerance_m = if attributes.is_gps_track { TRACK_TOLERANCE_M } else { LINE_TOLERANCE_M };
         let fit = Fit { tolerance_m, cut_m: (CORNER_CUT_WIDTHS * width_m).max(tolerance_m) };
+        if points.windows(3).any(|three| fit.is_spike([0, 1, 2].map(|index| three[index].at))) {
+            notes.insert("where a line goes out and straight back, that spike is left out".into());
+        }
         let way = |mut run: Vec<LinePoint>| {
             run.dedup_by(|a, b| a.at.distance(b.at) < 1e-3);
             Way {
                 road: self.road(|road| draw(road, &run, attributes, fit)),
                 points: run.iter().map(|point| point.at).collect(),
                 fit,
+                speaks_of_span: attributes.speaks_of_span,
             }
         };
-        let ways: Vec<Way> = runs.into_iter().map(way).collect();
+        let ways: Vec<Way> = runs.into_iter().flat_map(split_at_loops).map(way).collect();
         let is_line =
             |way: &Way| self.document.class(self.class).is_none() || self.document.fixed_line(&way.road).is_some();
         if ways.iter().all(is_line) {

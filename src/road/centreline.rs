@@ -137,11 +137,28 @@ impl Centreline {
 
     /// On the spline itself, rather than on the segments that stand for it.
     pub fn project_exactly(&self, point: DVec2) -> Projection {
-        let mut projection = self.project(point);
+        self.refined(self.project(point), point)
+    }
+
+    /// The nearest point of each pass that comes within `spare_m` of being the nearest of all, in order.
+    pub fn passes(&self, point: DVec2, spare_m: f64) -> Vec<Projection> {
+        let reach_m = self.project(point).apart_m + spare_m;
+        let mut near: Vec<usize> =
+            self.segments.locate_within_distance(point.to_array(), reach_m * reach_m).map(|own| own.data).collect();
+        near.sort_unstable();
+        let nearest = |run: &[usize]| {
+            run.iter().map(|&segment| self.project_onto(segment, point)).min_by(|a, b| a.apart_m.total_cmp(&b.apart_m))
+        };
+        near.chunk_by(|a, b| a + 1 == *b).filter_map(nearest).map(|rough| self.refined(rough, point)).collect()
+    }
+
+    fn refined(&self, mut projection: Projection, point: DVec2) -> Projection {
         for _ in 0..4 {
             let exact = self.projection_at(projection.distance_m);
-            projection.station.distance_m +=
-                (point - exact.position.xy()).dot(exact.forward) * libm::hypot(1.0, exact.grade);
+            let offset = point - exact.position.xy();
+            // Outside a bend, the foot moves more slowly than the point.
+            let spread = (1.0 - exact.curvature_per_m * offset.dot(exact.left())).max(1.0);
+            projection.station.distance_m += offset.dot(exact.forward) * libm::hypot(1.0, exact.grade) / spread;
         }
         let exact = self.projection_at(projection.distance_m);
         Projection { apart_m: exact.position.xy().distance(point), is_beyond_end: projection.is_beyond_end, ..exact }

@@ -9,6 +9,9 @@ use super::centreline::Centreline;
 use super::span::SpanChoice;
 use super::values::{Height, SignedBank, Width};
 
+/// Two passes of a road this near each other are equally near a mark.
+const SAME_POINT_M: f64 = 0.5;
+
 /// It is tied to points of the map rather than to distances, so it stays put when the road changes elsewhere.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
@@ -86,11 +89,21 @@ impl Mark {
 
     /// `None` if the road passes further than `reach_m` from it.
     pub fn place_on(&self, index: usize, line: &Centreline, reach_m: f64) -> Option<PlacedMark> {
-        let along_m = |point| Some(line.project_exactly(point)).filter(|near| near.apart_m <= reach_m);
-        let at_m = along_m(self.at)?.distance_m;
+        self.place_after(0.0, index, line, reach_m)
+    }
+
+    /// Where the road passes a point twice, a mark goes on the first pass beyond `after_m`.
+    pub(super) fn place_after(&self, after_m: f64, index: usize, line: &Centreline, reach_m: f64) -> Option<PlacedMark> {
+        let along_m = |point, after_m: f64| {
+            let passes = line.passes(point, SAME_POINT_M);
+            let at_end = passes.last().filter(|pass| !line.spline.is_closed() && pass.distance_m > line.spline.length() - SAME_POINT_M);
+            let pass = at_end.or(passes.iter().find(|pass| pass.distance_m >= after_m)).or(passes.first())?;
+            (pass.apart_m <= reach_m).then_some(pass.distance_m)
+        };
+        let at_m = along_m(self.at, after_m)?;
         let ranges_m = match self.to {
             None => Vec::new(),
-            Some(to) => match along_m(to)?.distance_m {
+            Some(to) => match along_m(to, at_m + SAME_POINT_M)? {
                 to_m if to_m <= at_m && line.spline.is_closed() => vec![at_m..=line.spline.length(), 0.0..=to_m],
                 to_m => vec![at_m.min(to_m)..=at_m.max(to_m)],
             },

@@ -136,7 +136,11 @@ impl RoadRequest {
         } else {
             (MARK_REACH_BENDS * self.class.bend_m()).max(LEAST_MARK_REACH_M)
         };
-        self.marks.iter().enumerate().filter_map(|(index, mark)| mark.place_on(index, line, reach_m)).collect()
+        let mut last_m = 0.0;
+        let place = |(index, mark): (usize, &Mark)| {
+            mark.place_after(last_m, index, line, reach_m).inspect(|placed| last_m = placed.at_m)
+        };
+        self.marks.iter().enumerate().filter_map(place).collect()
     }
 }
 

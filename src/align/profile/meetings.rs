@@ -5,7 +5,7 @@ use std::sync::Arc;
 use glam::Vec3Swizzles;
 
 use super::problem::{PointRule, ProfileProblem, StretchRule};
-use crate::road::{
+use crate::road::{Stop, 
     Centreline, CornerAnchor, CrossingStyle, HEADROOM_M, Meeting, Neighbours, Projection, Span, SpanKind, TOUCH_M,
     meetings, roads_near, self_crossings,
 };
@@ -113,7 +113,10 @@ impl Encounter {
         let (Meeting { own, other }, site) = (&self.meeting, self.site());
         let Some(other_site) = self.other_site() else {
             let problem = &mut problems[self.road];
-            problem.pin(site.at_m, other.position.z);
+            let has_height = |stop: &Stop| stop.height_m.is_some() && stop.at.distance(own.position.xy()) < TOUCH_M;
+            if !problem.request.stops.iter().any(has_height) {
+                problem.pin(site.at_m, other.position.z);
+            }
             let grade = problem.limits.map(|limits| limits.followable(other.slope_towards(own.forward)));
             return grade.into_iter().for_each(|grade| problem.at(site.at_m, PointRule::NearGrade(grade)));
         };

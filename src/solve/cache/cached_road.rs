@@ -125,7 +125,9 @@ impl CachedRoad {
                     network,
                 )
             } else {
+                // Laying a partly drawn road again for no new cause would leave its end as it is.
                 is_height_sound(resolved, network, part, end)
+                    || resolved.request.has_drawn_legs() && self.cause == Cause::Network
             };
             loose_m.extend((!is_sound).then_some(end as f64 * part.alignment.spline.length()));
         }
@@ -187,7 +189,8 @@ pub(super) fn measure(part: &CachedPart, resolved: &ResolvedRoad) -> LaidRoad {
             _ if wanted.len() == part.stops.len() => &wanted[index..=index],
             _ => &wanted[1..wanted.len() - 1],
         };
-        same_role.iter().find(|own| own.at.distance(at) < TOUCH_M).copied().unwrap_or(at.into())
+        let own = same_role.iter().find(|own| own.at.distance(at) < TOUCH_M);
+        own.map_or(at.into(), |&own| if resolved.request.is_drawn() { Stop { at, ..own } } else { own })
     };
     let mut request =
         RoadRequest { stops: part.stops.iter().enumerate().map(stop).collect(), ..resolved.request.clone() };

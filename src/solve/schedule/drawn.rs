@@ -25,6 +25,8 @@ pub struct DrawnGroup<'a> {
     state: &'a NetworkState,
     members: Vec<Member>,
     indices: FxHashMap<RoadId, usize>,
+    /// Of every drawn road of the tier.
+    ends: Vec<DVec2>,
 }
 
 struct Member {
@@ -59,8 +61,10 @@ impl Shape {
 impl<'a> DrawnGroup<'a> {
     /// Takes its roads out of `tier`.
     pub fn gather(state: &'a NetworkState, tier: &mut Vec<Pending>) -> Self {
-        let mut group = Self { state, members: Vec::new(), indices: FxHashMap::default() };
-        if !tier.iter().any(|pending| pending.resolved.request.is_drawn()) {
+        let drawn = tier.iter().filter(|pending| pending.resolved.request.is_drawn());
+        let ends = drawn.flat_map(|pending| pending.resolved.ends()).collect();
+        let mut group = Self { state, members: Vec::new(), indices: FxHashMap::default(), ends };
+        if group.ends.is_empty() {
             return group;
         }
         let (laid, mut all) = (state.laid_and_awaited(), state.laid_and_awaited());
@@ -112,10 +116,8 @@ impl<'a> DrawnGroup<'a> {
             resolved.end_stops().into_iter().filter(|&end| !resolved.lands_at(end) && !resolved.request.is_circuit())
         {
             let at = request.stops[end].at;
-            let is_shared = |other: &Member| other.pending.resolved.ends().iter().any(|own| own.distance(at) < TOUCH_M);
-            if let Some(middle) =
-                all.middle_under(at).filter(|_| all.under(at).is_none() && !self.members.iter().any(is_shared))
-            {
+            let is_shared = || self.ends.iter().filter(|own| own.distance(at) < TOUCH_M).count() > 1;
+            if let Some(middle) = all.middle_under(at).filter(|_| all.under(at).is_none() && !is_shared()) {
                 request.stops[end].at = middle;
             }
         }

@@ -205,3 +205,21 @@ fn a_drawn_road_with_no_limits_lies_on_the_ground() {
             .all(|point| (point.z - solution.terrain.ground.heights().height_at(point.xy())).abs() < 0.6)
     );
 }
+
+#[test]
+fn a_branch_stays_put_however_far_off_its_trunk_it_was_aimed() {
+    for aimed in [[400.0, 100.03], [400.0, 100.3], [600.0, 103.0]] {
+        let mut branch = drawn(&[aimed, [900.0, 50.0]], "mountain");
+        branch["from"] = json!({"road": 1, "at": aimed});
+        let trunk = drawn(&[[100.0, 100.0], [600.0, 100.0], [200.0, 330.0]], "mountain");
+        let level = Level::new(hills(2), json!({"roads": [trunk, branch]}));
+        let first = level.solve();
+        let start = laid(&first, 1).alignment.ends()[0].xy();
+        let nearest_m = points(laid(&first, 0)).iter().map(|own| own.xy().distance(aimed.into())).fold(f64::MAX, f64::min);
+        assert!(start.distance(aimed.into()) < nearest_m + 0.01);
+        let folder = tempfile::TempDir::new().unwrap();
+        let project = folder.path().join("level.switchback");
+        first.cache.write_beside(&project).unwrap();
+        assert_eq!(splines(&level.solve_from(&SolveCache::read_beside(&project).unwrap())), splines(&first));
+    }
+}
