@@ -1,4 +1,4 @@
-// Imports a Switchback export as a prefab with splines and meshes.
+// Imports a Switchback export as a prefab with splines, meshes, props and colliders.
 
 using System;
 using System.Collections.Generic;
@@ -9,19 +9,27 @@ using UnityEngine;
 using UnityEngine.Rendering;
 using UnityEngine.Splines;
 
-[ScriptedImporter(2, "switchbackroads")]
+[ScriptedImporter(3, "switchbackroads")]
 public sealed class SwitchbackRoadsImporter : ScriptedImporter
 {
-    [Tooltip("Left empty, these are the render pipeline's default.")]
+    [Tooltip("Each takes the place of every material of its kind.")]
     public Material road, junction, structure;
 
+    [Tooltip("Each takes the place of the material with the same name.")]
+    public Material[] materials = { };
+
+    [Tooltip("Each takes the place of the prop with the same name: post, chevron_left, chevron_right, lamp or tree. Its front is +z.")]
+    public GameObject[] props = { };
+
 #pragma warning disable 0649 // JsonUtility assigns these fields.
-    [Serializable] class Export { public float[] origin; public Road[] roads; public Junction[] junctions; public Chunk[] chunks; }
+    [Serializable] class Export { public float[] origin; public Road[] roads; public Junction[] junctions; public Look[] materials; public Chunk[] chunks, collision; public Model[] models; }
     [Serializable] class Road { public int id; public bool closed; public Knot[] knots; }
     [Serializable] class Knot { public float[] position, arrive, leave, forward, up; public float width; }
     [Serializable] class Junction { public int[] roads, knots; }
     [Serializable] class Chunk { public string name; public float[] position; public Part[] meshes; }
-    [Serializable] class Part { public string material; public float[] positions, normals, uvs; public int[] triangles; }
+    [Serializable] class Look { public string name, texture; public float[] colour; public float roughness, size; }
+    [Serializable] class Model { public string name; public Part[] meshes; public float[] positions, fronts; }
+    [Serializable] class Part { public string kind; public int material; public float[] positions, normals, uvs; public int[] triangles; }
 #pragma warning restore 0649
 
     public override void OnImportAsset(AssetImportContext context)
@@ -37,9 +45,23 @@ public sealed class SwitchbackRoadsImporter : ScriptedImporter
             for (int arm = 1; arm < meeting.roads.Length; arm++)
                 container.LinkKnots(first, new SplineKnotIndex(meeting.roads[arm], meeting.knots[arm]));
         }
+        var looks = new Material[export.materials.Length];
+        for (int index = 0; index < looks.Length; index++)
+            looks[index] = ToMaterial(context, export.materials[index], index);
         foreach (Chunk chunk in export.chunks)
-            foreach (Part part in chunk.meshes)
-                AddPart(context, root, chunk, part);
+            for (int index = 0; index < chunk.meshes.Length; index++)
+            {
+                Part part = chunk.meshes[index];
+                Mesh mesh = ToMesh(context, part, $"{chunk.name} {part.kind} {index}");
+                Show(Child(root, mesh.name, Vector(chunk.position)), mesh, ByKind(part.kind, looks[part.material]));
+            }
+        foreach (Chunk chunk in export.collision)
+        {
+            Mesh mesh = ToMesh(context, chunk.meshes[0], chunk.name + " collision");
+            Child(root, mesh.name, Vector(chunk.position)).AddComponent<MeshCollider>().sharedMesh = mesh;
+        }
+        foreach (Model model in export.models)
+            AddProps(context, Child(root, model.name, Vector3.zero), model, looks);
         context.AddObjectToAsset("Roads", root);
         context.SetMainObject(root);
     }
@@ -66,7 +88,7 @@ public sealed class SwitchbackRoadsImporter : ScriptedImporter
         return spline;
     }
 
-    void AddPart(AssetImportContext context, GameObject root, Chunk chunk, Part part)
+    static Mesh ToMesh(AssetImportContext context, Part part, string name)
     {
         var positions = new List<Vector3>();
         var normals = new List<Vector3>();
@@ -77,21 +99,71 @@ public sealed class SwitchbackRoadsImporter : ScriptedImporter
             normals.Add(Vector(part.normals, index));
             uvs.Add(new Vector2(part.uvs[2 * index], part.uvs[2 * index + 1]));
         }
-        var mesh = new Mesh { name = chunk.name + " " + part.material, indexFormat = IndexFormat.UInt32 };
+        var mesh = new Mesh { name = name, indexFormat = IndexFormat.UInt32 };
         mesh.SetVertices(positions);
         mesh.SetNormals(normals);
         mesh.SetUVs(0, uvs);
         mesh.SetTriangles(part.triangles, 0);
         mesh.RecalculateTangents();
         context.AddObjectToAsset(mesh.name, mesh);
+        return mesh;
+    }
 
-        var child = new GameObject(mesh.name) { isStatic = true };
-        child.transform.SetParent(root.transform, false);
-        child.transform.localPosition = Vector(chunk.position);
-        child.AddComponent<MeshFilter>().sharedMesh = mesh;
-        child.AddComponent<MeshCollider>().sharedMesh = mesh;
-        Material chosen = part.material.EndsWith(" road") ? road : part.material.EndsWith(" junction") ? junction : structure;
-        child.AddComponent<MeshRenderer>().sharedMaterial = chosen != null ? chosen : DefaultMaterial();
+    static GameObject Child(GameObject parent, string name, Vector3 position)
+    {
+        var child = new GameObject(name) { isStatic = true };
+        child.transform.SetParent(parent.transform, false);
+        child.transform.localPosition = position;
+        return child;
+    }
+
+    static void Show(GameObject holder, Mesh mesh, Material material)
+    {
+        holder.AddComponent<MeshFilter>().sharedMesh = mesh;
+        holder.AddComponent<MeshRenderer>().sharedMaterial = material;
+    }
+
+    void AddProps(AssetImportContext context, GameObject group, Model model, Material[] looks)
+    {
+        GameObject own = Array.Find(props, prefab => prefab != null && prefab.name == model.name);
+        var meshes = new Mesh[model.meshes.Length];
+        for (int part = 0; part < meshes.Length; part++)
+            meshes[part] = ToMesh(context, model.meshes[part], $"{model.name} {part}");
+        for (int index = 0; index < model.positions.Length / 3; index++)
+        {
+            GameObject prop = Child(group, $"{model.name} {index}", Vector(model.positions, index));
+            // The stand-ins' fronts are -z.
+            prop.transform.localRotation = Quaternion.LookRotation(Vector(model.fronts, index) * (own != null ? 1 : -1));
+            if (own != null)
+                Instantiate(own, prop.transform, false);
+            for (int part = 0; own == null && part < meshes.Length; part++)
+                Show(Child(prop, meshes[part].name, Vector3.zero), meshes[part], looks[model.meshes[part].material]);
+        }
+    }
+
+    Material ByKind(string kind, Material otherwise)
+    {
+        Material chosen = kind == "road" ? road : kind == "junction" ? junction : kind == "bridge" || kind == "tunnel" ? structure : null;
+        return chosen != null ? chosen : otherwise;
+    }
+
+    Material ToMaterial(AssetImportContext context, Look look, int index)
+    {
+        Material own = Array.Find(materials, other => other != null && other.name == look.name);
+        if (own != null)
+            return own;
+        var material = new Material(DefaultMaterial()) { name = look.name, color = new Color(look.colour[0], look.colour[1], look.colour[2]) };
+        material.SetFloat("_Glossiness", 1 - look.roughness);
+        material.SetFloat("_Smoothness", 1 - look.roughness);
+        if (look.texture.Length > 0)
+        {
+            string path = Path.GetDirectoryName(context.assetPath).Replace('\\', '/') + "/" + look.texture;
+            context.DependsOnArtifact(path);
+            material.mainTexture = AssetDatabase.LoadAssetAtPath<Texture2D>(path);
+            material.mainTextureScale = Vector2.one / look.size;
+        }
+        context.AddObjectToAsset($"material {index}", material);
+        return material;
     }
 
     static Material DefaultMaterial()

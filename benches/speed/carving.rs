@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use glam::DVec2;
-use switchback::unstable::{SolveCache, SurfaceInput, Task, from_json};
+use switchback::unstable::{Scope, SolveCache, SurfaceInput, Task, from_json};
 
 use crate::{land_of, median_of, mountains, scattered, solved};
 
@@ -18,6 +18,7 @@ pub fn run() {
     let before = solved(&document, &zoned, &SolveCache::default());
     let whole = median_of(3, || {
         let surface = SurfaceInput::new(&before).surface();
+        std::hint::black_box(surface.model(Scope::Whole));
         surface.carver(&heights, 300.0).carve_within([DVec2::ZERO, heights.extent_m()], &task).is_ok()
     });
     let after_moving = |place: usize| {
@@ -31,7 +32,9 @@ pub fn run() {
         let bounds = [points().fold(DVec2::MAX, DVec2::min) - 100.0, points().fold(DVec2::MIN, DVec2::max) + 100.0];
         let part = median_of(3, || {
             let input = SurfaceInput::new(&after);
-            input.surface_around(input.roads_near(bounds)).carver(&heights, 300.0).carve_within(bounds, &task).is_ok()
+            let surface = input.surface_around(input.roads_near(bounds));
+            std::hint::black_box(surface.model(Scope::Within(&[bounds])));
+            surface.carver(&heights, 300.0).carve_within(bounds, &task).is_ok()
         });
         Some(part.seconds)
     };

@@ -222,7 +222,8 @@ impl Filleted {
             let (half_m, usual_gap_m) = (bend.easing_m / 2.0, (KNOT_GAP_EASINGS * bend.easing_m).max(0.05));
             // A cubic that runs past the start of a full arc would overshoot its curvature.
             let is_full = bend.to_m - bend.from_m > bend.easing_m;
-            let inner_gap_m = if is_full { (CURVATURE_TOLERANCE * bend.easing_m / 2.0).max(0.005) } else { usual_gap_m };
+            let inner_gap_m =
+                if is_full { (CURVATURE_TOLERANCE * bend.easing_m / 2.0).max(0.005) } else { usual_gap_m };
             let outer = [bend.from_m - half_m, bend.to_m + half_m].map(|at_m| Break { at_m, gap_m: usual_gap_m });
             [outer, [bend.from_m + half_m, bend.to_m - half_m].map(|at_m| Break { at_m, gap_m: inner_gap_m })]
         };

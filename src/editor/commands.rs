@@ -155,6 +155,7 @@ impl Command {
             Self::Reload => "Reload the heightmap",
             Self::Choose(Linked::Heightmap) => "Replace the heightmap…",
             Self::Choose(Linked::Picture) => "Choose a picture…",
+            Self::Choose(Linked::Texture(_)) => "Choose a texture…",
             Self::Choose(_) => "Choose…",
             Self::Quit => "Quit",
             Self::Undo => "Undo",
@@ -224,6 +225,7 @@ impl Command {
                 "Put the same places and roads on another heightmap. Roads that still fit stay put"
             }
             Self::Choose(Linked::ZoneMask(_)) => "An image, stretched over the map, whose light pixels are in the zone",
+            Self::Choose(Linked::Texture(_)) => "A PNG or JPEG that tiles, to pave it with",
             Self::Choose(Linked::Picture) => "A colour map or a drawing, as PNG or JPEG, to stretch over the map",
             Self::Choose(Linked::WaterMask) => {
                 "An image, stretched over the map, whose light pixels are rivers and lakes"

@@ -181,14 +181,17 @@ impl View {
         })
     }
 
-    /// Where a ray from the eye first meets the ground, to about a hundredth of the distance.
+    /// Where a ray from the eye first meets the ground.
     pub fn ground_hit(&self, terrain: &Terrain, ray: DVec3, within_m: f64) -> Option<DVec3> {
         let is_under =
             |point: &DVec3| terrain.heights().contains(point.xy()) && point.z < ground_or_water_m(terrain, point.xy());
         let distances_m = std::iter::successors(Some(1.0), |distance_m| Some(distance_m * 1.01 + 0.5));
-        distances_m
-            .take_while(|&distance_m| distance_m < within_m)
-            .map(|distance_m| self.eye + ray * distance_m)
-            .find(is_under)
+        let point = |distance_m: f64| self.eye + ray * distance_m;
+        let under_m = distances_m.take_while(|&own_m| own_m < within_m).find(|&own_m| is_under(&point(own_m)))?;
+        let halve = |[above_m, under_m]: [f64; 2], _| match above_m.midpoint(under_m) {
+            middle_m if is_under(&point(middle_m)) => [above_m, middle_m],
+            middle_m => [middle_m, under_m],
+        };
+        Some(point((0..10).fold([(under_m - 0.5) / 1.01, under_m], halve)[1]))
     }
 }

@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use glam::DVec3;
+use glam::{DVec2, DVec3};
 use rayon::prelude::*;
 use serde::Serialize;
 
@@ -10,9 +10,10 @@ use super::{Export, ExportOptions, NamedRoad, sampled};
 use crate::curve::Knot;
 use crate::curve::roads_version::RoadsVersion;
 use crate::network::{Arm, Junction, JunctionId};
-use crate::project::{PlaceId, RoadId};
+use crate::project::{Paving, PlaceId, RoadId};
 use crate::quantity::units;
-use crate::road::{Ellipse, Leg, Span};
+use crate::road::{Ellipse, Furniture, Hand, Leg, Span};
+use crate::surface::{Prop, PropKind, Roadside, Run, Surface};
 
 #[derive(Serialize)]
 struct RoadsFile<'a> {
@@ -43,6 +44,9 @@ struct RoadRecord<'a> {
     cut_volume: f64,
     fill_volume: f64,
     spans: &'a [Span],
+    surface: Paving,
+    roadside: Vec<RunRecord>,
+    props: Vec<PropRecord>,
     knots: Vec<KnotRecord>,
     samples: Vec<[f64; 3]>,
     sample_widths: Vec<f64>,
@@ -51,6 +55,22 @@ struct RoadRecord<'a> {
     price: Option<f64>,
     #[serde(skip_serializing_if = "Option::is_none")]
     legs: Option<Vec<LegRecord>>,
+}
+
+#[derive(Serialize)]
+struct RunRecord {
+    kind: Furniture,
+    side: Hand,
+    from: f64,
+    to: f64,
+}
+
+#[derive(Serialize)]
+struct PropRecord {
+    model: PropKind,
+    position: [f64; 3],
+    /// Of its front.
+    heading: f64,
 }
 
 #[derive(Serialize)]
@@ -93,12 +113,12 @@ struct ArmRecord {
     heading: f64,
 }
 
-pub(super) fn write(out: &mut impl Write, export: &Export) -> io::Result<()> {
+pub(super) fn write(out: &mut impl Write, export: &Export, surface: &Surface) -> io::Result<()> {
     let Export { roads, solution, origin, options } = export;
     let arm = |arm: &Arm| ArmRecord {
         road: solution.network_ids[arm.linear_ref.road],
         forward: arm.is_forward,
-        heading: units::rounded(libm::atan2(arm.heading.x, arm.heading.y).to_degrees().rem_euclid(360.0), 2) % 360.0,
+        heading: compass_degrees(arm.heading),
     };
     let junction = |junction: &Junction| JunctionRecord {
         id: junction.id,
@@ -116,21 +136,43 @@ pub(super) fn write(out: &mut impl Write, export: &Export) -> io::Result<()> {
     let file = RoadsFile {
         format: "switchback-roads",
         version: RoadsVersion::default(),
-        roads: roads.par_iter().map(|road| road_record(road, options)).collect(),
+        roads: roads
+            .par_iter()
+            .zip(surface.roadsides())
+            .map(|(road, roadside)| road_record(road, &roadside, options))
+            .collect(),
         junctions: solution.junctions.iter().map(junction).collect(),
         places: places.collect(),
     };
     crate::storage::json::write(out, &file)
 }
 
-fn road_record<'a>(road: &NamedRoad<'a>, options: &ExportOptions) -> RoadRecord<'a> {
+fn compass_degrees(direction: DVec2) -> f64 {
+    units::rounded(libm::atan2(direction.x, direction.y).to_degrees().rem_euclid(360.0), 2) % 360.0
+}
+
+fn road_record<'a>(road: &NamedRoad<'a>, roadside: &Roadside, options: &ExportOptions) -> RoadRecord<'a> {
     let (spline, volumes_m3) = (&road.laid.alignment.spline, road.laid.summary.volumes_m3);
     let sections: Vec<_> = spline.stations(options.spacing_m).map(|distance_m| road.section_at(distance_m)).collect();
     let knot_record = |(knot, &distance_m)| {
         let section = road.section_at(distance_m);
         KnotRecord { knot, width: section.width, bank: section.bank }
     };
+    let run_record = |run: &Run| RunRecord {
+        kind: run.furniture,
+        side: run.side,
+        from: units::rounded(*run.range_m.start(), 2),
+        to: units::rounded(*run.range_m.end(), 2).min(spline.length()),
+    };
+    let prop_record = |prop: &Prop| PropRecord {
+        model: prop.kind,
+        position: (road.origin + prop.foot).to_array().map(|metres| units::rounded(metres, 3)),
+        heading: compass_degrees(prop.facing),
+    };
     RoadRecord {
+        surface: road.finish.paving,
+        roadside: roadside.runs.iter().map(run_record).collect(),
+        props: roadside.props.iter().map(prop_record).collect(),
         id: road.id,
         name: road.name,
         class: road.class,

@@ -14,12 +14,12 @@ use glam::DVec3;
 
 use crate::advice::{Cure, Setting};
 use crate::curve::Knot;
-use crate::project::RoadId;
+use crate::project::{Finish, RoadId};
 use crate::quantity::units;
 use crate::road::LaidRoad;
 use crate::solve::{FailedRoad, Solution, SolvedRoad};
 use crate::storage::atomic::{WriteError, is_same_file, write_atomically};
-use crate::surface::{Corridor, SurfaceInput};
+use crate::surface::{Corridor, SurfaceInput, TextureError};
 use crate::task::interrupt::uninterrupted;
 pub use forecast::write_forecast;
 pub use heights::HeightsFile;
@@ -69,6 +69,10 @@ pub enum ExportError {
     #[error(transparent)]
     Cancelled(#[from] crate::task::Cancelled),
     #[error(transparent)]
+    Texture(#[from] TextureError),
+    #[error("cannot encode a texture: {0}; use a smaller one")]
+    Encoding(#[from] image::ImageError),
+    #[error(transparent)]
     Write(#[from] WriteError),
 }
 
@@ -76,6 +80,7 @@ struct NamedRoad<'a> {
     id: RoadId,
     name: &'a str,
     class: &'a str,
+    finish: &'a Finish,
     laid: &'a LaidRoad,
     corridor: Corridor<'a>,
     origin: DVec3,
@@ -125,6 +130,7 @@ impl<'a> Export<'a> {
             id: road.id,
             name: &road.name,
             class: &road.class,
+            finish: &road.finish,
             laid: corridor.road,
             corridor,
             origin,
@@ -146,7 +152,7 @@ impl<'a> Export<'a> {
         refuse_input(self.solution, path)?;
         Ok(uninterrupted(|| {
             write_atomically(path, |out| match self.options.format {
-                Format::Json => json::write(out, self),
+                Format::Json => json::write(out, self, &SurfaceInput::new(self.solution).surface()),
                 Format::KnotsCsv => csv::write_knots(out, &self.roads),
                 Format::SamplesCsv => csv::write_samples(out, &self.roads, self.options.spacing_m),
             })

@@ -126,7 +126,9 @@ pub fn split_at_loops(points: Vec<LinePoint>) -> Vec<Vec<LinePoint>> {
     let touches = |end: usize, index: usize| end.abs_diff(index) > 2 && points[end].at == points[index].at;
     let joint = (1..last).find(|&index| touches(0, index) || touches(last, index));
     match joint.filter(|_| points[0].at != points[last].at) {
-        Some(joint) => [&points[..=joint], &points[joint..]].into_iter().flat_map(|part| split_at_loops(part.to_vec())).collect(),
+        Some(joint) => {
+            [&points[..=joint], &points[joint..]].into_iter().flat_map(|part| split_at_loops(part.to_vec())).collect()
+        }
         None => vec![points],
     }
 }

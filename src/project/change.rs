@@ -36,7 +36,8 @@ fn road_change(old: &Road, new: &Road) -> &'static str {
             }
         }
         _ if !old.drawn_legs().eq(new.drawn_legs()) && old.via.len() == new.via.len() => "switching a leg of",
-        _ if old.marks != new.marks && old.waypoints().eq(new.waypoints()) => "the profile of",
+        _ if old.finish != new.finish && old.waypoints().eq(new.waypoints()) => "the look of",
+        _ if old.marks != new.marks && old.waypoints().eq(new.waypoints()) => "the marks of",
         _ if !old.waypoints().eq(new.waypoints()) => "moving",
         _ if old.lambda != new.lambda => "the λ of",
         _ if old.class != new.class => "the class of",

@@ -1,7 +1,14 @@
 //! How a project's classes build on each other and on the built-in ones.
 
-use super::Document;
+use super::{ClassDefinition, Document, Finish};
 use crate::road::{BUILT_IN_CLASSES, Class};
+
+/// What a class builds on.
+struct Lineage<'a> {
+    built_in: &'a str,
+    /// The furthest first.
+    bases: Vec<&'a ClassDefinition>,
+}
 
 impl Document {
     /// The built-in classes, then the project's own.
@@ -18,17 +25,31 @@ impl Document {
 
     /// The class as it would be without its own values.
     pub fn base_of_class(&self, name: &str) -> Option<Class> {
+        let Lineage { built_in, bases } = self.lineage(name)?;
+        Some(bases.iter().fold(Class::built_in(built_in)?, |class, base| class.with(&base.values)))
+    }
+
+    pub fn finish_of_class(&self, name: &str) -> Finish {
+        self.classes.get(name).iter().fold(self.base_finish_of_class(name), |base, own| base.with(&own.finish))
+    }
+
+    pub fn base_finish_of_class(&self, name: &str) -> Finish {
+        let Lineage { built_in, bases } = self.lineage(name).unwrap_or(Lineage { built_in: name, bases: Vec::new() });
+        bases.iter().fold(Finish::built_in(built_in), |finish, base| finish.with(&base.finish))
+    }
+
+    fn lineage<'a>(&'a self, name: &'a str) -> Option<Lineage<'a>> {
         let mut chain = vec![name];
-        let root = loop {
+        let built_in = loop {
             let last = chain[chain.len() - 1];
             match self.classes.get(last).map(|definition| definition.base.as_deref().filter(|&base| base != last)) {
                 Some(Some(base)) if chain.contains(&base) => return None,
                 Some(Some(base)) => chain.push(base),
-                Some(None) => break Class::built_in(last).or(Class::built_in("mountain"))?,
-                None => break Class::built_in(last)?,
+                _ if BUILT_IN_CLASSES.contains(&last) => break last,
+                Some(None) => break "mountain",
+                None => return None,
             }
         };
-        let bases = chain[1..].iter().rev().filter_map(|&name| self.classes.get(name));
-        Some(bases.fold(root, |class, base| class.with(&base.values)))
+        Some(Lineage { built_in, bases: chain[1..].iter().rev().filter_map(|&name| self.classes.get(name)).collect() })
     }
 }

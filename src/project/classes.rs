@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::Unknown;
+use super::{FinishValues, Unknown};
 use crate::road::ClassValues;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -14,6 +14,8 @@ pub struct ClassDefinition {
     pub base: Option<String>,
     #[serde(flatten)]
     pub values: ClassValues,
+    #[serde(flatten)]
+    pub finish: FinishValues,
     #[serde(flatten)]
     pub(super) unknown: Unknown,
 }

@@ -8,9 +8,10 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Anchor, ClassDefinition, Connect, Exports, Fleet, LinkedFile, Place, PlaceId, Road, RoadId, TerrainSource, Unknown,
-    Zone, ZoneId,
+    Anchor, ClassDefinition, Connect, Exports, Fleet, LinkedFile, OwnTextures, Place, PlaceId, Road, RoadId,
+    TerrainSource, Unknown, Zone, ZoneId,
 };
+use crate::road::Hand;
 use crate::road::values::Horizon;
 
 /// The project format that this release writes.
@@ -28,6 +29,9 @@ pub struct Document {
     /// New classes, and changes to the built-in ones.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub classes: BTreeMap<String, ClassDefinition>,
+    /// The side that traffic keeps to.
+    #[serde(default, skip_serializing_if = "is_right")]
+    pub drive_on: Hand,
     #[serde(default)]
     pub places: Vec<Place>,
     #[serde(default)]
@@ -60,6 +64,10 @@ pub struct Document {
     pub has_typos: bool,
 }
 
+fn is_right(hand: &Hand) -> bool {
+    *hand == Hand::Right
+}
+
 impl Document {
     pub const MAX_PLACES: usize = 10_000;
 
@@ -70,6 +78,7 @@ impl Document {
             version: VERSION,
             terrain,
             classes: BTreeMap::new(),
+            drive_on: Hand::Right,
             places: Vec::new(),
             roads: Vec::new(),
             connect: None,
@@ -115,8 +124,11 @@ impl Document {
     }
 
     pub(super) fn files_mut(&mut self) -> impl Iterator<Item = &mut LinkedFile> {
+        let of_roads = self.roads.iter_mut().map(|road| &mut road.finish);
+        let finishes = self.classes.values_mut().map(|class| &mut class.finish).chain(of_roads);
         self.terrain
             .files_mut()
+            .chain(finishes.flat_map(|finish| &mut finish.textures).flat_map(OwnTextures::files_mut))
             .chain(self.zones.iter_mut().filter_map(|zone| zone.mask.as_mut()))
             .chain(&mut self.picture)
             .chain(self.exports.iter_mut().filter_map(|exports| exports.folder.as_mut()))

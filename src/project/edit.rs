@@ -6,6 +6,7 @@ use super::{
     Anchor, ClassDefinition, Connect, Document, Exports, Fleet, LinkedFile, Place, PlaceId, Road, RoadId,
     TerrainSource, Zone, ZoneId,
 };
+use crate::road::Hand;
 use crate::road::values::Horizon;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -17,6 +18,7 @@ pub enum Edit {
     Connect(Option<Box<Connect>>),
     Exports(Option<Box<Exports>>),
     Picture(Option<LinkedFile>),
+    DriveOn(Hand),
     Vehicles(Fleet),
     Horizon(Option<Horizon>),
     /// Defines a class, or with `None` forgets the definition.
@@ -116,6 +118,7 @@ impl Edit {
                 Self::Exports(std::mem::replace(&mut document.exports, exports.map(|exports| *exports)).map(Box::new))
             }
             Self::Picture(file) => Self::Picture(std::mem::replace(&mut document.picture, file)),
+            Self::DriveOn(hand) => Self::DriveOn(std::mem::replace(&mut document.drive_on, hand)),
             Self::Vehicles(fleet) => Self::Vehicles(std::mem::replace(&mut document.vehicles, fleet)),
             Self::Horizon(horizon) => Self::Horizon(std::mem::replace(&mut document.horizon, horizon)),
             Self::LastDeletedPlace(id) => {

@@ -8,7 +8,7 @@ use serde_json::Value;
 use super::document::VERSION;
 use super::field::{Field, Remark};
 use super::normalise::{Normalised, Unrecognised, normalise};
-use super::review::{self, FlattenedValues};
+use super::review::{self, FlattenedFinishes, FlattenedValues};
 use super::syntax::{SyntaxError, SyntaxTree};
 use super::{Document, Fleet, HeightSource, IdLedger};
 use crate::storage::atomic::{WriteError, write_with_backup};
@@ -116,7 +116,7 @@ fn parse(text: &str, ids: &IdLedger) -> Result<Opened, ProjectProblem> {
         }
     }
     let mut document: Document = deserialize(&json).map_err(|vague| {
-        let exact = deserialize::<FlattenedValues>(&json).err();
+        let exact = deserialize::<FlattenedValues>(&json).err().or(deserialize::<FlattenedFinishes>(&json).err());
         mistake(exact.filter(|exact| exact.field.0.len() > vague.field.0.len()).unwrap_or(vague))
     })?;
     if let Some(remark) = review::fatal_mistake(&document) {

@@ -9,6 +9,7 @@ mod document;
 mod edit;
 mod field;
 mod file;
+mod finish;
 mod fixed_line;
 mod history;
 mod ids;
@@ -46,6 +47,7 @@ pub use edit::Edit;
 #[cfg(any(test, feature = "unstable"))]
 pub use file::from_json;
 pub use file::{EXTENSION, Opened, demo, is_project, open, save};
+pub use finish::{Edge, Finish, FinishValues, Lanes, OwnTextures, Paving};
 pub use history::History;
 pub use ids::IdLedger;
 pub use place::{Place, PlaceId};

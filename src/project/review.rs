@@ -7,7 +7,7 @@ use std::hash::Hash;
 use serde::Deserialize;
 
 use super::field::{Field, Remark};
-use super::{Anchor, ArrivingLeg, Document, LinkedFile, Road, StoredMark, Waypoint};
+use super::{Anchor, ArrivingLeg, Document, FinishValues, LinkedFile, Road, StoredMark, Waypoint};
 use crate::road::ClassValues;
 use crate::terrain::ReadOptions;
 
@@ -19,6 +19,13 @@ pub(super) struct FlattenedValues {
     classes: BTreeMap<String, ClassValues>,
     roads: Vec<ClassValues>,
     connect: Option<ClassValues>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub(super) struct FlattenedFinishes {
+    classes: BTreeMap<String, FinishValues>,
+    roads: Vec<FinishValues>,
 }
 
 /// The first mistake that makes the document unusable.
@@ -61,6 +68,7 @@ pub(super) fn warnings(document: &Document) -> Vec<Remark> {
     review.file(&top.key("terrain").key("water_mask"), terrain.water_mask.as_ref());
     for (name, class) in &document.classes {
         review.class(&top.key("classes").key(name).key("base"), class.base.as_ref());
+        review.finish(&top.key("classes").key(name), &class.finish);
     }
     for (index, place) in document.places.iter().enumerate() {
         review.class(&top.item("places", index).key("class"), place.class.as_ref());
@@ -68,6 +76,7 @@ pub(super) fn warnings(document: &Document) -> Vec<Remark> {
     for (index, road) in document.roads.iter().enumerate() {
         let field = top.item("roads", index);
         review.class(&field.key("class"), road.class.as_ref());
+        review.finish(&field, &road.finish);
         review.waypoint(&field.key("from"), &road.from);
         road.via.iter().enumerate().for_each(|(index, via)| review.waypoint(&field.item("via", index), via));
         review.waypoint(&field.key("to"), &road.to);
@@ -78,8 +87,13 @@ pub(super) fn warnings(document: &Document) -> Vec<Remark> {
             );
         }
         for (index, StoredMark { mark, .. }) in road.marks.iter().enumerate() {
-            if mark.to.is_none() && (mark.grade.is_some() || mark.span.is_some() || mark.layer.is_some()) {
-                review.warn(&field.item("marks", index), "a grade, a span or a layer needs a stretch; add \"to\"");
+            if mark.to.is_none()
+                && (mark.grade.is_some() || mark.span.is_some() || mark.layer.is_some() || !mark.roadside.is_empty())
+            {
+                review.warn(
+                    &field.item("marks", index),
+                    "a grade, a span, a layer or a roadside needs a stretch; add \"to\"",
+                );
             }
         }
     }
@@ -105,6 +119,16 @@ struct Review<'a> {
 }
 
 impl Review<'_> {
+    fn finish(&mut self, field: &Field, finish: &FinishValues) {
+        if let Some(own) = &finish.textures {
+            for (key, file) in
+                [("colour", Some(&own.colour)), ("normal", own.normal.as_ref()), ("roughness", own.roughness.as_ref())]
+            {
+                self.file(&field.key("textures").key(key), file);
+            }
+        }
+    }
+
     fn warn(&mut self, field: &Field, message: impl fmt::Display) {
         self.warnings.push(field.remark(message));
     }

@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Anchor, RoadId, Sketch, Unknown, Waypoint};
+use super::{Anchor, FinishValues, RoadId, Sketch, Unknown, Waypoint};
 use crate::road::values::Metres;
 use crate::road::{ClassValues, GEODESIC, Lambda, Mark, Plan};
 
@@ -21,7 +21,7 @@ pub struct Road {
     /// For each leg that has no `plan` of its own.
     #[serde(default, skip_serializing_if = "is_routed")]
     pub plan: Plan,
-    /// Heights, grades, spans, widths and banks, at points and along stretches.
+    /// Heights, grades, spans, widths, banks and roadsides, at points and along stretches.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub marks: Vec<StoredMark>,
     /// A rough line that it follows between its waypoints.
@@ -33,6 +33,8 @@ pub struct Road {
     pub class: Option<String>,
     #[serde(flatten)]
     pub overrides: ClassValues,
+    #[serde(flatten)]
+    pub finish: FinishValues,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub tolerance: Option<Metres>,
     /// Whether it uses other roads where it would run beside them.
@@ -80,6 +82,7 @@ impl Road {
             lambda: Lambda::DEFAULT,
             class: None,
             overrides: ClassValues::default(),
+            finish: FinishValues::default(),
             tolerance: None,
             reuse: true,
             unknown: Unknown::new(),

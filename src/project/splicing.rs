@@ -27,7 +27,9 @@ impl Road {
         }
         road.set_waypoints(waypoints);
         road.sketch.iter_mut().for_each(|sketch| sketch.points.reverse());
+        road.finish.swap_sides();
         for mark in road.marks.iter_mut().map(|own| &mut own.mark) {
+            mark.roadside.swap_sides();
             mark.bank = mark.bank.map(|bank| SignedBank(-bank.0 + 0.0));
             // On a circuit, the order of its points tells which way round a stretch goes.
             if let (Some(to), true) = (&mut mark.to, self.is_circuit() && mark.height.is_none()) {

@@ -104,7 +104,12 @@ impl LaidRoad {
     }
 
     pub fn marks(&self) -> Vec<PlacedMark> {
-        self.request.marks_on(self.centreline())
+        self.place(&self.request.marks)
+    }
+
+    /// Any marks, which need not be those that shaped it.
+    pub fn place(&self, marks: &[Mark]) -> Vec<PlacedMark> {
+        self.request.place(marks, self.centreline())
     }
 
     /// The marks that it has moved away from.
@@ -180,6 +185,6 @@ fn sections_of(request: &RoadRequest, alignment: &Alignment) -> Sections {
     if !has_marks && !is_drawn && !alignment.spline.is_closed() {
         return template.into();
     }
-    let marks = has_marks.then(|| request.marks_on(&alignment.centreline(&request.class, &request.stops)));
+    let marks = has_marks.then(|| request.place(&request.marks, &alignment.centreline(&request.class, &request.stops)));
     Sections::eased(template, &alignment.spline, &marks.unwrap_or_default())
 }

@@ -1,4 +1,4 @@
-//! What the designer has asked of a road's heights and cross-section, at a point or along a stretch.
+//! What the designer has asked of a road's heights, cross-section and roadside, at a point or along a stretch.
 
 use std::ops::RangeInclusive;
 
@@ -6,6 +6,7 @@ use glam::DVec2;
 use serde::{Deserialize, Serialize};
 
 use super::centreline::Centreline;
+use super::roadside::RoadsideValues;
 use super::span::SpanChoice;
 use super::values::{Height, SignedBank, Width};
 
@@ -38,6 +39,8 @@ pub struct Mark {
     /// In percent, and positive where the left edge is the lower.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub bank: Option<SignedBank>,
+    #[serde(default, skip_serializing_if = "RoadsideValues::is_empty")]
+    pub roadside: RoadsideValues,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -84,7 +87,13 @@ impl Mark {
     }
 
     pub fn asks_nothing(&self) -> bool {
-        !self.shapes_profile() && !self.shapes_section()
+        self.shaping().is_none() && self.roadside.is_empty()
+    }
+
+    /// All that the solver needs to know of it.
+    pub fn shaping(&self) -> Option<Self> {
+        (self.shapes_profile() || self.shapes_section())
+            .then_some(Self { roadside: RoadsideValues::default(), ..*self })
     }
 
     /// `None` if the road passes further than `reach_m` from it.
@@ -93,10 +102,18 @@ impl Mark {
     }
 
     /// Where the road passes a point twice, a mark goes on the first pass beyond `after_m`.
-    pub(super) fn place_after(&self, after_m: f64, index: usize, line: &Centreline, reach_m: f64) -> Option<PlacedMark> {
+    pub(super) fn place_after(
+        &self,
+        after_m: f64,
+        index: usize,
+        line: &Centreline,
+        reach_m: f64,
+    ) -> Option<PlacedMark> {
         let along_m = |point, after_m: f64| {
             let passes = line.passes(point, SAME_POINT_M);
-            let at_end = passes.last().filter(|pass| !line.spline.is_closed() && pass.distance_m > line.spline.length() - SAME_POINT_M);
+            let at_end = passes
+                .last()
+                .filter(|pass| !line.spline.is_closed() && pass.distance_m > line.spline.length() - SAME_POINT_M);
             let pass = at_end.or(passes.iter().find(|pass| pass.distance_m >= after_m)).or(passes.first())?;
             (pass.apart_m <= reach_m).then_some(pass.distance_m)
         };

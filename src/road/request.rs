@@ -130,7 +130,7 @@ impl RoadRequest {
     }
 
     /// Leaves out those that a routed road has moved away from.
-    pub fn marks_on(&self, line: &Centreline) -> Vec<PlacedMark> {
+    pub fn place(&self, marks: &[Mark], line: &Centreline) -> Vec<PlacedMark> {
         let reach_m = if self.is_drawn() {
             f64::INFINITY
         } else {
@@ -140,7 +140,7 @@ impl RoadRequest {
         let place = |(index, mark): (usize, &Mark)| {
             mark.place_after(last_m, index, line, reach_m).inspect(|placed| last_m = placed.at_m)
         };
-        self.marks.iter().enumerate().filter_map(place).collect()
+        marks.iter().enumerate().filter_map(place).collect()
     }
 }
 

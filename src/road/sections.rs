@@ -64,7 +64,7 @@ impl Sections {
         let steps = (distance_m / self.step_m).clamp(0.0, last as f64);
         let before = (steps as usize).min(last - 1);
         let ([from, to], share) = ([self.table[before], self.table[before + 1]], steps - before as f64);
-        CrossSection { width_m: from.width_m.lerp(to.width_m, share), bank: from.bank.lerp(to.bank, share) }
+        CrossSection { width_m: from.width_m.lerp(to.width_m, share), bank: from.bank.lerp(to.bank, share), ..from }
     }
 
     fn smooth(&mut self) {

@@ -63,7 +63,8 @@ impl Station {
 
     /// The point of the surface that is `offset_m` to the left.
     pub fn across(&self, offset_m: f64) -> DVec3 {
-        self.position + self.left().extend(-self.section.bank) * offset_m
+        self.position
+            + (self.left() * offset_m).extend(-self.section.bank * offset_m - self.section.crown * offset_m.abs())
     }
 
     #[inline]

@@ -31,6 +31,8 @@ pub struct CrossSection {
     pub width_m: f64,
     /// The fall towards the left for each metre across, so it is positive in a left-hand bend.
     pub bank: f64,
+    /// The fall from the middle to each edge, besides the bank. Only meshes and carving give it one.
+    pub crown: f64,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -52,9 +54,12 @@ impl Template {
     }
 
     pub fn section(&self, curvature_per_m: f64) -> CrossSection {
-        self.min_radius_m.map_or(CrossSection { width_m: self.width_m, bank: 0.0 }, |min_radius_m| CrossSection {
-            width_m: widened_m(self.width_m, curvature_per_m),
-            bank: self.max_bank * (curvature_per_m * FULL_BANK_RADII * min_radius_m).clamp(-1.0, 1.0),
+        self.min_radius_m.map_or(CrossSection { width_m: self.width_m, bank: 0.0, crown: 0.0 }, |min_radius_m| {
+            CrossSection {
+                width_m: widened_m(self.width_m, curvature_per_m),
+                bank: self.max_bank * (curvature_per_m * FULL_BANK_RADII * min_radius_m).clamp(-1.0, 1.0),
+                crown: 0.0,
+            }
         })
     }
 

@@ -9,8 +9,8 @@ use super::resolve::{RoadProblem, RoadSource};
 use super::terrain::{LoadedTerrain, ZonedTerrain};
 use crate::align::RoadError;
 use crate::network::{Junction, Network, RoadRange};
-use crate::project::{Document, Place, RoadId};
-use crate::road::{LaidRoad, Sampling, Violation};
+use crate::project::{Document, Finish, Place, RoadId};
+use crate::road::{Hand, LaidRoad, Sampling, Violation};
 
 #[derive(Debug)]
 pub struct Solution {
@@ -19,6 +19,7 @@ pub struct Solution {
     /// The document's roads in order, then those that `connect` made.
     pub roads: Vec<SolvedRoad>,
     pub places: Vec<Place>,
+    pub drive_on: Hand,
     pub network: Network,
     /// The id of each of the network's roads.
     pub network_ids: Vec<RoadId>,
@@ -36,6 +37,7 @@ pub struct SolvedRoad {
     pub id: RoadId,
     pub name: String,
     pub class: String,
+    pub finish: Finish,
     pub source: RoadSource,
     pub state: RoadState,
     pub violations: Vec<Violation>,
@@ -79,6 +81,7 @@ impl Solution {
             terrain,
             roads: Vec::new(),
             places: Vec::new(),
+            drive_on: Hand::default(),
             network: Network::default(),
             network_ids: Vec::new(),
             junctions: Vec::new(),

@@ -121,7 +121,8 @@ impl Solution {
             let last = stops.len() - 1;
             [0, last].into_iter().for_each(|end| hold(&mut stops[end], laid, 0.0));
         }
-        let (length_m, marks) = (laid.alignment.spline.length(), laid.marks());
+        let length_m = laid.alignment.spline.length();
+        let marks = laid.place(&road.marks.iter().map(|own| own.mark).collect::<Vec<_>>());
         let half = |id: RoadId, range_m: [f64; 2], range: Range<usize>| {
             let mut own = road.clone();
             (own.id, own.reuse) = (id, false);

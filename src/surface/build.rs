@@ -1,50 +1,72 @@
-//! Meshes the corridors and their junctions.
+//! Meshes the pavement: the corridors and their junctions.
 
+use glam::DVec2;
 use rayon::prelude::*;
 
-use super::chunk::Chunk;
-use super::corridor::Corridor;
+use super::corridor::{Corridor, SurfaceRoad};
 use super::junction::{Patch, cut_back, fill_patch};
-use super::mesh::Mesh;
+use super::material::{Kind, Material};
+use super::mesh::{Mesh, Part, Vertex};
 use super::pad::Pad;
-use super::structures::{kerb_depth_m, ribbon, structures_around};
 use crate::network::Junction;
-use crate::road::LaidRoad;
+use crate::road::{Hand, SpanKind, Station};
 use crate::terrain::Heightmap;
 
+/// What a wheel touches, with no gap and no overlap.
 pub struct Surface<'a> {
     pub corridors: Vec<Corridor<'a>>,
-    /// What a wheel touches, with no gap and no overlap.
-    pub(super) pavement: Vec<Mesh>,
-    /// Kerbs, decks, piers and tubes.
-    pub(super) structures: Vec<Mesh>,
+    pub(super) ribbons: Vec<Ribbon>,
+    pub(super) patches: Vec<Patch>,
+    pub(super) junctions: Vec<Junction>,
     pub(super) pads: Vec<Pad>,
+    pub(super) ground: &'a Heightmap,
+    pub(super) drive_on: Hand,
+}
+
+/// A corridor's surface between its junctions, portals and abutments.
+pub(super) struct Ribbon {
+    pub road: usize,
+    pub span: Option<SpanKind>,
+    pub mesh: Mesh,
 }
 
 impl<'a> Surface<'a> {
-    /// Each road comes with the index of its class, for its material. The junctions number the roads as `roads` does.
-    pub fn new(roads: &[(&'a LaidRoad, usize)], junctions: &[Junction], pads: Vec<Pad>, ground: &Heightmap) -> Self {
-        let mut corridors: Vec<Corridor> =
-            roads.iter().map(|&(road, class_index)| Corridor::new(road, class_index, &pads)).collect();
-        let clusters = cut_back(&mut corridors, junctions);
+    /// The junctions number the roads as `roads` does.
+    pub(super) fn new(
+        roads: &[SurfaceRoad<'a>],
+        junctions: Vec<Junction>,
+        pads: Vec<Pad>,
+        ground: &'a Heightmap,
+        drive_on: Hand,
+    ) -> Self {
+        let mut corridors: Vec<Corridor> = roads.iter().map(|&road| Corridor::new(road, &pads)).collect();
+        let clusters = cut_back(&mut corridors, &junctions);
         corridors.par_iter_mut().for_each(Corridor::place_stations);
-        let patches: Vec<Patch> =
-            clusters.par_iter().map(|cluster| fill_patch(&corridors, cluster, kerb_depth_m(ground))).collect();
-        let mut pavement: Vec<Mesh> = corridors.par_iter().map(ribbon).collect();
-        let mut structures: Vec<Mesh> =
-            corridors.par_iter().map(|corridor| structures_around(corridor, ground, &corridors)).collect();
-        for patch in patches {
-            pavement.push(patch.top);
-            structures.push(patch.kerb);
-        }
-        Self { corridors, pavement, structures, pads }
+        let patches = clusters.par_iter().map(|cluster| fill_patch(&corridors, cluster)).collect();
+        let ribbons = corridors.par_iter().enumerate().flat_map_iter(ribbons).collect();
+        Self { corridors, ribbons, patches, junctions, pads, ground, drive_on }
     }
 
-    pub fn meshes(&self) -> impl Iterator<Item = &Mesh> {
-        self.pavement.iter().chain(&self.structures)
+    pub(super) fn pavement(&self) -> impl Iterator<Item = &Mesh> {
+        self.ribbons.iter().map(|ribbon| &ribbon.mesh).chain(self.patches.iter().map(|patch| &patch.top))
     }
+}
 
-    pub fn chunks(&self) -> Vec<Chunk> {
-        Chunk::gather(self.meshes())
-    }
+/// u runs to the right from the centre line, and v along the road.
+fn ribbons((road, corridor): (usize, &Corridor)) -> Vec<Ribbon> {
+    let row = |station: &Station| {
+        let [right_m, left_m] = station.edge_offsets_m();
+        [-right_m, 0.0, left_m].map(|offset_m| Vertex {
+            position: station.across(offset_m),
+            normal: station.up(),
+            uv: DVec2::new(-offset_m, station.distance_m),
+        })
+    };
+    let uncut = corridor.runs().into_iter().filter(|(segment, _)| !segment.is_cut);
+    let ribbons = uncut.map(|(segment, stations)| {
+        let mut mesh = Mesh::new(Part { kind: Kind::Road, material: Material::Road(corridor.pavement) });
+        mesh.add_strip(stations.iter().map(row));
+        Ribbon { road, span: segment.span, mesh }
+    });
+    ribbons.collect()
 }

@@ -2,13 +2,16 @@
 
 use std::collections::BTreeMap;
 
-use glam::{DVec2, DVec3, Vec3Swizzles};
+use glam::{DVec2, DVec3, IVec2, Vec3Swizzles};
 
-use super::mesh::{Material, Mesh};
+use super::material::Pavement;
+use super::mesh::{Mesh, Part, Vertex};
 
 const CHUNK_M: f64 = 256.0;
+/// UVs start again about this often, which keeps them precise as half floats.
+const UV_PERIOD_M: f64 = 16.0;
 
-/// Everything in one square of the map, with a mesh for each material.
+/// Everything in one square of the map, with a mesh for each part.
 pub struct Chunk {
     /// Counted from the south-west.
     pub square: [i32; 2],
@@ -17,23 +20,35 @@ pub struct Chunk {
     pub meshes: Vec<Mesh>,
 }
 
+/// A vertex is shared only by triangles that have this in common.
+#[derive(Clone, Copy, PartialEq)]
+struct Home {
+    square: IVec2,
+    uv_shift: DVec2,
+}
+
 impl Chunk {
     /// Triangles are not cut, so a chunk overhangs its square by a few metres.
-    pub fn gather<'a>(meshes: impl Iterator<Item = &'a Mesh>) -> Vec<Self> {
-        let mut squares: BTreeMap<[i32; 2], BTreeMap<Material, Mesh>> = BTreeMap::new();
+    pub fn gather<'a>(meshes: impl Iterator<Item = &'a Mesh>, pavements: &[Pavement]) -> Vec<Self> {
+        let mut squares: BTreeMap<[i32; 2], BTreeMap<Part, Mesh>> = BTreeMap::new();
         for mesh in meshes {
-            let mut copies: Vec<Option<([i32; 2], u32)>> = vec![None; mesh.vertices.len()];
+            let size_m = mesh.part.material.coat(pavements).size_m();
+            let period_m = size_m * (UV_PERIOD_M / size_m).round().max(1.0);
+            let mut copies: Vec<Option<(Home, u32)>> = vec![None; mesh.vertices.len()];
             for &triangle in &mesh.triangles {
-                let square =
-                    (mesh.corners(triangle).iter().sum::<DVec3>().xy() / (3.0 * CHUNK_M)).floor().as_ivec2().to_array();
-                let into =
-                    squares.entry(square).or_default().entry(mesh.material).or_insert_with(|| Mesh::new(mesh.material));
+                let middle_uv = triangle.iter().map(|&index| mesh.vertices[index as usize].uv).sum::<DVec2>() / 3.0;
+                let home = Home {
+                    square: Self::square_of(mesh.corners(triangle).iter().sum::<DVec3>().xy() / 3.0),
+                    uv_shift: (middle_uv / period_m).round() * period_m,
+                };
+                let into = squares.entry(home.square.into()).or_default();
+                let into = into.entry(mesh.part).or_insert_with(|| Mesh::new(mesh.part));
                 let copied = triangle.map(|index| {
-                    let copy = &mut copies[index as usize];
-                    copy.take_if(|(own, _)| *own != square);
+                    let (copy, vertex) = (&mut copies[index as usize], mesh.vertices[index as usize]);
+                    copy.take_if(|(own, _)| *own != home);
                     copy.get_or_insert_with(|| {
-                        into.vertices.push(mesh.vertices[index as usize]);
-                        (square, into.vertices.len() as u32 - 1)
+                        into.vertices.push(Vertex { uv: vertex.uv - home.uv_shift, ..vertex });
+                        (home, into.vertices.len() as u32 - 1)
                     })
                     .1
                 });
@@ -41,6 +56,10 @@ impl Chunk {
             }
         }
         squares.into_iter().map(|(square, meshes)| Self::anchored(square, meshes.into_values().collect())).collect()
+    }
+
+    pub fn square_of(point: DVec2) -> IVec2 {
+        (point / CHUNK_M).floor().as_ivec2()
     }
 
     fn anchored(square: [i32; 2], mut meshes: Vec<Mesh>) -> Self {

@@ -1,11 +1,13 @@
-//! One road as a row of cross-sections, twisted to lie flush with its junctions and pads.
+//! One road as a row of cross-sections, crowned, and twisted and flared to lie flush with its junctions and pads.
 
 use std::ops::RangeInclusive;
 
 use glam::{DVec2, FloatExt, Vec3Swizzles};
 
 use super::pad::Pad;
-use crate::road::{LaidRoad, SpanKind, Station};
+use super::roadside::Ranges;
+use crate::project::{Edge, Finish};
+use crate::road::{Hand, LaidRoad, RoadsideValues, SpanKind, Station};
 
 /// How far a straight piece between two stations may be from the curve.
 const SAG_M: f64 = 0.008;
@@ -13,13 +15,42 @@ const STEPS_M: RangeInclusive<f64> = 0.2..=4.0;
 const STEP_AT_JUNCTION_M: f64 = 1.0;
 const MAX_STATIONS: f64 = 2e6;
 
+pub const DITCH_M: f64 = 1.6;
+const FOOTWAY_M: f64 = 1.8;
+/// A crown runs out over this many widths before a junction.
+const CROWN_RUN_OFF_WIDTHS: f64 = 2.0;
+/// A flare takes this many metres of road for each metre that it widens.
+const FLARE_RUN: f64 = 8.0;
+
+#[derive(Clone, Copy)]
+pub struct SurfaceRoad<'a> {
+    pub laid: &'a LaidRoad,
+    pub finish: &'a Finish,
+    pub(super) pavement: usize,
+}
+
 pub struct Corridor<'a> {
     pub road: &'a LaidRoad,
-    pub(super) class_index: usize,
+    pub(super) finish: &'a Finish,
+    pub(super) pavement: usize,
+    /// Where the designer has changed the roadside. Later ones lie over earlier ones.
+    stretches: Vec<Stretch>,
+    pub(super) flares: Vec<Flare>,
     pub(super) twists: Vec<Twist>,
     /// Where a junction's patch takes the place of the ribbon. They are in order, and apart.
     pub(super) cuts: Vec<RangeInclusive<f64>>,
     pub(super) stations: Vec<Station>,
+}
+
+struct Stretch {
+    values: RoadsideValues,
+    along: Ranges,
+}
+
+/// At an end, the road widens to meet the one that carries on from it.
+pub(super) struct Flare {
+    pub at_m: f64,
+    pub width_m: f64,
 }
 
 /// Around a point, the road leans as a plane does rather than as its bends ask.
@@ -37,8 +68,23 @@ pub(super) struct Segment {
     pub is_cut: bool,
 }
 
+/// The level strip outside each edge of a road.
+pub fn verge_m(finish: &Finish, width_m: f64) -> f64 {
+    let usual_m = (width_m / 6.0).clamp(0.3, 2.0);
+    match finish.edge {
+        Edge::Verge => usual_m,
+        Edge::Kerb => FOOTWAY_M,
+        Edge::Ditch => usual_m + DITCH_M,
+    }
+}
+
 impl<'a> Corridor<'a> {
-    pub(super) fn new(road: &'a LaidRoad, class_index: usize, pads: &[Pad]) -> Self {
+    pub(super) fn new(SurfaceRoad { laid: road, finish, pavement }: SurfaceRoad<'a>, pads: &[Pad]) -> Self {
+        let marked = road
+            .place(&finish.stretches)
+            .into_iter()
+            .map(|own| Stretch { values: own.mark.roadside, along: Ranges::of(own.ranges_m, 0.0) });
+        let whole = Stretch { values: finish.roadside, along: Ranges::of([0.0..=road.alignment.spline.length()], 0.0) };
         let on_pad = |pad: &Pad| {
             let projection = road.centreline().project(pad.centre.xy());
             let reach_m = [pad.radius_m, pad.radius_m + 2.0 * f64::from(road.request.class.width)];
@@ -50,7 +96,10 @@ impl<'a> Corridor<'a> {
         };
         Self {
             road,
-            class_index,
+            finish,
+            pavement,
+            stretches: [whole].into_iter().chain(marked).collect(),
+            flares: Vec::new(),
             twists: pads.iter().filter_map(on_pad).collect(),
             cuts: Vec::new(),
             stations: Vec::new(),
@@ -70,19 +119,74 @@ impl<'a> Corridor<'a> {
         self.width_m() / 2.0
     }
 
+    pub(super) fn verge_m(&self) -> f64 {
+        verge_m(self.finish, self.width_m())
+    }
+
+    /// What the designer has chosen for one thing, and where, in the order in which the choices apply.
+    pub(super) fn choices<T>(&self, of: impl Fn(&RoadsideValues) -> Option<T>) -> impl Iterator<Item = (T, Ranges)> {
+        self.stretches.iter().filter_map(move |stretch| Some((of(&stretch.values)?, stretch.along.clone())))
+    }
+
+    /// How far a side slope may run. There is none where the designer has asked for a wall.
+    pub(super) fn slope_reach_m(&self, distance_m: f64, hand: Hand) -> f64 {
+        let wall =
+            self.stretches.iter().rev().filter(|own| own.along.contains(distance_m)).find_map(|own| own.values.wall);
+        if wall.and_then(|wall| wall.on(hand)) == Some(true) { 0.0 } else { self.road.request.class.slope_reach.into() }
+    }
+
+    pub(super) fn spans(&self, kind: SpanKind) -> Ranges {
+        Ranges::of(
+            self.road.alignment.spans.iter().filter(|span| span.kind == kind).map(|span| span.from_m..=span.to_m),
+            0.0,
+        )
+    }
+
+    /// The shorter way round, on a circuit.
+    pub(super) fn apart_m(&self, a_m: f64, b_m: f64) -> f64 {
+        let lap_m = if self.road.alignment.spline.is_closed() { self.length_m() } else { f64::INFINITY };
+        (a_m - b_m).abs().min(lap_m - (a_m - b_m).abs())
+    }
+
+    pub(super) fn to_junction_m(&self, at_m: f64) -> f64 {
+        self.cuts
+            .iter()
+            .map(|cut| self.apart_m(at_m, at_m.clamp(*cut.start(), *cut.end())))
+            .fold(f64::INFINITY, f64::min)
+    }
+
+    /// The meshes' own stations, with one at each end of the range.
+    pub(super) fn stations_in(&self, range_m: &RangeInclusive<f64>) -> Vec<Station> {
+        let first = self.stations.partition_point(|own| own.distance_m < range_m.start() + 0.01);
+        let inner = self.stations[first..].iter().copied().take_while(|own| own.distance_m < range_m.end() - 0.01);
+        [self.station_at(*range_m.start())].into_iter().chain(inner).chain([self.station_at(*range_m.end())]).collect()
+    }
+
+    pub(super) fn station_near(&self, distance_m: f64) -> &Station {
+        &self.stations[self.stations.partition_point(|own| own.distance_m < distance_m).min(self.stations.len() - 1)]
+    }
+
     pub fn station_at(&self, distance_m: f64) -> Station {
         let mut station = self.road.alignment.station_at(&self.road.sections, distance_m);
         let (mut bank_sum, mut weight_sum, mut own_share) = (0.0, 0.0, 1.0_f64);
         for Twist { at_m, gradient, reach_m: [full_m, gone_m] } in &self.twists {
-            let lap_m = if self.road.alignment.spline.is_closed() { self.length_m() } else { f64::INFINITY };
-            let apart_m = (distance_m - at_m).abs().min(lap_m - (distance_m - at_m).abs());
-            let weight = (gone_m - apart_m).smoothstep(0.0, gone_m - full_m);
+            let weight = (gone_m - self.apart_m(distance_m, *at_m)).smoothstep(0.0, gone_m - full_m);
             bank_sum -= weight * gradient.dot(station.left());
             weight_sum += weight;
             own_share = own_share.min(1.0 - weight);
         }
         station.section.bank =
             own_share * station.section.bank + (1.0 - own_share) * bank_sum / f64::max(weight_sum, 1e-12);
+        for Flare { at_m, width_m } in &self.flares {
+            let run_m = (FLARE_RUN * (width_m - self.width_m())).min(self.length_m() / 2.0);
+            let share = (run_m - (distance_m - at_m).abs()).smoothstep(0.0, run_m);
+            station.section.width_m += share * (width_m - station.section.width_m).max(0.0);
+        }
+        // A bank drains the road by itself, and a junction is a plane.
+        let unbanked = (f64::from(self.finish.crown) / 100.0 - station.section.bank.abs()).max(0.0);
+        station.section.crown = own_share
+            * unbanked
+            * self.to_junction_m(distance_m).smoothstep(0.0, CROWN_RUN_OFF_WIDTHS * self.width_m());
         station
     }
 

@@ -4,24 +4,25 @@ use glam::DVec2;
 use rustc_hash::FxHashMap;
 
 use super::build::Surface;
-use super::corridor::Corridor;
-use super::junction::twist_into_plane;
+use super::corridor::{Corridor, SurfaceRoad};
+use super::junction::fit_together;
+use super::material::Pavement;
 use super::pad::Pad;
 use crate::network::Junction;
 use crate::project::Place;
-use crate::road::LaidRoad;
+use crate::road::Hand;
 use crate::solve::Solution;
 use crate::terrain::Heightmap;
 
 pub struct SurfaceInput<'a> {
-    /// The laid roads in the solution's order, each with the index of its class.
-    pub roads: Vec<(&'a LaidRoad, usize)>,
-    /// In alphabetical order.
-    pub classes: Vec<&'a str>,
+    /// The laid roads, in the solution's order.
+    pub roads: Vec<SurfaceRoad<'a>>,
+    pub pavements: Vec<Pavement<'a>>,
     /// They number the roads as `roads` does.
     pub junctions: Vec<Junction>,
     pads: Vec<Pad>,
     ground: &'a Heightmap,
+    drive_on: Hand,
 }
 
 impl<'a> SurfaceInput<'a> {
@@ -29,15 +30,20 @@ impl<'a> SurfaceInput<'a> {
         let laid = || solution.roads.iter().filter_map(|road| Some((road, &**road.laid()?)));
         let indices: FxHashMap<_, usize> = laid().map(|(road, _)| road.id).zip(0..).collect();
         let renumbered = |junction: &Junction| junction.renumbered(|road| indices[&solution.network_ids[road]]);
-        let mut classes: Vec<&str> = laid().map(|(road, _)| road.class.as_str()).collect();
-        classes.sort_unstable();
-        classes.dedup();
+        let (mut roads, mut pavements) = (Vec::new(), Vec::new());
+        for (road, laid) in laid() {
+            let own = Pavement::of(&road.class, &road.finish);
+            let pavement = pavements.iter().position(|other| *other == own).unwrap_or(pavements.len());
+            pavements.extend((pavement == pavements.len()).then_some(own));
+            roads.push(SurfaceRoad { laid, finish: &road.finish, pavement });
+        }
         let pad = |(place, centre): (&Place, _)| Some(Pad { centre, radius_m: place.pad?.into() });
         Self {
-            roads: laid().map(|(road, laid)| (laid, classes.partition_point(|&class| *class < *road.class))).collect(),
+            roads,
             junctions: solution.junctions.iter().map(renumbered).collect(),
             pads: solution.grounded_places().filter_map(pad).collect(),
-            classes,
+            pavements,
+            drive_on: solution.drive_on,
             ground: solution.terrain.ground.heights(),
         }
     }
@@ -45,7 +51,7 @@ impl<'a> SurfaceInput<'a> {
     /// The roads whose beds or slopes may reach into a box.
     pub fn roads_near(&self, [min, max]: [DVec2; 2]) -> Vec<usize> {
         let is_near = |&index: &usize| {
-            let (road, _) = self.roads[index];
+            let road = self.roads[index].laid;
             let reach_m = f64::from(road.request.class.slope_reach) + 2.0 * road.request.class.widest_m();
             road.centreline().comes_into([min - reach_m, max + reach_m])
         };
@@ -58,14 +64,13 @@ impl<'a> SurfaceInput<'a> {
 
     /// The cross-sections as the meshes have them, for whoever needs no mesh.
     pub fn corridors(&self) -> Vec<Corridor<'a>> {
-        let corridor = |&(road, class_index): &(&'a LaidRoad, usize)| Corridor::new(road, class_index, &self.pads);
-        let mut corridors: Vec<Corridor> = self.roads.iter().map(corridor).collect();
-        self.junctions.iter().for_each(|junction| twist_into_plane(&mut corridors, junction));
+        let mut corridors: Vec<Corridor> = self.roads.iter().map(|&road| Corridor::new(road, &self.pads)).collect();
+        self.junctions.iter().for_each(|junction| fit_together(&mut corridors, junction));
         corridors
     }
 
     pub fn surface(&self) -> Surface<'a> {
-        Surface::new(&self.roads, &self.junctions, self.pads.clone(), self.ground)
+        Surface::new(&self.roads, self.junctions.clone(), self.pads.clone(), self.ground, self.drive_on)
     }
 
     /// These roads exactly as they are in the whole surface, which takes the roads that they meet as well.
@@ -82,6 +87,6 @@ impl<'a> SurfaceInput<'a> {
         let renumbered =
             |junction: &&Junction| junction.renumbered(|road| indices.partition_point(|&index| index < road));
         let roads: Vec<_> = indices.iter().map(|&index| self.roads[index]).collect();
-        Surface::new(&roads, &met.iter().map(renumbered).collect::<Vec<_>>(), self.pads.clone(), self.ground)
+        Surface::new(&roads, met.iter().map(renumbered).collect(), self.pads.clone(), self.ground, self.drive_on)
     }
 }

@@ -1,4 +1,5 @@
-//! The roads as things that stand on the ground: their meshes, and the ground carved to meet them.
+//! The roads as things that stand on the ground: their pavement, the ground carved to meet it, what stands beside it,
+//! and the meshes of all that.
 
 mod build;
 mod carve;
@@ -6,15 +7,24 @@ mod chunk;
 mod corridor;
 mod input;
 mod junction;
+mod material;
 mod mesh;
+mod model;
 mod pad;
-mod structures;
+mod roadside;
+mod site;
 #[cfg(test)]
 mod tests;
+mod textures;
 
 pub use build::Surface;
 pub use carve::{CarvedTile, Carver, PaintLayer};
 pub use chunk::Chunk;
-pub use corridor::Corridor;
+pub use corridor::{Corridor, DITCH_M, SurfaceRoad, verge_m};
 pub use input::SurfaceInput;
-pub use mesh::{Material, Mesh};
+pub use material::{Coat, Kind, Material, Pavement, Plain};
+pub use mesh::{Mesh, Part};
+pub use model::{LaneLines, Model};
+pub use roadside::{KERB_M, Prop, PropKind, Roadside, Run};
+pub use site::Scope;
+pub use textures::{Maps, Stock, TEXTURE_PIXELS, TextureError};

@@ -4,9 +4,9 @@ use serde_json::{Value, json};
 use super::build::Surface;
 use super::carve::PaintLayer;
 use super::mesh::Mesh;
-use super::pad::Pad;
+use super::{Chunk, Scope, SurfaceInput};
 use crate::network::LinearRef;
-use crate::road::{LaidRoad, SpanKind};
+use crate::road::SpanKind;
 use crate::solve::Solution;
 use crate::solve::tests::Level;
 use crate::task::Task;
@@ -33,17 +33,12 @@ fn network(cell_m: f64) -> Solution {
     )
 }
 
-fn surface_of(solution: &Solution) -> Surface<'_> {
-    let roads: Vec<(&LaidRoad, usize)> =
-        (0..solution.network_ids.len()).map(|road| (&**solution.network.road(road), 0)).collect();
-    let pads = solution.places.iter().filter_map(|place| {
-        Some(Pad { centre: place.at.extend(solution.surface_m(place.at)), radius_m: place.pad?.into() })
-    });
-    Surface::new(&roads, &solution.junctions, pads.collect(), solution.terrain.ground.heights())
+pub(super) fn surface_of(solution: &Solution) -> Surface<'_> {
+    SurfaceInput::new(solution).surface()
 }
 
 fn triangles<'a>(surface: &'a Surface) -> impl Iterator<Item = [DVec3; 3]> + 'a {
-    surface.pavement.iter().flat_map(|mesh| mesh.triangles.iter().map(|&triangle| mesh.corners(triangle)))
+    surface.pavement().flat_map(|mesh| mesh.triangles.iter().map(|&triangle| mesh.corners(triangle)))
 }
 
 /// The ground as an engine draws it, for each way of splitting a cell.
@@ -94,7 +89,7 @@ fn junctions_have_no_gap_and_no_overlap_and_every_face_is_up() {
     let surface = surface_of(&solution);
     let all: Vec<[DVec3; 3]> = triangles(&surface).collect();
     assert!(all.iter().all(|[a, b, c]| (b - a).cross(c - a).z > 0.0));
-    let junctions = &solution.junctions;
+    let junctions = &surface.junctions;
     assert!(junctions.len() >= 4);
     for junction in junctions {
         let near: Vec<&[DVec3; 3]> =
@@ -139,7 +134,8 @@ fn a_cutting_and_an_embankment_have_the_section_that_their_class_gives() {
             [PaintLayer::Road, PaintLayer::Shoulder, PaintLayer::Alpha].map(|layer| carving.layer(layer)),
         );
         for row in 0..601 {
-            let (out_m, bed_m) = (((row as f64 - 300.25).abs() - 4.0).max(0.0), road_m - 0.03);
+            let offset_m = (row as f64 - 300.25).abs();
+            let (out_m, bed_m) = ((offset_m - 4.0).max(0.0), road_m - 0.03 - 0.02 * offset_m.min(3.0));
             let expected_m = (f64::abs(bed_m) - out_m / run).max(0.0).copysign(road_m);
             assert!((f64::from(carved.sample(300, row)) - expected_m).abs() < 1e-4, "row {row}");
         }
@@ -179,19 +175,17 @@ fn ground_is_untouched_under_a_bridge_and_over_a_tunnel() {
 fn chunks_hold_every_triangle_once_with_normals_on_the_side_of_their_winding() {
     let solution = network(4.0);
     let surface = surface_of(&solution);
-    let chunks = surface.chunks();
+    let model = surface.model(Scope::Whole);
+    let chunks = Chunk::gather(model.meshes.iter(), &SurfaceInput::new(&solution).pavements);
     let meshes = || chunks.iter().flat_map(|chunk| &chunk.meshes);
     let count = |mesh: &Mesh| mesh.triangles.len();
-    assert!(
-        chunks.len() > 3
-            && meshes().map(count).sum::<usize>()
-                == surface.pavement.iter().chain(&surface.structures).map(count).sum::<usize>()
-    );
+    assert!(chunks.len() > 3 && meshes().map(count).sum::<usize>() == model.meshes.iter().map(count).sum::<usize>());
     for mesh in meshes() {
         for &triangle in &mesh.triangles {
             let [a, b, c] = mesh.corners(triangle);
             assert!(
-                a.xy().abs().max_element() < 135.0
+                a.xy().abs().max_element() < 150.0
+                    && mesh.vertices[triangle[0] as usize].uv.abs().max_element() < 64.0
                     && (b - a).cross(c - a).dot(mesh.vertices[triangle[0] as usize].normal) > -1e-4
             );
         }

@@ -14,7 +14,7 @@ pub use crate::route::Effort;
 pub use crate::route::grid::stencil;
 pub use crate::route::{grid, search};
 pub use crate::solve::{LoadedTerrain, Measured, Solution, SolveCache, ZonedTerrain, solve};
-pub use crate::surface::SurfaceInput;
+pub use crate::surface::{Scope, SurfaceInput};
 pub use crate::task::*;
 pub use crate::terrain::*;
 pub use crate::traffic::forecast::forecast_by_all_pairs;

@@ -5,9 +5,9 @@ use std::sync::Arc;
 use glam::Vec3Swizzles;
 
 use super::problem::{PointRule, ProfileProblem, StretchRule};
-use crate::road::{Stop, 
-    Centreline, CornerAnchor, CrossingStyle, HEADROOM_M, Meeting, Neighbours, Projection, Span, SpanKind, TOUCH_M,
-    meetings, roads_near, self_crossings,
+use crate::road::{
+    Centreline, CornerAnchor, CrossingStyle, HEADROOM_M, Meeting, Neighbours, Projection, Span, SpanKind, Stop,
+    TOUCH_M, meetings, roads_near, self_crossings,
 };
 
 /// It covers the lower road's own rise under the deck.

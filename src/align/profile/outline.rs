@@ -61,8 +61,8 @@ impl ProfileProblem<'_> {
                 .collect();
             let cheapest = |level: usize| {
                 let (mut best, mut from) = (costs[level], level);
-                for before in level.saturating_sub(reach)..(level + reach + 1).min(levels) {
-                    let cost = costs[before] + per_level * before.abs_diff(level) as f64;
+                for (before, so_far) in costs.iter().enumerate().take(level + reach + 1).skip(level.saturating_sub(reach)) {
+                    let cost = so_far + per_level * before.abs_diff(level) as f64;
                     (best, from) = if cost < best { (cost, before) } else { (best, from) };
                 }
                 came_from.push((from as isize - level as isize) as i8);

@@ -84,7 +84,7 @@ impl<'a> ProfileProblem<'a> {
         for (leg, ends_m) in request.legs.iter().zip(stops_m.windows(2)) {
             leg.span.iter().for_each(|&span| problem.along(ends_m[0]..=ends_m[1], StretchRule::Span(span)));
         }
-        for placed in request.marks_on(&problem.line) {
+        for placed in request.place(&request.marks, &problem.line) {
             let mark = placed.mark;
             mark.height.iter().for_each(|&height| problem.pin(placed.at_m, height.into()));
             let rules = [

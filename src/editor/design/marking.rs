@@ -44,7 +44,8 @@ impl Design {
         if let Some(mut road) = self.selected_road() {
             road.change_mark(at, to, change);
             // A mark needs one road from end to end.
-            road.reuse &= self.selected_parts().count() < 2;
+            road.reuse &=
+                self.selected_parts().count() < 2 || road.marks.iter().all(|own| own.mark.shaping().is_none());
             self.put_road(road);
         }
     }

@@ -62,6 +62,7 @@ impl Purpose {
             Self::Open => "Open a project or heightmap",
             Self::Link(Linked::Heightmap) => "Choose another heightmap",
             Self::Link(Linked::Picture) => "Choose a picture",
+            Self::Link(Linked::Texture(_)) => "Choose a texture",
             Self::ExportFolder => "Choose a folder for the export",
             Self::Link(_) => "Choose a mask",
             Self::Import(Wanted::Roads) => "Import roads",
@@ -190,7 +191,9 @@ fn show_native(ctx: &Context, purpose: Purpose, suggested: &Path) -> Receiver<Na
                     "Places and roads",
                     &["json", "geojson", "csv", "gpx", "kml", "kmz", "osm", "shp", "zip"],
                 ),
-                Purpose::Link(Linked::Picture) => dialog.add_filter("Pictures", &["png", "jpg", "jpeg"]),
+                Purpose::Link(Linked::Picture | Linked::Texture(_)) => {
+                    dialog.add_filter("Pictures", &["png", "jpg", "jpeg"])
+                }
                 Purpose::Link(_) | Purpose::Locate => dialog.add_filter("Heightmaps and masks", &HEIGHTMAP_EXTENSIONS),
                 _ => dialog.add_filter("Projects and heightmaps", &[&[EXTENSION][..], &HEIGHTMAP_EXTENSIONS].concat()),
             };

@@ -2,7 +2,10 @@
 
 use eframe::egui::{Button, ComboBox, Id, TextEdit, Ui};
 
+use super::finish::{FinishOf, finish_ui};
+use crate::editor::commands::Command;
 use crate::editor::design::Design;
+use crate::editor::linked::TextureOwner;
 use crate::editor::widgets::{choice_ui, field_row, optional_row, quantity_row, table_ui};
 use crate::project::{ClassDefinition, Document, Edit};
 use crate::quantity::units;
@@ -132,13 +135,20 @@ pub fn class_choice_ui(ui: &mut Ui, label: Id, document: &Document, current: &st
     picked
 }
 
-pub fn classes_ui(ui: &mut Ui, design: &mut Design) {
+pub fn classes_ui(ui: &mut Ui, design: &mut Design, command: &mut Option<Command>) {
     let document = std::sync::Arc::clone(design.session.document());
     let [shown_id, typed_id] = ["shown", "typed"].map(|purpose| ui.scope_id().with(purpose));
     let remembered = ui.data(|data| data.get_temp::<String>(shown_id)).filter(|name| document.class(name).is_some());
     let mut name = remembered
         .unwrap_or_else(|| design.selected_road().map_or("mountain".into(), |road| road.class_name().to_owned()));
     table_ui(ui, "class", |ui| {
+        field_row(ui, "Drive on the", "For every road of the project", |ui, label| {
+            let mut hand = document.drive_on;
+            choice_ui(ui, label, &mut hand);
+            if hand != document.drive_on {
+                design.apply(Edit::DriveOn(hand));
+            }
+        });
         field_row(ui, "Class to edit", "Changes apply to every road of this class", |ui, label| {
             if let Some(picked) = class_choice_ui(ui, label, &document, &name) {
                 ui.data_mut(|data| data.insert_temp(shown_id, picked.clone()));
@@ -152,6 +162,14 @@ pub fn classes_ui(ui: &mut Ui, design: &mut Design) {
     ui.weak(format!("Tick a value to change it for every {name} road.{origin}"));
     if let Some(base) = document.base_of_class(&name) {
         class_values_ui(ui, "class values", &mut definition.values, &base);
+        let of = FinishOf {
+            owner: TextureOwner::Class(document.class_names().position(|own| own == name).unwrap_or(0)),
+            base: &document.base_finish_of_class(&name),
+            width_m: base.with(&definition.values).width.into(),
+            drive_on: document.drive_on,
+        };
+        ui.add_space(6.0);
+        finish_ui(ui, &mut definition.finish, of, command);
     }
     let is_built_in = BUILT_IN_CLASSES.contains(&name.as_str());
     if definition != stored {

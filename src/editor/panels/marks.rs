@@ -1,7 +1,9 @@
 //! What can be asked of the selected stretch, and the list of all that the selected road has been told.
 
-use eframe::egui::{Button, Label, ScrollArea, Ui};
+use eframe::egui::containers::menu::{MenuButton, MenuConfig};
+use eframe::egui::{Button, Label, PopupCloseBehavior, ScrollArea, Ui};
 
+use super::finish::{roadside_in_words, roadside_ui};
 use crate::editor::design::Design;
 use crate::editor::selection::SelectedStretch;
 use crate::editor::widgets::number_ui;
@@ -59,6 +61,12 @@ pub fn stretch_ui(ui: &mut Ui, design: &mut Design, laid: &LaidRoad) {
             &mut mark.bank,
             (100.0 * section.bank).round() + 0.0,
         );
+        let usual =
+            design.selection.road_id().and_then(|id| design.session.solution.road(id)).map(|road| road.finish.roadside);
+        let config = MenuConfig::new().close_behavior(PopupCloseBehavior::CloseOnClickOutside);
+        let menu = MenuButton::from_button(Button::new("Roadside").selected(!mark.roadside.is_empty())).config(config);
+        let (button, _) = menu.ui(ui, |ui| roadside_ui(ui, &mut mark.roadside, usual.unwrap_or_default()));
+        button.on_hover_text("Barriers, walls, props and the centre line along this stretch");
         ui.separator();
         if ui.button("Clear").on_hover_text("Take out every mark that touches this stretch").clicked() {
             design.clear_stretch();
@@ -101,7 +109,12 @@ pub fn mark_in_words(mark: &Mark) -> String {
     let layer = mark.layer.map(|layer| format!("layer {layer}"));
     let width = mark.width.map(|width| format!("{} m wide", f64::from(width)));
     let bank = mark.bank.map(|bank| format!("{}% bank", f64::from(bank)));
-    [span, grade, layer, width, bank].into_iter().flatten().collect::<Vec<_>>().join(", ")
+    [span, grade, layer, width, bank]
+        .into_iter()
+        .flatten()
+        .chain(roadside_in_words(mark.roadside))
+        .collect::<Vec<_>>()
+        .join(", ")
 }
 
 pub fn marks_ui(ui: &mut Ui, design: &mut Design, road: &mut Road) {

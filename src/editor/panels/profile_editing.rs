@@ -41,7 +41,15 @@ enum Grip<'a> {
 impl ProfileCanvas<'_> {
     /// Returns whether a click was used.
     pub fn edit(&self, ui: &Ui, design: &mut Design, gesture: &mut Gesture) -> bool {
-        let (marks, response) = (self.laid.marks(), self.response);
+        let (mut marks, response) = (self.laid.marks(), self.response);
+        let solved = design.selection.road_id().and_then(|id| design.session.solution.road(id));
+        let roadsides = solved.iter().flat_map(|road| self.laid.place(&road.finish.stretches));
+        for placed in roadsides {
+            match marks.iter_mut().find(|own| Some(own.mark) == placed.mark.shaping()) {
+                Some(shaping) => shaping.mark = placed.mark,
+                None => marks.push(placed),
+            }
+        }
         let bars = self.bars(&marks);
         let may_pin = design.profile_obstacle().is_none();
         let grip_at = |screen: Pos2| self.grip_at(screen, &marks, &bars, may_pin);

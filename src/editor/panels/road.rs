@@ -6,6 +6,7 @@ use eframe::egui::{Button, Ui};
 
 use super::bound::bound_ui;
 use super::classes::class_values_ui;
+use super::finish::{FinishOf, finish_ui};
 use super::knot::knot_ui;
 use super::marks::marks_ui;
 use super::price::price_ui;
@@ -13,6 +14,7 @@ use super::waypoints::waypoints_ui;
 use crate::align::RoadError;
 use crate::editor::commands::Command;
 use crate::editor::design::Design;
+use crate::editor::linked::{Linked, TextureOwner};
 use crate::editor::map::LIMIT_NAME;
 use crate::editor::notices::sentence;
 use crate::editor::selection::Selection;
@@ -92,6 +94,14 @@ pub fn road_ui(
             limits_ui(ui, &mut road, &class, solution.terrain.ground.heights().detail_m())
         });
         let (class, extent_m) = (class.with(&road.overrides), design.session.terrain().heights().extent_m());
+        let document = design.session.document();
+        let of = FinishOf {
+            owner: TextureOwner::Road(road.id),
+            base: &document.finish_of_class(road.class_name()),
+            width_m: class.width.into(),
+            drive_on: document.drive_on,
+        };
+        section_ui(ui, "Look of this road", false, |ui| finish_ui(ui, &mut road.finish, of, command));
         section_ui(ui, "Waypoints", false, |ui| {
             let selected =
                 if let Selection::Road { via, .. } = design.selection { via.map(|via| via + 1) } else { None };
@@ -101,7 +111,8 @@ pub fn road_ui(
     if let Some(laid) = design.selected_whole().filter(|_| road.has_detour_limit()) {
         section_ui(ui, LIMIT_NAME, false, |ui| bound_ui(ui, laid, design.session.terrain(), settings));
     }
-    if road != stored {
+    // A road that “Connect places” made has to be in the document before a file can be linked to it.
+    if road != stored || matches!(command, Some(Command::Choose(Linked::Texture(TextureOwner::Road(_))))) {
         design.put_road(road);
     }
 }

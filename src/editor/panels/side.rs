@@ -63,7 +63,7 @@ pub fn side_ui(ui: &mut Ui, workspace: &mut Workspace, command: &mut Option<Comm
             SideTab::Project => {
                 section_ui(ui, "Terrain", true, |ui| terrain_ui(ui, design, command));
                 section_ui(ui, "Your picture", true, |ui| picture_ui(ui, design, settings, command));
-                section_ui(ui, "Classes, for all roads", true, |ui| classes_ui(ui, design));
+                section_ui(ui, "Classes, for all roads", true, |ui| classes_ui(ui, design, command));
                 section_ui(ui, "Export settings", false, |ui| export_settings_ui(ui, settings));
             }
         }

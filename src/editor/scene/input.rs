@@ -3,16 +3,52 @@
 use eframe::egui::{CursorIcon, Key, PointerButton, Response, Ui};
 use glam::{DVec3, Vec3Swizzles};
 
-use super::following;
+use super::{following, handles};
 use crate::editor::camera::scroll_zoom;
 use crate::editor::design::Design;
+use crate::editor::gesture::Gesture;
 use crate::editor::orbit::View;
 use crate::editor::selection::Selection;
 use crate::editor::settings::{Viewpoint, Views};
+use crate::editor::tools::Pick;
 use crate::editor::workspace::Workspace;
 
 /// Returns the view to draw.
 pub fn take_input(ui: &Ui, response: &Response, workspace: &mut Workspace) -> View {
+    let is_on_handle = !super::is_following(workspace) && take_handle_input(ui, response, workspace);
+    let view = take_view_input(ui, response, workspace, is_on_handle);
+    if is_on_handle {
+        ui.ctx().set_cursor_icon(CursorIcon::Move);
+    }
+    view
+}
+
+/// Returns whether the pointer is on a handle, or is dragging one.
+fn take_handle_input(ui: &Ui, response: &Response, workspace: &mut Workspace) -> bool {
+    let view = workspace.orbit.view(&workspace.camera, workspace.design.session.terrain(), response.rect);
+    let is_dragging = response.dragged_by(PointerButton::Primary) || response.drag_stopped_by(PointerButton::Primary);
+    let pointer = match response.drag_started_by(PointerButton::Primary) {
+        true => ui.input(|input| input.pointer.press_origin()),
+        false => response.hover_pos().filter(|_| !response.dragged() && !is_dragging),
+    };
+    let under =
+        pointer.filter(|_| workspace.gesture == Gesture::Idle).and_then(|at| handles::handle_at(workspace, &view, at));
+    match under {
+        Some(handle) if response.drag_started() => workspace.gesture = workspace.take_hold(handle),
+        Some(handle) if response.clicked() => {
+            workspace.design.selection = workspace.selection_for(Pick::Handle(handle))
+        }
+        _ => {}
+    }
+    let (Gesture::Dragging(handle), true) = (workspace.gesture.clone(), is_dragging) else { return under.is_some() };
+    response.interact_pointer_pos().into_iter().for_each(|at| handles::drag(workspace, &view, handle, at));
+    if response.drag_stopped() {
+        workspace.gesture = Gesture::Idle;
+    }
+    true
+}
+
+fn take_view_input(ui: &Ui, response: &Response, workspace: &mut Workspace, is_on_handle: bool) -> View {
     let Workspace { design: Design { session, selection, .. }, camera, orbit, settings, .. } = workspace;
     let terrain = session.terrain();
     if settings.views == Views::Scene {
@@ -32,9 +68,9 @@ pub fn take_input(ui: &Ui, response: &Response, workspace: &mut Workspace) -> Vi
         });
         orbit.fly(camera, terrain, response.rect, response.drag_delta(), step_s);
         ui.ctx().request_repaint();
-    } else if response.dragged_by(PointerButton::Primary) && !ui.input(|input| input.modifiers.shift) {
+    } else if !is_on_handle && response.dragged_by(PointerButton::Primary) && !ui.input(|input| input.modifiers.shift) {
         orbit.turn(response.drag_delta());
-    } else if response.dragged() {
+    } else if !is_on_handle && response.dragged() {
         orbit.pan(camera, response.drag_delta());
     }
     response.clone().on_hover_and_drag_cursor(if response.dragged() { CursorIcon::Grabbing } else { CursorIcon::Grab });
@@ -53,7 +89,7 @@ pub fn take_input(ui: &Ui, response: &Response, workspace: &mut Workspace) -> Vi
     let followed =
         trip.and_then(|trip| following::view(trip, session.terrain().heights(), settings.viewpoint, response.rect));
     let view = followed.unwrap_or_else(|| orbit.view(camera, terrain, response.rect));
-    let pointer = response.interact_pointer_pos().filter(|_| response.clicked());
+    let pointer = response.interact_pointer_pos().filter(|_| response.clicked() && !is_on_handle);
     if let Some(hit) = pointer.and_then(|pointer| view.ground_hit(terrain, view.ray(pointer), 1e7)) {
         let reach_m = 0.02 * hit.distance(view.eye);
         let near = session

@@ -4,6 +4,7 @@ use eframe::egui::{Align2, Color32, FontId, Painter, Stroke, vec2};
 use glam::{DVec3, Vec3Swizzles};
 
 use crate::editor::label_placer::{LabelPlacer, LabelSpot};
+use crate::editor::notices::sentence;
 use crate::editor::orbit::{View, ground_or_water_m};
 use crate::editor::paint::{halo_text, label_galley, plate_colour, ring, text_colour, warning_sign};
 use crate::editor::theme;
@@ -46,6 +47,14 @@ pub fn paint_labels(painter: &Painter, workspace: &Workspace, view: &View) {
         view.screen_from_map(point).into_iter().for_each(|at| warning_sign(painter, at - vec2(0.0, 12.0)));
     }
     paint_compass(painter, view);
+}
+
+pub fn paint_problem(painter: &Painter, view: &View, cause: &str) {
+    let galley =
+        painter.layout(sentence(cause), FontId::proportional(13.0), text_colour(painter), 0.7 * view.screen.width());
+    let rect = Align2::CENTER_BOTTOM.anchor_size(view.screen.center_bottom() - vec2(0.0, 16.0), galley.size());
+    painter.rect_filled(rect.expand(6.0), 4.0, plate_colour(painter));
+    painter.galley(rect.min, galley, text_colour(painter));
 }
 
 /// Where a limit is broken, or a search got stuck.

@@ -1,12 +1,16 @@
 //! The 3D view. It looks at the middle of the map's own camera, so moving either view moves both.
 
 mod following;
+mod handles;
 mod input;
 mod labels;
+mod materials;
 mod pipelines;
 mod props;
 mod quadtree;
 mod renderer;
+mod shadows;
+mod solids;
 #[cfg(test)]
 mod tests;
 mod tile;
@@ -35,10 +39,16 @@ pub enum Scene {
 
 pub struct OpenScene {
     renderer: Renderer,
-    tiler: Background<TileOrder, Result<Vec<Placed<GpuTile>>, String>>,
+    tiler: Background<TileOrder, Result<Tiled, String>>,
     tiles: Vec<Placed<GpuTile>>,
+    texture_problem: Option<String>,
     /// What the renderer's image shows.
     drawn: Option<Drawn>,
+}
+
+struct Tiled {
+    tiles: Vec<Placed<GpuTile>>,
+    texture_problem: Option<String>,
 }
 
 #[derive(PartialEq)]
@@ -82,9 +92,12 @@ impl Scene {
 impl OpenScene {
     fn new(ctx: &Context, gpu: RenderState) -> Result<Self, String> {
         let renderer = Renderer::new(gpu)?;
-        let (mut tiler, upload) = (Tiler::new(), renderer.uploader());
-        let tiler = Background::start(ctx, Pace::Quick, move |order, _, deliver| deliver(tiler.tiles(&order, &upload)));
-        Ok(Self { renderer, tiler, tiles: Vec::new(), drawn: None })
+        let (mut tiler, upload, mut loader) = (Tiler::new(), renderer.uploader(), renderer.texture_loader());
+        let tiler = Background::start(ctx, Pace::Quick, move |order: TileOrder, _, deliver| {
+            let texture_problem = loader.load_for(&order.solution);
+            deliver(tiler.tiles(&order, &loader.own, &upload).map(|tiles| Tiled { tiles, texture_problem }))
+        });
+        Ok(Self { renderer, tiler, tiles: Vec::new(), texture_problem: None, drawn: None })
     }
 
     fn ui(&mut self, ui: &mut Ui, workspace: &mut Workspace) -> Result<(), String> {
@@ -108,8 +121,8 @@ impl OpenScene {
         if let Some(look) = look {
             self.tiler.want(Some(TileOrder { solution, look, view }));
         }
-        if let Some(tiles) = self.tiler.take() {
-            (self.tiles, self.drawn) = (tiles?, None);
+        if let Some(Tiled { tiles, texture_problem }) = self.tiler.take().transpose()? {
+            (self.tiles, self.texture_problem, self.drawn) = (tiles, texture_problem, None);
         }
         let (mut props, mut water) = (Vec::new(), Vec::new());
         if !self.tiles.is_empty() {
@@ -128,12 +141,12 @@ impl OpenScene {
             <[f32; 2]>::from(response.rect.size() * ui.pixels_per_point()).map(|side| side.round() as u32);
         let wanted = Drawn { view, size_pixels, props: bytemuck::cast_slice(&props).to_vec() };
         if self.drawn.as_ref() != Some(&wanted) {
-            let above_m = view.eye.z - ground_or_water_m(terrain, view.eye.xy());
             self.renderer.draw(&SceneFrame {
                 view,
                 size_pixels,
-                near_m: (0.01 * above_m).max(0.2),
-                haze_per_m: 0.12 / (above_m.max(0.0) * 3.0 + 1500.0),
+                above_m: view.eye.z - ground_or_water_m(terrain, view.eye.xy()),
+                extent_m: terrain.heights().extent_m(),
+                water_level_m: terrain.water_level_m(),
                 tiles: &self.tiles,
                 props: &props,
                 water: &water,
@@ -143,7 +156,11 @@ impl OpenScene {
         if let Some(image) = self.renderer.image() {
             picture(&painter, image, response.rect);
         }
+        if !is_following(workspace) {
+            handles::paint_handles(&painter, workspace, &view);
+        }
         labels::paint_labels(&painter, workspace, &view);
+        self.texture_problem.iter().for_each(|cause| labels::paint_problem(&painter, &view, cause));
         Ok(())
     }
 }

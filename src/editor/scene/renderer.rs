@@ -3,10 +3,12 @@
 use eframe::egui::TextureId;
 use eframe::egui_wgpu::RenderState;
 use eframe::wgpu::util::{BufferInitDescriptor, DeviceExt, TextureDataOrder};
-use eframe::wgpu::{self, TextureFormat, TextureUsages};
-use glam::{Mat4, Vec4};
+use eframe::wgpu::{self, TextureUsages};
+use glam::{DVec2, Mat4, Vec4};
 
-use super::pipelines::{COLOUR, DEPTH, Pipelines};
+use super::materials::Loader;
+use super::pipelines::{COLOUR, DEPTH, Pipelines, bind_group, texture_descriptor};
+use super::shadows::Cascade;
 use super::tile::{GpuVertex, Parts, TileData};
 use super::tiler::Placed;
 use crate::editor::orbit::View;
@@ -37,30 +39,14 @@ struct RenderTarget {
 pub struct SceneFrame<'a> {
     pub view: View,
     pub size_pixels: [u32; 2],
-    pub near_m: f64,
-    pub haze_per_m: f64,
+    /// The eye's height over the ground.
+    pub above_m: f64,
+    pub extent_m: DVec2,
+    pub water_level_m: Option<f64>,
     pub tiles: &'a [Placed<GpuTile>],
     /// Lists of triangles.
     pub props: &'a [GpuVertex],
     pub water: &'a [GpuVertex],
-}
-
-fn texture_descriptor(
-    [width, height]: [u32; 2],
-    format: TextureFormat,
-    samples: u32,
-    usage: TextureUsages,
-) -> wgpu::TextureDescriptor<'static> {
-    wgpu::TextureDescriptor {
-        label: None,
-        size: wgpu::Extent3d { width, height, depth_or_array_layers: 1 },
-        mip_level_count: 1,
-        sample_count: samples,
-        dimension: wgpu::TextureDimension::D2,
-        format,
-        usage,
-        view_formats: &[],
-    }
 }
 
 fn buffer(device: &wgpu::Device, contents: &[u8], usage: wgpu::BufferUsages) -> wgpu::Buffer {
@@ -91,20 +77,18 @@ impl Renderer {
                     data.texels.as_flattened(),
                 );
                 let view = texture.create_view(&Default::default());
-                let entries =
-                    &[wgpu::BindGroupEntry { binding: 0, resource: wgpu::BindingResource::TextureView(&view) }];
                 GpuTile {
                     vertices: buffer(&device, bytemuck::cast_slice(&data.vertices), wgpu::BufferUsages::VERTEX),
                     indices: buffer(&device, bytemuck::cast_slice(&data.indices), wgpu::BufferUsages::INDEX),
-                    texture: device.create_bind_group(&wgpu::BindGroupDescriptor {
-                        label: None,
-                        layout: &layout,
-                        entries,
-                    }),
+                    texture: bind_group(&device, &layout, [wgpu::BindingResource::TextureView(&view)]),
                     parts: data.parts,
                 }
             })
         }
+    }
+
+    pub fn texture_loader(&self) -> Loader {
+        Loader::new(self.pipelines.textures.clone(), self.gpu.queue.clone())
     }
 
     /// The last picture drawn.
@@ -140,15 +124,26 @@ impl Renderer {
 
     fn encode(&self, frame: &SceneFrame, target: &RenderTarget) {
         let (RenderState { device, queue, .. }, pipelines, view) = (&self.gpu, &self.pipelines, &frame.view);
-        let Mat4 { x_axis, y_axis, z_axis, w_axis } = view.clip_from_eye(frame.near_m).as_mat4();
+        let Mat4 { x_axis, y_axis, z_axis, w_axis } = view.clip_from_eye((0.01 * frame.above_m).max(0.2)).as_mat4();
         let [right, up] = view.half_sides().map(|side| side.extend(0.0).as_vec4());
-        let [eye, forward] =
-            [view.eye.extend(frame.haze_per_m), view.forward.extend(0.0)].map(|vector| vector.as_vec4());
-        let uniforms =
-            [x_axis, y_axis, z_axis, w_axis, eye, SUN.extend(0.0), forward, right, up].map(|row: Vec4| row.to_array());
-        queue.write_buffer(&pipelines.uniforms, 0, bytemuck::cast_slice(&uniforms));
+        let (haze_per_m, cascades) =
+            (0.14 / (frame.above_m.max(0.0) * 3.0 + 1500.0), Cascade::all(view, frame.above_m));
+        let map =
+            frame.extent_m.extend(frame.water_level_m.unwrap_or(0.0)).extend(frame.water_level_m.is_some().into());
+        let [eye, forward, map] =
+            [view.eye.extend(haze_per_m), view.forward.extend(0.0), map].map(|vector| vector.as_vec4());
+        let squares = cascades.map(|own| (own.centre - view.eye).extend(own.radius_m).as_vec4());
+        let rows = [x_axis, y_axis, z_axis, w_axis, eye, SUN.normalize().extend(0.0), forward, right, up, map]
+            .into_iter()
+            .chain(squares);
+        queue.write_buffer(
+            &pipelines.uniforms,
+            0,
+            bytemuck::cast_slice(&rows.map(|row: Vec4| row.to_array()).collect::<Vec<_>>()),
+        );
 
         let mut encoder = device.create_command_encoder(&Default::default());
+        (0..).zip(cascades).for_each(|(index, cascade)| self.cast_shadows(&mut encoder, frame, index, cascade));
         let mut pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
             color_attachments: &[Some(wgpu::RenderPassColorAttachment {
                 view: target.multisampled.as_ref().unwrap_or(&target.resolved),
@@ -164,6 +159,7 @@ impl Renderer {
             ..Default::default()
         });
         pass.set_bind_group(0, &pipelines.frame, &[]);
+        pass.set_bind_group(1, &pipelines.lighting, &[]);
         let mut seen: Vec<_> = frame
             .tiles
             .iter()
@@ -177,7 +173,7 @@ impl Renderer {
             pass.set_pipeline(&pipelines.solid);
             pass.draw_indexed(tile.parts.solids.clone(), 0, 0..1);
             pass.set_pipeline(&pipelines.ground);
-            pass.set_bind_group(1, &tile.texture, &[]);
+            pass.set_bind_group(2, &tile.texture, &[]);
             let skirts =
                 tile.parts.skirts.iter().zip(needs_skirt).filter(|(_, is_needed)| **is_needed).map(|(skirt, _)| skirt);
             [&tile.parts.ground].into_iter().chain(skirts).for_each(|range| pass.draw_indexed(range.clone(), 0, 0..1));
@@ -196,6 +192,29 @@ impl Renderer {
         }
         drop(pass);
         queue.submit([encoder.finish()]);
+    }
+
+    fn cast_shadows(&self, encoder: &mut wgpu::CommandEncoder, frame: &SceneFrame, index: u32, cascade: Cascade) {
+        let mut pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
+            depth_stencil_attachment: Some(wgpu::RenderPassDepthStencilAttachment {
+                view: &self.pipelines.shadow_maps[index as usize],
+                depth_ops: Some(wgpu::Operations { load: wgpu::LoadOp::Clear(0.0), store: wgpu::StoreOp::Store }),
+                stencil_ops: None,
+            }),
+            ..Default::default()
+        });
+        pass.set_pipeline(&self.pipelines.shadow);
+        pass.set_bind_group(0, &self.pipelines.frame, &[]);
+        for Placed { tile, .. } in
+            frame.tiles.iter().filter(|own| own.radius_m > 0.0 && cascade.catches(own.centre, own.radius_m))
+        {
+            pass.set_vertex_buffer(0, tile.vertices.slice(..));
+            pass.set_index_buffer(tile.indices.slice(..), wgpu::IndexFormat::Uint32);
+            // The instance tells the shader which cascade this is.
+            [&tile.parts.ground, &tile.parts.solids]
+                .into_iter()
+                .for_each(|range| pass.draw_indexed(range.clone(), 0, index..index + 1));
+        }
     }
 }
 

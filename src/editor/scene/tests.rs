@@ -61,7 +61,7 @@ fn moving_a_road_rebuilds_only_its_tiles_and_roads_stand_above_their_ground() {
     let view = view(DVec3::new(500.0, 0.0, 150.0), DVec3::new(500.0, 500.0, 50.0));
     let look = Look::plain(Same::of(&zoned.terrain), Same(Arc::new(Shader::new(zoned.terrain.ground.heights()))));
     let (mut tiler, order) = (Tiler::new(), TileOrder { solution: first.clone(), look, view });
-    let tiles = tiler.tiles(&order, &count).unwrap();
+    let tiles = tiler.tiles(&order, &Default::default(), &count).unwrap();
 
     // The highest triangle of a kind over a point.
     let height_at = |point: DVec2, part: fn(&tile::Parts) -> std::ops::Range<u32>| {
@@ -86,6 +86,6 @@ fn moving_a_road_rebuilds_only_its_tiles_and_roads_stand_above_their_ground() {
     }
 
     built.store(0, Relaxed);
-    tiler.tiles(&TileOrder { solution: solved(905.0, &first.cache), ..order }, &count).unwrap();
+    tiler.tiles(&TileOrder { solution: solved(905.0, &first.cache), ..order }, &Default::default(), &count).unwrap();
     assert!((1..tiles.len() / 4).contains(&built.load(Relaxed)), "{built:?} of {}", tiles.len());
 }

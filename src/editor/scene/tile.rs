@@ -4,19 +4,19 @@ use std::ops::Range;
 
 use bytemuck::{Pod, Zeroable};
 use eframe::egui::Color32;
-use glam::{DVec2, DVec3, IVec2, Vec3Swizzles};
-use rustc_hash::FxHashMap;
+use glam::{DVec2, DVec3, IVec2, Vec3, Vec3Swizzles};
 use tiny_skia::Pixmap;
 
 use super::quadtree::Key;
+use super::solids::Solids;
 use crate::editor::background::Same;
 use crate::editor::layers::stroke_road;
 use crate::editor::scenery::Look;
 use crate::editor::theme;
 use crate::project::ZoneKind;
-use crate::road::{Class, LaidRoad, SpanKind};
+use crate::road::SpanKind;
 use crate::surface;
-use crate::surface::{Carver, Material, PaintLayer, Surface};
+use crate::surface::{Carver, PaintLayer, Stock, SurfaceRoad};
 use crate::terrain::{Heightmap, Region, Shot};
 
 const TEXELS_PER_CELL: f64 = 4.0;
@@ -24,7 +24,8 @@ const TEXELS_PER_CELL: f64 = 4.0;
 const COARSEST_HOLED_CELL_M: f64 = 4.5;
 /// West, east, south and north.
 pub const SIDES: [IVec2; 4] = [IVec2::NEG_X, IVec2::X, IVec2::NEG_Y, IVec2::Y];
-const CONCRETE: [u8; 4] = [176, 172, 164, 0];
+/// Beyond the map, the ground goes on in rings: how far out each is and how far down to the plain, as shares.
+const SURROUND: [[f64; 2]; 6] = [[0.0, 0.0], [0.01, 0.01], [0.04, 0.1], [0.1, 0.42], [0.18, 0.82], [0.3, 1.0]];
 
 /// The shader says what `uv` and `paint` mean for ground and for solids.
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -49,32 +50,24 @@ pub struct TileData {
 #[derive(Clone, Default)]
 pub struct Parts {
     pub ground: Range<u32>,
-    /// A curtain for each of [`SIDES`], which hides the crack beside a tile of another level.
+    /// A curtain for each of [`SIDES`], which hides the crack beside a tile of another level. At the map's edge
+    /// it is the ground beyond.
     pub skirts: [Range<u32>; 4],
     pub solids: Range<u32>,
 }
 
 /// How roads appear on a tile.
 pub enum TileRoads<'a> {
-    /// Carved and meshed. The paints are by the surface's numbers for its classes.
-    Built { surface: &'a Surface<'a>, carver: &'a Carver<'a>, paints: &'a [[u8; 4]] },
+    /// Carved and meshed.
+    Built { solids: &'a Solids<'a>, carver: &'a Carver<'a> },
     /// From afar, as lines in the texture.
-    Painted(Vec<&'a LaidRoad>),
+    Painted(Vec<SurfaceRoad<'a>>),
 }
 
 #[derive(PartialEq)]
 pub struct ZonePatch {
     pub kind: ZoneKind,
     pub region: Same<Region>,
-}
-
-/// A colour, and the shader's number for its markings.
-pub fn paint_of(class: &Class) -> [u8; 4] {
-    match f64::from(class.width) {
-        _ if class.is_railway => [120, 110, 100, 2],
-        ..5.0 => [206, 186, 146, 0],
-        _ => [84, 85, 90, 1],
-    }
 }
 
 pub fn build(key: Key, look: &Look, roads: &TileRoads, zones: &[ZonePatch]) -> TileData {
@@ -93,10 +86,12 @@ pub fn build(key: Key, look: &Look, roads: &TileRoads, zones: &[ZonePatch]) -> T
     let mut tile = TileData { texture_size: shot.size, texels, ..TileData::default() };
     zones.iter().for_each(|zone| tile.paint_zone(&shot, zone));
     match roads {
-        TileRoads::Built { surface, carver, paints } => {
+        TileRoads::Built { solids, carver } => {
             let [first, last] = key.samples(pyramid);
             tile.add_ground(key, look, &shot, carver.tile([first - 1, last + 1]).as_ref());
-            tile.add_solids(surface, [min, max], paints);
+            let (start, cell_m) = (tile.indices.len() as u32, key.heights(pyramid).cell_m().max_element());
+            solids.add_within([min, max], (key.level > 0).then_some(cell_m), &mut tile.vertices, &mut tile.indices);
+            tile.parts.solids = start..tile.indices.len() as u32;
         }
         TileRoads::Painted(roads) => {
             tile.add_ground(key, look, &shot, None);
@@ -128,19 +123,21 @@ impl TileData {
             let corner = outward.max(IVec2::ZERO) * (size - 1);
             let is_map_edge = (first + corner).dot(outward) == 0
                 || (max - extent_m).dot(outward.as_dvec2()) == 0.0 && outward.max_element() > 0;
-            let base_m = look.shader.rough_range_m()[0] - 0.015 * extent_m.max_element() as f32;
+            let plain_m = f64::from(look.shader.rough_range_m()[0])
+                .min(look.terrain.ground.water_level_m().map_or(f64::MAX, |level_m| level_m - 30.0));
+            let rings = if is_map_edge { SURROUND.len() as u32 } else { 2 };
             for step in 0..size.dot(along) {
-                let mut top = self.vertices[index(corner + along * step) as usize];
+                let top = self.vertices[index(corner + along * step) as usize];
                 if is_map_edge {
-                    // The map's own edge is cut like a block of earth.
-                    (top.normal, top.paint) = (outward.as_vec2().extend(0.0).into(), [255, 255, 60, 0]);
+                    self.vertices.extend(SURROUND.map(|ring| surround_vertex(top, ring, extent_m, plain_m)));
+                } else {
+                    let mut bottom = top;
+                    bottom.position[2] -= 4.0 * heights.cell_m().max_element() as f32;
+                    self.vertices.extend([top, bottom]);
                 }
-                let mut bottom = top;
-                bottom.position[2] =
-                    if is_map_edge { base_m } else { top.position[2] - 4.0 * heights.cell_m().max_element() as f32 };
-                self.vertices.extend([top, bottom]);
-                if step > 0 {
-                    self.add_quad([4, 3, 1, 2].map(|back| self.vertices.len() as u32 - back));
+                for ring in (1..rings).filter(|_| step > 0) {
+                    let outer = self.vertices.len() as u32 - ring;
+                    self.add_quad([outer - rings - 1, outer - rings, outer, outer - 1]);
                 }
             }
             self.parts.skirts[side] = start..self.indices.len() as u32;
@@ -152,34 +149,6 @@ impl TileData {
         if [a, b, c, d].iter().all(|&corner| !self.vertices[corner as usize].position[2].is_nan()) {
             self.indices.extend([a, b, c, a, c, d]);
         }
-    }
-
-    /// A triangle belongs to the tile that its middle is in.
-    fn add_solids(&mut self, surface: &Surface, [min, max]: [DVec2; 2], paints: &[[u8; 4]]) {
-        let start = self.indices.len() as u32;
-        for mesh in surface.meshes() {
-            let paint = match mesh.material {
-                Material::Road(class) => paints[class],
-                Material::Junction(class) => [paints[class][0], paints[class][1], paints[class][2], 0],
-                Material::Structure | Material::Ground => CONCRETE,
-            };
-            let mut copies = FxHashMap::default();
-            for &triangle in &mesh.triangles {
-                let middle = mesh.corners(triangle).iter().sum::<DVec3>().xy() / 3.0;
-                if middle.cmpge(min).all() && middle.cmplt(max).all() {
-                    self.indices.extend(triangle.map(|index| {
-                        *copies.entry(index).or_insert_with(|| {
-                            let vertex = mesh.vertices[index as usize];
-                            let [position, normal] =
-                                [vertex.position, vertex.normal].map(|vector| vector.as_vec3().into());
-                            self.vertices.push(GpuVertex { position, normal, uv: vertex.uv.as_vec2().into(), paint });
-                            self.vertices.len() as u32 - 1
-                        })
-                    }));
-                }
-            }
-        }
-        self.parts.solids = start..self.indices.len() as u32;
     }
 
     fn paint_zone(&mut self, shot: &Shot, ZonePatch { kind, region }: &ZonePatch) {
@@ -196,10 +165,10 @@ impl TileData {
         }
     }
 
-    fn paint_roads(&mut self, shot: &Shot, roads: &[&LaidRoad]) {
+    fn paint_roads(&mut self, shot: &Shot, roads: &[SurfaceRoad]) {
         let Some(mut lines) = Pixmap::new(shot.size[0] as u32, shot.size[1] as u32) else { return };
-        for road in roads {
-            let [red, green, blue, _] = paint_of(&road.request.class);
+        for SurfaceRoad { laid: road, finish, .. } in roads {
+            let [red, green, blue] = Stock::from(finish.paving).srgb();
             let width = (f64::from(road.request.class.width) / shot.metres_per_pixel).max(1.2) as f32;
             stroke_road(&mut lines, shot, road, width, |at| {
                 (at.span != Some(SpanKind::Tunnel)).then_some(Color32::from_rgb(red, green, blue))
@@ -211,6 +180,14 @@ impl TileData {
             }
         }
     }
+}
+
+/// Straight out from the map's middle, which leaves no gap at a corner.
+fn surround_vertex(edge: GpuVertex, [out, down]: [f64; 2], extent_m: DVec2, plain_m: f64) -> GpuVertex {
+    let position = Vec3::from(edge.position).as_dvec3();
+    let outward = (position.xy() / extent_m - 0.5) * 2.0 * extent_m.max_element();
+    let position = (position.xy() + outward * out).extend(position.z + (plain_m - position.z) * down);
+    GpuVertex { position: position.as_vec3().into(), paint: if out > 0.0 { [0; 4] } else { edge.paint }, ..edge }
 }
 
 fn ground_vertex(

@@ -6,14 +6,17 @@ use glam::DVec3;
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::materials::OwnLayers;
 use super::quadtree::{Key, choose};
+use super::solids::Solids;
 use super::tile::{self, SIDES, TileData, TileRoads, ZonePatch};
 use crate::editor::background::Same;
 use crate::editor::orbit::View;
 use crate::editor::scenery::Look;
-use crate::road::LaidRoad;
+use crate::project::Finish;
+use crate::road::{Hand, LaidRoad};
 use crate::solve::Solution;
-use crate::surface::SurfaceInput;
+use crate::surface::{Scope, SurfaceInput};
 
 /// On coarser tiles a road is about a pixel wide, and is painted rather than built.
 const COARSEST_BUILT_CELL_M: f64 = 20.0;
@@ -36,7 +39,7 @@ pub struct Placed<T> {
 }
 
 /// Turns a new tile into what is kept, such as buffers on the GPU.
-type Finish<T> = dyn Fn(TileData) -> Result<T, String> + Sync;
+type Keep<T> = dyn Fn(TileData) -> Result<T, String> + Sync;
 
 pub struct Tiler<T> {
     look: Option<Look>,
@@ -54,9 +57,17 @@ struct Kept<T> {
 /// All that a tile depends on, but the look.
 #[derive(PartialEq)]
 struct Contents {
-    roads: Vec<Same<LaidRoad>>,
+    roads: Vec<ShownRoad>,
+    drive_on: Hand,
     pads: Vec<(DVec3, f64)>,
     zones: Vec<ZonePatch>,
+}
+
+#[derive(PartialEq)]
+struct ShownRoad {
+    laid: Same<LaidRoad>,
+    finish: Finish,
+    own_layer: Option<usize>,
 }
 
 struct Missing {
@@ -70,14 +81,14 @@ impl<T: Send + Sync> Tiler<T> {
         Self { look: None, kept: FxHashMap::default(), orders: 0 }
     }
 
-    pub fn tiles(&mut self, order: &TileOrder, finish: &Finish<T>) -> Result<Vec<Placed<T>>, String> {
+    pub fn tiles(&mut self, order: &TileOrder, own: &OwnLayers, keep: &Keep<T>) -> Result<Vec<Placed<T>>, String> {
         if self.look.replace(order.look.clone()).as_ref() != Some(&order.look) {
             self.kept.clear();
         }
         self.orders += 1;
         let (input, keys) = (SurfaceInput::new(&order.solution), choose(order.look.shader.pyramid(), &order.view));
-        let missing = self.missing(order, &input, &keys);
-        self.build(missing, &order.look, &input, finish)?;
+        let missing = self.missing(order, &input, own, &keys);
+        self.build(missing, &order.look, &input, own, keep)?;
 
         let chosen: FxHashSet<Key> = keys.iter().copied().collect();
         let placed = keys.iter().filter_map(|key| {
@@ -101,15 +112,22 @@ impl<T: Send + Sync> Tiler<T> {
         Ok(placed)
     }
 
-    fn missing(&self, order: &TileOrder, input: &SurfaceInput, keys: &[Key]) -> Vec<Missing> {
+    fn missing(&self, order: &TileOrder, input: &SurfaceInput, own: &OwnLayers, keys: &[Key]) -> Vec<Missing> {
         let pyramid = order.look.shader.pyramid();
         let laid: Vec<&Arc<LaidRoad>> = order.solution.roads.iter().filter_map(|road| road.laid()).collect();
+        let shown = |&index: &usize| {
+            let finish = input.roads[index].finish;
+            let own_layer = finish.textures.as_ref().and_then(|textures| own.layer_of(textures));
+            ShownRoad { laid: Same::of(laid[index]), finish: finish.clone(), own_layer }
+        };
         let missing = |&key: &Key| {
-            let ([min, max], margin_m) = (key.bounds(pyramid), 3.0 * key.heights(pyramid).cell_m());
+            let ([min, max], margin_m) =
+                (key.bounds(pyramid), 3.0 * key.heights(pyramid).cell_m() + Scope::MARGIN_M / 2.0);
             let bounds = [min - margin_m, max + margin_m];
             let roads = input.roads_near(bounds);
             let contents = Contents {
-                roads: roads.iter().map(|&index| Same::of(laid[index])).collect(),
+                roads: roads.iter().map(shown).collect(),
+                drive_on: order.solution.drive_on,
                 pads: input.pads_near(bounds).map(|pad| (pad.centre, pad.radius_m)).collect(),
                 zones: order
                     .solution
@@ -130,7 +148,8 @@ impl<T: Send + Sync> Tiler<T> {
         missing: Vec<Missing>,
         look: &Look,
         input: &SurfaceInput,
-        finish: &Finish<T>,
+        own: &OwnLayers,
+        keep: &Keep<T>,
     ) -> Result<(), String> {
         let pyramid = look.shader.pyramid();
         let is_built =
@@ -140,19 +159,20 @@ impl<T: Send + Sync> Tiler<T> {
         let levels: FxHashSet<usize> = built().map(|missing| missing.key.level).collect();
         let carvers: FxHashMap<_, _> =
             levels.into_par_iter().map(|level| (level, surface.carver(&pyramid.levels()[level], 0.0))).collect();
-        let mut paints = vec![[0; 4]; input.classes.len()];
-        input.roads.iter().rev().for_each(|&(road, class)| paints[class] = tile::paint_of(&road.request.class));
+        let boxes: Vec<_> = built().map(|missing| missing.key.bounds(pyramid)).collect();
+        let model = surface.model(Scope::Within(&boxes));
+        let solids = Solids::new(&model, &input.pavements, own);
         let build = |Missing { key, roads, contents }: Missing| {
             let roads = match carvers.get(&key.level) {
-                Some(carver) => TileRoads::Built { surface: &surface, carver, paints: &paints },
-                None => TileRoads::Painted(roads.iter().map(|&index| input.roads[index].0).collect()),
+                Some(carver) => TileRoads::Built { solids: &solids, carver },
+                None => TileRoads::Painted(roads.iter().map(|&index| input.roads[index]).collect()),
             };
             let data = tile::build(key, look, &roads, &contents.zones);
             let points = || {
                 data.indices.iter().map(|&index| glam::Vec3::from(data.vertices[index as usize].position).as_dvec3())
             };
             let corners = [DVec3::min, DVec3::max].map(|extreme| points().reduce(extreme).unwrap_or_default());
-            Ok((key, Kept { tile: Arc::new(finish(data)?), corners, contents, last_order: 0 }))
+            Ok((key, Kept { tile: Arc::new(keep(data)?), corners, contents, last_order: 0 }))
         };
         self.kept.extend(missing.into_par_iter().map(build).collect::<Result<Vec<_>, String>>()?);
         Ok(())

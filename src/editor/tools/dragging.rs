@@ -16,13 +16,15 @@ impl Workspace {
             Pick::Road { id, distance_m } => self.insert_via(id, distance_m, screen),
             Pick::Ground => None,
         };
-        match handle {
-            // The selected road stays selected while its place moves, so that its ellipses and profile follow.
-            Some(Handle::Place(_)) if self.design.selection.road_id().is_some() => {}
-            Some(handle) => self.design.selection = self.selection_for(Pick::Handle(handle)),
-            None => {}
+        handle.map_or(Gesture::Panning, |handle| self.take_hold(handle))
+    }
+
+    pub fn take_hold(&mut self, handle: Handle) -> Gesture {
+        // The selected road stays selected while its place moves, so that its ellipses and profile follow.
+        if !matches!(handle, Handle::Place(_)) || self.design.selection.road_id().is_none() {
+            self.design.selection = self.selection_for(Pick::Handle(handle));
         }
-        handle.map_or(Gesture::Panning, Gesture::Dragging)
+        Gesture::Dragging(handle)
     }
 
     fn insert_via(&mut self, id: RoadId, distance_m: f64, screen: Pos2) -> Option<Handle> {
@@ -53,7 +55,7 @@ impl Workspace {
         Some(handle)
     }
 
-    pub(super) fn drag(&mut self, handle: Handle, screen: Pos2) {
+    pub fn drag(&mut self, handle: Handle, screen: Pos2) {
         let document = self.design.session.document();
         let edit = match handle {
             Handle::Place(id) => document.place(id).cloned().map(|mut place| {

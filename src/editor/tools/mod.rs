@@ -22,7 +22,7 @@ use super::selection::Selection;
 use super::workspace::Workspace;
 use crate::quantity::units;
 pub use corners::CornerView;
-pub use picking::Pick;
+pub use picking::{HANDLE_REACH_POINTS, Pick};
 
 #[derive(Clone, Copy)]
 pub enum PointerEvent {

@@ -5,11 +5,12 @@ use std::io::{self, Write};
 
 use glam::{DQuat, DVec2, DVec3};
 
-use super::gltf::{write_glb, y_up};
+use super::finished::Finished;
+use super::gltf::{Collision, node_name, write_glb, y_up};
 use super::paths::{FromLevel, Path, Roll};
 use super::terrain::{Carved, MASKS_NOTE, carve};
 use super::{Folder, NOTE, SharedAssets, Written, number, triple};
-use crate::surface::Corridor;
+use crate::surface::{Corridor, Material, Pavement};
 use crate::terrain::write_exr;
 
 /// Terrain3D places an import on its grid of regions, which reaches this many from the origin.
@@ -65,9 +66,10 @@ pub(super) fn write(scene: &SharedAssets, folder: &Folder) -> Written {
     folder.write("terrain3d/height.exr", |out| write_exr(&heights, levels.lowest_m as f32, out))?;
     // Godot would otherwise import the heights as a lossy texture.
     folder.write_text("terrain3d/.gdignore", "")?;
-    folder.write("roads.glb", |out| write_glb(scene, DVec3::ZERO, "-col", out))?;
+    let finished = scene.finished()?;
+    folder.write("roads.glb", |out| write_glb(finished, "Roads", DVec3::ZERO, Collision::ForGodot, out))?;
     folder.write_once("roads.glb.import", GLB_SETTINGS)?;
-    folder.write("roads.tscn", |out| write_scene(scene, &paths, out))?;
+    folder.write("roads.tscn", |out| write_scene(scene, finished, &paths, out))?;
     let (origin, z_m) = (scene.export.origin, number(-heights.extent_m().y));
     let scripted = if z_m.fract() == 0.0 && -z_m <= MAX_TYPED_M {
         String::new()
@@ -105,9 +107,13 @@ The heights reach further north than the map, so that they start on a region's e
     )
 }
 
-fn write_scene(scene: &SharedAssets, paths: &[Path], out: &mut dyn Write) -> io::Result<()> {
+fn write_scene(scene: &SharedAssets, finished: &Finished, paths: &[Path], out: &mut dyn Write) -> io::Result<()> {
     // A relative path lets the folder be anywhere in the project.
     writeln!(out, "[gd_scene format=3]\n\n[ext_resource type=\"PackedScene\" path=\"roads.glb\" id=\"meshes\"]")?;
+    let resource = |pavement: &Pavement| pavement.engine_material.filter(|own| own.starts_with("res://")).map(quoted);
+    for (index, path) in scene.pavements.iter().enumerate().filter_map(|(index, own)| Some((index, resource(own)?))) {
+        writeln!(out, "[ext_resource type=\"Material\" path={path} id=\"material_{index}\"]")?;
+    }
     for Path { road, knots } in paths {
         let points: Vec<String> = knots
             .iter()
@@ -128,6 +134,18 @@ fn write_scene(scene: &SharedAssets, paths: &[Path], out: &mut dyn Write) -> io:
         |position: DVec3| format!("transform = Transform3D(1, 0, 0, 0, 1, 0, 0, 0, 1, {})", triple(y_up(position)));
     writeln!(out, "\n[node name=\"Roads\" type=\"Node3D\"]\n{}", placed(scene.export.origin))?;
     writeln!(out, "\n[node name=\"Meshes\" parent=\".\" instance=ExtResource(\"meshes\")]")?;
+    let mut has_overrides = false;
+    for (chunk, index) in
+        finished.chunks.iter().flat_map(|chunk| (0..chunk.meshes.len()).map(move |index| (chunk, index)))
+    {
+        if let Material::Road(pavement) | Material::Junction(pavement) = chunk.meshes[index].part.material
+            && resource(&scene.pavements[pavement]).is_some()
+        {
+            writeln!(out, "\n[node name=\"{}\" parent=\"Meshes/Roads/{}\"]", node_name(chunk, index), chunk.name())?;
+            writeln!(out, "material_override = ExtResource(\"material_{pavement}\")")?;
+            has_overrides = true;
+        }
+    }
     for Path { road, knots } in paths {
         let widths: Vec<String> = knots.iter().map(|knot| number(knot.width_m).to_string()).collect();
         writeln!(
@@ -152,6 +170,9 @@ fn write_scene(scene: &SharedAssets, paths: &[Path], out: &mut dyn Write) -> io:
             placed(position),
             quoted(&place.name)
         )?;
+    }
+    if has_overrides {
+        writeln!(out, "\n[editable path=\"Meshes\"]")?;
     }
     Ok(())
 }

@@ -1,5 +1,7 @@
 //! A picture of the network on its terrain, for a design review.
 
+use std::collections::BTreeSet;
+
 use std::io;
 
 use glam::{DVec2, Vec2, Vec3Swizzles};
@@ -95,7 +97,8 @@ fn symbols<'a>(scene: &SharedAssets<'a>, metres_per_pixel: f64) -> Vec<Symbol<'a
             length_m: roads().map(|road| road.alignment.spline.length()).sum(),
         }
     };
-    let mut symbols: Vec<Symbol> = scene.classes.iter().map(symbol).collect();
+    let classes: BTreeSet<&str> = scene.pavements.iter().map(|own| own.class).collect();
+    let mut symbols: Vec<Symbol> = classes.iter().map(symbol).collect();
     symbols.sort_by(|a, b| a.width_pixels.total_cmp(&b.width_pixels));
     symbols.iter_mut().zip(SURFACES.iter().cycle()).for_each(|(symbol, &colour)| symbol.colour = colour);
     symbols

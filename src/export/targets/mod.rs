@@ -1,6 +1,7 @@
 //! A folder for each engine or tool, with a note that says how to import it.
 
 mod blender;
+mod finished;
 mod geojson;
 mod gltf;
 mod godot;
@@ -27,9 +28,10 @@ use super::{Export, ExportError};
 use crate::network::Junction;
 use crate::project::{Exports, Target, keyword};
 use crate::quantity::units;
-use crate::surface::{Chunk, Material, Surface, SurfaceInput};
+use crate::surface::{Pavement, Surface, SurfaceInput};
 use crate::task::Task;
 use crate::terrain::Heightmap;
+use finished::Finished;
 
 const NOTE: &str = "IMPORT.txt";
 /// Beyond this, an f32 steps by more than the gap between road and ground can take.
@@ -41,9 +43,9 @@ struct SharedAssets<'a> {
     project: &'a str,
     /// The junctions number the roads as the export does.
     junctions: Vec<Junction>,
-    classes: Vec<&'a str>,
+    pavements: Vec<Pavement<'a>>,
     surface: Surface<'a>,
-    chunks: OnceLock<Vec<Chunk>>,
+    finished: OnceLock<Finished>,
     task: &'a Task,
 }
 
@@ -68,10 +70,10 @@ impl Export<'_> {
     ) -> Result<Vec<String>, ExportError> {
         let warnings = Mutex::default();
         let staging = Staging::new(folder, super::inputs(self.solution))?;
-        staging.write(Path::new("roads.json"), |out| super::json::write(out, self))?;
+        let scene = SharedAssets::new(self, project, task);
+        staging.write(Path::new("roads.json"), |out| super::json::write(out, self, &scene.surface))?;
         if !exports.targets.is_empty() {
             task.expect_steps(exports.targets.len());
-            let scene = SharedAssets::new(self, project, task);
             // One at a time, since each may hold a whole heightmap.
             for target in &exports.targets {
                 task.check()?;
@@ -104,25 +106,17 @@ impl<'a> SharedAssets<'a> {
     fn new(export: &'a Export, project: &'a str, task: &'a Task) -> Self {
         let input = SurfaceInput::new(export.solution);
         let surface = input.surface();
-        let SurfaceInput { junctions, classes, .. } = input;
-        Self { export, project, junctions, classes, surface, chunks: OnceLock::new(), task }
+        let SurfaceInput { junctions, pavements, .. } = input;
+        Self { export, project, junctions, pavements, surface, finished: OnceLock::new(), task }
     }
 
     fn ground(&self) -> &Heightmap {
         self.export.solution.terrain.ground.heights()
     }
 
-    fn chunks(&self) -> &[Chunk] {
-        self.chunks.get_or_init(|| self.surface.chunks())
-    }
-
-    fn material_name(&self, material: Material) -> String {
-        match material {
-            Material::Road(class) => format!("{} road", self.classes[class]),
-            Material::Junction(class) => format!("{} junction", self.classes[class]),
-            Material::Structure => "structure".into(),
-            Material::Ground => "ground".into(),
-        }
+    fn finished(&self) -> Result<&Finished, ExportError> {
+        let fresh = self.finished.get().is_none().then(|| Finished::of(&self.surface, &self.pavements)).transpose()?;
+        Ok(self.finished.get_or_init(|| fresh.unwrap_or_default()))
     }
 
     /// The roads with just enough extra knots that `roll`, blended between them, is right everywhere.

@@ -2,7 +2,7 @@
 
 use glam::{DVec2, DVec3};
 
-use super::gltf::write_glb;
+use super::gltf::write_roads_and_collision;
 use super::script::write_script;
 use super::terrain::{Carved, MASKS_NOTE, carve_to_size};
 use super::{Folder, NOTE, SharedAssets, Written, triple};
@@ -75,7 +75,7 @@ pub(super) fn write(scene: &SharedAssets, folder: &Folder) -> Written {
     let [cols, rows] = layout.samples();
     let Carved { heights, levels } = carve_to_size(scene, folder, [cols, rows])?;
     folder.write("height.png", |out| write_png16(&heights, levels, out))?;
-    folder.write("roads.glb", |out| write_glb(scene, origin, "", out))?;
+    write_roads_and_collision(scene, folder)?;
     write_script(scene, folder, include_str!("../../../assets/engines/unreal.py"), axes)?;
     let LandscapeTransform { location, scale } =
         LandscapeTransform::new(levels, heights.cell_m(), ground.extent_m(), origin);
@@ -97,6 +97,7 @@ pub(super) fn write(scene: &SharedAssets, folder: &Folder) -> Written {
      Scale      {}
 
 3. For the meshes, choose File, Import Into Level, and roads.glb. Leave it at the world's origin.
+   collision.glb has only what a vehicle can hit, and lands in the same place.
 
 4. For splines, turn on the Python Editor Script Plugin, choose Tools, Execute Python Script, and import_roads.py.
    Running it again updates the same actors. Each point's Y scale is the road's width in metres.

@@ -179,14 +179,18 @@ fn hairpins_loops_and_scraps_come_in_whole_and_sound() {
     assert!(length_m(&lines(&[json!([[100, 100], [900, 140], [100, 180], [100, 600]])])) > 1900.0);
     let lollipop = lines(&[json!([[100, 500], [500, 500], [700, 500], [700, 700], [500, 700], [500, 500]])]);
     assert!(lollipop.roads.len() == 2 && laid(&lollipop, 1).alignment.spline.is_closed());
-    let joined = lines(&[json!([[100, 100], [300, 100]]), json!([[300, 100], [300.4, 100]]), json!([[300.4, 100], [600, 100]])]);
+    let joined =
+        lines(&[json!([[100, 100], [300, 100]]), json!([[300, 100], [300.4, 100]]), json!([[300.4, 100], [600, 100]])]);
     assert!(joined.roads.len() == 2 && (length_m(&joined) - 500.0).abs() < 0.1);
 }
 
 #[test]
 fn lines_without_heights_leave_the_datum_of_the_others_alone() {
-    let line = |y: f64, heights: [f64; 3]| (json!([[100, y, heights[0]], [300, y, heights[1]], [500, y, heights[2]]]), json!({}));
-    let solution = imported(|_| 50.0, &geojson(&[line(100.0, [0.0; 3]), line(200.0, [0.0; 3]), line(400.0, [50.0, 53.0, 50.0])]));
+    let line = |y: f64, heights: [f64; 3]| {
+        (json!([[100, y, heights[0]], [300, y, heights[1]], [500, y, heights[2]]]), json!({}))
+    };
+    let solution =
+        imported(|_| 50.0, &geojson(&[line(100.0, [0.0; 3]), line(200.0, [0.0; 3]), line(400.0, [50.0, 53.0, 50.0])]));
     assert!((laid(&solution, 2).alignment.spline.point_at(200.0).z - 53.0).abs() < 0.05);
 }
 
@@ -209,6 +213,7 @@ fn a_spiral_ramp_keeps_each_height_on_its_own_turn() {
         let turned = f64::from(step) / 10.0;
         (500.0 + 60.0 * DVec2::from_angle(turned)).extend(1.2 * turned + 2.0 * (0.7 * turned).sin())
     };
-    let solution = imported(flat, &geojson(&[(json!((0..100).map(point).collect::<Vec<_>>()), json!({"bridge": "yes"}))]));
+    let solution =
+        imported(flat, &geojson(&[(json!((0..100).map(point).collect::<Vec<_>>()), json!({"bridge": "yes"}))]));
     assert!(laid(&solution, 0).summary.steepest_grade < 0.06);
 }

@@ -90,7 +90,8 @@ impl<'a> Resolver<'a> {
         legs.pop();
         let sketch = road.sketch.clone().filter(|sketch| !sketch.points.is_empty()).map(Arc::new);
         let band = band_of(&class, &stops, &legs, sketch.as_deref()).map(Arc::new);
-        let (tolerance_m, marks) = (road.tolerance.map(f64::from), road.marks.iter().map(|own| own.mark).collect());
+        let (tolerance_m, marks) =
+            (road.tolerance.map(f64::from), road.marks.iter().filter_map(|own| own.mark.shaping()).collect());
         let mut request = RoadRequest { stops, legs, lambda: road.lambda, class, band, tolerance_m, marks };
 
         let mut ground = self.zoned.ground_for(road.class_name(), &class);

@@ -7,6 +7,7 @@ use glam::DVec2;
 use super::network_state::NetworkPart;
 use crate::network::{Network, Parts, RoadPurpose, RoadRange};
 use crate::project::RoadId;
+use crate::project::{Document, Finish};
 use crate::quantity::units;
 use crate::road::LaidRoad;
 use crate::route::Effort;
@@ -109,10 +110,19 @@ fn record_of(resolved: &ResolvedRoad, parts: &Parts, network: &Network) -> Cache
 
 impl Outcome {
     /// A road for each part. A link that needed no road of its own has none.
-    pub fn into_roads(self, network: &Network) -> Vec<SolvedRoad> {
-        let RoadLabel { id, name, class, source, .. } = self.label;
-        let road =
-            |id, name, state, violations| SolvedRoad { id, name, class: class.clone(), source, state, violations };
+    pub fn into_roads(self, network: &Network, document: &Document) -> Vec<SolvedRoad> {
+        let RoadLabel { id, name, class, source, order, .. } = self.label;
+        let listed = document.roads.get(order).filter(|road| source == RoadSource::Listed(road.id));
+        let finish = listed.into_iter().fold(document.finish_of_class(&class), Finish::of_road);
+        let road = |id, name, state, violations| SolvedRoad {
+            id,
+            name,
+            class: class.clone(),
+            finish: finish.clone(),
+            source,
+            state,
+            violations,
+        };
         match self.result {
             Err(problem) => vec![road(id, name, RoadState::Failed(problem), Vec::new())],
             Ok(built) if built.members.is_empty() => Vec::from_iter(

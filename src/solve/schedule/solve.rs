@@ -93,7 +93,8 @@ fn conclude(
     let moves = built().filter_map(|built| built.moved.clone()).chain(unlinked).collect();
     let is_final = outcomes.iter().all(|outcome| outcome.effort == Effort::Full);
     let network_ids: Vec<RoadId> = members.into_iter().map(|(_, id)| id).collect();
-    let mut roads: Vec<SolvedRoad> = outcomes.into_iter().flat_map(|outcome| outcome.into_roads(&network)).collect();
+    let mut roads: Vec<SolvedRoad> =
+        outcomes.into_iter().flat_map(|outcome| outcome.into_roads(&network, document)).collect();
     let mut junctions = junctions_in_order(&network, &network_ids, &roads);
     roads.iter_mut().for_each(|road| flag_hanging_ends(road, &network));
     let ledger = old.junctions.assign(&mut junctions, &network_ids);
@@ -101,6 +102,7 @@ fn conclude(
         terrain: Arc::clone(&zoned.terrain),
         zoned: Arc::clone(zoned),
         places: document.places.clone(),
+        drive_on: document.drive_on,
         cache: Arc::new(SolveCache {
             records,
             connected,

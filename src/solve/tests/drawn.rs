@@ -215,7 +215,8 @@ fn a_branch_stays_put_however_far_off_its_trunk_it_was_aimed() {
         let level = Level::new(hills(2), json!({"roads": [trunk, branch]}));
         let first = level.solve();
         let start = laid(&first, 1).alignment.ends()[0].xy();
-        let nearest_m = points(laid(&first, 0)).iter().map(|own| own.xy().distance(aimed.into())).fold(f64::MAX, f64::min);
+        let nearest_m =
+            points(laid(&first, 0)).iter().map(|own| own.xy().distance(aimed.into())).fold(f64::MAX, f64::min);
         assert!(start.distance(aimed.into()) < nearest_m + 0.01);
         let folder = tempfile::TempDir::new().unwrap();
         let project = folder.path().join("level.switchback");

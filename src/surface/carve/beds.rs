@@ -3,7 +3,7 @@
 use glam::{DVec2, DVec3, FloatExt, IVec2, Vec3Swizzles};
 
 use super::window::{Window, bounds};
-use crate::road::Station;
+use crate::road::{Hand, Station};
 use crate::surface::build::Surface;
 use crate::surface::pad::Pad;
 use crate::terrain::Heightmap;
@@ -12,7 +12,7 @@ use crate::terrain::Heightmap;
 const WALL_RISE: f64 = 4.0;
 /// A bed goes on leaning with the road this far beyond its edge.
 const BANKED_VERGE_M: f64 = 6.0;
-const PAD_SLOPES: Slopes = Slopes { cut_run: 1.0, fill_run: 1.5, reach_m: Pad::SLOPE_REACH_M };
+const PAD_SLOPES: Slopes = Slopes { cut_run: 1.0, fill_run: 1.5, reaches_m: [Pad::SLOPE_REACH_M; 2] };
 
 pub(super) struct SideSlopes {
     footprint: Footprint,
@@ -27,7 +27,8 @@ pub(super) struct SideSlopes {
 struct Slopes {
     cut_run: f64,
     fill_run: f64,
-    reach_m: f64,
+    /// To the right, and to the left.
+    reaches_m: [f64; 2],
 }
 
 enum Footprint {
@@ -48,6 +49,7 @@ struct Bearing {
     /// Negative on the road.
     from_edge_m: f64,
     width_m: f64,
+    is_left: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -83,20 +85,15 @@ pub(super) fn earthworks(surface: &Surface, cell_m: DVec2) -> Vec<SideSlopes> {
     let mut earthworks: Vec<SideSlopes> = surface.pads.iter().map(pad).collect();
     for corridor in &surface.corridors {
         let class = &corridor.road.request.class;
-        let slopes = Slopes {
-            cut_run: class.cut_slope.into(),
-            fill_run: class.fill_slope.into(),
-            reach_m: class.slope_reach.into(),
-        };
-        let width_m = corridor.width_m();
-        let shoulder_m = (width_m / 6.0).clamp(0.3, 2.0);
+        let (width_m, shoulder_m) = (corridor.width_m(), corridor.verge_m());
         let mut add = |footprint: Footprint, across: DVec2, at_m: f64| {
+            let slopes = Slopes {
+                cut_run: class.cut_slope.into(),
+                fill_run: class.fill_slope.into(),
+                reaches_m: Hand::BOTH.map(|hand| corridor.slope_reach_m(at_m, hand)),
+            };
             // A junction's rounded corners stand out from its roads.
-            let from_junction_m = corridor
-                .cuts
-                .iter()
-                .map(|cut| (at_m - at_m.clamp(*cut.start(), *cut.end())).abs())
-                .fold(f64::INFINITY, f64::min);
+            let from_junction_m = corridor.to_junction_m(at_m);
             let least_verge_m =
                 shoulder_m + 0.2 * width_m * (1.0 - from_junction_m / (3.0 * width_m)).smoothstep(0.0, 1.0);
             earthworks.push(SideSlopes {
@@ -126,7 +123,11 @@ pub(super) fn earthworks(surface: &Surface, cell_m: DVec2) -> Vec<SideSlopes> {
 
 impl SideSlopes {
     fn furthest_m(&self) -> f64 {
-        self.verge_m.max(self.shoulder_m + self.slopes.reach_m)
+        self.furthest_on_m(false).max(self.furthest_on_m(true))
+    }
+
+    fn furthest_on_m(&self, is_left: bool) -> f64 {
+        self.verge_m.max(self.shoulder_m + self.slopes.reaches_m[usize::from(is_left)])
     }
 
     pub fn bounds(&self) -> [DVec2; 2] {
@@ -157,7 +158,10 @@ impl SideSlopes {
             let half_width_m = station.edge_offsets_m()[usize::from(offset_m > 0.0)];
             let banked_m = half_width_m + self.verge_m.min(BANKED_VERGE_M);
             Bearing {
-                bed_m: centre.z - bank * offset_m.clamp(-banked_m, banked_m),
+                bed_m: centre.z
+                    - bank * offset_m.clamp(-banked_m, banked_m)
+                    - station.section.crown * offset_m.abs().min(half_width_m),
+                is_left: offset_m > 0.0,
                 from_edge_m: offset_m.abs() - half_width_m,
                 width_m: station.paved_width_m(),
             }
@@ -192,12 +196,12 @@ impl SideSlopes {
             }
             Footprint::Pad(pad) => {
                 let from_edge_m = point.distance(pad.centre.xy()) - pad.radius_m;
-                Some(Bearing { bed_m: pad.centre.z, from_edge_m, width_m: 2.0 * pad.radius_m })
+                Some(Bearing { bed_m: pad.centre.z, from_edge_m, width_m: 2.0 * pad.radius_m, is_left: false })
             }
         }
     }
 
-    fn ask(&self, demands: &mut Demands, Bearing { bed_m, from_edge_m, width_m }: Bearing, square_m: f64) {
+    fn ask(&self, demands: &mut Demands, Bearing { bed_m, from_edge_m, width_m, .. }: Bearing, square_m: f64) {
         let beyond_verge_m = (from_edge_m - self.verge_m).max(0.0);
         let demand = |height_m: f64| Demand { height_m, from_edge_m };
         let (at_most_m, at_least_m) =
@@ -266,7 +270,9 @@ fn demands_of(window: Window, earthworks: &[&SideSlopes], ground: &Heightmap, si
     for earthwork in earthworks {
         for sample in Window::covering(earthwork.bounds(), ground).within(window).samples() {
             let bearing = earthwork.bearing(sample.as_dvec2() * ground.cell_m());
-            if let Some(bearing) = bearing.filter(|bearing| bearing.from_edge_m <= earthwork.furthest_m()) {
+            if let Some(bearing) =
+                bearing.filter(|bearing| bearing.from_edge_m <= earthwork.furthest_on_m(bearing.is_left))
+            {
                 earthwork.ask(
                     &mut demands[window.index(sample)],
                     Bearing { bed_m: bearing.bed_m - sink_m, ..bearing },

@@ -9,8 +9,8 @@ use super::clip::Facet;
 use super::window::{Window, bounds};
 use crate::road::SpanKind;
 use crate::surface::build::Surface;
-use crate::surface::mesh::Material;
-use crate::surface::structures::tube_height_m;
+use crate::surface::mesh::Mesh;
+use crate::surface::model::{ditch_triangles, tube_height_m};
 
 pub(super) struct Ceiling {
     pub corners: [DVec3; 3],
@@ -20,7 +20,8 @@ pub(super) struct Ceiling {
 #[derive(Clone, Copy, PartialEq)]
 enum CeilingRole {
     Pavement,
-    Deck,
+    /// A deck or a ditch.
+    Unpaved,
     /// It presses nothing, but ground within this height above it blocks the tunnel.
     TunnelFloor(f64),
 }
@@ -35,23 +36,20 @@ pub(super) struct Cover {
 
 pub(super) fn ceilings(surface: &Surface) -> Vec<Ceiling> {
     let mut ceilings = Vec::new();
-    for (index, mesh) in surface.pavement.iter().enumerate() {
-        // The ribbons come first, in the order of their roads, and their v gives the distance along.
-        let corridor = surface.corridors.get(index).filter(|_| matches!(mesh.material, Material::Road(_)));
-        ceilings.extend(mesh.triangles.iter().map(|&triangle| {
-            let role = corridor.map_or(CeilingRole::Pavement, |corridor| {
-                let width_m = corridor.width_m();
-                let distance_m =
-                    width_m * triangle.iter().map(|&corner| mesh.vertices[corner as usize].uv.y).sum::<f64>() / 3.0;
-                match corridor.road.alignment.span_at(distance_m) {
-                    None => CeilingRole::Pavement,
-                    Some(SpanKind::Bridge) => CeilingRole::Deck,
-                    Some(SpanKind::Tunnel) => CeilingRole::TunnelFloor(tube_height_m(width_m)),
-                }
-            });
-            Ceiling { corners: mesh.corners(triangle), role }
-        }));
+    let mut add = |mesh: &Mesh, role: CeilingRole| {
+        ceilings.extend(mesh.triangles.iter().map(|&triangle| Ceiling { corners: mesh.corners(triangle), role }));
+    };
+    for ribbon in &surface.ribbons {
+        let role = match ribbon.span {
+            None => CeilingRole::Pavement,
+            Some(SpanKind::Bridge) => CeilingRole::Unpaved,
+            Some(SpanKind::Tunnel) => CeilingRole::TunnelFloor(tube_height_m(surface.corridors[ribbon.road].width_m())),
+        };
+        add(&ribbon.mesh, role);
     }
+    surface.patches.iter().for_each(|patch| add(&patch.top, CeilingRole::Pavement));
+    let ditches = surface.corridors.iter().flat_map(|corridor| ditch_triangles(corridor, surface.ground));
+    ceilings.extend(ditches.map(|corners| Ceiling { corners, role: CeilingRole::Unpaved }));
     ceilings
 }
 

@@ -4,6 +4,7 @@
 mod beds;
 mod ceiling;
 mod clip;
+mod on_demand;
 mod window;
 
 use std::collections::BTreeMap;
@@ -16,6 +17,7 @@ use crate::task::{Cancelled, Task};
 use crate::terrain::Heightmap;
 use beds::SideSlopes;
 use ceiling::Ceiling;
+pub(super) use on_demand::CarvedGround;
 use window::{Window, bounds};
 
 const TILE_SAMPLES: i32 = 64;
@@ -104,7 +106,7 @@ impl<'g> Carver<'g> {
             earthworks: self.earthworks.iter().filter(|(_, at)| is_near(at)).map(|(earthwork, _)| earthwork).collect(),
             ceilings: self.ceilings.iter().filter(|(_, at)| is_near(at)).map(|(ceiling, _)| ceiling).collect(),
         };
-        if !(!work.earthworks.is_empty() || !work.ceilings.is_empty()) {
+        if work.earthworks.is_empty() && work.ceilings.is_empty() {
             return None;
         }
         carve_tile(window, &work, self.ground, self.gap_m)
@@ -112,7 +114,19 @@ impl<'g> Carver<'g> {
 
     /// At least the tiles in a box of the map.
     pub fn carve_within(&self, bounds: [DVec2; 2], task: &Task) -> Result<Carving<'g>, Cancelled> {
-        let Self { ground, gap_m, .. } = *self;
+        let carve = |(&tile, work): (&[i32; 2], &Work)| task.check().map(|()| self.square(tile.into(), work));
+        let tiles: Vec<Option<CarvedTile>> =
+            self.work_within(bounds).par_iter().map(carve).collect::<Result<_, _>>()?;
+        Ok(Carving { ground: self.ground, tiles: tiles.into_iter().flatten().collect() })
+    }
+
+    fn square(&self, tile: IVec2, work: &Work) -> Option<CarvedTile> {
+        let min = tile * TILE_SAMPLES;
+        carve_tile(Window { min, max: min + TILE_SAMPLES - 1 }, work, self.ground, self.gap_m)
+    }
+
+    fn work_within(&self, bounds: [DVec2; 2]) -> BTreeMap<[i32; 2], Work<'_>> {
+        let ground = self.ground;
         let wanted = Window::covering([bounds[0] - ground.cell_m(), bounds[1] + ground.cell_m()], ground);
         let mut work: BTreeMap<[i32; 2], Work> = BTreeMap::new();
         let tiles_under = |affected: &Window| {
@@ -128,12 +142,7 @@ impl<'g> Carver<'g> {
         for (ceiling, affected) in &self.ceilings {
             tiles_under(affected).for_each(|tile| work.entry(tile).or_default().ceilings.push(ceiling));
         }
-        let carve = |(tile, work): (&[i32; 2], &Work)| {
-            let min = IVec2::from(*tile) * TILE_SAMPLES;
-            task.check().map(|()| carve_tile(Window { min, max: min + TILE_SAMPLES - 1 }, work, ground, gap_m))
-        };
-        let tiles: Vec<Option<CarvedTile>> = work.par_iter().map(carve).collect::<Result<_, _>>()?;
-        Ok(Carving { ground, tiles: tiles.into_iter().flatten().collect() })
+        work
     }
 }
 

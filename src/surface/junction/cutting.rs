@@ -7,12 +7,16 @@ use petgraph::unionfind::UnionFind;
 
 use super::patch::{Cluster, Cut, Hub, fillet_m};
 use crate::network::{Junction, LinearRef};
-use crate::surface::corridor::{Corridor, Twist};
+use crate::surface::corridor::{Corridor, Flare, Twist};
 
 /// Roads that are still not clear of each other after this many widths run side by side, and are left to overlap.
 const MAX_CUT_WIDTHS: f64 = 8.0;
 /// A junction's plane leans no more than this, unless one of its roads is steeper.
 const USUAL_STEEPEST_PLANE: f64 = 0.12;
+/// Two roads are in line if the cosine of the turn between them is more than this.
+const IN_LINE: f64 = 0.8;
+/// As a multiple of its own width. A footpath doesn't flare to a highway's.
+const WIDEST_FLARE: f64 = 2.5;
 
 /// The part of a road that one junction needs.
 #[derive(Clone)]
@@ -25,7 +29,7 @@ struct Claim {
 pub fn cut_back(corridors: &mut [Corridor], junctions: &[Junction]) -> Vec<Cluster> {
     let mut claims: Vec<Vec<Claim>> = vec![Vec::new(); corridors.len()];
     for (index, junction) in junctions.iter().enumerate() {
-        twist_into_plane(corridors, junction);
+        fit_together(corridors, junction);
         for linear_ref in &junction.linear_refs {
             let range_m =
                 clear_m(corridors, junction, linear_ref, -1.0)..=clear_m(corridors, junction, linear_ref, 1.0);
@@ -49,7 +53,18 @@ pub fn cut_back(corridors: &mut [Corridor], junctions: &[Junction]) -> Vec<Clust
     clusters
 }
 
-pub fn twist_into_plane(corridors: &mut [Corridor], junction: &Junction) {
+/// Twists its roads into one plane. Where one road carries on as a wider one, it flares to meet that.
+pub fn fit_together(corridors: &mut [Corridor], junction: &Junction) {
+    if let [first, second] = &junction.arms[..]
+        && first.heading.dot(second.heading) < -IN_LINE
+    {
+        for [own, other] in [[first, second], [second, first]].map(|arms| arms.map(|arm| arm.linear_ref)) {
+            let wider_m = corridors[other.road].road.centreline().projection_at(other.distance_m).section.width_m;
+            let (other_m, corridor) = (corridors[other.road].width_m(), &mut corridors[own.road]);
+            let width_m = wider_m.min(WIDEST_FLARE * corridor.width_m());
+            corridor.flares.extend((other_m > corridor.width_m()).then_some(Flare { at_m: own.distance_m, width_m }));
+        }
+    }
     let gradient = plane_of(corridors, junction);
     let widest_m = half_widths_m(corridors, junction).fold(0.0, f64::max);
     let reach_m = [1.3 * widest_m, 7.0 * widest_m];

@@ -60,7 +60,7 @@ impl PatchRoads<'_> {
     }
 
     pub(super) fn uv(&self, point: DVec2) -> DVec2 {
-        (point - self.origin) / self.width_m
+        (point - self.origin) * DVec2::new(1.0, -1.0)
     }
 
     /// Each road's own surface counts by its nearness, so its centre line and its seams lie on the patch. A road that

@@ -11,8 +11,7 @@ use i_overlay::mesh::float::style::{LineJoin, OutlineStyle};
 use super::patch::{Hub, PatchRoad, PatchRoads};
 use crate::curve::plan::direction;
 use crate::road::Station;
-use crate::surface::mesh::{Mesh, Vertex};
-use crate::surface::structures::add_wall;
+use crate::surface::mesh::Vertex;
 
 /// The longest edge of a patch's outline, in widths.
 const OUTLINE_STEP_WIDTHS: f64 = 0.2;
@@ -45,8 +44,8 @@ impl PatchRoads<'_> {
         parts.simplify_shape(FillRule::NonZero).into_iter().flatten().collect()
     }
 
-    /// An outline's vertices, which at each seam are exactly the ribbon's. Everywhere else it gets a kerb.
-    pub(super) fn stitch(&self, contour: &Contour, kerb: &mut Mesh) -> Vec<Vertex> {
+    /// An outline's vertices, which at each seam are exactly the ribbon's. All the rest of it goes into `borders`.
+    pub(super) fn stitch(&self, contour: &Contour, borders: &mut Vec<Vec<DVec3>>) -> Vec<Vertex> {
         let seams = &self.seams;
         let corner_of = |station: &Station, point: DVec2| {
             station.edges().into_iter().find(|edge| edge.xy().distance(point) < SNAP_M)
@@ -72,7 +71,7 @@ impl PatchRoads<'_> {
                 .find_map(|station| Some(on_seam(corner_of(station, point)?, station)))
                 .unwrap_or_else(|| self.vertex(point))
         };
-        let mut outline = Vec::new();
+        let (mut outline, mut runs) = (Vec::new(), vec![Vec::new()]);
         for (index, &start) in points.iter().enumerate() {
             let end = points[(index + 1) % points.len()];
             let is_seam = |station: &&Station| {
@@ -80,14 +79,23 @@ impl PatchRoads<'_> {
             };
             if let Some(station) = seams.iter().find(is_seam) {
                 outline.extend([vertex(start), on_seam(station.position, station)]);
+                runs.push(Vec::new());
                 continue;
             }
             let steps = (start.distance(end) / (OUTLINE_STEP_WIDTHS * self.width_m)).ceil().clamp(1.0, 1000.0);
             let edge: Vec<Vertex> =
                 (0..=steps as u32).map(|step| vertex(start.lerp(end, f64::from(step) / steps))).collect();
-            edge.windows(2).for_each(|pair| add_wall(kerb, [pair[0].position, pair[1].position], self.kerb_m));
+            runs.last_mut().into_iter().for_each(|run| run.extend(edge.iter().map(|vertex| vertex.position)));
             outline.extend(&edge[..edge.len() - 1]);
         }
+        // The outline starts in the middle of a border.
+        let first = runs.remove(0);
+        match runs.last_mut() {
+            Some(last) => last.extend(first),
+            None => runs.push(first),
+        }
+        runs.iter_mut().for_each(|run| run.dedup_by(|a, b| a.distance(*b) < 25.0 * SNAP_M));
+        borders.extend(runs.into_iter().filter(|run| run.len() > 1));
         outline
     }
 }

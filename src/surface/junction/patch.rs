@@ -2,11 +2,12 @@
 
 use std::ops::RangeInclusive;
 
-use glam::DVec2;
+use glam::{DVec2, DVec3};
 
 use crate::road::Station;
 use crate::surface::corridor::Corridor;
-use crate::surface::mesh::{Material, Mesh, Vertex};
+use crate::surface::material::{Kind, Material};
+use crate::surface::mesh::{Mesh, Part, Vertex};
 
 /// Junctions so close together that they share a patch.
 #[derive(Default)]
@@ -16,6 +17,7 @@ pub struct Cluster {
     pub hubs: Vec<Hub>,
 }
 
+#[derive(Clone)]
 pub struct Cut {
     pub road: usize,
     pub range_m: RangeInclusive<f64>,
@@ -28,7 +30,11 @@ pub struct Hub {
 
 pub struct Patch {
     pub top: Mesh,
-    pub kerb: Mesh,
+    /// The runs of its outline between its roads' ribbons, anticlockwise.
+    pub borders: Vec<Vec<DVec3>>,
+    pub cuts: Vec<Cut>,
+    /// The corridor whose surface it has.
+    pub widest: usize,
 }
 
 /// The radius of a corner between two roads, from their half widths.
@@ -47,14 +53,13 @@ pub struct PatchRoad<'a> {
 pub struct PatchRoads<'a> {
     pub roads: Vec<PatchRoad<'a>>,
     pub seams: Vec<Station>,
-    pub kerb_m: f64,
     /// Polygon operations work from here, for precision.
     pub origin: DVec2,
     /// Of the narrowest.
     pub width_m: f64,
 }
 
-pub fn fill_patch(corridors: &[Corridor], cluster: &Cluster, kerb_m: f64) -> Patch {
+pub fn fill_patch(corridors: &[Corridor], cluster: &Cluster) -> Patch {
     let stations_of = |cut: &Cut| {
         let stations = &corridors[cut.road].stations;
         &stations[stations.partition_point(|station| station.distance_m < *cut.range_m.start())
@@ -74,19 +79,14 @@ pub fn fill_patch(corridors: &[Corridor], cluster: &Cluster, kerb_m: f64) -> Pat
     };
     let roads: Vec<PatchRoad> = cluster.cuts.iter().map(road).filter(|road| road.stations.len() > 1).collect();
     let seams = roads.iter().flat_map(|road| road.seams.iter().copied()).collect();
-    let roads =
-        PatchRoads { roads, seams, kerb_m, origin: cluster.hubs[0].centre, width_m: 2.0 * fillet_m(half_widths_m()) };
-    let widest = cluster
-        .cuts
-        .iter()
-        .map(|cut| &corridors[cut.road])
-        .max_by(|a, b| a.half_width_m().total_cmp(&b.half_width_m()));
-    let mut patch = Patch {
-        top: Mesh::new(Material::Junction(widest.map_or(0, |corridor| corridor.class_index))),
-        kerb: Mesh::new(Material::Structure),
-    };
+    let roads = PatchRoads { roads, seams, origin: cluster.hubs[0].centre, width_m: 2.0 * fillet_m(half_widths_m()) };
+    let widths_m = |road: &usize| corridors[*road].width_m();
+    let widest =
+        cluster.cuts.iter().map(|cut| cut.road).max_by(|a, b| widths_m(a).total_cmp(&widths_m(b))).unwrap_or(0);
+    let top = Mesh::new(Part { kind: Kind::Junction, material: Material::Junction(corridors[widest].pavement) });
+    let mut patch = Patch { top, borders: Vec::new(), cuts: cluster.cuts.clone(), widest };
     let outlines: Vec<Vec<Vertex>> =
-        roads.outline(&cluster.hubs).iter().map(|contour| roads.stitch(contour, &mut patch.kerb)).collect();
+        roads.outline(&cluster.hubs).iter().map(|contour| roads.stitch(contour, &mut patch.borders)).collect();
     roads.triangulate(&outlines, &mut patch.top);
     patch
 }

@@ -1,0 +1,139 @@
+//! The pavement with the carved ground around it: all that decides what stands beside a road.
+
+use glam::{DVec2, DVec3, Vec3Swizzles};
+use rstar::RTree;
+use rstar::primitives::GeomWithData;
+
+use super::build::Surface;
+use super::carve::{CarvedGround, Carver};
+use crate::road::{SpanKind, Station};
+
+/// Half of the longest step between stations.
+const HALF_STEP_M: f64 = 2.0;
+/// What is nearer in height than this to a road is in its way.
+const SAME_LEVEL_M: f64 = 3.5;
+/// A road's own stations within this many widths are the same stretch of it.
+const OWN_WIDTHS: f64 = 3.0;
+
+/// The part of the map that is wanted.
+#[derive(Clone, Copy)]
+pub enum Scope<'a> {
+    Whole,
+    /// Boxes, in which everything is as it is in the whole.
+    Within(&'a [[DVec2; 2]]),
+}
+
+pub(super) struct Site<'a> {
+    pub surface: &'a Surface<'a>,
+    pub ground: CarvedGround<'a>,
+    scope: Scope<'a>,
+    stations: RTree<GeomWithData<[f64; 2], Post<'a>>>,
+    widest_m: f64,
+}
+
+#[derive(Clone, Copy)]
+struct Post<'a> {
+    road: usize,
+    station: &'a Station,
+}
+
+/// A point along one of the surface's roads.
+#[derive(Clone, Copy)]
+pub(super) struct Chainage {
+    pub road: usize,
+    pub distance_m: f64,
+}
+
+impl Scope<'_> {
+    /// What stands at a point can depend on the road and the ground this far away.
+    pub const MARGIN_M: f64 = 70.0;
+}
+
+impl<'a> Site<'a> {
+    pub fn new(surface: &'a Surface<'a>, carver: &'a Carver<'a>, scope: Scope<'a>) -> Self {
+        let posts = surface.corridors.iter().enumerate().flat_map(|(road, corridor)| {
+            corridor
+                .stations
+                .iter()
+                .map(move |station| GeomWithData::new(station.position.xy().into(), Post { road, station }))
+        });
+        let posts: Vec<_> = posts.collect();
+        let widest_m = posts.iter().map(|post| post.data.station.section.width_m).fold(0.0, f64::max);
+        Self { surface, ground: carver.on_demand(), scope, stations: RTree::bulk_load(posts), widest_m }
+    }
+
+    pub fn covers(&self, point: DVec3) -> bool {
+        let is_near = |[min, max]: &[DVec2; 2]| point.xy().clamp(*min, *max).distance(point.xy()) <= Scope::MARGIN_M;
+        match self.scope {
+            Scope::Whole => true,
+            Scope::Within(boxes) => boxes.iter().any(is_near),
+        }
+    }
+
+    pub fn cell_m(&self) -> f64 {
+        self.surface.ground.cell_m().max_element()
+    }
+
+    /// How far into the ground things go, since an engine may resample it.
+    pub fn footing_m(&self) -> f64 {
+        (0.25 * self.cell_m()).clamp(0.6, 10.0)
+    }
+
+    fn others_near(&self, point: DVec2, reach_m: f64, own: Option<Chainage>) -> impl Iterator<Item = Post<'a>> {
+        let is_other = move |post: &Post| {
+            own.is_none_or(|Chainage { road, distance_m }| {
+                let corridor = &self.surface.corridors[road];
+                road != post.road
+                    || corridor.apart_m(distance_m, post.station.distance_m) > OWN_WIDTHS * corridor.width_m()
+            })
+        };
+        let reach_m = reach_m + self.widest_m + HALF_STEP_M;
+        self.stations.locate_within_distance(point.into(), reach_m * reach_m).map(|own| own.data).filter(is_other)
+    }
+
+    /// Whether something that stands at a point would be on a pad or on another road, or within `clear_m` of one.
+    pub fn is_in_the_way(&self, point: DVec3, clear_m: f64, own: Chainage) -> bool {
+        let is_on = |post: Post| {
+            let corridor = &self.surface.corridors[post.road];
+            // A junction's rounded corners stand out from its roads.
+            let is_cut = corridor.segment_at(post.station.distance_m).is_cut;
+            let fillet_m = corridor.half_width_m().min(self.surface.corridors[own.road].half_width_m());
+            (post.station.position.z - point.z).abs() < SAME_LEVEL_M
+                && self.is_over(post, point.xy(), clear_m + if is_cut { fillet_m } else { 0.0 })
+        };
+        self.surface.pads.iter().any(|pad| pad.centre.distance(point) < pad.radius_m + clear_m)
+            || self.others_near(point.xy(), clear_m + self.widest_m, Some(own)).any(is_on)
+    }
+
+    /// Whether a road that is not in a tunnel passes within `clear_m` of a column under a point.
+    pub fn has_road_under(&self, point: DVec3, clear_m: f64) -> bool {
+        self.others_near(point.xy(), clear_m, None).any(|post| {
+            post.station.position.z < point.z - 1.0
+                && post.station.span != Some(SpanKind::Tunnel)
+                && self.is_over(post, point.xy(), clear_m)
+        })
+    }
+
+    fn is_over(&self, Post { road, station }: Post, point: DVec2, clear_m: f64) -> bool {
+        let (offset, corridor) = (point - station.position.xy(), &self.surface.corridors[road]);
+        let along_m = station.distance_m + offset.dot(station.forward);
+        let slack_m = if corridor.road.alignment.spline.is_closed() { HALF_STEP_M } else { clear_m.min(0.5) };
+        offset.dot(station.forward).abs() <= 1.2 * HALF_STEP_M
+            && (-slack_m..=corridor.length_m() + slack_m).contains(&along_m)
+            && offset.dot(station.left()).abs() < station.half_width_m() + clear_m
+    }
+
+    /// How far it is from a point, in a direction, to the verge of another road that is not far above it.
+    pub fn room_m(&self, from: DVec3, outward: DVec2, most_m: f64, own: Option<Chainage>) -> f64 {
+        let reached_m = |Post { road, station }: Post| {
+            let (offset, verge_m) = (station.position.xy() - from.xy(), self.surface.corridors[road].verge_m());
+            let radius_m = libm::hypot(station.half_width_m() + verge_m, HALF_STEP_M / 2.0);
+            let depth_m = (radius_m * radius_m - offset.perp_dot(outward).powi(2)).sqrt();
+            let is_exposed = station.span != Some(SpanKind::Tunnel)
+                && (station.span.is_none() || station.position.z < from.z + SAME_LEVEL_M);
+            (is_exposed && depth_m > 0.0 && offset.dot(outward) > 0.0).then(|| (offset.dot(outward) - depth_m).max(0.0))
+        };
+        let middle = from.xy() + outward * most_m / 2.0;
+        self.others_near(middle, most_m / 2.0, own).filter_map(reached_m).fold(most_m, f64::min)
+    }
+}
