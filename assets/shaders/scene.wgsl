@@ -87,8 +87,18 @@ fn sky_colour(direction: vec3f) -> vec3f {
     return mix(HORIZON, ZENITH, sqrt(saturate(direction.z))) + vec3f(0.35, 0.3, 0.2) * glow;
 }
 
+// As a share of the map's longer side.
+fn beyond_map(at: vec2f) -> f32 {
+    let half = frame.map.xy / 2.0;
+    return length(max(abs(at - half) - half, vec2f(0.0))) / max(frame.map.x, frame.map.y);
+}
+
+// The world ends in mist.
 fn hazed(colour: vec3f, from_eye: vec3f) -> vec3f {
-    return sqrt(mix(HORIZON, colour, exp(-length(from_eye) * frame.eye.w)));
+    let at = from_eye.xy + frame.eye.xy;
+    let billows = 1.0 + 0.7 * noise(at * 9.0 / max(frame.map.x, frame.map.y));
+    let clear = 1.0 - smoothstep(-0.02, 0.15, beyond_map(at) * billows) * saturate(200.0 * beyond_map(at));
+    return sqrt(mix(HORIZON, colour, clear * exp(-length(from_eye) * frame.eye.w)));
 }
 
 fn lit(albedo: vec3f, sun_share: f32, normal: vec3f) -> vec3f {
@@ -123,7 +133,7 @@ fn ground(in: Fragment) -> @location(0) vec4f {
     let texel = textureSample(ground_texture, smooth_sampler, in.uv);
     let earth = textureSample(colours, tiling_sampler, at.xy / 4.0, EARTH).rgb;
     let pixel_m = length(fwidth(at.xy));
-    if in.paint.w > 0.3 {
+    if in.paint.w > 0.99 {
         discard;
     }
     let normal = normalize(in.normal);
@@ -134,12 +144,10 @@ fn ground(in: Fragment) -> @location(0) vec4f {
     let bare = smoothstep(0.15, 0.85, max(in.paint.y, in.paint.z) + 2.5 * clumps + grain);
     let albedo = mix(natural, earth * (1.0 + clumps), bare * saturate(8.0 * in.paint.x));
     let facing = mix(texel.a, saturate(dot(normal, frame.sun.xyz)), in.paint.x);
-    // Beyond the map the ground loses its detail, and then goes under the sea or into mist.
-    let beyond = length(max(abs(at.xy - frame.map.xy / 2.0) - frame.map.xy / 2.0, vec2f(0.0))) / max(frame.map.x, frame.map.y);
-    let plain = lit(vec3f(0.52, 0.57, 0.45) * (1.0 + clumps), 0.58, vec3f(0.0, 0.0, 1.0));
-    let colour = mix(lit(albedo, facing * sunlit(in.from_eye, normal), normal), plain, smoothstep(0.0, 0.025, beyond));
-    let mist = (1.0 - frame.map.w) * smoothstep(0.0, 0.2, beyond);
-    return vec4f(hazed(mix(submerged(colour, at), HORIZON, mist), in.from_eye), 1.0);
+    // Beyond the map there is only its edge's colour, drawn out, so that soon gives way to a plain one.
+    let plain = lit(vec3f(0.50, 0.60, 0.44), 0.55, vec3f(0.0, 0.0, 1.0));
+    let colour = mix(lit(albedo, facing * sunlit(in.from_eye, normal), normal), plain, smoothstep(0.0, 0.09, beyond_map(at.xy)));
+    return vec4f(hazed(submerged(colour, at), in.from_eye), 1.0);
 }
 
 // Its paint is a colour, and then 0 if that is all, 255 if it glows, or else one more than the layer of its texture.
@@ -170,8 +178,7 @@ fn solid(in: Fragment) -> @location(0) vec4f {
 @fragment
 fn water(in: Fragment) -> @location(0) vec4f {
     let ray = normalize(in.from_eye);
-    // The surface is so wide that its own positions are too coarse.
-    let from_eye = ray * (frame.map.z - frame.eye.z) / ray.z;
+    let from_eye = in.from_eye;
     let at = from_eye.xy + frame.eye.xy;
     let pixel_m = length(fwidth(at));
     var slope = vec2f(0.0);
@@ -185,10 +192,7 @@ fn water(in: Fragment) -> @location(0) vec4f {
     let glint = pow(saturate(dot(mirrored, frame.sun.xyz)), 300.0) * sun_share;
     let share = saturate(0.08 + 0.8 * pow(1.0 - saturate(abs(dot(ray, normal))), 4.0) + 0.5 * slope.x + glint);
     let sky = sky_colour(vec3f(mirrored.xy, abs(mirrored.z))) * (0.7 + 0.3 * sun_share) + SUNLIGHT * glint;
-    // Beyond the map there is no bed to see.
-    let beyond = length(max(abs(at - frame.map.xy / 2.0) - frame.map.xy / 2.0, vec2f(0.0))) / max(frame.map.x, frame.map.y);
-    let deep = smoothstep(0.1, 0.25, beyond) * (1.0 - share);
-    return vec4f((hazed(sky, from_eye) * share + hazed(DEEPS, from_eye) * deep) / max(share + deep, 1e-4), share + deep);
+    return vec4f(hazed(sky, from_eye), share);
 }
 
 // One triangle that covers the view, infinitely far away.

@@ -14,10 +14,11 @@ macro_rules! pages {
     ($($name:literal),*) => { [$(Page { name: $name, markdown: include_str!(concat!("../../docs/", $name, ".md")) }),*] };
 }
 
-const PAGES: [Page; 19] = pages![
+const PAGES: [Page; 20] = pages![
     "first-road",
     "editor",
     "drawing",
+    "finishing",
     "importing",
     "roads",
     "networks",

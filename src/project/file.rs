@@ -124,11 +124,14 @@ fn parse(text: &str, ids: &IdLedger) -> Result<Opened, ProjectProblem> {
     }
     document.assign_ids(ids);
     document.has_typos = unknown_fields.iter().any(|unknown| unknown.meant.is_some());
-    let unknown = unknown_fields.iter().map(|Unrecognised { field, meant }| match meant {
-        Some(meant) => {
+    let unknown = unknown_fields.iter().map(|Unrecognised { field, meant, misfit }| match (meant, misfit) {
+        (Some(meant), _) => {
             field.remark(format_args!("an unknown field, which is kept but not used; did you mean {meant:?}?"))
         }
-        None => field.remark("an unknown field, which is kept but not used"),
+        (_, Some(misfit)) => {
+            field.remark(format_args!("{misfit}; it is not used, and is saved with the prefix \"my_\""))
+        }
+        _ => field.remark("an unknown field, which is kept but not used"),
     });
     let mut remarks = unknown.chain(review::warnings(&document));
     let mut warnings: Vec<String> = remarks.by_ref().take(MAX_WARNINGS).map(|remark| tree.locate(remark)).collect();

@@ -4,11 +4,14 @@ use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
 use jsonc_parser::ast;
+use serde::Deserialize;
 use serde_json::{Map, Number, Value, json};
 
+use super::FinishValues;
 use super::field::{Field, Remark, Step};
 use super::syntax::SyntaxTree;
 use super::unknown::{self, UnknownField};
+use crate::road::Plan;
 
 static PROJECT: LazyLock<Expected> = LazyLock::new(|| {
     let (schema, mut project) = (super::document::schema().to_value(), Expected::default());
@@ -26,6 +29,8 @@ pub(super) struct Unrecognised {
     pub field: Field,
     /// The known field that it is a slip of the keys from.
     pub meant: Option<String>,
+    /// Why it can't mean what its name has come to mean since version 1. It is kept under another.
+    pub misfit: Option<String>,
 }
 
 /// Everything that the schema allows at one place in the file.
@@ -60,13 +65,16 @@ impl Expected {
 }
 
 pub(super) fn normalise(tree: &SyntaxTree) -> Result<Normalised, Remark> {
-    let mut walk = Normaliser { text: tree.text, at: Field::default(), unknown_fields: Vec::new() };
+    let is_first_version =
+        tree.root.as_object().and_then(|top| top.get_number("version")).is_some_and(|own| own.value == "1");
+    let mut walk = Normaliser { text: tree.text, is_first_version, at: Field::default(), unknown_fields: Vec::new() };
     let json = walk.value(&tree.root, &PROJECT)?;
     Ok(Normalised { json, unknown_fields: walk.unknown_fields })
 }
 
 struct Normaliser<'a> {
     text: &'a str,
+    is_first_version: bool,
     at: Field,
     unknown_fields: Vec<Unrecognised>,
 }
@@ -112,12 +120,15 @@ impl Normaliser<'_> {
                 let is_absent =
                     |known: &&String| typed.properties.iter().all(|own| !own.name.as_str().eq_ignore_ascii_case(known));
                 let meant = expected.fields.keys().filter(|known| is_slip_from(name, known)).find(is_absent).cloned();
-                self.unknown_fields.push(Unrecognised { field: self.at.key(name), meant });
+                self.unknown_fields.push(Unrecognised { field: self.at.key(name), meant, misfit: None });
                 unknown.push(UnknownField::of(property, self.text));
                 continue;
             };
             let value = self.descend(Step::Key(key.into()), &property.value, expected)?;
-            if known.insert(key.into(), value).is_some() {
+            if let Some(misfit) = self.is_first_version.then(|| self.misfit(key, &value)).flatten() {
+                self.unknown_fields.push(Unrecognised { field: self.at.key(name), meant: None, misfit: Some(misfit) });
+                unknown.push(UnknownField::of(property, self.text).renamed());
+            } else if known.insert(key.into(), value).is_some() {
                 return Err(self.at.key(key).remark("it is given twice; take one out"));
             }
         }
@@ -125,6 +136,17 @@ impl Normaliser<'_> {
             known.insert(unknown::KEY.into(), json!(unknown));
         }
         Ok(known)
+    }
+
+    /// In version 1 these names were free for the designer's own use, on a road or a class.
+    fn misfit(&self, key: &str, value: &Value) -> Option<String> {
+        let error = match key {
+            _ if self.at.0.len() != 2 => None,
+            "plan" => Plan::deserialize(value).err(),
+            "marks" if !value.is_array() => Vec::<Value>::deserialize(value).err(),
+            _ => FinishValues::deserialize(json!({key: value})).err(),
+        };
+        error.map(|error| error.to_string())
     }
 }
 

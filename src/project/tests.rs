@@ -350,3 +350,22 @@ fn a_slip_of_the_keys_is_told_from_a_field_of_the_users_own() {
         );
     }
 }
+
+#[test]
+fn a_surface_that_is_none_is_the_designers_own_field_in_version_1_and_a_mistake_since() {
+    let folder = TempDir::new().unwrap();
+    let text = r#"{"version": 1, "terrain": {"heightmap": "a.png"},
+        "roads": [{"from": [1, 2], "to": [3, 4], "surface": "mud", "lanes": [2, 1]}]}"#;
+    let opened = open_bytes(&folder, text).unwrap();
+    assert!(opened.warnings[0].contains("`asphalt`") && opened.document.roads[0].finish.lanes.is_some());
+    let saved = saved_text(&folder, &opened.document, "copy.switchback");
+    assert!(saved.contains(r#""my_surface": "mud""#) && open_bytes(&folder, &saved).is_ok());
+    let newer = text.replace("\"version\": 1", "\"version\": 2");
+    for (text, cause) in [
+        (&newer, "roads[0].surface at line 2"),
+        (&newer.replace("mud", "Dirt").replace("[2, 1]", "[0, 0]"), "make no road"),
+    ] {
+        let error = open_bytes(&folder, text).err().unwrap().to_string();
+        assert!(error.contains(cause), "{error}");
+    }
+}

@@ -43,6 +43,10 @@ impl UnknownField {
         };
         Self { name: property.name.as_str().into(), json }
     }
+
+    pub fn renamed(self) -> Self {
+        Self { name: format!("my_{}", self.name), ..self }
+    }
 }
 
 /// Without comments and trailing commas.

@@ -124,8 +124,8 @@ impl Mesh {
         self.add_prism(corners, corners.map(|corner| corner + DVec3::Z * height_m));
     }
 
-    /// Cells with a void corner are left out. UVs run from 0 to 1, from the north-west.
-    pub fn of_ground(heights: &Heightmap) -> Self {
+    /// A cell is left out if it has a void corner, or a hole at every one. UVs run from 0 to 1, from the north-west.
+    pub fn of_ground(heights: &Heightmap, holes: &[u8]) -> Self {
         let mut mesh = Self::new(Part { kind: Kind::Ground, material: Plain::Ground.into() });
         let (cols, cell_m) = (heights.cols(), heights.cell_m());
         for (index, &height_m) in heights.samples().iter().enumerate() {
@@ -141,7 +141,8 @@ impl Mesh {
                 let [sw, se, nw, ne] = [index - cols - 1, index - cols, index - 1, index].map(|corner| corner as u32);
                 let is_known =
                     [sw, se, nw, ne].iter().all(|&corner| mesh.vertices[corner as usize].position.is_finite());
-                mesh.triangles.extend([[sw, se, ne], [sw, ne, nw]].into_iter().filter(|_| is_known));
+                let is_hole = [sw, se, nw, ne].iter().all(|&corner| holes[corner as usize] > 0);
+                mesh.triangles.extend([[sw, se, ne], [sw, ne, nw]].into_iter().filter(|_| is_known && !is_hole));
             }
         }
         mesh

@@ -14,9 +14,8 @@ from mathutils.geometry import interpolate_bezier, intersect_point_line
 def pavement() -> BVHTree:
     points: list[Vector] = []
     faces: list[list[int]] = []
-    for chunk in (own for own in bpy.data.objects if own.type == "MESH"):
-        paved = [face for face in chunk.data.polygons if chunk.data.materials[face.material_index].name != "structure"]
-        faces += [[len(points) + index for index in face.vertices] for face in paved]
+    for chunk in (own for own in bpy.data.objects if own.get("kind") in ("road", "junction")):
+        faces += [[len(points) + index for index in face.vertices] for face in chunk.data.polygons]
         points += [chunk.matrix_world @ vertex.co for vertex in chunk.data.vertices]
     return BVHTree.FromPolygons(points, faces)
 

@@ -21,6 +21,9 @@ func _initialize() -> void:
 	var file: Dictionary = JSON.parse_string(FileAccess.get_file_as_string("res://roads.json"))
 	for road: Dictionary in file["roads"]:
 		measure(scene.get_node("Road_%d" % road["id"]), road, from_map(file["junctions"][0]["position"]))
+	var meshes := scene.find_children("*", "MeshInstance3D", true, false)
+	result["own_materials"] = meshes.filter(func(own): return own.material_override != null).size()
+	result["textured"] = meshes.filter(func(own): return own.mesh.surface_get_material(0).uv1_scale.x == 0.25).size()
 	result["title"] = scene.get_node("Road_1").get_meta("title")
 	print("RESULT ", JSON.stringify(result))
 	quit()

@@ -54,6 +54,8 @@ def make_project(folder: Path) -> Path:
     corners = (west, south + ROWS * CELL_M, west + COLS * CELL_M, south)
     run("gdal_translate", "-a_srs", "EPSG:32632", "-a_ullr", *corners, folder / "ground.bin", folder / "ground.tif")
     climb = {"id": 1, "name": NAME, "from": [150, 30], "to": [260, 450], "class": "mountain", "structures": "none"}
+    # A crown would lower the edges that the curves are measured against.
+    climb |= {"crown": 0, "material": "res://tarmac.tres"}
     spur = {"id": 2, "from": [40, 200], "to": {"road": 1, "at": [250, 130]}, "class": "track", "structures": "none"}
     corners = [{"at": at, "radius": 22} for at in ([575, 330], [575, 385], [420, 385], [420, 330])]
     lap = {"id": 3, "from": corners[0], "via": corners[1:], "to": corners[0], "class": "mountain", "plan": "drawn"}
@@ -96,7 +98,7 @@ def check_validator(folder: Path, node_modules: Path) -> None:
         report = json.loads(run("node", HERE / "validate.js", node_modules.resolve() / "gltf-validator", file))
         require(report["issues"]["numErrors"] + report["issues"]["numWarnings"] == 0, f"{file}: {report['issues']}")
         require(report["info"]["totalTriangleCount"] > 1000, f"{file} is nearly empty")
-    require(len(files) == 5, "a .glb is missing")
+    require(len(files) == 7, "a .glb is missing")
     print(f"ok  Khronos validator: {len(files)} files")
 
 
@@ -111,10 +113,12 @@ def check_godot(folder: Path, godot: str) -> None:
     shutil.copytree(folder / "out/godot", game / "levels/roads")
     shutil.copy(folder / "out/roads.json", game)
     shutil.copy(HERE / "godot.gd", game)
+    (game / "tarmac.tres").write_text('[gd_resource type="StandardMaterial3D" format=3]\n[resource]\n')
     (game / "project.godot").write_text("config_version=5\n")
     run(godot, "--headless", "--path", game, "--import")
     seen = result_in(run(godot, "--headless", "--path", game, "--quit-after", 600, "--script", "godot.gd"))
     require(seen["title"] == NAME, "Godot read another name")
+    require(seen["own_materials"] > 0 and seen["textured"] > 0, f"materials are missing: {seen}")
     require(seen["missed_rays"] == 0 and seen["rays"] > 1000, f"{seen['missed_rays']} of {seen['rays']} rays missed")
     require(seen["steepest_tilt"] > 10, "the road never climbed a hairpin, so its tilt proves nothing")
     within("Godot, curves", seen["curve_error"], 0.03, "m")

@@ -61,7 +61,9 @@ impl ProfileProblem<'_> {
                 .collect();
             let cheapest = |level: usize| {
                 let (mut best, mut from) = (costs[level], level);
-                for (before, so_far) in costs.iter().enumerate().take(level + reach + 1).skip(level.saturating_sub(reach)) {
+                for (before, so_far) in
+                    costs.iter().enumerate().take(level + reach + 1).skip(level.saturating_sub(reach))
+                {
                     let cost = so_far + per_level * before.abs_diff(level) as f64;
                     (best, from) = if cost < best { (cost, before) } else { (best, from) };
                 }

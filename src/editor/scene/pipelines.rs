@@ -79,7 +79,8 @@ impl Pipelines {
             address_mode_u: wgpu::AddressMode::Repeat,
             address_mode_v: wgpu::AddressMode::Repeat,
             mipmap_filter: wgpu::MipmapFilterMode::Linear,
-            anisotropy_clamp: 8,
+            // A software driver takes minutes over one picture with it.
+            anisotropy_clamp: if adapter.get_info().device_type == wgpu::DeviceType::Cpu { 1 } else { 8 },
             ..smooth.clone()
         });
         let nearer_sun =

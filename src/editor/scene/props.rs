@@ -15,8 +15,8 @@ const EDGING_POINTS: f64 = 1.4;
 const EDGING_PIECE_POINTS: f64 = 4.0;
 const FAR_LINE_POINTS: f64 = 2.2;
 const MAX_LINE_VERTICES: usize = 120_000;
-/// The water is this many maps across, which takes it into the haze.
-const SEA_MAPS: f64 = 200.0;
+/// The water reaches this share of the map beyond it, which takes it into the mist.
+const SEA_MARGIN: f64 = 0.25;
 const MIN_VEHICLE_POINTS: f64 = 9.0;
 
 fn add_quad(vertices: &mut Vec<GpuVertex>, corners: [DVec3; 4], normal: DVec3, colour: Color32) {
@@ -33,8 +33,9 @@ fn add_quad(vertices: &mut Vec<GpuVertex>, corners: [DVec3; 4], normal: DVec3, c
 pub fn add_water(vertices: &mut Vec<GpuVertex>, terrain: &Terrain) {
     if let Some(level_m) = terrain.water_level_m() {
         let extent_m = terrain.heights().extent_m();
-        let corners = [DVec2::ZERO, DVec2::X, DVec2::ONE, DVec2::Y]
-            .map(|corner| (extent_m / 2.0 + (corner - 0.5) * SEA_MAPS * extent_m.max_element()).extend(level_m));
+        let corners = [DVec2::ZERO, DVec2::X, DVec2::ONE, DVec2::Y].map(|corner| {
+            (corner * extent_m + (2.0 * corner - 1.0) * SEA_MARGIN * extent_m.max_element()).extend(level_m)
+        });
         add_quad(vertices, corners, DVec3::Z, Color32::BLACK);
     }
 }

@@ -21,7 +21,7 @@ use crate::terrain::{Heightmap, Region, Shot};
 
 const TEXELS_PER_CELL: f64 = 4.0;
 /// On a coarser grid the hole for a tunnel would be larger than its portal.
-const COARSEST_HOLED_CELL_M: f64 = 4.5;
+const COARSEST_HOLED_CELL_M: f64 = 10.5;
 /// West, east, south and north.
 pub const SIDES: [IVec2; 4] = [IVec2::NEG_X, IVec2::X, IVec2::NEG_Y, IVec2::Y];
 /// Beyond the map, the ground goes on in rings: how far out each is and how far down to the plain, as shares.
@@ -123,8 +123,8 @@ impl TileData {
             let corner = outward.max(IVec2::ZERO) * (size - 1);
             let is_map_edge = (first + corner).dot(outward) == 0
                 || (max - extent_m).dot(outward.as_dvec2()) == 0.0 && outward.max_element() > 0;
-            let plain_m = f64::from(look.shader.rough_range_m()[0])
-                .min(look.terrain.ground.water_level_m().map_or(f64::MAX, |level_m| level_m - 30.0));
+            let shore_m = look.terrain.ground.water_level_m().map_or(f64::MIN, |level_m| level_m + 5.0);
+            let plain_m = shore_m.max(look.shader.rough_range_m()[0].into());
             let rings = if is_map_edge { SURROUND.len() as u32 } else { 2 };
             for step in 0..size.dot(along) {
                 let top = self.vertices[index(corner + along * step) as usize];
@@ -186,7 +186,7 @@ impl TileData {
 fn surround_vertex(edge: GpuVertex, [out, down]: [f64; 2], extent_m: DVec2, plain_m: f64) -> GpuVertex {
     let position = Vec3::from(edge.position).as_dvec3();
     let outward = (position.xy() / extent_m - 0.5) * 2.0 * extent_m.max_element();
-    let position = (position.xy() + outward * out).extend(position.z + (plain_m - position.z) * down);
+    let position = (position.xy() + outward * out).extend(position.z + (plain_m - position.z).min(0.0) * down);
     GpuVertex { position: position.as_vec3().into(), paint: if out > 0.0 { [0; 4] } else { edge.paint }, ..edge }
 }
 

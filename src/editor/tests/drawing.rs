@@ -114,3 +114,21 @@ fn a_road_is_split_at_the_pointer_joined_and_reversed() {
     assert!(designer.shapes().len() == 1 && (designer.road().alignment.spline.length() - length_m).abs() < 0.01);
     assert_near(&designer.point_on_road(0.0), EAST);
 }
+
+#[test]
+fn a_stretch_gets_a_barrier_and_a_road_another_look_and_neither_moves_it() {
+    let mut designer = Designer::on_a_hill();
+    designer.lay_road();
+    let before = designer.road();
+    designer.stroke(&[0.4, 0.5, 0.6].map(|x| designer.in_profile(x, 0.93)));
+    designer.click("Roadside");
+    designer.click("Barrier left");
+    designer.press(Modifiers::NONE, Key::Escape);
+    let mut road = designer.document().roads[0].clone();
+    road.finish.surface = Some(crate::project::Paving::Cobbles);
+    designer.workspace_mut().design.put_road(road);
+    designer.settle();
+    let finish = &designer.workspace().design.session.solution.roads[0].finish;
+    assert_eq!(finish.stretches[0].roadside.barrier, Some(crate::road::Placing::Left));
+    assert!(finish.paving == crate::project::Paving::Cobbles && designer.road().alignment == before.alignment);
+}

@@ -83,11 +83,7 @@ fn with_no_gpu_the_3d_view_says_so_and_the_map_still_works() {
 #[test]
 #[ignore = "needs a GPU or a software driver"]
 fn the_3d_view_shows_a_new_road_where_it_lies() {
-    let hill = Designer::on_a_hill();
-    let read = hill.document().terrain.read.clone();
-    let request = OpenRequest::File { path: hill.path("hill.r32"), read };
-    let mut designer =
-        Designer::in_window(Harness::builder().with_size(vec2(1280.0, 720.0)).wgpu(), request, hill.folder);
+    let mut designer = on_a_hill_with_a_gpu();
     designer.lay_road();
     let middle = designer.point_on_road(0.5);
     designer.press(Modifiers::NONE, Key::Num3);
@@ -103,4 +99,30 @@ fn the_3d_view_shows_a_new_road_where_it_lies() {
     assert!(greenness(&mut designer).abs() < 10, "asphalt is grey");
     designer.press(Modifiers::COMMAND, Key::Z);
     assert!(greenness(&mut designer) > 25);
+}
+
+#[test]
+#[ignore = "needs a GPU or a software driver"]
+fn a_waypoint_is_dragged_over_the_ground_in_the_3d_view_as_one_undo_step() {
+    let mut designer = on_a_hill_with_a_gpu();
+    designer.lay_road();
+    designer.press(Modifiers::NONE, Key::Num3);
+    designer.harness.run_steps(40);
+    let on_screen = |designer: &Designer, point: DVec2| {
+        let Workspace { orbit, camera, design, .. } = designer.workspace();
+        let (terrain, view) = (design.session.terrain(), orbit.view(camera, design.session.terrain(), camera.screen()));
+        view.screen_from_map(point.extend(terrain.heights().height_at(point))).unwrap()
+    };
+    let start = |designer: &Designer| designer.road().alignment.ends()[0].truncate();
+    let (from, to) = (start(&designer), DVec2::new(120.0, 150.0));
+    designer.stroke(&[from, from.midpoint(to), to].map(|point| on_screen(&designer, point)));
+    assert!(start(&designer).distance(to) < 2.0, "{}", start(&designer));
+    designer.press(Modifiers::COMMAND, Key::Z);
+    assert_eq!(start(&designer), from);
+}
+
+fn on_a_hill_with_a_gpu() -> Designer {
+    let hill = Designer::on_a_hill();
+    let request = OpenRequest::File { path: hill.path("hill.r32"), read: hill.document().terrain.read.clone() };
+    Designer::in_window(Harness::builder().with_size(vec2(1280.0, 720.0)).wgpu(), request, hill.folder)
 }

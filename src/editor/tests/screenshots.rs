@@ -1,9 +1,11 @@
 //! Makes the pictures in `screenshots/`.
 
 use eframe::egui::Theme;
+use serde_json::json;
 
 use super::*;
-use crate::editor::settings::{Overlay, SideTab};
+use crate::editor::selection::Selection;
+use crate::editor::settings::{Overlay, SideTab, Viewpoint};
 
 fn window(size: [f32; 2], theme: Theme, request: OpenRequest, folder: TempDir) -> Designer {
     let builder = Harness::builder().with_size(size).with_theme(theme).with_render_cursor(false).wgpu();
@@ -39,10 +41,19 @@ fn screenshots() {
     dark.look_at([1950.0, 1000.0], 3.0);
     dark.shoot("editor");
     dark.press(Modifiers::NONE, Key::Num3);
+    let bridge = dark.road().alignment.spans[0];
+    let abutment = dark.road().alignment.spline.point_at(bridge.from_m + 35.0).truncate();
     dark.workspace_mut().settings.dock = None;
-    dark.workspace_mut().orbit.turn(vec2(330.0, -35.0));
-    dark.look_at([1900.0, 1000.0], 0.55);
+    dark.workspace_mut().orbit.turn(vec2(215.0, -62.0));
+    dark.workspace_mut().design.selection = Selection::Nothing;
+    dark.look_at(abutment.into(), 0.075);
     dark.shoot("3d");
+    dark.choose("Harbour – Quarry");
+    dark.click("Price");
+    dark.click("Selected road");
+    dark.click("Look of this road");
+    dark.look_at(dark.point_on_road(0.72), 0.14);
+    dark.shoot("section");
 
     dark.press(Modifiers::NONE, Key::D);
     dark.press(Modifiers::NONE, Key::Space);
@@ -52,6 +63,21 @@ fn screenshots() {
     dark.click("Traffic");
     dark.look_at([1950.0, 1000.0], 3.0);
     dark.shoot("drive");
+    dark.press(Modifiers::NONE, Key::Num3);
+    let settings = &mut dark.workspace_mut().settings;
+    (settings.viewpoint, settings.dock) = (Viewpoint::Driver, None);
+    dark.workspace_mut().test_drive.trip.iter_mut().for_each(|trip| trip.time_s = 0.47 * trip.drive.duration());
+    dark.shoot("driver");
+
+    let mut drawing = window([1280.0, 720.0], Theme::Dark, OpenRequest::Demo, TempDir::new().unwrap());
+    let corners = [[1340, 1000], [1900, 380], [1900, 900], [1340, 420]].map(|at| json!({"at": at, "radius": 60}));
+    let marks = json!([{"at": [1620, 690], "height": 150}, {"at": [1560, 756], "to": [1680, 624], "span": "bridge"}]);
+    let eight = json!({"id": 90, "name": "Circuit", "from": corners[0], "via": corners[1..], "to": corners[0],
+        "class": "mountain", "plan": "drawn", "marks": marks});
+    drawing.workspace_mut().design.put_road(serde_json::from_value(eight).unwrap());
+    drawing.settle();
+    drawing.look_at([1620.0, 690.0], 1.7);
+    drawing.shoot("drawing");
 
     let mut light = window([1280.0, 720.0], Theme::Light, OpenRequest::Demo, TempDir::new().unwrap());
     light.press(Modifiers::NONE, Key::X);

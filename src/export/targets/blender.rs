@@ -16,7 +16,7 @@ pub(super) fn write(scene: &SharedAssets, folder: &Folder) -> Written {
     folder.write("roads.glb", |out| write_glb(finished, "Roads", origin, Collision::Apart, out))?;
     let size = [scene.ground().cols(), scene.ground().rows()].map(|samples| samples.min(MAX_GROUND_CELLS + 1));
     let carved = carve_to_size(scene, folder, size)?;
-    let ground = Finished::of_ground(Mesh::of_ground(&carved.heights));
+    let ground = Finished::of_ground(Mesh::of_ground(&carved.heights, &carved.holes));
     folder.write("ground.glb", |out| write_glb(&ground, "Ground", origin, Collision::Apart, out))?;
     folder.write_text(
         NOTE,

@@ -62,7 +62,7 @@ pub(super) fn write(scene: &SharedAssets, folder: &Folder) -> Written {
     let cells = (ground.extent_m() / spacing_m - 1e-6).ceil().as_usizevec2();
     let region = (cells.max_element() / REGIONS_EACH_WAY + 1).next_power_of_two().max(DEFAULT_REGION);
     let size = [cells.x + 1, cells.y.next_multiple_of(region) + 1];
-    let Carved { heights, levels } = carve(scene, folder, size, DVec2::splat(spacing_m))?;
+    let Carved { heights, levels, .. } = carve(scene, folder, size, DVec2::splat(spacing_m))?;
     folder.write("terrain3d/height.exr", |out| write_exr(&heights, levels.lowest_m as f32, out))?;
     // Godot would otherwise import the heights as a lossy texture.
     folder.write_text("terrain3d/.gdignore", "")?;

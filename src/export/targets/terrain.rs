@@ -23,6 +23,7 @@ The masks are 8-bit, the same size as the heights, with north at the top.
 pub(super) struct Carved {
     pub heights: Heightmap,
     pub levels: Levels,
+    pub holes: Vec<u8>,
 }
 
 /// As [`carve`], on a grid with the map's own extent.
@@ -62,12 +63,16 @@ pub(super) fn carve(
         folder.warn(format!("cells of {cell} are much wider than a road of {narrowest}, so its bed is too, and the ground moves by up to {most}. Finer cells give a closer fit"));
     }
     let ([lowest_m, highest_m], before_m) = (heights.range_m(), ground.range_m());
-    Ok(Carved { levels: Levels::around([lowest_m.min(before_m[0]), highest_m.max(before_m[1])]), heights })
+    Ok(Carved {
+        levels: Levels::around([lowest_m.min(before_m[0]), highest_m.max(before_m[1])]),
+        heights,
+        holes: carving.layer(PaintLayer::Holes),
+    })
 }
 
 pub(super) fn write(scene: &SharedAssets, folder: &Folder, format: TerrainFormat) -> Written {
     let (own, origin) = (scene.ground(), scene.export.origin);
-    let Carved { heights, levels } = carve(scene, folder, [own.cols(), own.rows()], own.cell_m())?;
+    let Carved { heights, levels, .. } = carve(scene, folder, [own.cols(), own.rows()], own.cell_m())?;
     let (name, georeference) =
         (format!("height.{}", keyword(&format)), scene.export.solution.terrain.georeference.as_ref());
     let file = HeightsFile { heights: &heights, format, levels, georeference, origin: origin.truncate() };

@@ -188,3 +188,25 @@ fn a_read_only_file_is_not_replaced() {
     );
     assert_eq!(files_in(out.path()), [(path, b"checked in".to_vec())]);
 }
+
+#[test]
+fn the_designers_texture_and_material_reach_the_gltf_and_a_missing_one_is_named() {
+    let out = tempfile::TempDir::new().unwrap();
+    let (picture, name) = (out.path().join("tar.png"), "M_\"Tar\" 道");
+    let textures = json!({"colour": picture, "size": 5});
+    let road =
+        json!([{"from": [60, 40], "to": [340, 60], "class": "mountain", "textures": textures, "material": name}]);
+    let solution = solved(Path::new("ground.r32"), road);
+    assert!(export(&solution, out.path(), &[Target::Gltf]).unwrap_err().to_string().contains("tar.png"));
+
+    let pixels = image::RgbImage::from_fn(8, 8, |x, y| [x as u8, y as u8, 9].into());
+    pixels.save(&picture).unwrap();
+    export(&solution, out.path(), &[Target::Gltf]).unwrap();
+    let file = ::gltf::Gltf::open(out.path().join("gltf/roads.glb")).unwrap();
+    let material = file.materials().find(|own| own.name() == Some(name)).unwrap();
+    let texture = material.pbr_metallic_roughness().base_color_texture().unwrap();
+    assert_eq!(texture.extension_value("KHR_texture_transform").unwrap()["scale"], json!([0.2, 0.2]));
+    let ::gltf::image::Source::View { view, .. } = texture.texture().source().source() else { panic!() };
+    let bytes = &file.blob.as_ref().unwrap()[view.offset()..][..view.length()];
+    assert_eq!(image::load_from_memory(bytes).unwrap().into_rgb8(), pixels);
+}

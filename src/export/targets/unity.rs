@@ -149,7 +149,7 @@ fn picture_path(name: &str, role: &str, picture: &Picture) -> String {
 pub(super) fn write(scene: &SharedAssets, folder: &Folder) -> Written {
     let (ground, origin, paths) = (scene.ground(), scene.export.origin, scene.paths::<FromLevel>());
     let side = resolution(ground.cols(), ground.rows());
-    let Carved { heights, levels } = carve_to_size(scene, folder, [side; 2])?;
+    let Carved { heights, levels, .. } = carve_to_size(scene, folder, [side; 2])?;
     folder.write("height.raw", |out| write_r16(&heights, levels, RowOrder::SouthFirst, out))?;
     let junction = |junction: &Junction| UnityJunction {
         roads: junction.linear_refs.iter().map(|spot| spot.road).collect(),

@@ -73,7 +73,7 @@ pub(super) fn write(scene: &SharedAssets, folder: &Folder) -> Written {
     let (ground, origin) = (scene.ground(), scene.export.origin);
     let layout = LandscapeLayout::nearest([ground.cols(), ground.rows()]);
     let [cols, rows] = layout.samples();
-    let Carved { heights, levels } = carve_to_size(scene, folder, [cols, rows])?;
+    let Carved { heights, levels, .. } = carve_to_size(scene, folder, [cols, rows])?;
     folder.write("height.png", |out| write_png16(&heights, levels, out))?;
     write_roads_and_collision(scene, folder)?;
     write_script(scene, folder, include_str!("../../../assets/engines/unreal.py"), axes)?;

@@ -4,6 +4,7 @@ use std::ops::RangeInclusive;
 
 use glam::{DVec2, DVec3};
 
+use crate::project::Paving;
 use crate::road::Station;
 use crate::surface::corridor::Corridor;
 use crate::surface::material::{Kind, Material};
@@ -80,7 +81,9 @@ pub fn fill_patch(corridors: &[Corridor], cluster: &Cluster) -> Patch {
     let roads: Vec<PatchRoad> = cluster.cuts.iter().map(road).filter(|road| road.stations.len() > 1).collect();
     let seams = roads.iter().flat_map(|road| road.seams.iter().copied()).collect();
     let roads = PatchRoads { roads, seams, origin: cluster.hubs[0].centre, width_m: 2.0 * fillet_m(half_widths_m()) };
-    let widths_m = |road: &usize| corridors[*road].width_m();
+    // A level crossing is paved as its road is.
+    let widths_m =
+        |&road: &usize| if corridors[road].finish.paving == Paving::Ballast { 0.0 } else { corridors[road].width_m() };
     let widest =
         cluster.cuts.iter().map(|cut| cut.road).max_by(|a, b| widths_m(a).total_cmp(&widths_m(b))).unwrap_or(0);
     let top = Mesh::new(Part { kind: Kind::Junction, material: Material::Junction(corridors[widest].pavement) });

@@ -23,7 +23,7 @@ const COVER_M: f64 = 0.5;
 const HEADWALL_M: f64 = 0.6;
 const LIGHT_SPACING_M: f64 = 10.0;
 const BLANKET_COLUMNS: usize = 9;
-const WIDEST_BLANKET_M: f64 = 14.0;
+const WIDEST_BLANKET_M: f64 = 30.0;
 
 /// From the road's surface to the crown of a tunnel, which has to fit under a road that passes over.
 pub fn tube_height_m(width_m: f64) -> f64 {
@@ -153,7 +153,7 @@ impl Builder<'_> {
         }
     }
 
-    /// Half of a portal. Its top follows the hill behind it, out to where the cutting's own slope reaches that.
+    /// Half of a portal. Its top follows the hill behind it, and comes down to the ground at the cutting's edge.
     fn add_headwall(&mut self, mouth: &Station, hand: Hand, inward: f64) {
         let behind_m = (mouth.distance_m + inward * self.margin_m() / 2.0).clamp(0.0, self.corridor.length_m());
         let (behind, lining) = (self.corridor.station_at(behind_m), self.lining(mouth, hand));
@@ -164,15 +164,18 @@ impl Builder<'_> {
                 self.covered(&Station { position: behind.position.with_z(mouth.position.z), ..behind }, hand, offset_m);
             mouth.across(hand.sign() * offset_m).with_z(hill.z.min(roof_m + 4.0) + 0.4)
         };
-        let ground_at = |offset_m: f64| {
-            let before =
-                mouth.across(hand.sign() * offset_m) - (mouth.forward * inward * self.margin_m() / 2.0).extend(0.0);
-            self.site.ground.under(before.xy(), before.z).z
-        };
+        let before =
+            |offset_m: f64| mouth.across(hand.sign() * offset_m).xy() - mouth.forward * inward * self.margin_m() / 2.0;
+        let ground_at = |offset_m: f64| self.site.ground.under(before(offset_m), mouth.position.z).z;
+        let is_beyond_cutting =
+            |&offset_m: &f64| ground_at(offset_m) > self.site.surface.ground.height_at(before(offset_m)) - 0.3;
         let most_m = self.blanket_width_m(mouth, hand, self.margin_m() + 10.0);
-        let mut offsets_m = (1..=12).map(|step| inner_m + (most_m - inner_m) * f64::from(step) / 12.0);
-        let outer_m = offsets_m.find(|&offset_m| ground_at(offset_m) > top_at(offset_m).z - 0.6).unwrap_or(most_m);
+        let least_m = (inner_m + self.margin_m().min(5.0)).min(most_m);
+        let mut offsets_m = (0..=12).map(|step| least_m + (most_m - least_m) * f64::from(step) / 12.0);
+        let outer_m = offsets_m.find(is_beyond_cutting).unwrap_or(most_m);
         let [middle, shoulder, outer] = [0.0, inner_m, outer_m].map(top_at);
+        let outer =
+            outer.with_z(outer.z.min(self.site.ground.under(outer.xy(), outer.z).z.max(ground_at(outer_m)) + 0.8));
         let level_m = middle.z.max(shoulder.z);
         let foot_m = mouth.position.z.min(ground_at(outer_m)) - self.site.footing_m() - 0.5;
         let out = (-inward * mouth.forward * HEADWALL_M).extend(0.0);
@@ -216,15 +219,8 @@ impl Builder<'_> {
         }
         let heel = |corner: DVec3| {
             let point = corner.xy() + mouth.forward * inward * self.margin_m() * 0.75;
-            self.covered(&Station { position: point.extend(mouth.position.z), ..*mouth }, hand, 0.0).with_z(
-                self.site
-                    .ground
-                    .under(point, corner.z)
-                    .z
-                    .max(corner.z.min(roof_m) - 0.5)
-                    .min(corner.z + self.margin_m())
-                    - 0.15,
-            )
+            let hill_m = self.site.ground.under(point, corner.z).z;
+            point.extend(hill_m.clamp(corner.z.min(roof_m) - 0.5, corner.z + self.margin_m()) - 0.15)
         };
         let tops = [middle.with_z(level_m), shoulder.with_z(level_m), outer];
         let ribs = tops.map(|top| Rib { along_m: offset_of(top), points: [top, heel(top)] });

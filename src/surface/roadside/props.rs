@@ -24,7 +24,7 @@ pub enum PropKind {
 pub struct Prop {
     pub kind: PropKind,
     pub foot: DVec3,
-    /// The way that its front looks: a post at the traffic, and the others at the road.
+    /// The way that its front looks: a post or a chevron at the traffic, and the others at the road.
     pub facing: DVec2,
 }
 
@@ -44,12 +44,11 @@ impl PropKind {
 
 impl Site<'_> {
     pub(super) fn props_along(&self, road: usize, run: &Run) -> Vec<Prop> {
-        let (corridor, keeps_right) = (&self.surface.corridors[road], self.surface.drive_on == Hand::Right);
+        let corridor = &self.surface.corridors[road];
         let (kind, spacing_m) = match run.furniture {
             Furniture::Barrier | Furniture::Wall => return Vec::new(),
             Furniture::Posts => (PropKind::Post, 25.0),
-            // The traffic next to the outside of a bend turns away from its own side.
-            Furniture::Chevrons => (if keeps_right { PropKind::ChevronLeft } else { PropKind::ChevronRight }, 10.0),
+            Furniture::Chevrons => (PropKind::ChevronLeft, 5.0),
             Furniture::Lamps => (PropKind::Lamp, 30.0),
             Furniture::Trees => (PropKind::Tree, 12.0),
         };
@@ -57,11 +56,16 @@ impl Site<'_> {
             let station = corridor.station_at(distance_m);
             let brink = Brink::of(corridor, &station, run.side);
             let oncoming = if run.side == self.surface.drive_on { -station.forward } else { station.forward };
+            // Chevrons face each way in turn, and point away from the side that their driver has them on.
+            let is_for_forward = (distance_m / spacing_m).round() % 2.0 == 0.0;
+            let is_on_drivers_left = (run.side == Hand::Left) == is_for_forward;
+            let kind = if kind == PropKind::ChevronLeft && is_on_drivers_left { PropKind::ChevronRight } else { kind };
             let (foot, facing) = match kind {
                 PropKind::Post => (brink.point(brink.verge_m.min(0.6), 0.0), oncoming),
                 PropKind::Lamp => (brink.point(brink.verge_m.min(0.8), 0.0), -brink.outward),
                 PropKind::ChevronLeft | PropKind::ChevronRight => {
-                    (brink.point(brink.verge_m.min(0.95), 0.0), (0.6 * oncoming - brink.outward).normalize())
+                    let towards = if is_for_forward { -station.forward } else { station.forward };
+                    (brink.point(brink.verge_m.min(0.95), 0.0), (towards - 0.5 * brink.outward).normalize())
                 }
                 PropKind::Tree => {
                     let beyond = brink.point(brink.verge_m + 2.0, 0.0);

@@ -1,3 +1,5 @@
+mod finishing;
+
 use glam::{DVec2, DVec3, Vec3Swizzles};
 use serde_json::{Value, json};
 
@@ -33,7 +35,7 @@ fn network(cell_m: f64) -> Solution {
     )
 }
 
-pub(super) fn surface_of(solution: &Solution) -> Surface<'_> {
+fn surface_of(solution: &Solution) -> Surface<'_> {
     SurfaceInput::new(solution).surface()
 }
 
