@@ -40,6 +40,7 @@ impl Fit {
             return Vec::new();
         }
         let (mut corners, mut edge, mut free_from) = (Vec::new(), 0, points[0].lerp(points[1], END_SHARE));
+        let mut arc_before_m = 0.0;
         while edge + 2 < points.len() {
             let (mut best, mut last, mut swept_rad) = (None, edge + 1, 0.0);
             let most_rad = sweep_rad(&points[edge..]);
@@ -50,10 +51,12 @@ impl Fit {
                 }
                 let free_to =
                     points[out].lerp(points[out + 1], if out + 2 == points.len() { 1.0 - END_SHARE } else { 0.5 });
-                if let Some(bend) = self.bend(&points[edge..=out + 1], [free_from, free_to]) {
+                if let Some(bend) = self.bend(&points[edge..=out + 1], [free_from, free_to], arc_before_m) {
                     (best, last) = (Some(bend), out);
                 }
             }
+            let side = turn_rad(points[edge + 1] - points[edge], points[last + 1] - points[last]).signum();
+            arc_before_m = best.as_ref().filter(|_| last > edge + 1).map_or(0.0, |bend| side * bend.vertex.radius_m);
             if let Some(Bend { vertex, end }) = best {
                 corners.push(vertex);
                 free_from = end;
@@ -98,7 +101,8 @@ impl Fit {
     }
 
     /// One arc from the first edge of `points` to the last, between the two free points on those, if it passes near all between.
-    fn bend(&self, points: &[DVec2], [free_from, free_to]: [DVec2; 2]) -> Option<Bend> {
+    /// `arc_before_m` is the radius of an arc that ends on the first edge, positive to the left, or else 0.
+    fn bend(&self, points: &[DVec2], [free_from, free_to]: [DVec2; 2], arc_before_m: f64) -> Option<Bend> {
         let (inner, last) = (&points[1..points.len() - 1], points.len() - 1);
         let [arriving, leaving] = [points[1] - points[0], points[last] - points[last - 1]].map(DVec2::normalize);
         let turn_rad = turn_rad(arriving, leaving);
@@ -110,7 +114,10 @@ impl Fit {
         let (tan, inward) = (libm::tan(turn_rad.abs() / 2.0), arriving.perp() * turn_rad.signum());
         let bend = |radius_m: f64| Bend { vertex: Vertex { at, radius_m }, end: at + leaving * radius_m * tan };
         if inner.len() == 1 {
-            return Some(bend(self.lone_radius_m(turn_rad, room_m)));
+            // The last point of an arc goes on with it, as long as that cuts the corner by no more than any other.
+            let going_on_m = (arc_before_m * turn_rad.signum()).min(room_m / tan);
+            let is_near = going_on_m * (libm::hypot(1.0, tan) - 1.0) < self.cut_m / 2.0;
+            return Some(bend(self.lone_radius_m(turn_rad, room_m).max(if is_near { going_on_m } else { 0.0 })));
         }
         // The arc that touches both edges and passes the middle of the line between them.
         let middle = inner[(inner.len() - 1) / 2].midpoint(inner[inner.len() / 2]) - at;

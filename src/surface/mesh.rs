@@ -79,6 +79,9 @@ impl Mesh {
         };
         for side in 1..N {
             let corners = if hand == Hand::Left { [side - 1, side] } else { [side, side - 1] };
+            // Courses of masonry lie level.
+            let extent: DVec3 = ribs.iter().map(|rib| (rib.points[side] - rib.points[side - 1]).abs()).sum();
+            let is_upright = extent.z > 2.0 * extent.truncate().length();
             self.add_strip(ribs.iter().enumerate().map(|(index, rib)| {
                 let [before, after] = [index.saturating_sub(1), (index + 1).min(ribs.len() - 1)].map(|own| &ribs[own]);
                 let forward: DVec3 = corners.iter().map(|&corner| after.points[corner] - before.points[corner]).sum();
@@ -87,8 +90,7 @@ impl Mesh {
                 let normal = forward.cross(across).normalize_or(DVec3::Z);
                 corners.map(|corner| {
                     let position = rib.points[corner];
-                    // Courses of masonry lie level.
-                    let v = if normal.z.abs() < 0.4 { -position.z } else { around_m(rib, corner) };
+                    let v = if is_upright { -position.z } else { around_m(rib, corner) };
                     Vertex { position, normal, uv: DVec2::new(rib.along_m, v) }
                 })
             }));

@@ -58,14 +58,14 @@ pub fn finish_ui(ui: &mut Ui, values: &mut FinishValues, of: FinishOf, command: 
             &mut values.lanes,
             finish.lanes(width_m),
             |ui, label, lanes| {
-                for (is_forward, arrow) in [(true, "↑ "), (false, "↓ ")] {
+                for (is_forward, way) in [(true, " on"), (false, " back")] {
                     let (own, other) = if is_forward {
                         (&mut lanes.forward, lanes.backward)
                     } else {
                         (&mut lanes.backward, lanes.forward)
                     };
                     let range = u8::from(other == 0)..=Lanes::MOST_EACH_WAY;
-                    ui.add(DragValue::new(own).range(range).speed(0.05).prefix(arrow)).labelled_by(label);
+                    ui.add(DragValue::new(own).range(range).speed(0.05).suffix(way)).labelled_by(label);
                 }
             },
         );

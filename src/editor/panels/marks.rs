@@ -36,6 +36,10 @@ pub fn stretch_ui(ui: &mut Ui, design: &mut Design, laid: &LaidRoad) {
     ScrollArea::horizontal().id_salt("stretch").show(ui, |ui| {
         ui.spacing_mut().item_spacing.x = 3.0;
         ui.strong(units::metres(ranges_m.iter().map(|range_m| range_m.end() - range_m.start()).sum()));
+        if ui.button("Clear").on_hover_text("Take out every mark that touches this stretch").clicked() {
+            design.clear_stretch();
+        }
+        ui.separator();
         let heights = ui.add_enabled_ui(obstacle.is_none(), |ui| {
             choices_ui(ui, &SPANS, &mut mark.span);
             ui.separator();
@@ -67,10 +71,6 @@ pub fn stretch_ui(ui: &mut Ui, design: &mut Design, laid: &LaidRoad) {
         let menu = MenuButton::from_button(Button::new("Roadside").selected(!mark.roadside.is_empty())).config(config);
         let (button, _) = menu.ui(ui, |ui| roadside_ui(ui, &mut mark.roadside, usual.unwrap_or_default()));
         button.on_hover_text("Barriers, walls, props and the centre line along this stretch");
-        ui.separator();
-        if ui.button("Clear").on_hover_text("Take out every mark that touches this stretch").clicked() {
-            design.clear_stretch();
-        }
     });
     if mark != old {
         design.change_mark(old.at, old.to, |own| *own = mark);

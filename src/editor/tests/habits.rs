@@ -127,12 +127,18 @@ fn an_idle_editor_asks_for_no_frame() {
 fn a_stopped_search_exports_nothing_and_can_be_resumed() {
     let mut designer = Designer::on_a_hill();
     designer.lay_road();
-    let workspace = designer.workspace_mut();
-    workspace.design.set_class("rail");
-    workspace.design.session.sync();
-    workspace.design.session.stop();
-    designer.settle();
-    assert!(designer.workspace().design.session.failure.as_ref().is_some_and(|failure| failure.contains("stopped")));
+    // A search this short can end before it is told to stop.
+    let is_stopped = (0..20).any(|_| {
+        designer.workspace_mut().design.set_class("track");
+        designer.settle();
+        let workspace = designer.workspace_mut();
+        workspace.design.set_class("rail");
+        workspace.design.session.sync();
+        workspace.design.session.stop();
+        designer.settle();
+        designer.workspace().design.session.failure.as_ref().is_some_and(|failure| failure.contains("stopped"))
+    });
+    assert!(is_stopped);
     designer.click("Export");
     designer.choose("Splines as JSON");
     designer.type_path("roads");

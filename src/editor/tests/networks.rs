@@ -109,9 +109,16 @@ fn a_road_in_two_parts_is_one_road_in_the_list_the_profile_and_on_the_map() {
 fn every_tab_of_the_side_panel_fits_its_width() {
     let mut designer = with_a_road_in_two_parts();
     let window_right = designer.harness.ctx.content_rect().right();
-    for opened in
-        ["Limits of this road", "Waypoints", "Detour limit", "Review", "Traffic", "Project", "Export settings"]
-    {
+    for opened in [
+        "Limits of this road",
+        "Look of this road",
+        "Waypoints",
+        "Detour limit",
+        "Review",
+        "Traffic",
+        "Project",
+        "Export settings",
+    ] {
         designer.click(opened);
         for role in [Role::Button, Role::CheckBox, Role::ComboBox, Role::Label, Role::SpinButton, Role::TextInput] {
             for widget in designer.harness.query_all_by_role(role) {

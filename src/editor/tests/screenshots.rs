@@ -41,8 +41,8 @@ fn screenshots() {
     dark.look_at([1950.0, 1000.0], 3.0);
     dark.shoot("editor");
     dark.press(Modifiers::NONE, Key::Num3);
-    let bridge = dark.road().alignment.spans[0];
-    let abutment = dark.road().alignment.spline.point_at(bridge.from_m + 35.0).truncate();
+    let road = dark.workspace().design.selected_whole().unwrap().alignment.clone();
+    let abutment = road.spline.point_at(road.spans[0].from_m + 35.0).truncate();
     dark.workspace_mut().settings.dock = None;
     dark.workspace_mut().orbit.turn(vec2(215.0, -62.0));
     dark.workspace_mut().design.selection = Selection::Nothing;
@@ -52,7 +52,7 @@ fn screenshots() {
     dark.click("Price");
     dark.click("Selected road");
     dark.click("Look of this road");
-    dark.look_at(dark.point_on_road(0.72), 0.14);
+    dark.look_at(road.spline.point_at(0.72 * road.spline.length()).truncate().into(), 0.14);
     dark.shoot("section");
 
     dark.press(Modifiers::NONE, Key::D);

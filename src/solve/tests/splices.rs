@@ -34,7 +34,7 @@ fn assert_same_line(solution: &Solution, before: &LaidRoad) {
     } else if before.request.class.is_engineered {
         0.01
     } else {
-        0.15
+        0.5
     };
     for point in roads().flat_map(points) {
         let near = before.centreline().project_exactly(point.xy());

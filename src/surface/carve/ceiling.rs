@@ -8,8 +8,7 @@ use glam::{DVec2, DVec3, IVec2, Vec3Swizzles};
 use super::clip::Facet;
 use super::window::{Window, bounds};
 use crate::road::SpanKind;
-use crate::surface::build::Surface;
-use crate::surface::mesh::Mesh;
+use crate::surface::build::{Ribbon, Surface};
 use crate::surface::model::{ditch_triangles, tube_height_m};
 
 pub(super) struct Ceiling {
@@ -35,19 +34,28 @@ pub(super) struct Cover {
 }
 
 pub(super) fn ceilings(surface: &Surface) -> Vec<Ceiling> {
-    let mut ceilings = Vec::new();
-    let mut add = |mesh: &Mesh, role: CeilingRole| {
-        ceilings.extend(mesh.triangles.iter().map(|&triangle| Ceiling { corners: mesh.corners(triangle), role }));
+    let role = |road: usize, span: Option<SpanKind>| match span {
+        None => CeilingRole::Pavement,
+        Some(SpanKind::Bridge) => CeilingRole::Unpaved,
+        Some(SpanKind::Tunnel) => CeilingRole::TunnelFloor(tube_height_m(surface.corridors[road].width_m())),
     };
-    for ribbon in &surface.ribbons {
-        let role = match ribbon.span {
-            None => CeilingRole::Pavement,
-            Some(SpanKind::Bridge) => CeilingRole::Unpaved,
-            Some(SpanKind::Tunnel) => CeilingRole::TunnelFloor(tube_height_m(surface.corridors[ribbon.road].width_m())),
-        };
-        add(&ribbon.mesh, role);
+    let mut ceilings = Vec::new();
+    for Ribbon { road, span, mesh } in &surface.ribbons {
+        let role = role(*road, *span);
+        ceilings.extend(mesh.triangles.iter().map(|&triangle| Ceiling { corners: mesh.corners(triangle), role }));
     }
-    surface.patches.iter().for_each(|patch| add(&patch.top, CeilingRole::Pavement));
+    for patch in &surface.patches {
+        let has_spans = patch.cuts.iter().any(|cut| {
+            surface.corridors[cut.road].stations_in(&cut.range_m).iter().any(|station| station.span.is_some())
+        });
+        for corners in patch.top.triangles.iter().map(|&triangle| patch.top.corners(triangle)) {
+            let near = has_spans.then(|| patch.nearest(&surface.corridors, corners.iter().sum::<DVec3>() / 3.0));
+            ceilings.push(Ceiling {
+                corners,
+                role: near.map_or(CeilingRole::Pavement, |own| role(own.road, own.station.span)),
+            });
+        }
+    }
     let ditches = surface.corridors.iter().flat_map(|corridor| ditch_triangles(corridor, surface.ground));
     ceilings.extend(ditches.map(|corners| Ceiling { corners, role: CeilingRole::Unpaved }));
     ceilings
@@ -62,14 +70,17 @@ fn weights(at: DVec2) -> [[f64; 4]; 2] {
 
 pub(super) fn press(window: Window, ceilings: &[&Ceiling], heights_m: &[f64], cell_m: DVec2, gap_m: f64) -> Vec<Cover> {
     let mut covers = vec![Cover::default(); heights_m.len()];
-    for ceiling in ceilings {
+    // What blocks a tunnel is the ground as all the others leave it.
+    let is_floor = |ceiling: &&&Ceiling| matches!(ceiling.role, CeilingRole::TunnelFloor(_));
+    for ceiling in ceilings.iter().filter(|own| !is_floor(own)).chain(ceilings.iter().filter(is_floor)) {
         let corners = ceiling.corners.map(|corner| (corner.xy() / cell_m).extend(corner.z));
         let (facet, [min, max]) = (Facet::new(corners), bounds(corners, DVec2::ZERO));
         let cells = Window { min: min.floor().as_ivec2(), max: max.floor().as_ivec2() }
             .within(Window { max: window.max - 1, ..window });
         for cell in cells.samples() {
             let samples = [IVec2::ZERO, IVec2::X, IVec2::Y, IVec2::ONE].map(|corner| window.index(cell + corner));
-            let ground_m = samples.map(|sample| heights_m[sample]);
+            let ground_m =
+                samples.map(|sample| heights_m[sample] - if is_floor(&ceiling) { covers[sample].drop_m } else { 0.0 });
             let part = facet.in_square(cell.as_dvec2());
             let (lowest_m, highest_m) = ground_m
                 .iter()

@@ -96,7 +96,8 @@ fn nothing_stands_in_a_drivers_way_and_no_edge_hangs_in_the_air() {
             let near: Vec<_> =
                 solid.iter().copied().filter(|own| own[0].xy().distance(pair[0].position.xy()) < 30.0).collect();
             for side in [-1.0, 1.0] {
-                let [from, to] = [0, 1].map(|end| pair[end].across(side * 2.0) + DVec3::Z * 0.5);
+                let [from, to] =
+                    [0, 1].map(|end| pair[end].across(side * 0.7 * pair[end].half_width_m()) + DVec3::Z * 0.5);
                 assert_eq!(hit(&near, from, to), None, "on {cell_m} m cells");
                 let middle = pair[0].position.midpoint(pair[1].position);
                 let under = middle.with_z(carved.height_at(middle.xy()).midpoint(middle.z));
@@ -142,7 +143,7 @@ fn the_centre_line_is_solid_over_a_crest_and_lanes_follow_the_side_of_driving() 
 #[test]
 fn piers_miss_the_road_below() {
     let over = eastward(
-        json!({"marks": [{"at": [240, 300], "to": [360, 300], "span": "bridge"}, {"at": [300, 300], "height": 8}]}),
+        json!({"marks": [{"at": [245, 300], "to": [355, 300], "span": "bridge"}, {"at": [300, 300], "height": 8}]}),
     );
     let solution = solved(2.0, |_| 0.0, json!({"roads": [over, straight([300.0, 100.0], [300.0, 500.0], json!({}))]}));
     let bridge = faces(&model_of(&solution), Kind::Bridge);
