@@ -27,7 +27,12 @@ pub fn dock_ui(ui: &mut Ui, workspace: &mut Workspace) {
         let Workspace { design, settings, camera, explorer, test_drive, traffic, .. } = workspace;
         let laid = design.selected_whole().cloned();
         ui.horizontal(|ui| {
-            tabs_ui(ui, settings);
+            // What can be asked of a stretch needs the whole row.
+            if dock != Dock::Profile || laid.is_none() || design.stretch.is_none() {
+                tabs_ui(ui, settings);
+            } else if ui.button("Done").on_hover_text("Let go of this stretch").clicked() {
+                design.stretch = None;
+            }
             ui.separator();
             match (dock, &laid) {
                 (Dock::Profile, Some(laid)) if design.stretch.is_some() => marks::stretch_ui(ui, design, laid),

@@ -52,7 +52,8 @@ fn screenshots() {
     dark.click("Price");
     dark.click("Selected road");
     dark.click("Look of this road");
-    dark.look_at(road.spline.point_at(0.72 * road.spline.length()).truncate().into(), 0.14);
+    dark.workspace_mut().orbit.turn(vec2(40.0, 35.0));
+    dark.look_at(road.spline.point_at(road.spans[0].to_m).truncate().into(), 0.08);
     dark.shoot("section");
 
     dark.press(Modifiers::NONE, Key::D);
@@ -66,17 +67,21 @@ fn screenshots() {
     dark.press(Modifiers::NONE, Key::Num3);
     let settings = &mut dark.workspace_mut().settings;
     (settings.viewpoint, settings.dock) = (Viewpoint::Driver, None);
-    dark.workspace_mut().test_drive.trip.iter_mut().for_each(|trip| trip.time_s = 0.47 * trip.drive.duration());
+    dark.workspace_mut().test_drive.trip.iter_mut().for_each(|trip| trip.time_s = 0.205 * trip.drive.duration());
     dark.shoot("driver");
 
-    let mut drawing = window([1280.0, 720.0], Theme::Dark, OpenRequest::Demo, TempDir::new().unwrap());
-    let corners = [[1340, 1000], [1900, 380], [1900, 900], [1340, 420]].map(|at| json!({"at": at, "radius": 60}));
-    let marks = json!([{"at": [1620, 690], "height": 150}, {"at": [1560, 756], "to": [1680, 624], "span": "bridge"}]);
-    let eight = json!({"id": 90, "name": "Circuit", "from": corners[0], "via": corners[1..], "to": corners[0],
+    let hill = Designer::on_a_hill();
+    let request = OpenRequest::File { path: hill.path("hill.r32"), read: hill.document().terrain.read.clone() };
+    let mut drawing = window([1280.0, 800.0], Theme::Dark, request, hill.folder);
+    let corners = [[20, 60], [490, 330], [490, 60], [20, 330]].map(|at| json!({"at": at, "radius": 40}));
+    let marks = json!([{"at": [490, 195], "height": 7}, {"at": [490, 230], "to": [490, 160], "span": "bridge"}]);
+    let eight = json!({"id": 1, "name": "Circuit", "from": corners[0], "via": corners[1..], "to": corners[0],
         "class": "mountain", "plan": "drawn", "marks": marks});
     drawing.workspace_mut().design.put_road(serde_json::from_value(eight).unwrap());
+    let id = drawing.document().roads[0].id;
+    drawing.workspace_mut().design.selection = Selection::road(id);
     drawing.settle();
-    drawing.look_at([1620.0, 690.0], 1.7);
+    drawing.look_at([255.0, 195.0], 0.65);
     drawing.shoot("drawing");
 
     let mut light = window([1280.0, 720.0], Theme::Light, OpenRequest::Demo, TempDir::new().unwrap());

@@ -2,12 +2,12 @@
 
 use std::sync::Arc;
 
-use glam::{DVec2, Vec3Swizzles};
+use glam::{DVec2, DVec3, Vec3Swizzles};
 
 use super::moves::Cause;
 use super::records::{CacheRecord, CachedPart, GroundFingerprint};
 use crate::network::{Network, Parts, RoadPurpose, RoadRange, stub_reach_m};
-use crate::road::{LaidRoad, Plan, RoadRequest, Stop, TOUCH_M, ViolationKind};
+use crate::road::{LaidRoad, Plan, RoadRequest, Stop, TOUCH_M, ViolationKind, default_tolerance_m};
 use crate::route::Effort;
 use crate::solve::resolve::{ResolvedRoad, profile_digest};
 
@@ -128,6 +128,7 @@ impl CachedRoad {
                 // Laying a partly drawn road again for no new cause would leave its end as it is.
                 is_height_sound(resolved, network, part, end)
                     || resolved.request.has_drawn_legs() && self.cause == Cause::Network
+                    || (self.cause == Cause::Network || self.record.is_migrated) && is_within_fit(resolved, point)
             };
             loose_m.extend((!is_sound).then_some(end as f64 * part.alignment.spline.length()));
         }
@@ -164,6 +165,13 @@ impl CachedRoad {
             .way(ends, |trunk| purpose.may_use(&resolved.request.class, trunk))
             .is_some_and(|way| RoadRange::total_m(&way) <= longest_m)
     }
+}
+
+/// A geodesic that has been split ends wherever its fit had it, a little off the ground.
+fn is_within_fit(resolved: &ResolvedRoad, end: DVec3) -> bool {
+    let ground = resolved.ground.terrain().heights();
+    let tolerance_m = resolved.request.tolerance_m.unwrap_or(default_tolerance_m(None, ground.detail_m()));
+    !resolved.request.class.is_engineered && (end.z - ground.height_at(end.xy())).abs() <= tolerance_m
 }
 
 /// Whether an end that is in its place is at the height that it should be, or has a reason not to be.

@@ -28,14 +28,7 @@ fn take(level: &mut Level, Splice { edit, cache, .. }: Splice) -> Solution {
 
 fn assert_same_line(solution: &Solution, before: &LaidRoad) {
     let roads = || (0..solution.roads.len()).map(|road| laid(solution, road));
-    // A drawn road's heights are solved again, and a geodesic's new end settles on the ground.
-    let within_m = if before.request.is_drawn() {
-        1.0
-    } else if before.request.class.is_engineered {
-        0.01
-    } else {
-        0.5
-    };
+    let within_m = if before.request.is_drawn() { 1.0 } else { 0.01 };
     for point in roads().flat_map(points) {
         let near = before.centreline().project_exactly(point.xy());
         assert!(near.apart_m < 0.01 && (near.position.z - point.z).abs() < within_m, "{point} {near:?}");

@@ -20,6 +20,7 @@ use ceiling::Ceiling;
 pub(super) use on_demand::CarvedGround;
 use window::{Window, bounds};
 
+const FINE_CELL_M: f64 = 1.5;
 const TILE_SAMPLES: i32 = 64;
 /// The ground stays at least this far under the road, besides what rounding to 15 bits may add.
 const MIN_GAP_M: f64 = 0.02;
@@ -71,6 +72,17 @@ pub struct Carver<'g> {
 impl Surface<'_> {
     /// `ground` may be any grid over the same map. `relief_m` is the range of heights that rounding will span.
     pub fn carver<'g>(&self, ground: &'g Heightmap, relief_m: f64) -> Carver<'g> {
+        self.carver_under(ceiling::ceilings(self), ground, relief_m)
+    }
+
+    /// For what stands by the roads. On fine cells the second pass takes most of the time, and moves the ground by
+    /// less than any footing's depth.
+    pub(super) fn carver_for_survey(&self) -> Carver<'_> {
+        let is_fine = self.ground.cell_m().max_element() <= FINE_CELL_M;
+        self.carver_under(if is_fine { Vec::new() } else { ceiling::ceilings(self) }, self.ground, 0.0)
+    }
+
+    fn carver_under<'g>(&self, ceilings: Vec<Ceiling>, ground: &'g Heightmap, relief_m: f64) -> Carver<'g> {
         // A tile is worked out one sample beyond its edge, since lowering a sample depends on the cells around it.
         let affected = |[min, max]: [DVec2; 2]| {
             Window::covering([min - 2.0 * ground.cell_m(), max + 2.0 * ground.cell_m()], ground)
@@ -86,7 +98,7 @@ impl Surface<'_> {
         Carver {
             ground,
             earthworks: beds::earthworks(self, ground.cell_m()).into_iter().map(earthwork).collect(),
-            ceilings: ceiling::ceilings(self).into_iter().map(ceiling).collect(),
+            ceilings: ceilings.into_iter().map(ceiling).collect(),
             gap_m: MIN_GAP_M + relief_m / 16_000.0,
         }
     }

@@ -44,7 +44,7 @@ struct Builder<'a> {
 
 impl Surface<'_> {
     pub fn model(&self, scope: Scope) -> Model {
-        let carver = self.carver(self.ground, 0.0);
+        let carver = self.carver_for_survey();
         let site = Site::new(self, &carver, scope);
         let roadsides = site.roadsides();
         let built = roadsides.par_iter().enumerate().map(|(road, roadside)| Builder::build(&site, road, roadside));

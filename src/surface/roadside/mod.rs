@@ -62,7 +62,7 @@ impl Roadside {
 impl Surface<'_> {
     /// One for each corridor.
     pub fn roadsides(&self) -> Vec<Roadside> {
-        Site::new(self, &self.carver(self.ground, 0.0), Scope::Whole).roadsides()
+        Site::new(self, &self.carver_for_survey(), Scope::Whole).roadsides()
     }
 }
 

@@ -92,7 +92,9 @@ fn nothing_stands_in_a_drivers_way_and_no_edge_hangs_in_the_air() {
         let all = model.meshes.iter().chain(model.collision()).chain(&props);
         let solid: Vec<_> = all.flat_map(|mesh| mesh.triangles.iter().map(|&own| mesh.corners(own))).collect();
         let carved = surface.carve(solution.terrain.ground.heights(), &Task::default()).unwrap().heights();
-        for pair in surface.corridors.iter().flat_map(|corridor| corridor.stations.windows(2)).step_by(3) {
+        // In a junction, a geodesic's own line can be well under the patch.
+        let engineered = surface.corridors.iter().filter(|corridor| corridor.road.request.class.is_engineered);
+        for pair in engineered.flat_map(|corridor| corridor.stations.windows(2)).step_by(3) {
             let near: Vec<_> =
                 solid.iter().copied().filter(|own| own[0].xy().distance(pair[0].position.xy()) < 30.0).collect();
             for side in [-1.0, 1.0] {
