@@ -6,6 +6,7 @@ use rstar::primitives::GeomWithData;
 
 use super::build::Surface;
 use super::carve::{CarvedGround, Carver};
+use crate::network::{Arm, LinearRef};
 use crate::road::{SpanKind, Station};
 
 /// Half of the longest step between stations.
@@ -70,6 +71,18 @@ impl<'a> Site<'a> {
         }
     }
 
+    /// The lowest index of a road that carries a span on from a junction at its end, if any does.
+    pub fn carrier_at(&self, Chainage { road, distance_m }: Chainage, kind: SpanKind) -> Option<usize> {
+        let is_here = |own: &LinearRef| own.road == road && (own.distance_m - distance_m).abs() < 1.0;
+        let junction = self.surface.junctions.iter().find(|junction| junction.linear_refs.iter().any(is_here))?;
+        let carries = |arm: &&Arm| {
+            let (LinearRef { road: other, distance_m }, ahead_m) =
+                (arm.linear_ref, if arm.is_forward { 1.5 } else { -1.5 });
+            other != road && self.surface.corridors[other].road.alignment.span_at(distance_m + ahead_m) == Some(kind)
+        };
+        junction.arms.iter().filter(carries).map(|arm| arm.linear_ref.road).min()
+    }
+
     pub fn cell_m(&self) -> f64 {
         self.surface.ground.cell_m().max_element()
     }
@@ -117,7 +130,7 @@ impl<'a> Site<'a> {
     fn is_over(&self, Post { road, station }: Post, point: DVec2, clear_m: f64) -> bool {
         let (offset, corridor) = (point - station.position.xy(), &self.surface.corridors[road]);
         let along_m = station.distance_m + offset.dot(station.forward);
-        let slack_m = if corridor.road.alignment.spline.is_closed() { HALF_STEP_M } else { clear_m.min(0.5) };
+        let slack_m = if corridor.road.alignment.spline.is_closed() { HALF_STEP_M } else { -0.01 };
         offset.dot(station.forward).abs() <= 1.2 * HALF_STEP_M
             && (-slack_m..=corridor.length_m() + slack_m).contains(&along_m)
             && offset.dot(station.left()).abs() < station.half_width_m() + clear_m

@@ -3,7 +3,7 @@
 use glam::{DVec2, DVec3, Vec3Swizzles};
 
 use super::Builder;
-use crate::road::{Hand, Station};
+use crate::road::{Hand, SpanKind, Station};
 use crate::surface::material::Kind;
 use crate::surface::mesh::{Rib, rectangle};
 use crate::surface::roadside::Brink;
@@ -97,8 +97,11 @@ impl Builder<'_> {
 
     /// A wall under the deck's end, with wings that hold the embankment back. `inward` is 1 at the bridge's start.
     fn add_abutment(&mut self, end: &Station, inward: f64) {
-        if !self.can_stand(end) {
+        let carrier = self.site.carrier_at(Chainage { road: self.road, distance_m: end.distance_m }, SpanKind::Bridge);
+        if !self.can_stand(end) || carrier.is_some_and(|other| other < self.road) {
             return;
+        } else if carrier.is_some() {
+            return self.add_pier(end);
         }
         let ahead = (end.forward * inward).extend(end.grade * inward);
         let brinks = Hand::BOTH.map(|hand| Brink::of(self.corridor, end, hand));

@@ -40,7 +40,7 @@ pub(super) fn meshes(site: &Site) -> Vec<Mesh> {
                 return None;
             }
             let fall_m = (lip.z - site.ground.under(lip.xy(), lip.z).z).max(0.0) + 0.2;
-            let toe = lip + (spoke * SKIRT_RUN * fall_m).extend(-fall_m);
+            let toe = lip + (spoke * site.room_m(lip, *spoke, SKIRT_RUN * fall_m, None)).extend(-fall_m);
             let foot = site.ground.under(toe.xy(), toe.z).min(toe) - DVec3::Z * site.footing_m();
             Some(Rib { along_m: side as f64 * TAU * pad.radius_m / f64::from(sides), points: [lip, toe, foot] })
         };

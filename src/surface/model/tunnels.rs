@@ -9,7 +9,7 @@ use glam::{DVec2, DVec3, Vec3Swizzles};
 
 use super::Builder;
 use crate::curve::plan::direction;
-use crate::road::{Hand, Station};
+use crate::road::{Hand, SpanKind, Station};
 use crate::surface::material::{Kind, Plain};
 use crate::surface::mesh::{Rib, rectangle};
 use crate::surface::roadside::{Brink, every};
@@ -18,6 +18,7 @@ use crate::surface::textures::Stock;
 
 /// Of one half of the lining: a walkway, a wall, and the arch.
 const LINING_CORNERS: usize = 10;
+const HIGHEST_TUBE_M: f64 = 5.0;
 const WALKWAY_M: f64 = 0.6;
 const COVER_M: f64 = 0.5;
 const HEADWALL_M: f64 = 0.6;
@@ -27,7 +28,7 @@ const WIDEST_BLANKET_M: f64 = 30.0;
 
 /// From the road's surface to the crown of a tunnel, which has to fit under a road that passes over.
 pub fn tube_height_m(width_m: f64) -> f64 {
-    (0.9 * width_m).clamp(2.6, 5.0)
+    (0.9 * width_m).clamp(2.6, HIGHEST_TUBE_M)
 }
 
 impl Builder<'_> {
@@ -61,11 +62,17 @@ impl Builder<'_> {
                 }
                 Rib { along_m: station.distance_m, points }
             };
-            let ribs: Vec<_> = stations.iter().map(rib).collect();
-            self.meshes.of(Kind::Tunnel, Stock::Structure).add_loft(hand, &ribs);
+            let (site, road, is_low) = (self.site, self.road, tube_height_m(self.corridor.width_m()) < HIGHEST_TUBE_M);
+            let at = |station: &Station| Chainage { road, distance_m: station.distance_m };
+            // A low roof would hang in the way of the road that it meets.
+            let runs = stations.split(|station| is_low && site.is_in_the_way(station.position, 0.5, at(station)));
+            let runs: Vec<Vec<_>> = runs.map(|run| run.iter().map(rib).collect()).collect();
+            let mouths = [(first, 1.0), (last, -1.0)].map(|mouth| {
+                Some(mouth).filter(|(end, _)| !is_open(end) && site.carrier_at(at(end), SpanKind::Tunnel).is_none())
+            });
+            runs.iter().for_each(|ribs| self.meshes.of(Kind::Tunnel, Stock::Structure).add_loft(hand, ribs));
             self.add_blankets(stations, hand);
-            self.add_headwall(first, hand, 1.0);
-            self.add_headwall(last, hand, -1.0);
+            mouths.into_iter().flatten().for_each(|(mouth, inward)| self.add_headwall(mouth, hand, inward));
         }
         for at_m in every(LIGHT_SPACING_M, &(first.distance_m + 2.0..=last.distance_m - 2.0)) {
             let station = self.corridor.station_at(at_m);
@@ -117,7 +124,7 @@ impl Builder<'_> {
         let share = |column: usize| column as f64 / (BLANKET_COLUMNS - 1) as f64;
         let is_crossed = |station: &Station| {
             let at = Chainage { road: self.road, distance_m: station.distance_m };
-            self.site.is_in_the_way(station.position + DVec3::Z * top_m, 1.0, at)
+            [0.0, top_m].iter().any(|up_m| self.site.is_in_the_way(station.position + DVec3::Z * up_m, 1.0, at))
         };
         for run in stations.split(|station| !is_near(station) || is_crossed(station)) {
             let rib = |station: &Station| {

@@ -31,6 +31,8 @@ const DROPS: [Drop; 3] =
 /// A barrier starts this far before what it guards, and goes on over a shorter gap than the second.
 const BARRIER_LEAD_M: f64 = 10.0;
 const BARRIER_GAP_M: f64 = 20.0;
+/// How closely the opening for another road is found.
+const OPENING_STEP_M: f64 = 0.25;
 /// A narrower road has barriers only on its bridges.
 const GUARDED_WIDTH_M: f64 = 5.0;
 /// A bend gets chevrons where its radius is less than this many metres for each km/h of design speed.
@@ -100,11 +102,15 @@ impl Site<'_> {
         let (stations, class, finish) = (&corridor.stations, &corridor.road.request.class, corridor.finish);
         let [bridges, tunnels] = [SpanKind::Bridge, SpanKind::Tunnel].map(|kind| corridor.spans(kind));
         let open = Ranges::around(stations, 0.0, 0.0, |_, station| self.covers(station.position)).without(&tunnels);
-        let crossed = Ranges::around(stations, 0.0, 0.0, |_, station| {
+        let is_crossed = |station: &Station| {
             let beside = Brink::of(corridor, station, side).point(0.4, 0.0);
             open.contains(station.distance_m)
                 && self.is_in_the_way(beside, 0.6, Chainage { road, distance_m: station.distance_m })
-        });
+        };
+        let roughly = Ranges::around(stations, 4.0, 0.0, |_, station| is_crossed(station));
+        let steps_m = roughly.iter().flat_map(|own| every(OPENING_STEP_M, &own));
+        let crossed = steps_m.filter(|&at_m| is_crossed(&corridor.station_at(at_m)));
+        let crossed = Ranges::of(crossed.map(|at_m| at_m - OPENING_STEP_M..=at_m + OPENING_STEP_M), 0.0);
         let placed = |furniture: Furniture, by_rule: Ranges| {
             let chosen = corridor.choices(|values| values.placing(furniture));
             let ranges =
@@ -132,7 +138,7 @@ impl Site<'_> {
         let chevrons = placed(Furniture::Chevrons, bends.longer_than(25.0)).without(&bridges);
         let posts = placed(Furniture::Posts, where_so(is_signed).without(&barriers).without(&chevrons));
         let all = [
-            (Furniture::Wall, placed(Furniture::Wall, walls.longer_than(4.0)).without(&bridges)),
+            (Furniture::Wall, placed(Furniture::Wall, walls.clone().longer_than(4.0)).within(&walls).without(&bridges)),
             (Furniture::Lamps, placed(Furniture::Lamps, where_so(finish.edge == Edge::Kerb && side == Hand::Right))),
             (Furniture::Trees, placed(Furniture::Trees, Ranges::default()).without(&bridges)),
             (Furniture::Barrier, barriers),

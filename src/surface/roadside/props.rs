@@ -62,7 +62,8 @@ impl Site<'_> {
             let kind = if kind == PropKind::ChevronLeft && is_on_drivers_left { PropKind::ChevronRight } else { kind };
             let (foot, facing) = match kind {
                 PropKind::Post => (brink.point(brink.verge_m.min(0.6), 0.0), oncoming),
-                PropKind::Lamp => (brink.point(brink.verge_m.min(0.8), 0.0), -brink.outward),
+                // That is on a bridge's edge beam too.
+                PropKind::Lamp => (brink.point(brink.verge_m.min(0.52), 0.0), -brink.outward),
                 PropKind::ChevronLeft | PropKind::ChevronRight => {
                     let towards = if is_for_forward { -station.forward } else { station.forward };
                     (brink.point(brink.verge_m.min(0.95), 0.0), (towards - 0.5 * brink.outward).normalize())

@@ -230,3 +230,28 @@ fn ranges_agree_with_sets_of_points() {
         }
     }
 }
+
+#[test]
+fn roads_that_meet_on_a_bridge_or_in_a_tunnel_are_open_to_each_other() {
+    for (span, height_m) in [("bridge", 12.0), ("tunnel", -12.0)] {
+        let spanned = |from: [f64; 2], to: [f64; 2]| {
+            let marks =
+                json!([{"at": from, "to": to, "span": span, "grade": "level"}, {"at": from, "height": height_m}]);
+            straight(from, to, json!({"marks": marks, "class": "rural"}))
+        };
+        let (mut main, mut side) = (spanned([200.0, 300.0], [400.0, 300.0]), spanned([301.0, 200.0], [301.0, 300.0]));
+        (main["id"], side["to"]) = (json!(1), json!({"road": 1, "at": [301, 300]}));
+        let model = model_of(&solved(4.0, |_| 0.0, json!({"roads": [main, side]})));
+        let solid: Vec<_> =
+            model.collision().flat_map(|mesh| mesh.triangles.iter().map(|&own| mesh.corners(own))).collect();
+        for offset_m in [-3.1, 0.3, 3.1] {
+            for way in [
+                [[250.0, 300.0 + offset_m], [350.0, 300.0 + offset_m]],
+                [[301.0 + offset_m, 250.0], [301.0 + offset_m, 300.0]],
+            ] {
+                let [from, to] = way.map(|at| DVec2::from(at).extend(height_m + 0.6));
+                assert_eq!(hit(&solid, from, to), None, "in a {span}");
+            }
+        }
+    }
+}
