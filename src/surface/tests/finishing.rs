@@ -105,6 +105,8 @@ fn nothing_stands_in_a_drivers_way_and_no_edge_hangs_in_the_air() {
                 let under = middle.with_z(carved.height_at(middle.xy()).midpoint(middle.z));
                 let outward = (pair[0].left() * side * 25.0).extend(0.0);
                 let is_open = middle.z - under.z > 0.7 && carved.height_at((under + outward).xy()) < under.z;
+                // Near a junction, the way out may run along under another road.
+                let is_open = is_open && surface.junctions.iter().all(|own| own.position.distance(middle) > 25.0);
                 assert!(!is_open || hit(&near, under, under + outward).is_some(), "{middle} on {cell_m} m cells");
             }
         }
