@@ -181,6 +181,12 @@ impl View {
         })
     }
 
+    /// Whether the ground hides a marker that stands on a point.
+    pub fn is_hidden(&self, terrain: &Terrain, point: DVec3) -> bool {
+        let sight = point + DVec3::Z * (3.0 + 0.005 * point.distance(self.eye)) - self.eye;
+        self.ground_hit(terrain, sight.normalize(), 0.97 * sight.length()).is_some()
+    }
+
     /// Where a ray from the eye first meets the ground.
     pub fn ground_hit(&self, terrain: &Terrain, ray: DVec3, within_m: f64) -> Option<DVec3> {
         let is_under =

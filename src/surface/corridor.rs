@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use glam::{DVec2, FloatExt, Vec3Swizzles};
 
 use super::pad::Pad;
-use super::roadside::Ranges;
+use super::ranges::Ranges;
 use crate::project::{Edge, Finish};
 use crate::road::{Hand, LaidRoad, RoadsideValues, SpanKind, Station};
 
@@ -16,6 +16,7 @@ const STEP_AT_JUNCTION_M: f64 = 1.0;
 const MAX_STATIONS: f64 = 2e6;
 
 pub const DITCH_M: f64 = 1.6;
+pub const HIGHEST_TUBE_M: f64 = 5.0;
 const FOOTWAY_M: f64 = 1.8;
 /// A crown runs out over this many widths before a junction.
 const CROWN_RUN_OFF_WIDTHS: f64 = 2.0;
@@ -66,6 +67,11 @@ pub(super) struct Twist {
 pub(super) struct Segment {
     pub span: Option<SpanKind>,
     pub is_cut: bool,
+}
+
+/// From the road's surface to the crown of a tunnel, which has to fit under a road that passes over.
+pub fn tube_height_m(width_m: f64) -> f64 {
+    (0.9 * width_m).clamp(2.6, HIGHEST_TUBE_M)
 }
 
 /// The level strip outside each edge of a road.

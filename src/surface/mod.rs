@@ -1,6 +1,7 @@
 //! The roads as things that stand on the ground: their pavement, the ground carved to meet it, what stands beside it,
 //! and the meshes of all that.
 
+mod brink;
 mod build;
 mod carve;
 mod chunk;
@@ -11,12 +12,14 @@ mod material;
 mod mesh;
 mod model;
 mod pad;
+mod ranges;
 mod roadside;
 mod site;
 #[cfg(test)]
 mod tests;
 mod textures;
 
+pub use brink::{DITCH_DEPTH_M, KERB_M};
 pub use build::Surface;
 pub use carve::{CarvedTile, Carver, PaintLayer};
 pub use chunk::Chunk;
@@ -25,6 +28,6 @@ pub use input::SurfaceInput;
 pub use material::{Coat, Kind, Material, Pavement, Plain};
 pub use mesh::{Mesh, Part};
 pub use model::{LaneLines, Model};
-pub use roadside::{KERB_M, Prop, PropKind, Roadside, Run};
+pub use roadside::{Prop, PropKind, Roadside, Run};
 pub use site::Scope;
 pub use textures::{Maps, Stock, TEXTURE_PIXELS, TextureError};

@@ -28,21 +28,14 @@ pub(super) struct Site<'a> {
     pub surface: &'a Surface<'a>,
     pub ground: CarvedGround<'a>,
     scope: Scope<'a>,
-    stations: RTree<GeomWithData<[f64; 2], Post<'a>>>,
+    stations: RTree<GeomWithData<[f64; 2], RoadStation<'a>>>,
     widest_m: f64,
 }
 
 #[derive(Clone, Copy)]
-struct Post<'a> {
+struct RoadStation<'a> {
     road: usize,
     station: &'a Station,
-}
-
-/// A point along one of the surface's roads.
-#[derive(Clone, Copy)]
-pub(super) struct Chainage {
-    pub road: usize,
-    pub distance_m: f64,
 }
 
 impl Scope<'_> {
@@ -52,15 +45,15 @@ impl Scope<'_> {
 
 impl<'a> Site<'a> {
     pub fn new(surface: &'a Surface<'a>, carver: &'a Carver<'a>, scope: Scope<'a>) -> Self {
-        let posts = surface.corridors.iter().enumerate().flat_map(|(road, corridor)| {
+        let stations = surface.corridors.iter().enumerate().flat_map(|(road, corridor)| {
             corridor
                 .stations
                 .iter()
-                .map(move |station| GeomWithData::new(station.position.xy().into(), Post { road, station }))
+                .map(move |station| GeomWithData::new(station.position.xy().into(), RoadStation { road, station }))
         });
-        let posts: Vec<_> = posts.collect();
-        let widest_m = posts.iter().map(|post| post.data.station.section.width_m).fold(0.0, f64::max);
-        Self { surface, ground: carver.on_demand(), scope, stations: RTree::bulk_load(posts), widest_m }
+        let stations: Vec<_> = stations.collect();
+        let widest_m = stations.iter().map(|near| near.data.station.section.width_m).fold(0.0, f64::max);
+        Self { surface, ground: carver.on_demand(), scope, stations: RTree::bulk_load(stations), widest_m }
     }
 
     pub fn covers(&self, point: DVec3) -> bool {
@@ -72,7 +65,7 @@ impl<'a> Site<'a> {
     }
 
     /// The lowest index of a road that carries a span on from a junction at its end, if any does.
-    pub fn carrier_at(&self, Chainage { road, distance_m }: Chainage, kind: SpanKind) -> Option<usize> {
+    pub fn carrier_at(&self, LinearRef { road, distance_m }: LinearRef, kind: SpanKind) -> Option<usize> {
         let is_here = |own: &LinearRef| own.road == road && (own.distance_m - distance_m).abs() < 1.0;
         let junction = self.surface.junctions.iter().find(|junction| junction.linear_refs.iter().any(is_here))?;
         let carries = |arm: &&Arm| {
@@ -92,12 +85,12 @@ impl<'a> Site<'a> {
         (0.25 * self.cell_m()).clamp(0.6, 10.0)
     }
 
-    fn others_near(&self, point: DVec2, reach_m: f64, own: Option<Chainage>) -> impl Iterator<Item = Post<'a>> {
-        let is_other = move |post: &Post| {
-            own.is_none_or(|Chainage { road, distance_m }| {
+    fn others_near(&self, point: DVec2, reach_m: f64, own: Option<LinearRef>) -> impl Iterator<Item = RoadStation<'a>> {
+        let is_other = move |near: &RoadStation| {
+            own.is_none_or(|LinearRef { road, distance_m }| {
                 let corridor = &self.surface.corridors[road];
-                road != post.road
-                    || corridor.apart_m(distance_m, post.station.distance_m) > OWN_WIDTHS * corridor.width_m()
+                road != near.road
+                    || corridor.apart_m(distance_m, near.station.distance_m) > OWN_WIDTHS * corridor.width_m()
             })
         };
         let reach_m = reach_m + self.widest_m + HALF_STEP_M;
@@ -105,14 +98,14 @@ impl<'a> Site<'a> {
     }
 
     /// Whether something that stands at a point would be on a pad or on another road, or within `clear_m` of one.
-    pub fn is_in_the_way(&self, point: DVec3, clear_m: f64, own: Chainage) -> bool {
-        let is_on = |post: Post| {
-            let corridor = &self.surface.corridors[post.road];
+    pub fn is_in_the_way(&self, point: DVec3, clear_m: f64, own: LinearRef) -> bool {
+        let is_on = |near: RoadStation| {
+            let corridor = &self.surface.corridors[near.road];
             // A junction's rounded corners stand out from its roads.
-            let is_cut = corridor.segment_at(post.station.distance_m).is_cut;
+            let is_cut = corridor.segment_at(near.station.distance_m).is_cut;
             let fillet_m = corridor.half_width_m().min(self.surface.corridors[own.road].half_width_m());
-            (post.station.position.z - point.z).abs() < SAME_LEVEL_M
-                && self.is_over(post, point.xy(), clear_m + if is_cut { fillet_m } else { 0.0 })
+            (near.station.position.z - point.z).abs() < SAME_LEVEL_M
+                && self.is_over(near, point.xy(), clear_m + if is_cut { fillet_m } else { 0.0 })
         };
         self.surface.pads.iter().any(|pad| pad.centre.distance(point) < pad.radius_m + clear_m)
             || self.others_near(point.xy(), clear_m + self.widest_m, Some(own)).any(is_on)
@@ -120,14 +113,14 @@ impl<'a> Site<'a> {
 
     /// Whether a road that is not in a tunnel passes within `clear_m` of a column under a point.
     pub fn has_road_under(&self, point: DVec3, clear_m: f64) -> bool {
-        self.others_near(point.xy(), clear_m, None).any(|post| {
-            post.station.position.z < point.z - 1.0
-                && post.station.span != Some(SpanKind::Tunnel)
-                && self.is_over(post, point.xy(), clear_m)
+        self.others_near(point.xy(), clear_m, None).any(|near| {
+            near.station.position.z < point.z - 1.0
+                && near.station.span != Some(SpanKind::Tunnel)
+                && self.is_over(near, point.xy(), clear_m)
         })
     }
 
-    fn is_over(&self, Post { road, station }: Post, point: DVec2, clear_m: f64) -> bool {
+    fn is_over(&self, RoadStation { road, station }: RoadStation, point: DVec2, clear_m: f64) -> bool {
         let (offset, corridor) = (point - station.position.xy(), &self.surface.corridors[road]);
         let along_m = station.distance_m + offset.dot(station.forward);
         let slack_m = if corridor.road.alignment.spline.is_closed() { HALF_STEP_M } else { -0.01 };
@@ -137,8 +130,8 @@ impl<'a> Site<'a> {
     }
 
     /// How far it is from a point, in a direction, to the verge of another road that is not far above it.
-    pub fn room_m(&self, from: DVec3, outward: DVec2, most_m: f64, own: Option<Chainage>) -> f64 {
-        let reached_m = |Post { road, station }: Post| {
+    pub fn room_m(&self, from: DVec3, outward: DVec2, most_m: f64, own: Option<LinearRef>) -> f64 {
+        let reached_m = |RoadStation { road, station }: RoadStation| {
             let (offset, verge_m) = (station.position.xy() - from.xy(), self.surface.corridors[road].verge_m());
             let radius_m = libm::hypot(station.half_width_m() + verge_m, HALF_STEP_M / 2.0);
             let depth_m = (radius_m * radius_m - offset.perp_dot(outward).powi(2)).sqrt();

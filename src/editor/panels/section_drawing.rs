@@ -5,7 +5,7 @@ use eframe::egui::{Align2, Color32, FontId, Pos2, Rect, Sense, Shape, Stroke, Ui
 use crate::project::{Edge, Finish, Paving};
 use crate::quantity::units;
 use crate::road::Hand;
-use crate::surface::{DITCH_M, KERB_M, LaneLines, Plain, Stock, verge_m};
+use crate::surface::{DITCH_DEPTH_M, DITCH_M, KERB_M, LaneLines, Plain, Stock, verge_m};
 
 const HEIGHT_POINTS: f32 = 112.0;
 const STRIP_POINTS: f32 = 42.0;
@@ -45,7 +45,7 @@ pub fn section_drawing_ui(ui: &mut Ui, finish: &Finish, width_m: f64, drive_on: 
     let beside: Vec<[f64; 2]> = match finish.edge {
         Edge::Verge => vec![[outer_m, 0.0]],
         Edge::Kerb => vec![[half_m, KERB_M], [outer_m, KERB_M]],
-        Edge::Ditch => vec![[outer_m - DITCH_M, 0.0], [outer_m - DITCH_M / 2.0, -0.4], [outer_m, 0.0]],
+        Edge::Ditch => vec![[outer_m - DITCH_M, 0.0], [outer_m - DITCH_M / 2.0, -DITCH_DEPTH_M], [outer_m, 0.0]],
     };
     let toe = [outer_m + SLOPE_M, if finish.edge == Edge::Ditch { 0.2 } else { -0.4 }];
     for side in [-1.0, 1.0] {

@@ -19,7 +19,7 @@ struct SeenHandle {
     screen: Pos2,
 }
 
-fn seen_handles(workspace: &Workspace, view: &View) -> Vec<SeenHandle> {
+fn seen_handles(workspace: &Workspace, view: &View, is_wanted: impl Fn(Pos2) -> bool) -> Vec<SeenHandle> {
     let (document, terrain) = (workspace.design.session.document(), workspace.design.session.terrain());
     let selected = document.roads.iter().filter(|road| workspace.design.selection.has_road(road.id));
     let waypoints = selected.flat_map(|road| {
@@ -35,16 +35,16 @@ fn seen_handles(workspace: &Workspace, view: &View) -> Vec<SeenHandle> {
     let mut in_view: Vec<(Handle, DVec3)> = all.filter(|&(_, point)| view.sees(point, 0.0)).collect();
     in_view.sort_by(|a, b| a.1.distance_squared(view.eye).total_cmp(&b.1.distance_squared(view.eye)));
     let seen = |(handle, point): (Handle, DVec3)| {
-        let sight = point + DVec3::Z * (3.0 + 0.005 * point.distance(view.eye)) - view.eye;
-        let is_hidden = view.ground_hit(terrain, sight.normalize(), 0.97 * sight.length()).is_some();
-        Some(SeenHandle { handle, screen: view.screen_from_map(point).filter(|_| !is_hidden)? })
+        // Looking for ground in the way is the slow part, so it comes last.
+        let screen =
+            view.screen_from_map(point).filter(|&screen| is_wanted(screen) && !view.is_hidden(terrain, point))?;
+        Some(SeenHandle { handle, screen })
     };
     in_view.into_iter().take(MAX_HANDLES).filter_map(seen).collect()
 }
 
 pub fn handle_at(workspace: &Workspace, view: &View, pointer: Pos2) -> Option<Handle> {
-    let near =
-        seen_handles(workspace, view).into_iter().filter(|own| own.screen.distance(pointer) <= HANDLE_REACH_POINTS);
+    let near = seen_handles(workspace, view, |screen| screen.distance(pointer) <= HANDLE_REACH_POINTS).into_iter();
     near.min_by(|a, b| a.screen.distance(pointer).total_cmp(&b.screen.distance(pointer))).map(|own| own.handle)
 }
 
@@ -56,7 +56,7 @@ pub fn drag(workspace: &mut Workspace, view: &View, handle: Handle, pointer: Pos
 }
 
 pub fn paint_handles(painter: &Painter, workspace: &Workspace, view: &View) {
-    for SeenHandle { handle, screen } in seen_handles(workspace, view) {
+    for SeenHandle { handle, screen } in seen_handles(workspace, view, |_| true) {
         let is_held = workspace.gesture == Gesture::Dragging(handle);
         let fill = if is_held || matches!(handle, Handle::Waypoint { .. }) { theme::ACCENT } else { Color32::WHITE };
         painter.circle(screen, if is_held { 6.5 } else { 4.5 }, fill, Stroke::new(1.5, theme::INK));

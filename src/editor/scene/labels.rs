@@ -24,9 +24,9 @@ pub fn paint_labels(painter: &Painter, workspace: &Workspace, view: &View) {
         .collect();
     places.sort_by(|a, b| a.1.distance_squared(view.eye).total_cmp(&b.1.distance_squared(view.eye)));
     for (place, point) in places.into_iter().take(MAX_NAMES) {
-        let sight = point + DVec3::Z * (3.0 + 0.005 * point.distance(view.eye)) - view.eye;
-        let is_hidden = view.ground_hit(terrain, sight.normalize(), 0.97 * sight.length()).is_some();
-        let Some(projection) = view.screen_from_map(point).filter(|_| !is_hidden) else { continue };
+        let Some(projection) = view.screen_from_map(point).filter(|_| !view.is_hidden(terrain, point)) else {
+            continue;
+        };
         let head = projection - vec2(0.0, PIN_POINTS);
         let galley = label_galley(painter, place.name.clone(), 14.0);
         if let Some(rect) =

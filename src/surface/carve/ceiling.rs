@@ -8,8 +8,9 @@ use glam::{DVec2, DVec3, IVec2, Vec3Swizzles};
 use super::clip::Facet;
 use super::window::{Window, bounds};
 use crate::road::SpanKind;
+use crate::surface::brink::ditch_triangles;
 use crate::surface::build::{Ribbon, Surface};
-use crate::surface::model::{ditch_triangles, tube_height_m};
+use crate::surface::corridor::tube_height_m;
 
 pub(super) struct Ceiling {
     pub corners: [DVec3; 3],

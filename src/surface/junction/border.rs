@@ -4,8 +4,8 @@ use glam::{DVec3, Vec3Swizzles};
 
 use super::patch::Patch;
 use crate::road::Station;
+use crate::surface::brink::Brink;
 use crate::surface::corridor::Corridor;
-use crate::surface::roadside::Brink;
 
 /// Paint looks this far above and below its road for the patch.
 const DRAPE_REACH_M: f64 = 2.0;

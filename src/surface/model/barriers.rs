@@ -6,9 +6,10 @@ use glam::{DVec2, DVec3, FloatExt};
 
 use super::Builder;
 use crate::road::{Furniture, Hand, SpanKind, Station};
+use crate::surface::brink::Brink;
 use crate::surface::material::{Kind, Plain};
 use crate::surface::mesh::Rib;
-use crate::surface::roadside::{Brink, every};
+use crate::surface::ranges::every;
 
 /// Outwards and upwards from the pavement's edge.
 const BEAM_M: [[f64; 2]; 6] = [[0.34, 0.44], [0.27, 0.51], [0.34, 0.595], [0.27, 0.68], [0.34, 0.75], [0.35, 0.44]];

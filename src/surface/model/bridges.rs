@@ -3,11 +3,11 @@
 use glam::{DVec2, DVec3, Vec3Swizzles};
 
 use super::Builder;
+use crate::network::LinearRef;
 use crate::road::{Hand, SpanKind, Station};
+use crate::surface::brink::Brink;
 use crate::surface::material::Kind;
 use crate::surface::mesh::{Rib, rectangle};
-use crate::surface::roadside::Brink;
-use crate::surface::site::Chainage;
 use crate::surface::textures::Stock;
 
 const PIER_SPACING_M: f64 = 30.0;
@@ -29,7 +29,7 @@ impl Builder<'_> {
             let rib = |station: &Station| {
                 let brink = Brink::of(self.corridor, station, hand);
                 // Where another road joins, the beam gives way to it.
-                let at = Chainage { road: self.road, distance_m: station.distance_m };
+                let at = LinearRef { road: self.road, distance_m: station.distance_m };
                 let upstand_m = if self.site.is_in_the_way(brink.point(BEAM_M, 0.0), 0.3, at) { -0.08 } else { 0.1 };
                 let girder = station.position.lerp(brink.position, 0.7) - DVec3::Z * depth_m;
                 let points = [
@@ -97,7 +97,7 @@ impl Builder<'_> {
 
     /// A wall under the deck's end, with wings that hold the embankment back. `inward` is 1 at the bridge's start.
     fn add_abutment(&mut self, end: &Station, inward: f64) {
-        let carrier = self.site.carrier_at(Chainage { road: self.road, distance_m: end.distance_m }, SpanKind::Bridge);
+        let carrier = self.site.carrier_at(LinearRef { road: self.road, distance_m: end.distance_m }, SpanKind::Bridge);
         if !self.can_stand(end) || carrier.is_some_and(|other| other < self.road) {
             return;
         } else if carrier.is_some() {
@@ -113,7 +113,7 @@ impl Builder<'_> {
         let class = &self.corridor.road.request.class;
         for brink in brinks {
             let (lip, run) = (brink.lip(), f64::from(class.fill_slope));
-            let at = Chainage { road: self.road, distance_m: end.distance_m };
+            let at = LinearRef { road: self.road, distance_m: end.distance_m };
             let room_m = self.site.room_m(lip, brink.outward, f64::from(class.slope_reach).min(brink.room_m), Some(at));
             let on_slope = |out_m: f64| lip + (brink.outward * out_m).extend(-out_m / run);
             let is_buried =

@@ -8,10 +8,11 @@ use super::Builder;
 use super::priority::{Yielding, yielding_arms};
 use crate::project::{Finish, Lanes};
 use crate::road::{Hand, Station};
+use crate::surface::brink::Brink;
 use crate::surface::junction::Patch;
 use crate::surface::material::{Kind, Plain};
 use crate::surface::mesh::{Meshes, Rib};
-use crate::surface::roadside::{Brink, Ranges, every};
+use crate::surface::ranges::{Ranges, every};
 use crate::surface::site::Site;
 
 const LINE_M: f64 = 0.12;

@@ -16,12 +16,11 @@ use rayon::prelude::*;
 use super::build::Surface;
 use super::material::{Kind, Material, Plain};
 use super::mesh::{Mesh, Meshes, Vertex};
-use super::roadside::{Prop, Ranges, Roadside};
+use super::ranges::Ranges;
+use super::roadside::{Prop, Roadside};
 use super::site::{Scope, Site};
 use crate::road::SpanKind;
 pub use markings::LaneLines;
-pub(super) use tunnels::tube_height_m;
-pub(super) use verges::ditch_triangles;
 
 pub struct Model {
     pub meshes: Vec<Mesh>,

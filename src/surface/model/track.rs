@@ -8,7 +8,7 @@ use crate::road::{Hand, Station};
 use crate::surface::junction::Cut;
 use crate::surface::material::{Kind, Plain};
 use crate::surface::mesh::Rib;
-use crate::surface::roadside::every;
+use crate::surface::ranges::every;
 
 /// Between the middles of two rails of standard gauge.
 const RAILS_APART_M: f64 = 1.5;

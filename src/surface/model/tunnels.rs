@@ -9,27 +9,23 @@ use glam::{DVec2, DVec3, Vec3Swizzles};
 
 use super::Builder;
 use crate::curve::plan::direction;
+use crate::network::LinearRef;
 use crate::road::{Hand, SpanKind, Station};
+use crate::surface::brink::Brink;
+use crate::surface::corridor::{HIGHEST_TUBE_M, tube_height_m};
 use crate::surface::material::{Kind, Plain};
 use crate::surface::mesh::{Rib, rectangle};
-use crate::surface::roadside::{Brink, every};
-use crate::surface::site::Chainage;
+use crate::surface::ranges::every;
 use crate::surface::textures::Stock;
 
 /// Of one half of the lining: a walkway, a wall, and the arch.
 const LINING_CORNERS: usize = 10;
-const HIGHEST_TUBE_M: f64 = 5.0;
 const WALKWAY_M: f64 = 0.6;
 const COVER_M: f64 = 0.5;
 const HEADWALL_M: f64 = 0.6;
 const LIGHT_SPACING_M: f64 = 10.0;
 const BLANKET_COLUMNS: usize = 9;
 const WIDEST_BLANKET_M: f64 = 30.0;
-
-/// From the road's surface to the crown of a tunnel, which has to fit under a road that passes over.
-pub fn tube_height_m(width_m: f64) -> f64 {
-    (0.9 * width_m).clamp(2.6, HIGHEST_TUBE_M)
-}
 
 impl Builder<'_> {
     /// From the pavement's edge to the crown.
@@ -52,7 +48,7 @@ impl Builder<'_> {
         for hand in Hand::BOTH {
             let is_open = |station: &Station| {
                 let wall = Brink::of(self.corridor, station, hand).point(WALKWAY_M, 0.0);
-                self.site.is_in_the_way(wall, 0.3, Chainage { road: self.road, distance_m: station.distance_m })
+                self.site.is_in_the_way(wall, 0.3, LinearRef { road: self.road, distance_m: station.distance_m })
             };
             let rib = |station: &Station| {
                 let mut points = self.lining(station, hand);
@@ -63,7 +59,7 @@ impl Builder<'_> {
                 Rib { along_m: station.distance_m, points }
             };
             let (site, road, is_low) = (self.site, self.road, tube_height_m(self.corridor.width_m()) < HIGHEST_TUBE_M);
-            let at = |station: &Station| Chainage { road, distance_m: station.distance_m };
+            let at = |station: &Station| LinearRef { road, distance_m: station.distance_m };
             // A low roof would hang in the way of the road that it meets.
             let runs = stations.split(|station| is_low && site.is_in_the_way(station.position, 0.5, at(station)));
             let runs: Vec<Vec<_>> = runs.map(|run| run.iter().map(rib).collect()).collect();
@@ -102,7 +98,7 @@ impl Builder<'_> {
 
     fn blanket_width_m(&self, station: &Station, hand: Hand, wanted_m: f64) -> f64 {
         let (brink, at) =
-            (Brink::of(self.corridor, station, hand), Chainage { road: self.road, distance_m: station.distance_m });
+            (Brink::of(self.corridor, station, hand), LinearRef { road: self.road, distance_m: station.distance_m });
         station.half_width_m()
             + self
                 .site
@@ -123,7 +119,7 @@ impl Builder<'_> {
             |station: &Station| shallow_m.iter().any(|at_m| (at_m - station.distance_m).abs() < margin_m + 4.0);
         let share = |column: usize| column as f64 / (BLANKET_COLUMNS - 1) as f64;
         let is_crossed = |station: &Station| {
-            let at = Chainage { road: self.road, distance_m: station.distance_m };
+            let at = LinearRef { road: self.road, distance_m: station.distance_m };
             [0.0, top_m].iter().any(|up_m| self.site.is_in_the_way(station.position + DVec3::Z * up_m, 1.0, at))
         };
         for run in stations.split(|station| !is_near(station) || is_crossed(station)) {

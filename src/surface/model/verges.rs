@@ -1,21 +1,20 @@
 //! What joins a pavement's edge to the ground: verges, kerbs, ditches, skirts and retaining walls.
 
-use glam::{DVec2, DVec3, Vec3Swizzles};
+use glam::DVec3;
 
 use super::Builder;
 use crate::project::Edge;
 use crate::road::{Furniture, Hand, Station};
-use crate::surface::corridor::{Corridor, DITCH_M};
+use crate::surface::brink::{Brink, KERB_M, ditch};
+use crate::surface::corridor::Corridor;
 use crate::surface::junction::Patch;
 use crate::surface::material::Kind;
 use crate::surface::mesh::{Meshes, Rib};
-use crate::surface::roadside::{Brink, KERB_M, Skirt, Step, Survey};
+use crate::surface::roadside::{Skirt, Step, Survey};
 use crate::surface::site::Site;
 use crate::surface::textures::Stock;
-use crate::terrain::Heightmap;
 
 const KERB_WIDTH_M: f64 = 0.15;
-const DITCH_DEPTH_M: f64 = 0.4;
 const COPING_M: f64 = 0.5;
 
 impl Builder<'_> {
@@ -176,37 +175,4 @@ fn runs_by(surveys: &[Survey], of_step: impl Fn(&[Survey]) -> bool) -> Vec<&[Sur
         &surveys[first - steps.len()..=first]
     };
     answers.chunk_by(bool::eq).map(run).collect()
-}
-
-/// It is as deep as the cutting allows, and runs out before a junction.
-fn ditch(brink: &Brink, corridor: &Corridor, natural: &Heightmap) -> [DVec3; 4] {
-    let cutting_m = natural.height_at(brink.lip().xy() + brink.outward * 2.0) - brink.lip().z;
-    let is_dug = brink.edge == Edge::Ditch && brink.verge_m > DITCH_M;
-    let share =
-        if is_dug { (cutting_m + 0.5).min(corridor.to_junction_m(brink.along_m) / 8.0).clamp(0.0, 1.0) } else { 0.0 };
-    let inner_m = (brink.verge_m - DITCH_M).max(0.0);
-    // `max` counts a void as no cutting.
-    [
-        brink.position,
-        brink.point(inner_m, 0.0),
-        brink.point(inner_m.midpoint(brink.verge_m), -DITCH_DEPTH_M * share.max(0.0)),
-        brink.lip(),
-    ]
-}
-
-/// The sides of a road's ditches, which the ground has to be kept under.
-pub fn ditch_triangles(corridor: &Corridor, natural: &Heightmap) -> Vec<[DVec3; 3]> {
-    let on_ground = corridor.runs().into_iter().filter(|(segment, _)| segment.span.is_none() && !segment.is_cut);
-    let steps = on_ground.filter(|_| corridor.finish.edge == Edge::Ditch).flat_map(|(_, stations)| stations.windows(2));
-    let mut triangles = Vec::new();
-    for (pair, hand) in steps.flat_map(|pair| Hand::BOTH.map(|hand| (pair, hand))) {
-        let [from, to] = [0, 1].map(|end| ditch(&Brink::of(corridor, &pair[end], hand), corridor, natural));
-        for side in [1, 2] {
-            triangles.extend([[from[side], to[side], to[side + 1]], [from[side], to[side + 1], from[side + 1]]]);
-        }
-    }
-    let area = |[a, b, c]: &[DVec3; 3]| DVec2::perp_dot((b - a).xy(), (c - a).xy());
-    triangles.retain(|own| area(own).abs() > 1e-9);
-    triangles.iter_mut().filter(|own| area(own) < 0.0).for_each(|own| own.reverse());
-    triangles
 }

@@ -1,7 +1,6 @@
 //! What stands beside each road, and where: by rule, and then as the designer says. There are no meshes here.
 
 mod props;
-mod ranges;
 mod sight;
 mod survey;
 
@@ -10,15 +9,16 @@ use std::ops::RangeInclusive;
 use glam::Vec3Swizzles;
 use rayon::prelude::*;
 
+use super::brink::Brink;
 use super::build::Surface;
 use super::corridor::Corridor;
-use super::site::{Chainage, Scope, Site};
+use super::ranges::{Ranges, every};
+use super::site::{Scope, Site};
+use crate::network::LinearRef;
 use crate::project::{Edge, Paving};
 use crate::road::{CentreLine, Furniture, Hand, Placing, SpanKind, Station};
 pub use props::{Prop, PropKind};
-pub(super) use ranges::{Ranges, every};
-pub use survey::KERB_M;
-pub(super) use survey::{Brink, Skirt, Step, Survey};
+pub(super) use survey::{Skirt, Step, Survey};
 
 /// A barrier guards a drop of `depth_m` at `out_m` from the edge.
 struct Drop {
@@ -84,7 +84,7 @@ impl Site<'_> {
                         .span_at((station.distance_m + by_m).clamp(1e-6, corridor.length_m() - 1e-6))
                         .is_none()
                 });
-                let at = Chainage { road, distance_m: station.distance_m };
+                let at = LinearRef { road, distance_m: station.distance_m };
                 (is_grounded && self.covers(station.position))
                     .then(|| self.survey(Brink::of(corridor, station, hand), at))
             };
@@ -105,7 +105,7 @@ impl Site<'_> {
         let is_crossed = |station: &Station| {
             let beside = Brink::of(corridor, station, side).point(0.4, 0.0);
             open.contains(station.distance_m)
-                && self.is_in_the_way(beside, 0.6, Chainage { road, distance_m: station.distance_m })
+                && self.is_in_the_way(beside, 0.6, LinearRef { road, distance_m: station.distance_m })
         };
         let roughly = Ranges::around(stations, 4.0, 0.0, |_, station| is_crossed(station));
         let steps_m = roughly.iter().flat_map(|own| every(OPENING_STEP_M, &own));

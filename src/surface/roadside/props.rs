@@ -4,10 +4,11 @@ use glam::{DVec2, DVec3, Vec3Swizzles};
 use serde::Serialize;
 
 use super::Run;
-use super::ranges::every;
-use super::survey::Brink;
+use crate::network::LinearRef;
 use crate::road::{Furniture, Hand};
-use crate::surface::site::{Chainage, Site};
+use crate::surface::brink::Brink;
+use crate::surface::ranges::every;
+use crate::surface::site::Site;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "snake_case")]
@@ -73,7 +74,7 @@ impl Site<'_> {
                     (self.ground.under(beyond.xy(), beyond.z), -brink.outward)
                 }
             };
-            let is_clear = !self.is_in_the_way(foot, 1.0, Chainage { road, distance_m });
+            let is_clear = !self.is_in_the_way(foot, 1.0, LinearRef { road, distance_m });
             (is_clear && self.covers(foot)).then_some(Prop { kind, foot, facing })
         };
         every(spacing_m, &run.range_m).filter_map(prop).collect()

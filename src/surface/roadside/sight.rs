@@ -2,9 +2,9 @@
 
 use glam::Vec3Swizzles;
 
-use super::ranges::{Ranges, every};
 use crate::road::SpanKind;
 use crate::surface::corridor::Corridor;
+use crate::surface::ranges::{Ranges, every};
 use crate::surface::site::Site;
 
 /// The sight that overtaking takes, for each km/h of design speed.

@@ -1,11 +1,11 @@
 //! How the carved ground lies beside one point of a pavement's edge, and so what it takes to reach it.
 
-use glam::{DVec2, DVec3, Vec3Swizzles};
+use glam::{DVec3, Vec3Swizzles};
 
-use crate::project::Edge;
-use crate::road::{Hand, Station};
+use crate::network::LinearRef;
+use crate::surface::brink::Brink;
 use crate::surface::corridor::Corridor;
-use crate::surface::site::{Chainage, Site};
+use crate::surface::site::Site;
 
 /// Ground this near a slope is on it.
 const TOUCHING_M: f64 = 0.15;
@@ -18,25 +18,6 @@ const WALL_BATTER: f64 = 0.1;
 const SPARE_SKIRT_M: f64 = 1.5;
 /// A heightmap with wider cells has no step that a wall could cover.
 const COARSEST_STEP_CELL_M: f64 = 8.0;
-pub const KERB_M: f64 = 0.12;
-
-/// A point of a pavement's edge.
-#[derive(Clone, Copy)]
-pub struct Brink {
-    pub position: DVec3,
-    pub along_m: f64,
-    /// How far a side slope may run.
-    pub reach_m: f64,
-    /// Level, and of unit length.
-    pub outward: DVec2,
-    /// Of the verge, for each metre outwards.
-    pub rise: f64,
-    /// How far out things can go before they fold over, inside a bend.
-    pub room_m: f64,
-    pub verge_m: f64,
-    pub edge: Edge,
-}
-
 /// From the verge's outer edge down to the ground.
 #[derive(Clone, Copy)]
 pub struct Skirt {
@@ -62,42 +43,15 @@ pub struct Survey {
     pub step: Option<Step>,
 }
 
-impl Brink {
-    pub fn of(corridor: &Corridor, station: &Station, hand: Hand) -> Self {
-        let offset_m = station.edge_offsets_m()[usize::from(hand == Hand::Left)];
-        let room_m = (0.9 / (hand.sign() * station.curvature_per_m).max(1e-9) - offset_m).max(0.0);
-        Self {
-            position: station.across(hand.sign() * offset_m),
-            along_m: station.distance_m,
-            reach_m: corridor.slope_reach_m(station.distance_m, hand),
-            outward: station.left() * hand.sign(),
-            rise: -hand.sign() * station.section.bank,
-            room_m,
-            verge_m: corridor.verge_m().min(room_m),
-            edge: corridor.finish.edge,
-        }
-    }
-
-    /// Measured from the plane of the verge.
-    pub fn point(&self, out_m: f64, up_m: f64) -> DVec3 {
-        self.position + (self.outward * out_m).extend(self.rise * out_m.min(self.verge_m) + up_m)
-    }
-
-    /// The verge's outer edge.
-    pub fn lip(&self) -> DVec3 {
-        self.point(self.verge_m, if self.edge == Edge::Kerb { KERB_M } else { 0.0 })
-    }
-}
-
 impl Site<'_> {
-    pub fn survey(&self, brink: Brink, at: Chainage) -> Survey {
+    pub fn survey(&self, brink: Brink, at: LinearRef) -> Survey {
         let skirt = self.skirt(&brink, &self.surface.corridors[at.road], Some(at));
         let step = (!skirt.is_wall && self.cell_m() <= COARSEST_STEP_CELL_M).then(|| self.step(&brink, at)).flatten();
         Survey { brink, skirt, step }
     }
 
     /// At the class's slope if that soon meets the ground, more steeply if that will, and otherwise as a wall.
-    pub fn skirt(&self, brink: &Brink, corridor: &Corridor, at: Option<Chainage>) -> Skirt {
+    pub fn skirt(&self, brink: &Brink, corridor: &Corridor, at: Option<LinearRef>) -> Skirt {
         let (lip, run) = (brink.lip(), f64::from(corridor.road.request.class.fill_slope));
         let ground_at = |out_m: f64| self.ground.under(lip.xy() + brink.outward * out_m, lip.z);
         let air_m = lip.z - ground_at(0.0).z;
@@ -114,7 +68,7 @@ impl Site<'_> {
         Skirt { toe: ground_at(if is_wall { (WALL_BATTER * air_m).min(room_m) } else { out_m }), is_wall }
     }
 
-    fn step(&self, brink: &Brink, at: Chainage) -> Option<Step> {
+    fn step(&self, brink: &Brink, at: LinearRef) -> Option<Step> {
         let (corridor, cell_m) = (&self.surface.corridors[at.road], self.surface.ground.cell_m());
         let (class, lip) = (&corridor.road.request.class, brink.lip());
         // A heightmap's step is anywhere within this of where it was asked for.

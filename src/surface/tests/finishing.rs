@@ -2,7 +2,7 @@
 
 use super::*;
 use crate::road::{Furniture, Hand};
-use crate::surface::roadside::Ranges;
+use crate::surface::ranges::Ranges;
 use crate::surface::{Kind, Maps, Model, PropKind, Stock};
 
 fn straight(from: [f64; 2], to: [f64; 2], more: Value) -> Value {
