@@ -45,6 +45,9 @@ pub struct Survey {
 
 impl Site<'_> {
     pub fn survey(&self, brink: Brink, at: LinearRef) -> Survey {
+        if let Some(step) = self.asked_wall(&brink, at) {
+            return Survey { brink, skirt: Skirt { toe: brink.lip(), is_wall: false }, step: Some(step) };
+        }
         let skirt = self.skirt(&brink, &self.surface.corridors[at.road], Some(at));
         let step = (!skirt.is_wall && self.cell_m() <= COARSEST_STEP_CELL_M).then(|| self.step(&brink, at)).flatten();
         Survey { brink, skirt, step }
@@ -66,6 +69,18 @@ impl Site<'_> {
         let fall_m = lip.z - ground_at(out_m).z;
         let is_wall = air_m > 1.0 && out_m < STEEPEST_SKIRT_RUN * fall_m;
         Skirt { toe: ground_at(if is_wall { (WALL_BATTER * air_m).min(room_m) } else { out_m }), is_wall }
+    }
+
+    /// In place of an embankment. It stands clear of every cell that the bed raises, so that its face is one line.
+    fn asked_wall(&self, brink: &Brink, at: LinearRef) -> Option<Step> {
+        if brink.reach_m > 0.0 || self.cell_m() > COARSEST_STEP_CELL_M {
+            return None;
+        }
+        let (lip, blur_m) = (brink.lip(), brink.outward.abs().dot(self.surface.ground.cell_m()));
+        let wanted_m = (blur_m + (blur_m - brink.verge_m).max(0.0)).min(brink.room_m - brink.verge_m);
+        let top = lip + (brink.outward * self.room_m(lip, brink.outward, wanted_m, Some(at))).extend(0.0);
+        let foot = self.ground.under(top.xy(), top.z);
+        (top.z - foot.z > LEAST_WALL_M).then_some(Step { heel: lip, top, foot, is_above_road: false })
     }
 
     fn step(&self, brink: &Brink, at: LinearRef) -> Option<Step> {

@@ -84,6 +84,20 @@ fn a_wall_stands_where_a_slope_runs_out_and_one_that_is_asked_for_replaces_the_s
 }
 
 #[test]
+fn a_wall_that_is_asked_for_has_one_straight_face_across_the_grid() {
+    let [from, to] = [[50.0, 280.0], [550.0, 320.0]];
+    let marks = json!([{"at": from, "to": to, "grade": "level"}, {"at": from, "height": 5}]);
+    let road = straight(from, to, json!({"marks": marks, "width": 15, "roadside": {"wall": "left"}}));
+    let walls = faces(&model_of(&solved(2.0, |_| 0.0, json!({"roads": [road]}))), Kind::Wall);
+    let left = (DVec2::from(to) - DVec2::from(from)).normalize().perp().extend(0.0);
+    let out_m = |step: u32| {
+        let middle = DVec2::from(from).lerp(to.into(), 0.2 + 0.0061 * f64::from(step)).extend(2.0);
+        hit(&walls, middle + 30.0 * left, middle).unwrap().distance(middle)
+    };
+    assert!((1..100).all(|step| (out_m(step) - out_m(0)).abs() < 0.05));
+}
+
+#[test]
 fn nothing_stands_in_a_drivers_way_and_no_edge_hangs_in_the_air() {
     for cell_m in [2.0, 24.0] {
         let solution = network(cell_m);
