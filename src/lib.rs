@@ -24,6 +24,7 @@ mod network;
 #[cfg(feature = "cli")]
 mod project;
 mod quantity;
+mod real;
 mod road;
 mod route;
 #[cfg(feature = "cli")]

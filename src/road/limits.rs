@@ -6,6 +6,7 @@ use super::design_speed::VerticalCurves;
 use super::span::SpanKind;
 use super::stop::Stop;
 use super::template::widened_m;
+use crate::real::Real;
 
 /// Within this many tightest radii of a junction or a pad, traffic is slow, and crests and sags may be up to this many
 /// times sharper.
@@ -53,14 +54,13 @@ pub struct SpanRule {
 
 impl Limits {
     /// On the centre line. A bend's inner edge climbs the same height in less distance.
-    #[inline]
-    pub fn max_grade_in_bend(&self, curvature_per_m: f64) -> f64 {
-        let inside = if self.is_grade_on_inner_edge {
-            curvature_per_m.abs() * self.widened_m(curvature_per_m) / 2.0
-        } else {
-            0.0
-        };
-        self.max_grade * (1.0 - inside).max(0.25)
+    #[inline(always)]
+    pub fn max_grade_in_bend<R: Real<f64>>(&self, curvature_per_m: R) -> R {
+        if !self.is_grade_on_inner_edge {
+            return curvature_per_m.like(self.max_grade);
+        }
+        let inside = curvature_per_m.abs() * widened_m(self.width_m, curvature_per_m) * 0.5;
+        (-inside + 1.0).at_least(0.25) * self.max_grade
     }
 
     pub fn vertical_curves_at(&self, at: DVec2, stops: &[Stop]) -> VerticalCurves {

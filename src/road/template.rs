@@ -2,6 +2,7 @@
 
 use glam::{DVec2, DVec3, Vec3Swizzles};
 
+use crate::real::Real;
 use crate::terrain::Heightmap;
 
 /// Bends reach their full bank at this many times the tightest radius.
@@ -42,9 +43,9 @@ pub struct CutAndFill {
 }
 
 /// A long vehicle's rear wheels cut the corner in proportion to the curvature.
-#[inline]
-pub fn widened_m(width_m: f64, curvature_per_m: f64) -> f64 {
-    width_m * (1.0 + (width_m * curvature_per_m.abs()).min(0.5))
+#[inline(always)]
+pub fn widened_m<R: Real<f64>>(width_m: f64, curvature_per_m: R) -> R {
+    ((curvature_per_m.abs() * width_m).at_most(0.5) + 1.0) * width_m
 }
 
 impl Template {
@@ -64,23 +65,25 @@ impl Template {
     }
 
     /// The area of cut and fill together, for a level bed whose middle is `above_m` over a plane hillside.
-    #[inline]
-    pub fn area_on_plane_m2(&self, above_m: f64, slope: f64) -> f64 {
+    #[inline(always)]
+    pub fn area_on_plane_m2<R: Real<f64>>(&self, above_m: R, slope: R) -> R {
         // Rounded, so that the area has a gradient on level ground too.
-        let fall_m = (slope * slope + ROUNDING_SLOPE * ROUNDING_SLOPE).sqrt() * self.width_m / 2.0;
-        let bed_m = if above_m.abs() < fall_m { (above_m * above_m / fall_m + fall_m) / 2.0 } else { above_m.abs() };
-        // `edge_m` is the edge's height over the ground, and `outward` the ground's rise away from the road.
-        let side_m2 = |edge_m: f64, outward: f64| {
-            let CutAndFill { cut, fill } = self.side_slope_runs;
-            let closing =
-                if edge_m > 0.0 { fill.recip() + outward } else { cut.recip() - outward }.max(MIN_CLOSING_RATE);
-            let run_m = (edge_m.abs() / closing).min(self.slope_reach_m);
-            run_m * (edge_m.abs() - closing * run_m / 2.0)
-        };
-        let edge_m = slope * self.width_m / 2.0;
-        self.width_m * (bed_m - ROUNDING_SLOPE * self.width_m / 4.0)
-            + side_m2(above_m + edge_m, -slope)
-            + side_m2(above_m - edge_m, slope)
+        let fall_m = (slope * slope + ROUNDING_SLOPE * ROUNDING_SLOPE).sqrt() * (self.width_m / 2.0);
+        let bed_m = above_m.abs().if_below(fall_m, (above_m * above_m / fall_m + fall_m) * 0.5, above_m.abs());
+        let edge_m = slope * (self.width_m / 2.0);
+        (bed_m - ROUNDING_SLOPE * self.width_m / 4.0) * self.width_m
+            + self.side_area_m2(above_m + edge_m, -slope)
+            + self.side_area_m2(above_m - edge_m, slope)
+    }
+
+    /// `edge_m` is the edge's height over the ground, and `outward` the ground's rise away from the road.
+    #[inline(always)]
+    fn side_area_m2<R: Real<f64>>(&self, edge_m: R, outward: R) -> R {
+        let CutAndFill { cut, fill } = self.side_slope_runs;
+        let closing = edge_m.like(0.0).if_below(edge_m, outward + fill.recip(), -outward + cut.recip());
+        let closing = closing.at_least(MIN_CLOSING_RATE);
+        let run_m = (edge_m.abs() / closing).at_most(self.slope_reach_m);
+        run_m * (edge_m.abs() - closing * run_m * 0.5)
     }
 
     /// The areas in m² between the ground and the road bed with its side slopes.

@@ -14,6 +14,7 @@ mod ground;
 mod heightmap;
 mod mask;
 mod pages;
+mod patches;
 #[cfg(feature = "cli")]
 mod picture;
 mod preferred;
@@ -44,6 +45,7 @@ pub use georeference::Georeference;
 pub use ground::{CLEARANCE_CELLS, Obstacle, Terrain, Water};
 pub use heightmap::Heightmap;
 pub use mask::Mask;
+pub use patches::Patches;
 #[cfg(feature = "cli")]
 pub use picture::Picture;
 pub use pyramid::Pyramid;

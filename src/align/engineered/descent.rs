@@ -6,6 +6,7 @@ use glam::DVec3;
 
 use super::control_curve::ControlCurve;
 use super::energy::Energy;
+use super::probes::Probes;
 use super::quadratic::{Quadratic, UNKNOWNS};
 use crate::curve::banded::Banded;
 use crate::task::{Cancelled, Task};
@@ -42,12 +43,10 @@ pub fn descend(
         (0..spline.controls.len()).map(|control| spline.span(control.clamp(1, spline.segments()) - 1)).collect();
     let mut damping = vec![0.3; lengths_m.len()];
     // Only controls whose every segment is probed may move.
-    let mut is_probed = vec![false; spline.segments()];
-    energy.probes.iter().for_each(|probe| is_probed[probe.segment] = true);
+    let Probes { is_probed, length_m: probed_m, .. } = energy.probes;
     for segment in (0..is_probed.len()).filter(|&segment| !is_probed[segment]) {
         damping[segment..segment + 4].fill(FROZEN);
     }
-    let probed_m: f64 = energy.probes.iter().map(|probe| probe.length_m).sum();
     let (mut present, mut tried) = (Vec::new(), Vec::new());
     energy.measure(curve, &mut present);
     for _ in 0..max_steps {
@@ -64,8 +63,9 @@ pub fn descend(
 
         let gain: f64 = present.iter().zip(&tried).map(|(present, tried)| present.value - tried.value).sum();
         let mut factors = vec![if gain > 0.0 { 0.5 } else { 1.5 }; damping.len()];
-        for (segment, (present, tried)) in present.iter().zip(&tried).enumerate() {
-            let surprise = (tried.value - present.predict(&step[3 * segment..])) / curve.spline.span(segment);
+        let moves = step.array_windows().step_by(3);
+        for (segment, ((present, tried), step)) in present.iter().zip(&tried).zip(moves).enumerate() {
+            let surprise = (tried.value - present.predict(step)) / curve.spline.span(segment);
             let factor =
                 if surprise.is_nan() { 10.0 } else { (surprise / (2.0 * gain.max(0.0) / probed_m + 0.004)).min(10.0) };
             for slot in &mut factors[segment..segment + 4] {
@@ -97,7 +97,7 @@ fn newton_step(quadratics: &[Quadratic], springs: impl ExactSizeIterator<Item = 
     for (first, quadratic) in (0..).step_by(3).zip(quadratics) {
         for row in 0..UNKNOWNS {
             step[first + row] -= quadratic.gradient[row];
-            (row..UNKNOWNS).for_each(|col| system.add(first + row, first + col, quadratic.hessian[row][col]));
+            system.add_row(first + row, &quadratic.hessian[row][row..]);
         }
     }
     system.solve(&mut step);

@@ -1,13 +1,17 @@
 //! Roads with hard limits: search for a track, smooth it, and audit the spline.
 
 mod attempts;
+mod batch;
 mod continuation;
 mod control_curve;
 mod descent;
 mod energy;
+mod ground_energy;
 mod joins;
 mod lay;
 mod peaks;
+mod penalty;
+mod pins;
 mod probes;
 mod problem;
 mod quadratic;

@@ -1,16 +1,30 @@
 //! The points at which a road is judged during one round of smoothing, and the room it has at each.
 
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, dispatch};
 use glam::{DVec2, DVec3, Vec3Swizzles};
 use rayon::prelude::*;
 
+use super::batch::{Batch, LANES, PROBES_PER_LANE};
 use super::control_curve::ControlCurve;
-use super::peaks::ProbeInterval;
+use super::peaks::Peaks;
 use super::problem::AlignmentProblem;
 use crate::curve::bspline::Weights;
 use crate::curve::plan::box_around;
 use crate::road::{HEADROOM_M, SpanKind, VerticalCurves, for_each_near_pair};
 
 const MAX_ROOM_STEPS: f64 = 40.0;
+/// Another part of the road is looked at in strides of this share of its distance.
+const STRIDE_SHARE: f64 = 0.25;
+/// No batch reaches beyond a run, so that threads can share the runs out.
+pub const SEGMENTS_PER_RUN: usize = 2 * LANES;
+
+pub struct Probes {
+    pub runs: Vec<Vec<Batch>>,
+    /// For each segment.
+    pub is_probed: Vec<bool>,
+    pub length_m: f64,
+}
 
 pub struct Probe {
     pub segment: usize,
@@ -25,8 +39,6 @@ pub struct Probe {
     pub room_m: [f64; 2],
     /// The parameter at the ends of its interval, from its own.
     pub offsets: [f64; 2],
-    /// How much the cut or fill varied along its interval.
-    pub unevenness_m: f64,
     /// The lowest that the road may be, because of water.
     pub floor_m: f64,
     pub vertical_curves: VerticalCurves,
@@ -41,7 +53,7 @@ pub fn place_probes(
     spacing_m: f64,
     per_segment: f64,
     is_wanted: impl Fn(usize) -> bool + Sync,
-) -> Vec<Probe> {
+) -> Probes {
     let spline = &curve.spline;
     let counts: Vec<f64> =
         (0..spline.segments()).map(|segment| (spline.span(segment) / spacing_m).ceil().max(per_segment)).collect();
@@ -57,7 +69,7 @@ pub fn place_probes(
     let (mut probes, positions): (Vec<Option<Probe>>, Vec<DVec3>) =
         places.collect::<Vec<_>>().into_par_iter().with_min_len(64).map(place).unzip();
     let limits = &problem.limits;
-    for_each_near_pair(&positions, limits, 2.0 * problem.roaming_m(), limits.min_radius_m / 5.0, |pair| {
+    for_each_near_pair(&positions, limits, 2.0 * problem.roaming_m(), STRIDE_SHARE, |pair| {
         let gap_m = limits.leg_gap_m(limits.widest_m(), pair.along_m, pair.rise_m);
         // Each side may use half of what there is to spare.
         let spare_m = (pair.apart_m - 1.05 * gap_m - 0.1 * limits.width_m) / 2.0;
@@ -70,7 +82,34 @@ pub fn place_probes(
             }
         }
     });
-    probes.into_iter().flatten().collect()
+    let probes: Vec<Probe> = probes.into_iter().flatten().collect();
+    let run = |index: usize| {
+        let [start, end] =
+            [index, index + 1].map(|run| probes.partition_point(|probe| probe.segment < run * SEGMENTS_PER_RUN));
+        batches(curve, problem, &probes[start..end])
+    };
+    Probes {
+        runs: (0..spline.segments().div_ceil(SEGMENTS_PER_RUN)).into_par_iter().with_min_len(4).map(run).collect(),
+        is_probed: (0..spline.segments()).map(is_wanted).collect(),
+        length_m: probes.iter().map(|probe| probe.length_m).sum(),
+    }
+}
+
+fn batches(ControlCurve { spline, .. }: &ControlCurve, problem: &AlignmentProblem, probes: &[Probe]) -> Vec<Batch> {
+    let lanes: Vec<&[Probe]> =
+        probes.chunk_by(|a, b| a.segment == b.segment).flat_map(|own| own.chunks(PROBES_PER_LANE)).collect();
+    let batch = |lanes: &[&[Probe]]| {
+        let mut batch = Batch::new(spline, lanes);
+        dispatch!(Level::new(), simd => {
+            let controls = batch.controls(simd, &spline.controls);
+            for row in &mut batch.rows {
+                let [lowest, highest] = Peaks::find(problem.terrain.heights(), &row.jets(&controls), &row.offsets);
+                row.unevenness_m = (highest.above_ground_m - lowest.above_ground_m).to_array();
+            }
+        });
+        batch
+    };
+    lanes.chunks(LANES).map(batch).collect()
 }
 
 fn probe_at(curve: &ControlCurve, problem: &AlignmentProblem, segment: usize, t: f64, length_m: f64) -> Probe {
@@ -83,8 +122,6 @@ fn probe_at(curve: &ControlCurve, problem: &AlignmentProblem, segment: usize, t:
     let span = curve.span_at(interval(-0.5)).filter(|&kind| curve.span_at(interval(0.5)) == Some(kind));
 
     let offsets = [-0.5, 0.5].map(|share| interval(share) - parameter);
-    let [lowest, highest] = ProbeInterval { heights: terrain.heights(), jet, offsets }.peaks(DVec2::ZERO);
-    let unevenness_m = highest.above_ground_m - lowest.above_ground_m;
 
     let to_stop_m = curve.stops.iter().map(|stop| (stop - parameter).abs()).fold(f64::INFINITY, f64::min);
     let mut floor_m = f64::from(terrain.lowest_dry_m());
@@ -127,7 +164,6 @@ fn probe_at(curve: &ControlCurve, problem: &AlignmentProblem, segment: usize, t:
         left,
         room_m,
         offsets,
-        unevenness_m,
         floor_m,
         vertical_curves,
         pad_level_m,

@@ -1,8 +1,10 @@
 //! From the search's track to a spline that passes the audit with few knots.
 
+use super::batch::PROBES_PER_LANE;
 use super::control_curve::ControlCurve;
 use super::descent::{Freedom, descend};
 use super::energy::Energy;
+use super::penalty::Barriers;
 use super::probes::place_probes;
 use super::problem::AlignmentProblem;
 use crate::align::error::RoadError;
@@ -20,7 +22,7 @@ const DENSE_SOFTNESS: [f64; 3] = [0.018, 0.012, 0.008];
 const SPARSE_SOFTNESS: f64 = 0.008;
 const MIN_SOFTNESS: f64 = 0.001;
 const SKETCH_SOFTNESS: f64 = 0.1;
-const PROBES_PER_SPACING: f64 = 3.0;
+const PROBES_PER_SPACING: f64 = PROBES_PER_LANE as f64;
 /// The few knots may depart from the smoothed profile by this share of the earthwork limit.
 const HEIGHT_TOLERANCE_SHARE: f64 = 0.15;
 const MARGIN: f64 = 0.015;
@@ -57,7 +59,8 @@ impl AlignmentProblem<'_> {
         task: &Task,
     ) -> Result<(), Cancelled> {
         let probes = place_probes(curve, self, probe_spacing_m, 2.0, |_| true);
-        descend(curve, &Energy { problem: self, probes: &probes, softness, margin: MARGIN }, Freedom::All, steps, task)
+        let energy = Energy { problem: self, probes: &probes, barriers: Barriers { softness, margin: MARGIN } };
+        descend(curve, &energy, Freedom::All, steps, task)
     }
 
     /// A few steps of smoothing, for a preview. The limits may be broken slightly.
@@ -206,7 +209,8 @@ impl AlignmentProblem<'_> {
             is_near[segment.saturating_sub(reach)..end].fill(true);
         }
         let probes = place_probes(curve, self, probe_spacing_m, 5.0, |segment| is_near[segment]);
-        let energy = Energy { problem: self, probes: &probes, softness, margin: MARGIN * (1.0 + 0.5 * round as f64) };
+        let barriers = Barriers { softness, margin: MARGIN * (1.0 + 0.5 * round as f64) };
+        let energy = Energy { problem: self, probes: &probes, barriers };
         descend(curve, &energy, Freedom::All, 20, task)?;
         descend(curve, &energy, Freedom::Height, 12, task)
     }

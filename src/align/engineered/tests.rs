@@ -4,6 +4,7 @@ use glam::{DVec2, DVec3};
 
 use super::control_curve::ControlCurve;
 use super::energy::Energy;
+use super::penalty::Barriers;
 use super::probes::place_probes;
 use super::problem::AlignmentProblem;
 use crate::align::context::RouteContext;
@@ -41,7 +42,8 @@ fn the_energys_gradient_agrees_with_finite_differences() {
         let problem = AlignmentProblem::new(&context, &request, request.class.limits().unwrap()).unwrap();
         let curve = ControlCurve::through(&points, 14.0);
         let probes = place_probes(&curve, &problem, 5.0, 2.0, |_| true);
-        let energy = Energy { problem: &problem, probes: &probes, softness: 0.02, margin: 0.015 };
+        let energy =
+            Energy { problem: &problem, probes: &probes, barriers: Barriers { softness: 0.02, margin: 0.015 } };
         let measured = |control: usize, by: DVec3| {
             let (mut moved, mut quadratics) = (curve.clone(), Vec::new());
             moved.spline.controls[control] += by;

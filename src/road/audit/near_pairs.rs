@@ -13,14 +13,14 @@ pub struct NearPair {
     pub rise_m: f64,
 }
 
-/// Visits the pairs that are within `margin_m` of the largest gap that could be asked of them. Each point's
-/// partners are at least `stride_m` apart.
+/// Visits the pairs that are within `margin_m` of the largest gap that could be asked of them. From one
+/// partner of a point to the next is at least `stride_share` of their distance from it.
 /// A road moves away no faster than it runs, so most pairs are skipped unseen, and no spatial index is needed.
 pub fn for_each_near_pair(
     points: &[DVec3],
     limits: &Limits,
     margin_m: f64,
-    stride_m: f64,
+    stride_share: f64,
     mut visit: impl FnMut(NearPair),
 ) {
     let mut along_m = vec![0.0];
@@ -45,7 +45,7 @@ pub fn for_each_near_pair(
             let apart_m = start.xy().distance(end.xy());
             next_m = along_m[second] + apart_m - widest_gap_m - margin_m;
             let is_near = next_m <= along_m[second];
-            next_m = next_m.max(along_m[second] + stride_m);
+            next_m = next_m.max(along_m[second] + stride_share * apart_m);
             let between_m = (along_m[second] - along_m[first]).min(circuit_m - along_m[second] + along_m[first]);
             if is_near && between_m > limits.min_radius_m {
                 visit(NearPair { first, second, apart_m, along_m: between_m, rise_m: end.z - start.z });

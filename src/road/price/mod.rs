@@ -9,6 +9,7 @@ use super::metric::Lambda;
 use super::span::{Span, SpanKind};
 use super::summary::ProfilePoint;
 use super::template::Template;
+use crate::real::Real;
 use crate::terrain::{Heightmap, Terrain};
 
 /// Turning through a radian costs as much as this many tightest radii of road. It is what stops a road wobbling.
@@ -94,9 +95,9 @@ impl CostWeights {
     }
 
     /// For a metre of road that is `above_m` over a hillside with this slope.
-    #[inline]
-    pub fn earthwork(&self, above_m: f64, slope: f64) -> f64 {
-        self.per_m3 * self.template.area_on_plane_m2(above_m, slope)
+    #[inline(always)]
+    pub fn earthwork<R: Real<f64>>(&self, above_m: R, slope: R) -> R {
+        self.template.area_on_plane_m2(above_m, slope) * self.per_m3
     }
 
     /// The area between road and ground, seen from the side, that has this price.
@@ -105,11 +106,11 @@ impl CostWeights {
     }
 
     /// For a metre of road. An embankment can't stand on ground that is nearly as steep as its own face.
-    #[inline]
-    pub fn walls(&self, slope: f64) -> f64 {
-        let share = ((slope * self.template.side_slope_runs.fill - FIRST_WALL_STEEPNESS) / WALL_STEEPNESS_RANGE)
-            .clamp(0.0, 1.0);
-        WALL_COST * slope * share * share * (3.0 - 2.0 * share)
+    #[inline(always)]
+    pub fn walls<R: Real<f64>>(&self, slope: R) -> R {
+        let beyond = slope * self.template.side_slope_runs.fill - FIRST_WALL_STEEPNESS;
+        let share = (beyond * WALL_STEEPNESS_RANGE.recip()).at_least(0.0).at_most(1.0);
+        slope * WALL_COST * share * share * (share * -2.0 + 3.0)
     }
 
     /// How far to each side of the centre line the hillside is read.

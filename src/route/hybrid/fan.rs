@@ -44,32 +44,30 @@ impl Fan {
     /// `None` for an arc on which the ground outruns the grade.
     #[inline(always)]
     pub fn drive<S: Simd>(&self, simd: S, rules: &SearchRules, from: &SearchState) -> [Option<ArcEnd>; LANES] {
-        let (SearchRules { terrain, limits, costs, .. }, Vec2 { x: east, y: north }) = (rules, from.heading);
-        let parts_m = f32x8::load_array(simd, self.parts_m);
-        let (climbs_m, earthwork_m) = (f32x8::load_array(simd, self.climbs_m), limits.max_earthwork_m as f32);
-        let (mut low_m, mut high_m) =
-            (f32x8::splat(simd, from.interval.low_m), f32x8::splat(simd, from.interval.high_m));
+        let (SearchRules { terrain, limits, .. }, Vec2 { x: east, y: north }) = (rules, from.heading);
+        let (parts_m, climbs_m) = (f32x8::load_array(simd, self.parts_m), f32x8::load_array(simd, self.climbs_m));
+        let earthwork_m = f32x8::splat(simd, limits.max_earthwork_m as f32);
+        let mut interval = HeightInterval {
+            low_m: f32x8::splat(simd, from.interval.low_m),
+            high_m: f32x8::splat(simd, from.interval.high_m),
+        };
         let (mut last_m, mut lane_costs, mut stuck) = (f32x8::splat(simd, from.ground_m), f32x8::splat(simd, 0.0), 0);
         let mut level_m = f32x8::splat(simd, from.level_m);
         for &[ahead_m, left_m] in &self.samples {
             let (ahead_m, left_m) = (f32x8::load_array(simd, ahead_m), f32x8::load_array(simd, left_m));
             let offsets_m = [ahead_m * east - left_m * north, ahead_m * north + left_m * east];
             let ground_m = terrain.heights().heights_around(from.at.as_dvec2(), offsets_m, 0.0);
-            low_m = (low_m - climbs_m).max((ground_m - earthwork_m).max(terrain.lowest_dry_m()));
-            high_m = (high_m + climbs_m).min(ground_m + earthwork_m);
-            stuck |= low_m.simd_gt(high_m).to_bitmask();
+            interval = interval.widened(climbs_m).within(rules.band(ground_m, earthwork_m));
+            stuck |= interval.low_m.simd_gt(interval.high_m).to_bitmask();
             if stuck == (1 << LANES) - 1 {
                 break;
             }
-            let wanted_m = level_m.max(ground_m - rules.ironed_m).min(ground_m + rules.ironed_m);
-            let next_m = wanted_m.max(level_m - climbs_m).min(level_m + climbs_m).max(low_m).min(high_m);
-            let rises_m = next_m - level_m;
-            lane_costs += (parts_m * parts_m + rises_m * rises_m * costs.lambda.climb_weight() as f32).sqrt()
-                + rises_m.abs() * costs.per_climbed_m as f32;
+            let next_m = rules.next_level_m(level_m, ground_m, climbs_m, interval);
+            lane_costs += rules.step_cost(parts_m, next_m - level_m);
             (last_m, level_m) = (ground_m, next_m);
         }
-        let [low_m, high_m, last_m, level_m, lane_costs] =
-            [low_m.to_array(), high_m.to_array(), last_m.to_array(), level_m.to_array(), lane_costs.to_array()];
+        let (low_m, high_m) = (interval.low_m.to_array(), interval.high_m.to_array());
+        let [last_m, level_m, lane_costs] = [last_m.to_array(), level_m.to_array(), lane_costs.to_array()];
         std::array::from_fn(|lane| {
             let interval = HeightInterval { low_m: low_m[lane], high_m: high_m[lane] };
             (stuck >> lane & 1 == 0).then_some(ArcEnd {

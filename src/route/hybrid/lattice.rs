@@ -17,9 +17,13 @@ pub struct Lattice {
     steps_per_m: DVec2,
     pub size: IVec2,
     pub nodes: Vec<LatticeNode>,
+    /// No step from node to node can meet an obstacle.
+    pub is_all_open: bool,
 }
 
+/// Its four numbers are read as one vector.
 #[derive(Clone, Copy)]
+#[repr(C)]
 pub struct LatticeNode {
     pub ground_m: f32,
     /// From node to node.
@@ -83,6 +87,7 @@ impl Lattice {
             steps_per_m: step_m.recip(),
             size,
             nodes: Vec::new(),
+            is_all_open: !terrain.is_obstacle_near(min - step_m, max + step_m),
         };
         let heights = terrain.heights();
         let sample = |index: usize| {

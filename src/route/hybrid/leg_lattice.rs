@@ -3,10 +3,11 @@
 use glam::DVec2;
 
 use super::budget::SearchBudget;
-use super::heuristic::{HeuristicField, Spread};
+use super::heuristic::HeuristicField;
 use super::lattice::{Barrier, Lattice};
 use super::rules::SearchRules;
 use super::vicinity::{CLOSE_WIDTHS, crossing_cost_m};
+use super::wavefront::Spread;
 use crate::curve::plan;
 use crate::road::{Lambda, Stop};
 use crate::route::effort::Effort;

@@ -22,6 +22,7 @@ mod tests;
 mod track;
 mod tree;
 mod vicinity;
+mod wavefront;
 
 pub use budget::SearchBudget;
 pub use planner::HybridAStar;

@@ -4,13 +4,14 @@ use glam::{DVec2, Vec3Swizzles};
 use rayon::prelude::*;
 
 use super::budget::SearchBudget;
-use super::heuristic::{HeuristicField, Spread};
+use super::heuristic::HeuristicField;
 use super::leg_lattice::LegLattice;
 use super::meeting::add_corridors;
 use super::race::{Racer, race};
 use super::rules::SearchRules;
 use super::search::{HybridSearch, Progress};
 use super::track::{Blockage, Departure, NoTrack, Track};
+use super::wavefront::Spread;
 use crate::road::{CostWeights, Limits, Neighbours, OffsetBand, SpanRule, Stop};
 use crate::task::{Cancelled, Task};
 use crate::terrain::Terrain;

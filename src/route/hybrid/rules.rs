@@ -3,6 +3,7 @@
 use glam::DVec2;
 
 use super::interval::HeightInterval;
+use crate::real::Real;
 use crate::road::{CostWeights, Limits, Neighbours, OffsetBand, SpanKind, Stop};
 use crate::terrain::Terrain;
 
@@ -21,7 +22,7 @@ pub struct SearchRules<'a> {
     pub offset_band: Option<&'a OffsetBand>,
     pub costs: CostWeights,
     /// The road is taken to iron out any bump or dip of the ground that is no higher than this.
-    pub ironed_m: f32,
+    ironed_m: f32,
     ledge_costs: [f32; SLOPE_STEPS + 1],
     /// For a metre of road, times the depth and times its square.
     depth_costs: [f32; 2],
@@ -73,9 +74,9 @@ impl<'a> SearchRules<'a> {
     }
 
     /// The road's likely height after a step. It holds its level until the ground leaves it, and then follows.
-    #[inline]
-    pub fn next_level_m(&self, level_m: f32, ground_m: f32, climb_m: f32, interval: HeightInterval) -> f32 {
-        let wanted_m = HeightInterval::around(ground_m, self.ironed_m).nearest_to(level_m);
+    #[inline(always)]
+    pub fn next_level_m<R: Real<f32>>(&self, level_m: R, ground_m: R, climb_m: R, interval: HeightInterval<R>) -> R {
+        let wanted_m = HeightInterval::around(ground_m, ground_m.like(self.ironed_m)).nearest_to(level_m);
         interval.nearest_to(HeightInterval::around(level_m, climb_m).nearest_to(wanted_m))
     }
 
@@ -86,10 +87,10 @@ impl<'a> SearchRules<'a> {
     }
 
     /// The heights allowed over dry ground. A cutting never goes below the water level.
-    #[inline]
-    pub fn band(&self, ground_m: f32, earthwork_m: f32) -> HeightInterval {
+    #[inline(always)]
+    pub fn band<R: Real<f32>>(&self, ground_m: R, earthwork_m: R) -> HeightInterval<R> {
         HeightInterval {
-            low_m: (ground_m - earthwork_m).max(self.terrain.lowest_dry_m()),
+            low_m: (ground_m - earthwork_m).at_least(self.terrain.lowest_dry_m()),
             high_m: ground_m + earthwork_m,
         }
     }
@@ -111,17 +112,17 @@ impl<'a> SearchRules<'a> {
         }
     }
 
-    #[inline]
-    pub fn step_cost(&self, length_m: f32, rise_m: f32) -> f32 {
-        (length_m * length_m + self.costs.lambda.climb_weight() as f32 * rise_m * rise_m).sqrt()
-            + self.costs.per_climbed_m as f32 * rise_m.abs()
+    #[inline(always)]
+    pub fn step_cost<R: Real<f32>>(&self, length_m: R, rise_m: R) -> R {
+        (length_m * length_m + rise_m * rise_m * self.costs.lambda.climb_weight() as f32).sqrt()
+            + rise_m.abs() * self.costs.per_climbed_m as f32
     }
 
     /// For the least cut or fill that `interval` allows, on top of the ledge's.
-    #[inline]
-    pub fn earthwork_cost(&self, length_m: f32, interval: HeightInterval, ground_m: f32, slope: f32) -> f32 {
-        let depth_m = (interval.nearest_to(ground_m) - ground_m).abs().min(self.limits.max_earthwork_m as f32);
-        length_m * depth_m * (self.depth_costs[0] + depth_m * self.depth_costs[1] * (1.0 + 4.0 * slope * slope))
+    #[inline(always)]
+    pub fn earthwork_cost<R: Real<f32>>(&self, length_m: R, interval: HeightInterval<R>, ground_m: R, slope: f32) -> R {
+        let depth_m = (interval.nearest_to(ground_m) - ground_m).abs().at_most(self.limits.max_earthwork_m as f32);
+        length_m * depth_m * (depth_m * (self.depth_costs[1] * (1.0 + 4.0 * slope * slope)) + self.depth_costs[0])
     }
 
     /// Only the part that an embankment or a cutting can't do counts as `built_m`.

@@ -2,11 +2,12 @@
 
 use glam::DVec2;
 
-use super::heuristic::{HeuristicField, Spread};
+use super::heuristic::HeuristicField;
 use super::lattice::Lattice;
 use super::leg_lattice::FINEST_STEP_RADII;
 use super::planner::HybridAStar;
 use super::rules::SearchRules;
+use super::wavefront::Spread;
 use crate::road::Stop;
 use crate::route::price_field::{FIELD_NODES, PriceField};
 use crate::task::Cancelled;
