@@ -33,7 +33,7 @@ pub mod values;
 pub use alignment::Alignment;
 pub use audit::{
     ABUTMENT_SHARE, Audit, HEIGHT_SHARE, Standard, Violation, ViolationKind, ViolationPoint, audit, for_each_near_pair,
-    inspect, inspect_overlaps, roads_near, violations_against,
+    inspect, inspect_overlaps, likely_spans, roads_near, violations_against,
 };
 pub use band::OffsetBand;
 pub use bound::{DetourBound, Ellipse, Incumbent};

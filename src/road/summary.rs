@@ -13,6 +13,7 @@ use super::template::{CutAndFill, Template};
 use crate::terrain::Heightmap;
 
 const STATIONS_PER_JOB: usize = 512;
+const MAX_STEPS_PER_SLICE: f64 = 3.0;
 
 /// How closely a road is measured.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -116,14 +117,20 @@ impl Summary {
 }
 
 fn volumes_m3(stations: &[ProfilePoint], template: &Template, heights: &Heightmap) -> CutAndFill {
-    let step_m3 = |pair: &[ProfilePoint]| {
-        let step = (pair[1].position - pair[0].position).xy();
-        let centre = pair[0].position.midpoint(pair[1].position);
-        let areas = template.earthwork_areas(heights, centre, step.normalize_or_zero().perp(), pair[0].section);
-        let length_m = if pair[0].span.is_none() { step.length() } else { 0.0 };
+    // An odd number of steps share the section of the middle one. A span's end starts a new slice.
+    let steps_per_slice =
+        (0.5 * template.width_m / stations[1].distance_m).clamp(1.0, MAX_STEPS_PER_SLICE) as usize | 1;
+    let steps: Vec<&[ProfilePoint; 2]> = stations.array_windows().collect();
+    let grounded = steps.split(|[start, _]| start.span.is_some());
+    let slices: Vec<&[&[ProfilePoint; 2]]> = grounded.flat_map(|run| run.chunks(steps_per_slice)).collect();
+    let slice_m3 = |slice: &[&[ProfilePoint; 2]]| {
+        let [start, end] = slice[slice.len() / 2];
+        let (step, centre) = ((end.position - start.position).xy(), start.position.midpoint(end.position));
+        let areas = template.earthwork_areas(heights, centre, step.normalize_or_zero().perp(), start.section);
+        let length_m = step.length() * slice.len() as f64;
         CutAndFill { cut: areas.cut * length_m, fill: areas.fill * length_m }
     };
     // Summed in order, so that the threads leave no trace in the result.
-    let steps_m3: Vec<CutAndFill> = stations.par_windows(2).with_min_len(STATIONS_PER_JOB).map(step_m3).collect();
+    let steps_m3: Vec<CutAndFill> = slices.into_par_iter().with_min_len(STATIONS_PER_JOB / 2).map(slice_m3).collect();
     CutAndFill { cut: steps_m3.iter().map(|step| step.cut).sum(), fill: steps_m3.iter().map(|step| step.fill).sum() }
 }

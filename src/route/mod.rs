@@ -16,5 +16,5 @@ mod splice;
 
 pub use effort::Effort;
 pub use geodesic::find_geodesic;
-pub use hybrid::{Blockage, Departure, HybridAStar, NoTrack, SearchBudget, Track, TrackPoint};
+pub use hybrid::{Blockage, Departure, HybridAStar, Need, NoTrack, SearchBudget, Track, TrackPoint};
 pub use price_field::{PriceField, PriceSample};

@@ -8,9 +8,11 @@ use crate::route::{Track, TrackPoint};
 
 /// An end that has moved is matched with the road within this many times its move of the old end.
 const END_REACH: f64 = 1.5;
+/// Smoothing makes a piece of a road no longer than this many times what it was, and what its ends have moved.
+const MAX_STRETCH: f64 = 1.05;
 
 impl AlignmentProblem<'_> {
-    /// `None` if the stops don't follow each other along it.
+    /// `None` if the stops don't follow each other along it, or a piece of it is too short for its new rise.
     pub(super) fn track_from(&self, previous: &LaidRoad) -> Option<Track> {
         let (spline, stops_m) = (&previous.alignment.spline, self.stops_along(previous)?);
         let shift = |stop: usize| {
@@ -23,6 +25,12 @@ impl AlignmentProblem<'_> {
         };
         let mut points = Vec::new();
         for (leg, ends_m) in stops_m.windows(2).enumerate() {
+            let [start, end] = [leg, leg + 1].map(|stop| spline.point_at(stops_m[stop]) + shift(stop));
+            let most_m = MAX_STRETCH * (ends_m[1] - ends_m[0] + shift(leg).xy().distance(shift(leg + 1).xy()));
+            let has_joint = self.stops[leg].is_joint() || self.stops[leg + 1].is_joint();
+            if has_joint && (end.z - start.z).abs() > self.limits.max_grade * most_m {
+                return None;
+            }
             let steps = ((ends_m[1] - ends_m[0]) / (self.limits.min_radius_m / 4.0)).ceil().clamp(4.0, 50_000.0) as u32;
             for step in u32::from(leg > 0)..=steps {
                 let share = f64::from(step) / f64::from(steps);

@@ -48,13 +48,11 @@ fn search(
     mut problem: AlignmentProblem,
 ) -> Result<Alignment, RoadError> {
     let RouteContext { terrain, is_last_resort, longest_m, task, .. } = *context;
-    if let Some(longest_m) = longest_m {
-        let outcome =
-            problem.search_in_turn(&[SearchBudget::THOROUGH.up_to(longest_m, &problem.limits)], task, |_| ())?;
-        return outcome.map_err(|_| RoadError::NoShortcut);
-    }
     let budgets = [SearchBudget::THOROUGH, SearchBudget::QUICK, SearchBudget::WIDE, SearchBudget::CAUTIOUS]
-        .map(|budget| budget.impatient_if(!is_last_resort));
+        .map(|budget| budget.for_need(context.need()));
+    if longest_m.is_some() {
+        return problem.search_in_turn(&budgets[..1], task, |_| ())?.map_err(|_| RoadError::NoShortcut);
+    }
     if let Some(unsketched) = problem.unsketched() {
         if let Some(alignment) = near_sketch(&problem, task)? {
             return Ok(alignment);
@@ -128,8 +126,6 @@ pub fn choose_departure(
 ) -> Result<Option<Stop>, RoadError> {
     let problem = AlignmentProblem::new(context, &request.through(Vec::new()), limits)?;
     let goal = problem.settle_stop(goal, WaypointRole::End)?;
-    let budget = if context.effort == Effort::Full { SearchBudget::BRANCHING } else { SearchBudget::QUICK }
-        .impatient_if(!context.is_last_resort);
-    let budget = context.longest_m.map_or(budget, |longest_m| budget.up_to(longest_m, &limits));
-    Ok(problem.planner(context.task).choose(departures, &goal, budget)?)
+    let budget = if context.effort == Effort::Full { SearchBudget::BRANCHING } else { SearchBudget::QUICK };
+    Ok(problem.planner(context.task).choose(departures, &goal, budget.for_need(context.need()))?)
 }

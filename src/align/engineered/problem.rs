@@ -79,14 +79,12 @@ impl<'a> AlignmentProblem<'a> {
         Self { band: self.band.as_ref().map(wider), ..self.clone() }
     }
 
+    pub fn stations(&self, alignment: &Alignment, sampling: Sampling) -> Vec<ProfilePoint> {
+        ProfilePoint::along(alignment, &self.class, &self.class.template().into(), self.terrain.heights(), sampling)
+    }
+
     pub fn price_of(&self, alignment: &Alignment) -> Price {
-        let stations = ProfilePoint::along(
-            alignment,
-            &self.class,
-            &self.class.template().into(),
-            self.terrain.heights(),
-            Sampling::Fine,
-        );
+        let stations = self.stations(alignment, Sampling::Fine);
         Price::of(&stations, &alignment.spans, &self.class, self.costs.lambda, self.terrain)
     }
 

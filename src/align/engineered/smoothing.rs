@@ -10,7 +10,7 @@ use super::problem::AlignmentProblem;
 use crate::align::error::RoadError;
 use crate::curve::Spline;
 use crate::curve::bspline::BSpline;
-use crate::road::{Alignment, Audit, Span, ViolationKind, ViolationPoint, audit};
+use crate::road::{Alignment, Audit, Price, Sampling, Span, ViolationKind, ViolationPoint, audit, likely_spans};
 use crate::route::Track;
 use crate::task::{Cancelled, Task};
 
@@ -95,15 +95,12 @@ impl AlignmentProblem<'_> {
     /// With only the spans that it turns out to need.
     pub fn rough_price(&self, RoughRoad { dense, .. }: &RoughRoad) -> f64 {
         let Ok(spline) = dense.to_spline(&self.stops) else { return f64::INFINITY };
-        let mut spans = dense.planned_spans(&spline);
-        if !spans.is_empty() {
-            let needed = audit(&spline, self.terrain, &self.limits, None, &self.stops, &spans).spans;
-            spans = needed
-                .into_iter()
-                .filter(|own| Span::kind_at(&spans, own.from_m.midpoint(own.to_m)).is_some())
-                .collect();
-        }
-        self.price_of(&Alignment { spline, spans }).total()
+        let (planned, mut alignment) = (dense.planned_spans(&spline), Alignment { spline, spans: Vec::new() });
+        let mut stations = self.stations(&alignment, Sampling::Coarse);
+        let is_planned = |own: &Span| Span::kind_at(&planned, own.from_m.midpoint(own.to_m)).is_some();
+        alignment.spans = likely_spans(&stations, self.terrain, &self.limits).into_iter().filter(is_planned).collect();
+        stations.iter_mut().for_each(|point| point.station.span = alignment.span_at(point.distance_m));
+        Price::of(&stations, &alignment.spans, &self.class, self.costs.lambda, self.terrain).total()
     }
 
     /// Smooths on close knots, then tries ever more of them until the audit passes. On failure, gives a violation.

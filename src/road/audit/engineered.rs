@@ -14,6 +14,7 @@ use crate::road::limits::Limits;
 use crate::road::neighbours::HEADROOM_M;
 use crate::road::span::{Span, SpanKind};
 use crate::road::stop::Stop;
+use crate::road::summary::ProfilePoint;
 use crate::terrain::{Heightmap, Terrain};
 
 const MAX_POINTS: f64 = 300_000.0;
@@ -44,7 +45,7 @@ pub fn audit(
     stops: &[Stop],
     planned: &[Span],
 ) -> Audit {
-    let step_m = (terrain.heights().detail_m() / 6.0).min(limits.min_radius_m / 16.0).max(spline.length() / MAX_POINTS);
+    let step_m = (terrain.heights().detail_m() / 3.0).min(limits.min_radius_m / 16.0).max(spline.length() / MAX_POINTS);
     let pads: Vec<&Stop> = stops.iter().filter(|stop| stop.pad_m > 0.0).collect();
     // Curvature peaks at knots, and can jump at a stop, so each side of a knot is a point.
     let distances_m = spline.knot_distances().windows(2).flat_map(|knots| {
@@ -61,11 +62,7 @@ pub fn audit(
         let above_ground_m = jet.position.z - terrain.heights().height_at(at);
         let previous = jets[last.unwrap_or(0)].position;
         let is_blocked = !terrain.is_dry_by(previous.xy(), at, 0.01 * terrain.heights().detail_m());
-        let needs = match deepest_between(terrain.heights(), previous, jet.position) {
-            depth_m if is_blocked || depth_m > limits.max_earthwork_m => Some(SpanKind::Bridge),
-            depth_m if depth_m < -limits.max_earthwork_m => Some(SpanKind::Tunnel),
-            _ => None,
-        };
+        let needs = span_needed(limits, deepest_between(terrain.heights(), previous, jet.position), is_blocked);
         let is_planned = |kind| planned.iter().any(|span| span.kind == kind && span.contains(distance_m));
         let to_edge = jet.velocity.xy().normalize().perp().abs() * limits.widened_m(curvature_per_m) / 2.0;
         let inset_m = (at - to_edge).min(terrain.heights().extent_m() - at - to_edge).min_element();
@@ -110,6 +107,24 @@ pub fn audit(
     let spans = find_spans(&points, limits, &mut violation_points);
     violation_points.extend(overlaps(spline, limits, planned));
     Audit { spans, violation_points }
+}
+
+/// Roughly the spans that an audit would find, from the ground at `stations` alone.
+pub fn likely_spans(stations: &[ProfilePoint], terrain: &Terrain, limits: &Limits) -> Vec<Span> {
+    let point = |station: &ProfilePoint| {
+        let (at, above_ground_m) = (station.position.xy(), station.position.z - station.ground_m);
+        let needs = span_needed(limits, above_ground_m, !terrain.is_dry_by(at, at, 0.0));
+        Point { distance_m: station.distance_m, at, above_ground_m, needs, broken: Vec::new() }
+    };
+    find_spans(&stations.iter().map(point).collect::<Vec<_>>(), limits, &mut Vec::new())
+}
+
+fn span_needed(limits: &Limits, above_ground_m: f64, is_blocked: bool) -> Option<SpanKind> {
+    match above_ground_m {
+        above_m if is_blocked || above_m > limits.max_earthwork_m => Some(SpanKind::Bridge),
+        above_m if above_m < -limits.max_earthwork_m => Some(SpanKind::Tunnel),
+        _ => None,
+    }
 }
 
 /// The height above the ground that is furthest from 0, on a short step. It lies on a crease or at the end.

@@ -9,7 +9,7 @@ mod recheck;
 mod tests;
 mod violation;
 
-pub use engineered::{ABUTMENT_SHARE, Audit, audit};
+pub use engineered::{ABUTMENT_SHARE, Audit, audit, likely_spans};
 pub use geodesic::HEIGHT_SHARE;
 pub use near_pairs::for_each_near_pair;
 pub use other_roads::{roads_near, violations_against};

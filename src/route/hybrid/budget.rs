@@ -6,12 +6,25 @@ use crate::road::Limits;
 const HARD_EXCESS: f64 = 0.8;
 /// Beyond this excess, the best way is too intricate for the heuristic to show, and a short road gets more states.
 const RUGGED_EXCESS: f64 = 1.2;
-/// Times the usual states: for a road that has nothing to fall back on, and the most for any short road.
-const ASKED_FOR_EFFORT: f64 = 5.0;
-const MAX_EFFORT: f64 = 9.0;
+/// Times the usual states, for a road that has nothing to fall back on.
+const VITAL_EFFORT: f64 = 5.0;
 /// For each tightest radius of the length that a road may have.
 const OPTIONAL_STATES_PER_RADIUS: f64 = 20.0;
 const MIN_OPTIONAL_STATES: f64 = 1000.0;
+/// Times the planned states.
+const TENTATIVE_PATIENCE: f64 = 4.0;
+const MIN_TENTATIVE_STATES: f64 = 5000.0;
+
+/// What hangs on a search.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Need {
+    /// Without a track there is no road.
+    Vital,
+    /// There is something to fall back on, so the search gives up once it is far behind its pace.
+    Tentative,
+    /// The road is wanted only if it is this short and easy to find.
+    Optional { longest_m: f64 },
+}
 
 #[derive(Clone, Copy)]
 pub struct SearchBudget {
@@ -28,14 +41,13 @@ pub struct SearchBudget {
     pub(super) min_steps: f64,
     /// The pace: how many states may be grown for each step of a hard road.
     pub(super) states_per_step: f64,
-    /// The search gives up after growing this many.
+    /// Even a vital search gives up after growing this many.
     pub(super) max_states: usize,
-    /// It also gives up once it is far behind its pace, since the road has something to fall back on.
-    pub(super) is_impatient: bool,
+    /// However intricate or vital a road is, it gets no more than this many times the states for its first `min_steps`.
+    pub(super) max_effort: f64,
+    pub(super) need: Need,
     /// When the search from one end has run out of options, that from the other may grow this many more.
     pub(super) states_after_dead_end: usize,
-    /// No longer road is of any use.
-    pub(super) longest_m: Option<f64>,
     pub(super) first_heuristic_weight: f32,
     /// How much of each limit is kept back for smoothing, relative to the usual.
     pub(super) reserve: f64,
@@ -54,8 +66,8 @@ impl SearchBudget {
         states_per_step: 5.0,
         max_states: 40_000,
         states_after_dead_end: 300,
-        is_impatient: false,
-        longest_m: None,
+        max_effort: 0.0,
+        need: Need::Vital,
         first_heuristic_weight: 1.7,
         corridors: 1,
         reserve: 1.0,
@@ -70,8 +82,8 @@ impl SearchBudget {
         states_per_step: 12.0,
         max_states: 300_000,
         states_after_dead_end: 2_000,
-        is_impatient: false,
-        longest_m: None,
+        max_effort: 9.0,
+        need: Need::Vital,
         first_heuristic_weight: 0.85,
         corridors: 4,
         reserve: 1.0,
@@ -79,6 +91,7 @@ impl SearchBudget {
     /// For a road that has to go a long way round.
     pub const WIDE: Self = Self {
         scouted_nodes: None,
+        max_effort: 0.0,
         states_per_step: 60.0,
         slack: 4.0,
         max_states: 200_000,
@@ -103,14 +116,24 @@ impl SearchBudget {
         ..Self::QUICK
     };
 
-    /// For a road that is wanted only if it is short and easy to find.
-    pub fn up_to(self, longest_m: f64, limits: &Limits) -> Self {
-        let states = (OPTIONAL_STATES_PER_RADIUS * longest_m / limits.min_radius_m).max(MIN_OPTIONAL_STATES);
-        Self { longest_m: Some(longest_m), max_states: self.max_states.min(states as usize), ..self }
+    pub fn for_need(self, need: Need) -> Self {
+        Self { need, ..self }
     }
 
-    pub fn impatient_if(self, is_impatient: bool) -> Self {
-        Self { is_impatient, ..self }
+    /// No longer road is of any use.
+    pub(super) fn longest_m(&self) -> Option<f64> {
+        if let Need::Optional { longest_m } = self.need { Some(longest_m) } else { None }
+    }
+
+    /// The search gives up after growing this many states. `planned` is from [`Self::planned_states`].
+    pub(super) fn patience(&self, planned: f64, limits: &Limits) -> f64 {
+        match self.need {
+            Need::Vital => f64::INFINITY,
+            Need::Tentative => (TENTATIVE_PATIENCE * planned).max(MIN_TENTATIVE_STATES),
+            Need::Optional { longest_m } => {
+                (OPTIONAL_STATES_PER_RADIUS * longest_m / limits.min_radius_m).max(MIN_OPTIONAL_STATES)
+            }
+        }
     }
 
     /// For each leg of a road. Many legs share the nodes that four would get, which bounds the memory.
@@ -125,19 +148,15 @@ impl SearchBudget {
         let breadth = (steps / Self::THOROUGH.min_steps).max(1.0).sqrt();
         let states_per_step = self.states_per_step * (excess / HARD_EXCESS).min(1.0);
         let usual_steps = (steps * breadth).max(self.min_steps);
-        let paced_steps = match self.scouted_nodes {
-            Some(_) => usual_steps.max(self.intricate_steps(steps, usual_steps, excess)),
-            None => usual_steps,
-        };
+        let paced_steps = usual_steps.max(self.intricate_steps(steps, usual_steps, excess));
         paced_steps * states_per_step.max(Self::QUICK.states_per_step)
     }
 
     /// A short road can afford to look for what the heuristic can't show, such as a bridge that only just reaches.
     fn intricate_steps(&self, steps: f64, usual_steps: f64, excess: f64) -> f64 {
         let rugged_steps = steps.min(self.min_steps) * (excess / RUGGED_EXCESS).powi(2);
-        let is_asked_for = !self.is_impatient && self.longest_m.is_none();
-        let asked_steps = if is_asked_for { ASKED_FOR_EFFORT * usual_steps } else { 0.0 };
-        rugged_steps.max(asked_steps).min(MAX_EFFORT * steps.min(self.min_steps))
+        let vital_steps = if self.need == Need::Vital { VITAL_EFFORT * usual_steps } else { 0.0 };
+        rugged_steps.max(vital_steps).min(self.max_effort * steps.min(self.min_steps))
     }
 
     pub fn is_cautious(&self) -> bool {

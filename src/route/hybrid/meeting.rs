@@ -12,6 +12,8 @@ const APART_RADII: f64 = 2.0;
 /// Times the cheapest track's. Smoothing seldom makes up more.
 const MAX_RIVAL_COST: f32 = 1.05;
 const MAX_TRIED: usize = 20_000;
+/// When this many joined tracks come too near themselves, the fault lies in a part that they all share.
+const MAX_CROWDED: usize = 200;
 /// The joining arcs reach this many states back into the other tree, which leaves them room.
 const JOINING_STATES: usize = 2;
 
@@ -47,16 +49,21 @@ pub fn add_corridors(tracks: &mut Vec<Track>, forward: &mut HybridSearch, backwa
     let is_near = |line: &rstar::RTree<[f64; 2]>, at: DVec2| {
         line.locate_within_distance(at.to_array(), apart_m * apart_m).next().is_some()
     };
+    let mut crowded = 0;
     for encounter in encounters.iter().take(MAX_TRIED) {
         let at = forward.tree().state(encounter.forward).at.as_dvec2();
-        if joined.len() == count {
+        if joined.len() == count || crowded == MAX_CROWDED {
             break;
         }
         if !lines.iter().any(|line| is_near(line, at))
             && let Some(track) = join(forward, backward, encounter)
         {
-            lines.push(line_of(&track));
-            joined.push(track);
+            if track.crowds_itself(&rules.limits) {
+                crowded += 1;
+            } else {
+                lines.push(line_of(&track));
+                joined.push(track);
+            }
         }
     }
     tracks.extend(joined);
@@ -97,5 +104,5 @@ fn join(forward: &mut HybridSearch, backward: &HybridSearch, encounter: &Encount
     track.points.last_mut()?.is_stop |= rest[0].is_stop;
     track.points.extend(&rest[1..]);
     track.cost = cost;
-    Some(track).filter(|track| !track.crowds_itself(limits))
+    Some(track)
 }

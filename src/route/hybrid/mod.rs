@@ -24,6 +24,6 @@ mod tree;
 mod vicinity;
 mod wavefront;
 
-pub use budget::SearchBudget;
+pub use budget::{Need, SearchBudget};
 pub use planner::HybridAStar;
 pub use track::{Blockage, Departure, NoTrack, Track, TrackPoint};

@@ -14,9 +14,6 @@ const USUAL_SAMPLES_PER_STATE: f64 = 70.0;
 const FIRST_TURN_STATES: usize = 64;
 /// Times the planned states, and again each time that the searches have yet to meet.
 const OVERDUE: f64 = 1.5;
-/// Times the planned states, for an impatient search.
-const PATIENCE: f64 = 4.0;
-const MIN_PATIENCE_STATES: f64 = 5000.0;
 
 pub struct Racer<'a> {
     pub search: HybridSearch<'a>,
@@ -39,10 +36,11 @@ pub fn race<const N: usize>(
 ) -> Result<(), Cancelled> {
     let first = &runs[0].search;
     let max_states = budget.max_states as f64 * (USUAL_SAMPLES_PER_STATE / first.samples_per_state()).min(1.0);
-    let planned = budget.planned_states(first.expected_steps(), first.excess()).min(0.6 * max_states);
+    let wanted = budget.planned_states(first.expected_steps(), first.excess());
+    let max_states = max_states.min(budget.patience(wanted, &first.rules().limits));
+    let planned = wanted.min(0.6 * max_states);
     let per_round = (planned / ROUNDS).ceil() as usize;
-    let patience = if budget.is_impatient { (PATIENCE * planned).max(MIN_PATIENCE_STATES) } else { max_states };
-    let (mut grown, mut allowed) = (0, max_states.min(patience) as usize);
+    let (mut grown, mut allowed) = (0, max_states as usize);
     let mut overdue = OVERDUE * planned;
     while grown < allowed {
         task.check()?;

@@ -123,7 +123,7 @@ impl<'a> HybridSearch<'a> {
             chord_m: stops.windows(2).map(|pair| pair[0].at.distance(pair[1].at)).sum(),
             first_estimate: cost_from_leg(0),
             end: stops[stops.len() - 1].at.as_vec2(),
-            longest_m: budget.longest_m.map(|longest_m| longest_m as f32),
+            longest_m: budget.longest_m().map(|longest_m| longest_m as f32),
             cheapest_arrival: f32::INFINITY,
             furthest: None,
             grown: Vec::new(),

@@ -344,8 +344,25 @@ impl<'a> Wavefront<'a> {
         let (rules, nodes) = (self.rules, &self.lattice.nodes);
         let Some(rule) = rules.limits.span_rule(kind) else { return };
         let (offset, step_m) = (self.steps.offsets[lane], self.steps.lengths_m[lane]);
-        let (mut index, mut interval) = (from, start.interval);
-        for built_steps in 0..=(rule.longest_m as f32 / step_m) as u32 {
+        let (climb_m, most_steps) = (self.grade * step_m, (rule.longest_m as f32 / step_m) as u32);
+        // Most of the way is far under or over open ground, where only one end of the interval matters.
+        let (sign, nearest_m) =
+            if kind == SpanKind::Tunnel { (1.0, start.interval.high_m) } else { (-1.0, -start.interval.low_m) };
+        let (mut index, mut reach_m, mut skipped) = (from, nearest_m + rules.limits.max_earthwork_m as f32, 0);
+        loop {
+            let next = index.wrapping_add_signed(offset);
+            let node = &nodes[next];
+            reach_m += climb_m;
+            if !(sign * node.ground_m > reach_m && node.passability != Passability::Blocked) {
+                break;
+            }
+            if skipped == most_steps {
+                return;
+            }
+            (index, skipped) = (next, skipped + 1);
+        }
+        let mut interval = start.interval.widened(climb_m * skipped as f32);
+        for built_steps in skipped..=most_steps {
             index = index.wrapping_add_signed(offset);
             let node = &nodes[index];
             let band = match (node.passability, kind) {
@@ -353,7 +370,7 @@ impl<'a> Wavefront<'a> {
                 (Passability::Blocked, SpanKind::Bridge) => rules.band_over_obstacle(node.ground_m, 0.0),
                 _ => rules.band(node.ground_m, rules.limits.max_earthwork_m as f32),
             };
-            interval = interval.widened(self.grade * step_m).within_span(kind, band);
+            interval = interval.widened(climb_m).within_span(kind, band);
             if interval.is_empty() {
                 return;
             }
