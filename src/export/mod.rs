@@ -1,6 +1,7 @@
 //! Writing solved roads to files, one format a module.
 
 mod csv;
+mod file_set;
 mod forecast;
 mod heights;
 mod json;
@@ -14,13 +15,14 @@ use glam::DVec3;
 
 use crate::advice::{Cure, Setting};
 use crate::curve::Knot;
-use crate::project::{Finish, OwnTextures, RoadId};
+use crate::project::{Finish, RoadId};
 use crate::quantity::units;
 use crate::road::LaidRoad;
 use crate::solve::{FailedRoad, Solution, SolvedRoad};
-use crate::storage::atomic::{WriteError, is_same_file, write_atomically};
+use crate::storage::atomic::{WriteError, write_atomically};
 use crate::surface::{Corridor, SurfaceInput, TextureError, Use};
 use crate::task::interrupt::uninterrupted;
+use file_set::FileSet;
 pub use forecast::write_forecast;
 pub use heights::HeightsFile;
 
@@ -59,7 +61,7 @@ pub enum ExportError {
         #[source]
         cure: Cure,
     },
-    #[error("{} is the project's own heightmap, mask or texture, which is never written over; export somewhere else", .0.display())]
+    #[error("{} is a file that the project reads, which is never written over; export somewhere else", .0.display())]
     OntoInput(PathBuf),
     #[error("{} is already in the export folder, and no export put it there; move it, or export somewhere else", .0.display())]
     OntoForeignFile(PathBuf),
@@ -165,14 +167,8 @@ impl<'a> Export<'a> {
     }
 }
 
-fn inputs(solution: &Solution) -> Vec<&Path> {
-    let masks = solution.zoned.zones.iter().flat_map(|painted| &painted.zone.mask);
-    let textures = solution.roads.iter().flat_map(|road| &road.finish.textures).flat_map(OwnTextures::files);
-    solution.terrain.source.inputs_with(masks).chain(textures.map(|file| file.path.as_path())).collect()
-}
-
 fn refuse_input(solution: &Solution, path: &Path) -> Result<(), ExportError> {
-    let is_input = inputs(solution).into_iter().any(|input| is_same_file(input, path));
+    let is_input = FileSet::new(solution.inputs()).contains(path);
     if is_input { Err(ExportError::OntoInput(path.to_owned())) } else { Ok(()) }
 }
 

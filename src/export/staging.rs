@@ -7,8 +7,9 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use super::ExportError;
+use super::file_set::FileSet;
 use super::scratch::ScratchFolder;
-use crate::storage::atomic::{WriteError, is_same_file, rename, replaceable};
+use crate::storage::atomic::{WriteError, rename, replaceable};
 use crate::task::Cancelled;
 use crate::task::interrupt::{InterruptGuard, on_interrupt};
 
@@ -16,7 +17,7 @@ use crate::task::interrupt::{InterruptGuard, on_interrupt};
 pub(super) struct Staging<'a> {
     folder: &'a Path,
     /// Files that the project reads, which must never be written over.
-    inputs: Vec<&'a Path>,
+    inputs: FileSet,
     /// `None` once an interrupt has discarded it.
     transaction: Arc<Mutex<Option<Transaction>>>,
     _interrupt: InterruptGuard,
@@ -49,7 +50,7 @@ fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 }
 
 impl<'a> Staging<'a> {
-    pub fn new(folder: &'a Path, inputs: Vec<&'a Path>) -> Result<Self, ExportError> {
+    pub fn new(folder: &'a Path, inputs: FileSet) -> Result<Self, ExportError> {
         let transaction = Arc::new(Mutex::new(Some(Transaction::default())));
         let shared = Arc::clone(&transaction);
         let staging = Self { folder, inputs, transaction, _interrupt: on_interrupt(move || *lock(&shared) = None) };
@@ -75,7 +76,7 @@ impl<'a> Staging<'a> {
         content: impl FnOnce(&mut BufWriter<File>) -> io::Result<()>,
     ) -> Result<(), ExportError> {
         let path = self.folder.join(relative);
-        if self.inputs.iter().any(|input| is_same_file(input, &path)) {
+        if self.inputs.contains(&path) {
             return Err(ExportError::OntoInput(path));
         }
         let file = self.with_transaction(|open| open.create(&path).map_err(WriteError::at(&path)))?;
@@ -170,7 +171,7 @@ mod tests {
     use super::*;
 
     fn stage<'a>(folder: &'a Path, names: &[&str], text: &str) -> Staging<'a> {
-        let staging = Staging::new(folder, Vec::new()).unwrap();
+        let staging = Staging::new(folder, FileSet::default()).unwrap();
         names.iter().for_each(|name| staging.write(name.as_ref(), |out| out.write_all(text.as_bytes())).unwrap());
         staging
     }

@@ -127,6 +127,14 @@ impl Document {
         self.terrain.inputs_with(self.zones.iter().flat_map(|zone| &zone.mask))
     }
 
+    /// Its inputs, and the pictures that change only how things look.
+    pub fn sources(&self) -> impl Iterator<Item = &Path> {
+        let of_roads = self.roads.iter().map(|road| &road.finish);
+        let finishes = self.classes.values().map(|class| &class.finish).chain(of_roads);
+        let textures = finishes.flat_map(|finish| &finish.textures).flat_map(OwnTextures::files);
+        self.inputs().chain(textures.chain(&self.picture).map(|file| file.path.as_path()))
+    }
+
     pub fn files_mut(&mut self) -> impl Iterator<Item = &mut LinkedFile> {
         let of_roads = self.roads.iter_mut().map(|road| &mut road.finish);
         let finishes = self.classes.values_mut().map(|class| &mut class.finish).chain(of_roads);

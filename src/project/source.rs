@@ -69,7 +69,7 @@ impl TerrainSource {
     }
 
     /// Its own files, and the masks of the zones on it.
-    pub fn inputs_with<'a>(
+    pub(super) fn inputs_with<'a>(
         &'a self,
         zone_masks: impl Iterator<Item = &'a LinkedFile>,
     ) -> impl Iterator<Item = &'a Path> {

@@ -1,5 +1,6 @@
 //! The roads that a document comes to.
 
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use glam::{DVec2, DVec3, Vec3Swizzles};
@@ -21,6 +22,8 @@ pub struct Solution {
     pub places: Vec<Place>,
     pub drive_on: Hand,
     pub bans: Vec<Ban>,
+    /// The files that the document names.
+    pub(super) sources: Vec<PathBuf>,
     pub network: Network,
     /// The id of each of the network's roads.
     pub network_ids: Vec<RoadId>,
@@ -84,6 +87,7 @@ impl Solution {
             places: Vec::new(),
             drive_on: Hand::default(),
             bans: Vec::new(),
+            sources: Vec::new(),
             network: Network::default(),
             network_ids: Vec::new(),
             junctions: Vec::new(),
@@ -91,6 +95,12 @@ impl Solution {
             cache: Arc::default(),
             is_final: false,
         }
+    }
+
+    /// Every file that the project reads: those that it names, and those that they lead to.
+    pub fn inputs(&self) -> impl Iterator<Item = &PathBuf> {
+        let of_zones = self.zoned.zones.iter().flat_map(|painted| &painted.inner_paths);
+        self.sources.iter().chain(self.terrain.inner_paths()).chain(of_zones)
     }
 
     pub fn road(&self, id: RoadId) -> Option<&SolvedRoad> {

@@ -262,6 +262,46 @@ fn convert_writes_over_no_tile_and_no_part_of_a_mosaic() {
 }
 
 #[test]
+fn build_writes_over_no_file_that_the_project_reads() {
+    let (folder, own) = (Folder::new(), "out/terrain/height.r32");
+    let build = |mut project: Value, code: i32| {
+        project["version"] = 2.into();
+        folder.write("a.switchback", project.to_string());
+        folder.run("build a.switchback -o out --for terrain --terrain-format r32", code)
+    };
+    let ramp = json!({"heightmap": "maps/ramp.r32"});
+    build(json!({"terrain": ramp}), 0);
+    let mine = vec![0_u8; 4 * 65 * 65];
+    folder.write(own, &mine);
+    let source = format!("<SimpleSource><SourceFilename>{own}</SourceFilename></SimpleSource>");
+    let band = format!("<VRTRasterBand>{source}</VRTRasterBand>");
+    folder.write("a.vrt", format!(r#"<VRTDataset rasterXSize="65" rasterYSize="65">{band}</VRTDataset>"#));
+    for project in [
+        json!({"terrain": {"heightmap": "a.vrt"}}),
+        json!({"terrain": {"heightmap": "out/terrain"}}),
+        json!({"terrain": {"heightmap": "maps/ramp.r32", "water_mask": "a.vrt"}}),
+        json!({"terrain": ramp, "zones": [{"kind": "avoid", "mask": "a.vrt"}]}),
+        json!({"terrain": ramp, "picture": own}),
+        json!({"terrain": ramp, "classes": {"unused": {"textures": {"colour": own}}}}),
+    ] {
+        let told = build(project.clone(), 1);
+        assert!(told.contains("never written over") && folder.read(own) == mine, "{project}: {told}");
+    }
+}
+
+#[test]
+fn a_raw_files_description_is_not_written_over_but_an_export_of_that_name_is() {
+    let folder = Folder::new();
+    let (line, description) =
+        ("route maps/ramp.r32 --from 5,4 --to 35,44 -o maps/ramp.json", r#"{"width": 65, "height": 65}"#);
+    folder.run(line, 0);
+    folder.run(line, 0);
+    folder.write("maps/ramp.json", description);
+    assert!(folder.run(line, 1).contains("never written over"));
+    assert_eq!(folder.read("maps/ramp.json"), description.as_bytes());
+}
+
+#[test]
 fn places_come_in_the_same_from_a_spreadsheet_and_from_geojson() {
     let folder = Folder::new();
     let point = |name, at| json!({"type": "Feature", "properties": {"name": name}, "geometry": {"type": "Point", "coordinates": at}});

@@ -25,6 +25,7 @@ use std::sync::{Mutex, OnceLock, PoisonError};
 use glam::DVec3;
 use rayon::prelude::*;
 
+use super::file_set::FileSet;
 use super::staging::Staging;
 use super::{Export, ExportError};
 use crate::network::Junction;
@@ -78,7 +79,7 @@ impl Export<'_> {
         task: &Task,
     ) -> Result<Vec<String>, ExportError> {
         let warnings = Mutex::default();
-        let staging = Staging::new(folder, super::inputs(self.solution))?;
+        let staging = Staging::new(folder, FileSet::new(self.solution.inputs()))?;
         let scene = SharedAssets::new(self, project, task, &warnings);
         staging.write(Path::new("roads.json"), |out| super::json::write(out, self, &scene.roadsides, &scene.lanes))?;
         task.expect_steps(exports.targets.len());

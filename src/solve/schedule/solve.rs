@@ -157,6 +157,7 @@ fn conclude(
         places: document.places.clone(),
         drive_on: document.drive_on,
         bans: document.bans.clone(),
+        sources: document.sources().map(std::path::Path::to_owned).collect(),
         cache: Arc::new(SolveCache {
             records,
             connected,

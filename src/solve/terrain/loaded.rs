@@ -1,5 +1,6 @@
 //! A document's terrain, in memory.
 
+use std::path::PathBuf;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, OnceLock};
 
@@ -21,6 +22,9 @@ pub struct LoadedTerrain {
     pub notes: Vec<Note>,
     pub scaling: Scaling,
     pub from_first_release: Option<Reframe>,
+    /// The other files that were read for the heightmap, and for the water mask.
+    height_paths: Vec<PathBuf>,
+    water_paths: Vec<PathBuf>,
     pub(in crate::solve) serial: Serial,
     digest: OnceLock<Digest>,
 }
@@ -51,9 +55,16 @@ impl LoadedTerrain {
             notes: Vec::new(),
             scaling: Scaling::default(),
             from_first_release: None,
+            height_paths: Vec::new(),
+            water_paths: Vec::new(),
             serial: Serial::next(),
             digest: OnceLock::new(),
         }
+    }
+
+    /// The files that were read besides those that the project names.
+    pub(in crate::solve) fn inner_paths(&self) -> impl Iterator<Item = &PathBuf> {
+        self.height_paths.iter().chain(&self.water_paths)
     }
 
     /// Of the heights and the water. The first call reads every sample.
@@ -73,9 +84,10 @@ impl LoadedTerrain {
     pub fn load(source: &TerrainSource, earlier: Option<&Arc<Self>>, task: &Task) -> Result<Arc<Self>, ReadError> {
         let has_same_heights =
             |earlier: &&Arc<Self>| earlier.source.heightmap == source.heightmap && earlier.source.read == source.read;
-        let with_water = |heights: Arc<Heightmap>| {
-            let mask = source.water_mask.as_ref().map(|file| Mask::read(&file.path, task)).transpose();
-            mask.map(|mask| Self::new(source, heights, mask))
+        let with_water = |heights: Arc<Heightmap>| -> Result<Self, ReadError> {
+            let Some(file) = &source.water_mask else { return Ok(Self::new(source, heights, None)) };
+            let (mask, water_paths) = Mask::read(&file.path, task)?;
+            Ok(Self { water_paths, ..Self::new(source, heights, Some(mask)) })
         };
         Ok(Arc::new(match (earlier.filter(has_same_heights), &source.heightmap) {
             (Some(earlier), _) if earlier.source == *source => return Ok(Arc::clone(earlier)),
@@ -84,13 +96,28 @@ impl LoadedTerrain {
                 notes: earlier.notes.clone(),
                 scaling: earlier.scaling,
                 from_first_release: earlier.from_first_release,
+                height_paths: earlier.height_paths.clone(),
                 ..with_water(Arc::clone(earlier.ground.heights()))?
             },
             (None, HeightSource::Demo) => with_water(Arc::new(demo_heightmap()))?,
             (None, HeightSource::File(file)) => {
-                let Reading { heightmap, georeference, notes, scaling, from_first_release, .. } =
-                    read_when_whole(&file.path, &source.read, task)?;
-                Self { georeference, notes, scaling, from_first_release, ..with_water(Arc::new(heightmap))? }
+                let Reading {
+                    heightmap,
+                    georeference,
+                    notes,
+                    scaling,
+                    from_first_release,
+                    inner_paths: height_paths,
+                    ..
+                } = read_when_whole(&file.path, &source.read, task)?;
+                Self {
+                    georeference,
+                    notes,
+                    scaling,
+                    from_first_release,
+                    height_paths,
+                    ..with_water(Arc::new(heightmap))?
+                }
             }
         }))
     }

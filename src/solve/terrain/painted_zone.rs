@@ -1,5 +1,6 @@
 //! A zone's mask and strokes, painted onto the terrain's grid.
 
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use crate::project::{Stroke, Zone};
@@ -10,6 +11,8 @@ use crate::terrain::{Heightmap, Mask, ReadError, Region};
 pub struct PaintedZone {
     pub zone: Zone,
     pub region: Arc<Region>,
+    /// The other files that were read for its mask.
+    pub(in crate::solve) inner_paths: Vec<PathBuf>,
 }
 
 impl PaintedZone {
@@ -20,14 +23,19 @@ impl PaintedZone {
         heights: &Heightmap,
         task: &Task,
     ) -> Result<Self, ReadError> {
-        let painted = |region| Ok(Self { zone: zone.clone(), region });
-        let (mut region, first_stroke) = match before.filter(|before| continues(&before.zone, zone)) {
-            Some(before) if before.zone.strokes == zone.strokes => return painted(Arc::clone(&before.region)),
+        let before = before.filter(|before| continues(&before.zone, zone));
+        let mut inner_paths = before.map(|before| before.inner_paths.clone()).unwrap_or_default();
+        let (mut region, first_stroke) = match before {
+            Some(before) if before.zone.strokes == zone.strokes => {
+                return Ok(Self { zone: zone.clone(), region: Arc::clone(&before.region), inner_paths });
+            }
             Some(before) => (Region::clone(&before.region), before.zone.strokes.len().saturating_sub(1)),
             None => {
                 let mut region = Region::empty(heights);
                 if let Some(file) = &zone.mask {
-                    region.add_mask(&Mask::read(&file.path, task)?);
+                    let (mask, paths) = Mask::read(&file.path, task)?;
+                    region.add_mask(&mask);
+                    inner_paths = paths;
                 }
                 (region, 0)
             }
@@ -38,7 +46,7 @@ impl PaintedZone {
                 brush(&mut region, [points[index.saturating_sub(1)], point], (*radius).into());
             }
         }
-        painted(Arc::new(region))
+        Ok(Self { zone: zone.clone(), region: Arc::new(region), inner_paths })
     }
 }
 

@@ -143,7 +143,7 @@ impl ClassTerrain {
 
     /// Of the heights, the water and the zones, but not of a sketch.
     pub(in crate::solve) fn digest(&self) -> Digest {
-        let zone = |PaintedZone { zone, region }: &PaintedZone| {
+        let zone = |PaintedZone { zone, region, .. }: &PaintedZone| {
             let corners = region.strips().flat_map(|strip| [strip.min, strip.max]);
             Digester::default().add_optional([zone.cost_factor()]).add(corners.flat_map(<[f64; 2]>::from)).finish()
         };

@@ -9,6 +9,7 @@ use super::error::{Problem, ReadError};
 use super::interpretation::{Scaled, Scaling};
 use super::options::ReadOptions;
 use super::source::Source;
+use super::survey::sidecar;
 use crate::advice::{Note, Setting};
 use crate::quantity::units;
 use crate::task::Task;
@@ -29,7 +30,7 @@ pub struct Reading {
     pub scaling: Scaling,
     /// From the frame in which version 1 of the project format has this file, where that differs.
     pub from_first_release: Option<Reframe>,
-    /// The other files that were read for it, such as a folder's tiles or a mosaic's parts.
+    /// The other files that were read for it, such as a folder's tiles, a mosaic's parts and their sidecars.
     pub inner_paths: Vec<PathBuf>,
 }
 
@@ -52,7 +53,10 @@ fn read(path: &Path, options: &ReadOptions, task: &Task) -> Result<Reading, Prob
         let filled = units::count(small, "void");
         notes.push(format!("Filled {filled} of up to {max_samples} samples, and left {large} larger.").into());
     }
-    let inner_paths = inner_paths.into_inner().unwrap_or_else(PoisonError::into_inner);
+    let mut inner_paths = inner_paths.into_inner().unwrap_or_else(PoisonError::into_inner);
+    let sidecars: Vec<PathBuf> =
+        inner_paths.iter().map(PathBuf::as_path).chain([path]).flat_map(sidecar::found_beside).collect();
+    inner_paths.extend(sidecars);
     Ok(Reading { heightmap, format, georeference, notes, scaling, from_first_release, inner_paths })
 }
 

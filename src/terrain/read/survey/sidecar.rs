@@ -27,6 +27,18 @@ pub fn paths_beside(heightmap: &Path) -> impl Iterator<Item = PathBuf> {
     cased.map(|own| heightmap.with_extension(own)).chain(ADDITIONS.map(|own| heightmap.with_added_extension(own)))
 }
 
+/// Those that a heightmap has. A gzip file's may be named after the file within.
+pub fn found_beside(heightmap: &Path) -> Vec<PathBuf> {
+    let has_extension =
+        |path: &Path, wanted: &str| path.extension().is_some_and(|own| own.eq_ignore_ascii_case(wanted));
+    let mut paths: Vec<PathBuf> = paths_beside(heightmap).collect();
+    if has_extension(heightmap, "gz") {
+        paths.extend(paths_beside(&heightmap.with_extension("")));
+    }
+    paths.retain(|path| if has_extension(path, "json") { description_in(path).is_some() } else { path.is_file() });
+    paths
+}
+
 /// Unreal's description of a RAW file.
 #[derive(Deserialize)]
 pub struct RawDescription {
@@ -64,9 +76,13 @@ pub fn beside(source: &Source, extension: &str) -> Option<String> {
     text(&path_beside(source, extension)?)
 }
 
-/// A JSON file of another shape, such as an export of the same name, is not one.
 pub fn raw_description(source: &Source) -> Option<RawDescription> {
-    serde_json::from_str(&beside(source, "json")?).ok()
+    description_in(&path_beside(source, "json")?)
+}
+
+/// A JSON file of another shape, such as an export of the same name, is not one.
+fn description_in(path: &Path) -> Option<RawDescription> {
+    serde_json::from_str(&text(path)?).ok()
 }
 
 /// From a pixel's corner, as in GeoTIFF, though the file gives its centre.
