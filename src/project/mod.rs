@@ -11,6 +11,7 @@ mod edit;
 mod field;
 mod file;
 mod finish;
+mod first_release;
 mod fixed_line;
 mod history;
 mod ids;

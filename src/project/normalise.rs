@@ -4,15 +4,12 @@ use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
 use jsonc_parser::ast;
-use serde::Deserialize;
 use serde_json::{Map, Number, Value, json};
 
 use super::field::{Field, Remark, Step};
+use super::first_release;
 use super::syntax::SyntaxTree;
 use super::unknown::{self, UnknownField};
-use super::{Ban, FinishValues, StoredMark};
-use crate::road::values::{Metres, RoundaboutRadius};
-use crate::road::{ClassValues, Hand, Plan, SpanChoice};
 
 static PROJECT: LazyLock<Expected> = LazyLock::new(|| {
     let (schema, mut project) = (super::document::schema().to_value(), Expected::default());
@@ -66,8 +63,11 @@ impl Expected {
 }
 
 pub(super) fn normalise(tree: &SyntaxTree) -> Result<Normalised, Remark> {
-    let is_first_version =
-        tree.root.as_object().and_then(|top| top.get_number("version")).is_some_and(|own| own.value == "1");
+    let says_one = |property: &ast::ObjectProp| {
+        property.name.as_str().eq_ignore_ascii_case("version")
+            && matches!(&property.value, ast::Value::NumberLit(number) if number.value.parse::<f64>() == Ok(1.0))
+    };
+    let is_first_version = tree.root.as_object().is_some_and(|top| top.properties.iter().any(says_one));
     let mut walk = Normaliser { text: tree.text, is_first_version, at: Field::default(), unknown_fields: Vec::new() };
     let json = walk.value(&tree.root, &PROJECT)?;
     Ok(Normalised { json, unknown_fields: walk.unknown_fields })
@@ -120,16 +120,27 @@ impl Normaliser<'_> {
             let Some((key, expected)) = field.map(|(own, field)| (own.as_str(), field)).or(entry) else {
                 let is_absent =
                     |known: &&String| typed.properties.iter().all(|own| !own.name.as_str().eq_ignore_ascii_case(known));
-                let meant = expected.fields.keys().filter(|known| is_slip_from(name, known)).find(is_absent).cloned();
+                let mut near =
+                    expected.fields.keys().filter(|known| is_slip_from(name, known) && !self.is_newer(known));
+                let meant = near.find(is_absent).cloned();
                 self.unknown_fields.push(Unrecognised { field: self.at.key(name), meant, misfit: None });
                 unknown.push(UnknownField::of(property, self.text));
                 continue;
             };
-            let value = self.descend(Step::Key(key.into()), &property.value, expected)?;
-            if let Some(misfit) = self.is_first_version.then(|| self.misfit(key, &value)).flatten() {
-                self.unknown_fields.push(Unrecognised { field: self.at.key(name), meant: None, misfit: Some(misfit) });
-                unknown.push(UnknownField::of(property, self.text).renamed());
-            } else if known.insert(key.into(), value).is_some() {
+            let (is_newer, reported) = (field.is_some() && self.is_newer(key), self.unknown_fields.len());
+            let value = self.descend(Step::Key(key.into()), &property.value, expected);
+            let misfit = match &value {
+                _ if !is_newer => None,
+                Ok(value) => first_release::misfit(&self.at, key, value),
+                Err(remark) => Some(remark.message.clone()),
+            };
+            if misfit.is_some() {
+                // Nothing within the designer's own data is a mistake.
+                self.unknown_fields.truncate(reported);
+                self.unknown_fields.push(Unrecognised { field: self.at.key(name), meant: None, misfit });
+                let is_taken = |wanted: &str| typed.properties.iter().any(|own| own.name.as_str() == wanted);
+                unknown.push(UnknownField::of(property, self.text).renamed(is_taken));
+            } else if known.insert(key.into(), value?).is_some() {
                 return Err(self.at.key(key).remark("it is given twice; take one out"));
             }
         }
@@ -139,33 +150,15 @@ impl Normaliser<'_> {
         Ok(known)
     }
 
-    /// In version 1 these names were free for the designer's own use.
-    fn misfit(&self, key: &str, value: &Value) -> Option<String> {
-        let is_waypoint =
-            matches!(&self.at.0[..], [_, _, Step::Key(own), ..] if ["from", "via", "to"].contains(&own.as_str()));
-        // Directly under "classes", a key is a class's name.
-        let is_class_name = matches!(&self.at.0[..], [Step::Key(own)] if own == "classes");
-        let error = match (&self.at.0[..], key) {
-            ([], "drive_on") => Hand::deserialize(value).err(),
-            ([], "bans") => Vec::<Ban>::deserialize(value).err(),
-            (_, "merge") if is_waypoint => Option::<Hand>::deserialize(value).err(),
-            (_, "radius") if is_waypoint => Option::<Metres>::deserialize(value).err(),
-            (_, "plan") if is_waypoint => Option::<Plan>::deserialize(value).err(),
-            (_, "span") if is_waypoint => Option::<SpanChoice>::deserialize(value).err(),
-            (_, "max_offset" | "design_speed") if !is_class_name => ClassValues::deserialize(json!({key: value})).err(),
-            ([_, _], "roundabout") => Option::<RoundaboutRadius>::deserialize(value).err(),
-            ([Step::Key(list), _], "lanes") if list == "vehicles" => bool::deserialize(value).err(),
-            ([_, _], "plan") => Plan::deserialize(value).err(),
-            ([_, _], "marks") => Vec::<StoredMark>::deserialize(value).err(),
-            ([_, _], _) => FinishValues::deserialize(json!({key: value})).err(),
-            _ => None,
-        };
-        error.map(|error| error.to_string())
+    /// Whether a field of the present object is newer than the file.
+    fn is_newer(&self, name: &str) -> bool {
+        self.is_first_version && !first_release::has_field(&self.at, name)
     }
 }
 
 fn is_slip_from(typed: &str, known: &str) -> bool {
     let letters = |name: &str| name.to_lowercase().replace(['_', '-', ' '], "");
-    typed.len() <= 2 * known.len()
+    !typed.starts_with(unknown::OWN_PREFIX)
+        && typed.len() <= 2 * known.len()
         && strsim::damerau_levenshtein(&letters(typed), &letters(known)) <= (known.len() / 3).min(2)
 }

@@ -191,7 +191,8 @@ proptest! {
     #[test]
     fn any_edits_save_undo_and_redo_exactly(steps in prop::collection::vec((0..17_u8, 0..100_usize, any::<[i16; 2]>(), any::<bool>()), 0..30)) {
         let folder = TempDir::new().unwrap();
-        let original = open_bytes(&folder, VERSION_1).unwrap().document;
+        let mut original = open_bytes(&folder, VERSION_1).unwrap().document;
+        original.upgrade(None);
         let mut history = History::new(original.clone());
         for (kind, pick, point, ends_gesture) in steps {
             if let Some(edit) = edit_for(history.document(), kind, pick, DVec2::from(point.map(f64::from)) / 7.0) {
@@ -384,6 +385,48 @@ fn names_that_drawn_roads_and_newer_limits_took_are_the_designers_own_in_version
         assert_eq!(saved.pointer(pointer).map(ToString::to_string).as_deref(), Some(json), "{pointer}");
     }
     assert!(open_bytes(&folder, text.replace("\"version\": 1", "\"version\": 2")).is_err());
+}
+
+#[test]
+fn a_newer_name_in_version_1_changes_nothing_even_if_its_value_would_fit() {
+    let folder = TempDir::new().unwrap();
+    let text = r#"{"Version": 1.0, "terrain": {"heightmap": "a.png"}, "last_deleted_place_id": 40,
+        "places": [{"name": "A", "at": [1, 2], "link_number": 7}], "exports": {"folder": "out", "on_save": true},
+        "classes": {"own": {"textures": {"color": "red", "colour": 1, "Colour": 2}, "roadside": {"tres": 9}}},
+        "roads": [{"from": "A", "to": [9, 2], "design_speed": 50, "material": "stone", "my_material": 3}],
+        "vehicles": [{"from": "A", "to": "A", "lanes": [1, 1]}]}"#;
+    let mut document = open_bytes(&folder, text).unwrap().document;
+    assert!(!document.has_typos && !document.exports.as_ref().unwrap().on_save);
+    assert_eq!(u32::from(document.places[0].id), 1);
+    assert!(document.roads[0].overrides.design_speed.is_none() && document.roads[0].finish.material.is_none());
+
+    document.upgrade(None);
+    let saved = saved_text(&folder, &document, "copy.switchback");
+    assert_eq!(open_bytes(&folder, &saved).unwrap().document, document);
+    let saved: serde_json::Value = serde_json::from_str(&saved).unwrap();
+    for (pointer, json) in [
+        ("/my_last_deleted_place_id", "40"),
+        ("/places/0/my_link_number", "7"),
+        ("/exports/my_on_save", "true"),
+        ("/classes/own/my_textures/color", r#""red""#),
+        ("/classes/own/my_roadside/tres", "9"),
+        ("/roads/0/my_design_speed", "50"),
+        ("/roads/0/my_material", "3"),
+        ("/roads/0/my_my_material", r#""stone""#),
+        ("/vehicles/0/my_lanes", "[1,1]"),
+    ] {
+        assert_eq!(saved.pointer(pointer).map(ToString::to_string).as_deref(), Some(json), "{pointer}");
+    }
+}
+
+#[test]
+fn a_name_is_a_slip_only_from_a_field_that_the_projects_version_has() {
+    let has_typos = |version: u32, name: &str| {
+        let road = format!(r#"{{"from": [1, 2], "to": [3, 4], "{name}": 1}}"#);
+        let text = format!(r#"{{"version": {version}, "terrain": {{"heightmap": "a.png"}}, "roads": [{road}]}}"#);
+        open_bytes(&TempDir::new().unwrap(), text).unwrap().document.has_typos
+    };
+    assert_eq!([has_typos(1, "materials"), has_typos(2, "materials"), has_typos(1, "lamda")], [false, true, true]);
 }
 
 #[test]

@@ -10,6 +10,8 @@ use serde_json::value::RawValue;
 
 /// Serde would round the numbers of flattened fields, so an object's unknown ones reach it as text, under this key.
 pub(super) const KEY: &str = "$unknown";
+/// No field of any release starts with this.
+pub(super) const OWN_PREFIX: &str = "my_";
 
 #[derive(Clone, Debug, Default, PartialEq, Deserialize)]
 pub struct Unknown {
@@ -44,8 +46,13 @@ impl UnknownField {
         Self { name: property.name.as_str().into(), json }
     }
 
-    pub fn renamed(self) -> Self {
-        Self { name: format!("my_{}", self.name), ..self }
+    /// With as many prefixes as it takes to be free.
+    pub fn renamed(mut self, is_taken: impl Fn(&str) -> bool) -> Self {
+        self.name.insert_str(0, OWN_PREFIX);
+        while is_taken(&self.name) {
+            self.name.insert_str(0, OWN_PREFIX);
+        }
+        self
     }
 }
 

@@ -32,7 +32,8 @@ pub fn heightmap(bytes: &[u8]) -> bool {
 /// What opens must save, and open again the same.
 pub fn project(bytes: &[u8]) -> bool {
     with_file("a.switchback", bytes, |path| {
-        let Ok(opened) = project::open(&path, &Default::default()) else { return false };
+        let Ok(mut opened) = project::open(&path, &Default::default()) else { return false };
+        opened.document.upgrade(None);
         let reopened = saved_and_opened(&opened.document, &path);
         assert!((&reopened.places, &reopened.roads) == (&opened.document.places, &opened.document.roads));
         true

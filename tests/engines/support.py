@@ -65,7 +65,7 @@ def make_hillside(folder: Path) -> Path:
     spur = {"id": 2, "from": [40, 200], "to": {"road": 1, "at": [250, 130]}, "class": "track", "structures": "none"}
     corners = [{"at": at, "radius": 22} for at in ([575, 330], [575, 385], [420, 385], [420, 330])]
     lap = {"id": 3, "from": corners[0], "via": corners[1:], "to": corners[0], "class": "mountain", "plan": "drawn"}
-    project = {"version": 1, "terrain": {"heightmap": "ground.tif"}, "roads": [climb, spur, lap]}
+    project = {"version": 2, "terrain": {"heightmap": "ground.tif"}, "roads": [climb, spur, lap]}
     (folder / "level.switchback").write_text(json.dumps(project))
     return folder / "level.switchback"
 

@@ -60,7 +60,7 @@ impl Level {
 
     /// The project needs no version and no terrain.
     pub fn on(heights: Heightmap, mut project: Value) -> Self {
-        project["version"] = 1.into();
+        project["version"] = 2.into();
         if project["terrain"].is_null() {
             project["terrain"] = json!({"heightmap": "unused"});
         }
