@@ -77,7 +77,10 @@ pub enum LineShape {
         spans: Option<Vec<Span>>,
     },
     /// Close points of an exported spline, in exported coordinates.
-    Samples(Vec<DVec3>),
+    Samples {
+        points: Vec<DVec3>,
+        spans: Option<Vec<Span>>,
+    },
     Vertices(Vec<LinePoint>),
 }
 

@@ -17,7 +17,7 @@ use crate::curve::through::spline_through;
 use crate::curve::{Knot, Spline, SplineError};
 use crate::project::{Anchor, Document, Edit, LockedStretch, Road, RoadId};
 use crate::quantity::units;
-use crate::road::{GEODESIC, GradeRule, Mark, Span, TOUCH_M};
+use crate::road::{Alignment, GEODESIC, GradeRule, Mark, Span, TOUCH_M};
 use crate::terrain::Heightmap;
 
 /// How closely a spline follows the samples that were exported from it.
@@ -50,8 +50,8 @@ pub fn add(mut all: Vec<LineFeature>, heights: &Heightmap, class: &str, tally: &
         let outcome = match line {
             LineShape::Vertices(points) => maker.drawn(points, &mut tally.notes).map(|own| ways.extend(own)),
             LineShape::Knots { knots, spans } => maker.locked(Spline::new(knots), spans).map(|road| locked.push(road)),
-            LineShape::Samples(points) => {
-                maker.locked(spline_through(&points, SAMPLES_TOLERANCE_M), None).map(|road| locked.push(road))
+            LineShape::Samples { points, spans } => {
+                maker.locked(spline_through(&points, SAMPLES_TOLERANCE_M), spans).map(|road| locked.push(road))
             }
         };
         tally.skipped.extend(outcome.err());
@@ -207,6 +207,12 @@ impl Maker<'_> {
         let knots =
             exported.map_err(|cause| self.invalid(cause))?.knots().iter().map(on_map).collect::<Result<_, _>>()?;
         let knots = Spline::new(knots).map_err(|cause| self.invalid(cause))?;
+        // A file's spans may overlap, or reach beyond the road.
+        let spans = spans.map(|given| {
+            let mut alignment = Alignment { spline: knots.clone(), spans: Vec::new() };
+            given.into_iter().for_each(|span| alignment.add_span(span));
+            alignment.spans
+        });
         Ok(self.road(|road| {
             [road.from, road.to] = [0.0, knots.length()].map(|at_m| knots.point_at(at_m).xy().into());
             road.via = vec![Anchor::Locked(Arc::new(LockedStretch { knots, spans })).into()];

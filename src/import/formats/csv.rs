@@ -12,6 +12,8 @@ use crate::quantity::numerals::Notation;
 use crate::quantity::spreadsheet::unguarded;
 use crate::quantity::units;
 use crate::road::values::{Metres, Width};
+use crate::road::{Span, SpanKind};
+use crate::storage::text::excerpt;
 
 /// A title or a note may stand above the header.
 const MAX_ROWS_ABOVE_HEADER: usize = 20;
@@ -143,9 +145,10 @@ fn road_of(rows: &[CsvRow]) -> Result<LineFeature, String> {
     let first = &rows[0];
     let line = if first.text("leave_x").is_some() {
         let knot = |row: &CsvRow| Ok(Knot::new(row.vector("")?, row.vector("arrive_")?, row.vector("leave_")?));
-        LineShape::Knots { knots: rows.iter().map(knot).collect::<Result<_, String>>()?, spans: None }
+        LineShape::Knots { knots: rows.iter().map(knot).collect::<Result<_, String>>()?, spans: listed_spans(first)? }
     } else if first.text("tangent_x").is_some() {
-        LineShape::Samples(rows.iter().map(|row| row.vector("").map(DVec3::from)).collect::<Result<_, _>>()?)
+        let points = rows.iter().map(|row| row.vector("").map(DVec3::from)).collect::<Result<_, _>>()?;
+        LineShape::Samples { points, spans: sampled_spans(rows)? }
     } else {
         LineShape::Vertices(vertices_of(rows)?)
     };
@@ -163,6 +166,46 @@ fn road_of(rows: &[CsvRow]) -> Result<LineFeature, String> {
         },
         line,
     })
+}
+
+/// From a cell such as "bridge 120 180.5 tunnel 300 420".
+fn listed_spans(row: &CsvRow) -> Result<Option<Vec<Span>>, String> {
+    let Some(text) = row.text("spans") else { return Ok(None) };
+    let distance_m = |word: &str| word.parse::<f64>().ok().filter(|own| own.is_finite());
+    let span = |words: &[&str]| match *words {
+        [kind, from, to] => Some(Span { kind: span_kind(kind)?, from_m: distance_m(from)?, to_m: distance_m(to)? }),
+        _ => None,
+    };
+    let words: Vec<&str> = text.split_whitespace().collect();
+    let spans: Option<Vec<Span>> = words.chunks(3).map(span).collect();
+    spans.map(Some).ok_or_else(|| {
+        format!("line {} has {} under spans; write each as in \"bridge 120 180\"", row.line(), excerpt(text))
+    })
+}
+
+/// A span ends somewhere between two samples, so it reaches to the outer one. `None` if no row is on a span.
+fn sampled_spans(rows: &[CsvRow]) -> Result<Option<Vec<Span>>, String> {
+    let mut spans = Vec::new();
+    let mut next = 0_usize;
+    for run in rows.chunk_by(|a, b| a.text("span") == b.text("span")) {
+        let before = next.saturating_sub(1);
+        next += run.len();
+        let Some(word) = run[0].text("span") else { continue };
+        let kind = span_kind(word).ok_or_else(|| {
+            format!("line {} has {} under span; write bridge, tunnel or nothing", run[0].line(), excerpt(word))
+        })?;
+        let [start_m, from_m, to_m] = [0, before, next.min(rows.len() - 1)].map(|index| rows[index].number("distance"));
+        spans.push(Span { kind, from_m: from_m?, to_m: to_m? }.shifted(-start_m?));
+    }
+    Ok((!spans.is_empty()).then_some(spans))
+}
+
+fn span_kind(word: &str) -> Option<SpanKind> {
+    match word.to_lowercase().as_str() {
+        "bridge" => Some(SpanKind::Bridge),
+        "tunnel" => Some(SpanKind::Tunnel),
+        _ => None,
+    }
 }
 
 /// In the middle between the two edges, if it has more width to one side.

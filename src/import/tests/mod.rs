@@ -31,6 +31,29 @@ fn every_export_comes_back_as_the_same_locked_road() {
 }
 
 #[test]
+fn bridges_and_tunnels_that_the_ground_does_not_need_come_back_from_every_export() {
+    let knot = |x: u32| json!({"position": [x, 500, 0], "arrive": [800, 0, 0], "leave": [800, 0, 0]});
+    let spans = json!([{"kind": "bridge", "from": 101.3, "to": 180.7}, {"kind": "tunnel", "from": 400.5, "to": 520.5}]);
+    let stretch = json!({"knots": [knot(100), knot(900)], "spans": spans});
+    let road = json!({"from": [100, 500], "via": [stretch], "to": [900, 500], "class": "mountain"});
+    let (folder, solution) = (tempfile::TempDir::new().unwrap(), Level::new(|_| 0.0, json!({"roads": [road]})).solve());
+    for (format, within_m) in [(Format::Json, 1e-6), (Format::KnotsCsv, 1e-6), (Format::SamplesCsv, 2.0)] {
+        let path = folder.path().join("roads");
+        let options = ExportOptions { format, spacing_m: 2.0, has_details: false, skips_failures: false };
+        Export::new(&solution, options).unwrap().write(&path).unwrap();
+        let mut level = Level::new(|_| 0.0, json!({}));
+        level.edit(import(&path, &level.document, &solution.terrain, None, "geodesic").unwrap().edit);
+        let back = level.solve();
+        let [old, new] = [&solution, &back].map(|own| &laid(own, 0).alignment.spans);
+        assert_eq!([old.len(), new.len()], [2, 2], "{format:?}");
+        for (old, new) in old.iter().zip(new) {
+            let apart_m = (old.from_m - new.from_m).abs().max((old.to_m - new.to_m).abs());
+            assert!(old.kind == new.kind && apart_m < within_m, "{format:?}: {new:?}");
+        }
+    }
+}
+
+#[test]
 fn plan_lines_lie_on_the_ground_and_bad_ones_are_explained() {
     let folder = tempfile::TempDir::new().unwrap();
     let imported = |text: &str| {
@@ -54,6 +77,7 @@ fn plan_lines_lie_on_the_ground_and_bad_ones_are_explained() {
         ("x,y\n100,200", "two knots"),
         ("x,y\n1.5,42.5\n1.6,42.6", "degrees"),
         ("x,y\n1,5,2,5", "decimal commas"),
+        ("x,y,z,tangent_x,span\n9,9,0,1,\n90,9,0,1,ferry", "line 3"),
         ("", "header"),
         (r#"{"format": "switchback-roads", "version": 2, "roads": []}"#, "update Switchback"),
     ] {
