@@ -57,7 +57,8 @@ pub fn road_ui(
             problem_ui(ui, problem, &mut road);
         }
         standing_ui(ui, design, id, &mut road);
-        if !road.is_drawn() && !road.has_locks() {
+        let has_limits = class.is_some_and(|class| class.with(&road.overrides).is_engineered);
+        if has_limits && !road.is_drawn() && !road.has_locks() {
             offer_ui(ui, offer.filter(|offer| offer.road == road.id), command);
         }
         ui.horizontal_wrapped(|ui| {

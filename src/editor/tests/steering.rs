@@ -118,6 +118,19 @@ fn a_road_that_was_dragged_round_the_wrong_side_is_offered_the_other_and_undo_ta
 }
 
 #[test]
+fn only_a_road_with_limits_has_a_button_for_a_better_one() {
+    for is_geodesic in [false, true] {
+        let mut designer = Designer::on_a_hill();
+        if is_geodesic {
+            designer.choose_class("geodesic");
+        }
+        designer.lay_road();
+        assert!(designer.shows("Lock road"));
+        assert_eq!(designer.shows("Take the better road"), !is_geodesic);
+    }
+}
+
+#[test]
 fn backspace_takes_one_point_out_of_a_half_drawn_road_which_shows_its_prices() {
     let mut designer = Designer::on_a_hill();
     designer.tap(&[WEST]);
