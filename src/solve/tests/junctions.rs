@@ -2,6 +2,7 @@ use petgraph::graph::DiGraph;
 
 use super::*;
 use crate::project::Ban;
+use crate::solve::Cause;
 use crate::traffic::{Lane, Turn};
 
 fn steps(lane: &Lane) -> Vec<DVec3> {
@@ -132,6 +133,20 @@ fn a_road_follows_when_a_pad_is_swapped_for_a_roundabout_of_its_radius_and_back(
         for point in points(laid(&solution, 0)).into_iter().filter(|point| point.xy().distance(HUB.into()) < 28.0) {
             assert!((point.z - 15.0 - gradient * (point.x - HUB[0])).abs() < 0.3, "{kind}: {point}");
         }
+    }
+}
+
+#[test]
+fn a_road_follows_the_ground_that_is_sculpted_under_its_roundabout_and_blames_that() {
+    let level = |height_m: f64, gradient: f64| {
+        let roads = json!([{"from": [200, 500], "to": "Hub", "class": "mountain"}]);
+        let project = json!({"places": [{"name": "Hub", "at": HUB, "roundabout": 30}], "roads": roads});
+        Level::new(|at| height_m + gradient * (at.x - HUB[0]), project)
+    };
+    let after = level(17.0, 0.01).solve_from(&level(15.0, 0.03).solve().cache);
+    assert_eq!(after.moves.iter().map(|moved| moved.cause).collect::<Vec<_>>(), [Cause::Ground]);
+    for point in points(laid(&after, 0)).into_iter().filter(|point| point.xy().distance(HUB.into()) < 28.0) {
+        assert!((point.z - 17.0 - 0.01 * (point.x - HUB[0])).abs() < 0.15, "{point}");
     }
 }
 
