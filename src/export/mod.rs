@@ -5,6 +5,7 @@ mod file_set;
 mod forecast;
 mod heights;
 mod json;
+mod manifest;
 mod scratch;
 mod staging;
 mod targets;

@@ -17,7 +17,7 @@ use crate::task::interrupt::{InterruptGuard, on_interrupt};
 pub(super) struct Staging<'a> {
     folder: &'a Path,
     /// Files that the project reads, which must never be written over.
-    inputs: FileSet,
+    inputs: &'a FileSet,
     /// `None` once an interrupt has discarded it.
     transaction: Arc<Mutex<Option<Transaction>>>,
     _interrupt: InterruptGuard,
@@ -50,7 +50,7 @@ fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 }
 
 impl<'a> Staging<'a> {
-    pub fn new(folder: &'a Path, inputs: FileSet) -> Result<Self, ExportError> {
+    pub fn new(folder: &'a Path, inputs: &'a FileSet) -> Result<Self, ExportError> {
         let transaction = Arc::new(Mutex::new(Some(Transaction::default())));
         let shared = Arc::clone(&transaction);
         let staging = Self { folder, inputs, transaction, _interrupt: on_interrupt(move || *lock(&shared) = None) };
@@ -70,19 +70,21 @@ impl<'a> Staging<'a> {
         self.folder.join(relative).exists()
     }
 
+    /// Returns where the file is until the commit.
     pub fn write(
         &self,
         relative: &Path,
         content: impl FnOnce(&mut BufWriter<File>) -> io::Result<()>,
-    ) -> Result<(), ExportError> {
+    ) -> Result<PathBuf, ExportError> {
         let path = self.folder.join(relative);
         if self.inputs.contains(&path) {
             return Err(ExportError::OntoInput(path));
         }
-        let file = self.with_transaction(|open| open.create(&path).map_err(WriteError::at(&path)))?;
+        let (file, staged) = self.with_transaction(|open| open.create(&path).map_err(WriteError::at(&path)))?;
         let mut out = BufWriter::with_capacity(1 << 16, file);
         let written = content(&mut out).and_then(|()| out.flush()).and_then(|()| out.get_ref().sync_all());
-        Ok(written.map_err(WriteError::at(&path))?)
+        written.map_err(WriteError::at(&path))?;
+        Ok(staged)
     }
 
     /// If one file can't be put in place, as when an engine holds it open, those before it are put back.
@@ -105,7 +107,7 @@ impl Transaction {
         fs::create_dir_all(folder)
     }
 
-    fn create(&mut self, destination: &Path) -> io::Result<File> {
+    fn create(&mut self, destination: &Path) -> io::Result<(File, PathBuf)> {
         let real = std::path::absolute(replaceable(destination)?)?;
         let nearest = real.ancestors().find(|folder| folder.is_dir()).ok_or(io::ErrorKind::NotFound)?;
         let scratch = match self.scratch.entry(nearest.canonicalize()?) {
@@ -114,7 +116,7 @@ impl Transaction {
         };
         let staged = scratch.path_of(&self.files.len().to_string());
         self.files.push(StagedFile { destination: destination.to_owned(), staged: staged.clone() });
-        File::create(staged)
+        Ok((File::create(&staged)?, staged))
     }
 
     fn commit(&mut self) -> Result<(), WriteError> {
@@ -166,13 +168,19 @@ impl Replacement {
 
 #[cfg(test)]
 mod tests {
+    use std::sync::LazyLock;
+
     use tempfile::TempDir;
 
     use super::*;
 
+    static NO_INPUTS: LazyLock<FileSet> = LazyLock::new(FileSet::default);
+
     fn stage<'a>(folder: &'a Path, names: &[&str], text: &str) -> Staging<'a> {
-        let staging = Staging::new(folder, FileSet::default()).unwrap();
-        names.iter().for_each(|name| staging.write(name.as_ref(), |out| out.write_all(text.as_bytes())).unwrap());
+        let staging = Staging::new(folder, &NO_INPUTS).unwrap();
+        for name in names {
+            staging.write(name.as_ref(), |out| out.write_all(text.as_bytes())).unwrap();
+        }
         staging
     }
 

@@ -26,13 +26,16 @@ use glam::DVec3;
 use rayon::prelude::*;
 
 use super::file_set::FileSet;
+use super::manifest::{MANIFEST_FILE, Manifest, digest_of};
 use super::staging::Staging;
 use super::{Export, ExportError};
 use crate::network::Junction;
 use crate::project::{Exports, Target, keyword};
 use crate::quantity::units;
+use crate::storage::atomic::WriteError;
 use crate::surface::{Pavement, Roadside, Surface, SurfaceInput, Use, water_chunk};
 use crate::task::Task;
+use crate::task::interrupt::uninterrupted;
 use crate::terrain::Heightmap;
 use crate::traffic::Lane;
 use finished::Finished;
@@ -64,6 +67,8 @@ struct Folder<'a> {
     staging: &'a Staging<'a>,
     name: PathBuf,
     warnings: &'a Mutex<Vec<String>>,
+    /// Only for an engine whose files depend on the map's size.
+    manifest: Option<Mutex<Manifest>>,
 }
 
 type Written = Result<(), ExportError>;
@@ -78,15 +83,19 @@ impl Export<'_> {
         exports: &Exports,
         task: &Task,
     ) -> Result<Vec<String>, ExportError> {
-        let warnings = Mutex::default();
-        let staging = Staging::new(folder, FileSet::new(self.solution.inputs()))?;
+        let warnings: Mutex<Vec<String>> = Mutex::default();
+        let inputs = FileSet::new(self.solution.inputs());
+        let staging = Staging::new(folder, &inputs)?;
         let scene = SharedAssets::new(self, project, task, &warnings);
         staging.write(Path::new("roads.json"), |out| super::json::write(out, self, &scene.roadsides, &scene.lanes))?;
         task.expect_steps(exports.targets.len());
+        let mut manifests = Vec::new();
         // One at a time, since each may hold a whole heightmap.
         for target in &exports.targets {
             task.check()?;
-            let folder = Folder { staging: &staging, name: keyword(target).into(), warnings: &warnings };
+            let path = folder.join(keyword(target));
+            let manifest = matches!(target, Target::Godot | Target::Unreal | Target::Unity).then(Mutex::default);
+            let folder = Folder { staging: &staging, name: keyword(target).into(), warnings: &warnings, manifest };
             if matches!(target, Target::Godot | Target::Unity | Target::Blender | Target::Gltf)
                 && self.origin.length() > MAX_PRECISE_M
             {
@@ -103,11 +112,23 @@ impl Export<'_> {
                 Target::Opendrive => opendrive::write(&scene, &folder),
                 Target::Map => map::write(&scene, &folder),
             }?;
+            if let Some(newer) = folder.finish()? {
+                manifests.push((Manifest::read(&path), newer, path));
+            }
             task.finish_steps(1);
         }
         task.check()?;
         staging.commit()?;
-        Ok(warnings.into_inner().unwrap_or_else(PoisonError::into_inner))
+        let mut warnings = warnings.into_inner().unwrap_or_else(PoisonError::into_inner);
+        for (older, newer, path) in manifests {
+            for left in uninterrupted(|| older.remove_stale(&path, &newer, &inputs)) {
+                warnings.push(format!(
+                    "{} is from an earlier export and is out of date, but has been changed or can't be removed",
+                    left.display()
+                ));
+            }
+        }
+        Ok(warnings)
     }
 }
 
@@ -168,6 +189,20 @@ impl<'a> SharedAssets<'a> {
 
 impl Folder<'_> {
     fn write(&self, name: &str, content: impl FnOnce(&mut BufWriter<File>) -> io::Result<()>) -> Written {
+        let staged = self.write_lasting(name, content)?;
+        if let Some(manifest) = &self.manifest {
+            let digest = digest_of(&staged).map_err(WriteError::at(&staged))?;
+            manifest.lock().unwrap_or_else(PoisonError::into_inner).add(name, digest);
+        }
+        Ok(())
+    }
+
+    /// For a file that no later export may remove. Returns where it is staged.
+    fn write_lasting(
+        &self,
+        name: &str,
+        content: impl FnOnce(&mut BufWriter<File>) -> io::Result<()>,
+    ) -> Result<PathBuf, ExportError> {
         // The note marks a folder as ours.
         if self.staging.has(&self.name.join(name)) && !self.staging.has(&self.name.join(NOTE)) {
             return Err(ExportError::OntoForeignFile(self.name.join(name)));
@@ -192,7 +227,18 @@ impl Folder<'_> {
 
     /// For a file that the engine goes on to keep its own settings in.
     fn write_once(&self, name: &str, text: &str) -> Written {
-        if self.staging.has(&self.name.join(name)) { Ok(()) } else { self.write_text(name, text) }
+        if !self.staging.has(&self.name.join(name)) {
+            self.write_lasting(name, |out| out.write_all(text.as_bytes()))?;
+        }
+        Ok(())
+    }
+
+    /// Writes its manifest, if it keeps one.
+    fn finish(self) -> Result<Option<Manifest>, ExportError> {
+        let Some(manifest) = self.manifest else { return Ok(None) };
+        let manifest = manifest.into_inner().unwrap_or_else(PoisonError::into_inner);
+        self.staging.write(&self.name.join(MANIFEST_FILE), |out| crate::storage::json::write(out, &manifest))?;
+        Ok(Some(manifest))
     }
 }
 

@@ -92,6 +92,31 @@ fn an_export_is_all_or_nothing_and_leaves_other_files_alone() {
 }
 
 #[test]
+fn a_map_of_another_size_leaves_only_the_old_files_that_the_designer_has_touched() {
+    let out = TempDir::new().unwrap();
+    let export_with = |cell_m: f64, picture: &str| {
+        let heights = Heightmap::from_fn(33, 3, DVec2::splat(cell_m), |_| 5.0);
+        let solution = Level::on(heights, json!({"picture": out.path().join(picture)})).solve();
+        export(&solution, out.path(), &[Target::Godot, Target::Unity]).unwrap();
+    };
+    let exists = |name: &str| out.path().join(name).exists();
+    let of_small_map = ["godot/level_terrain3d.tscn", "godot/terrain3d", "unity/height.raw"];
+    export_with(4.0, "none.png");
+    assert_eq!(of_small_map.map(exists), [true; 3]);
+    export_with(30_000.0, "none.png");
+    assert_eq!(of_small_map.map(exists), [false; 3]);
+    assert!(exists("unity/tile_0_0") && exists("godot/roads.glb.import"));
+
+    let kept = ["unity/tile_1_0/height.raw", "unity/tile_2_0/mine.txt", "unity/tile_3_0/masks/road.png"];
+    for name in &kept[..2] {
+        fs::write(out.path().join(name), "mine").unwrap();
+    }
+    export_with(4.0, kept[2]);
+    assert_eq!(kept.map(exists), [true; 3]);
+    assert_eq!(["unity/tile_0_0", "unity/tile_1_0/paint.raw", "unity/tile_2_0/masks"].map(exists), [false; 3]);
+}
+
+#[test]
 fn the_designers_textures_are_not_written_over() {
     let out = TempDir::new().unwrap();
     let paths = ["colour.png", "normal.png", "roughness.png"].map(|name| out.path().join(name));

@@ -157,7 +157,8 @@ pub(super) fn write(scene: &SharedAssets, folder: &Folder, paths: &[Path]) -> Wr
             [("colour", Some(&own.colour)), ("normal", own.normal.as_ref()), ("roughness", own.roughness.as_ref())]
         {
             if let Some(picture) = picture {
-                folder.write(&picture_path(&own.name, role, picture), |out| out.write_all(&picture.bytes))?;
+                // The designer's own materials may go on using it.
+                folder.write_lasting(&picture_path(&own.name, role, picture), |out| out.write_all(&picture.bytes))?;
             }
         }
     }
