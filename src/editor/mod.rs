@@ -3,6 +3,7 @@
 // Each group of modules uses only the groups above it.
 mod background;
 mod camera;
+mod finder;
 mod label_placer;
 mod linked;
 mod manual;

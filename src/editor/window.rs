@@ -3,6 +3,7 @@
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::PathBuf;
 use std::process::Command;
+use std::rc::Rc;
 use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
@@ -12,6 +13,7 @@ use eframe::wgpu;
 
 use super::app::Editor;
 use super::files::{Dialogs, OpenRequest};
+use super::finder::FinderInbox;
 use crate::storage::atomic::WriteError;
 use crate::terrain::ReadOptions;
 
@@ -44,6 +46,7 @@ impl WindowError {
 struct NativeWindow<'a> {
     editor: &'a mut Editor,
     device_loss: Arc<OnceLock<String>>,
+    finder: Rc<FinderInbox>,
 }
 
 /// Opens a project or a heightmap or, with no file, offers a choice, and returns when the window closes.
@@ -56,13 +59,20 @@ pub fn run(file: Option<PathBuf>, read: ReadOptions) -> Result<(), WindowError> 
     let data_folder = eframe::storage_dir("switchback").unwrap_or_else(|| std::env::temp_dir().join("switchback"));
     let (mut editor, device_loss) = (None, Arc::<OnceLock<String>>::default());
     let (slot, loss) = (&mut editor, Arc::clone(&device_loss));
+    let finder = FinderInbox::listen();
     let create: eframe::AppCreator = Box::new(move |creation| {
         if let Some(gpu) = &creation.wgpu_render_state {
             watch_device(&gpu.device, &creation.egui_ctx, &loss);
         }
+        finder.attach(&creation.egui_ctx);
+        // Opening a launch's file any later would dismiss the offer to recover unsaved work.
+        let request = match (request, finder.take()) {
+            (OpenRequest::Nothing, Some(path)) => OpenRequest::file(path),
+            (request, _) => request,
+        };
         let dialogs = Dialogs::Native(rfd::AsyncFileDialog::new().set_parent(creation));
         let editor = Option::insert(slot, Editor::new(creation, request, dialogs, Some(data_folder.join("autosaves"))));
-        Ok(Box::new(NativeWindow { editor, device_loss: loss }))
+        Ok(Box::new(NativeWindow { editor, device_loss: loss, finder }))
     });
     // egui's renderer panics if the device is lost during a frame.
     let ended = catch_unwind(AssertUnwindSafe(|| eframe::run_native("Switchback", native_options(), create)));
@@ -152,11 +162,24 @@ fn keep_within_texture_limit(ctx: &Context) {
     }
 }
 
+impl NativeWindow<'_> {
+    fn open_file_from_finder(&mut self, ctx: &Context) {
+        if let Some(path) = self.finder.take() {
+            self.editor.open_from_desktop(path);
+            ctx.send_viewport_cmd(ViewportCommand::Minimized(false));
+            ctx.send_viewport_cmd(ViewportCommand::Focus);
+        }
+    }
+}
+
 impl eframe::App for NativeWindow<'_> {
     fn logic(&mut self, ctx: &Context, frame: &mut eframe::Frame) {
         match self.device_loss.get() {
             Some(_) => ctx.send_viewport_cmd(ViewportCommand::Close),
-            None => self.editor.logic(ctx, frame),
+            None => {
+                self.open_file_from_finder(ctx);
+                self.editor.logic(ctx, frame);
+            }
         }
     }
 

@@ -81,10 +81,15 @@ impl Editor {
 
     fn open_dropped_file(&mut self, ctx: &Context) {
         if let Some(path) = ctx.input(|input| input.raw.dropped_files.first().map(|file| file.path().to_owned())) {
-            self.workspace.as_mut().map(Workspace::cancel_gesture);
-            let session = self.workspace.as_ref().map(|workspace| &workspace.design.session);
-            self.files.depart(Leaving::Open(OpenRequest::file(path)), session);
+            self.open_from_desktop(path);
         }
+    }
+
+    /// Such a file can come in the middle of a gesture. Unsaved work is asked about first.
+    pub(super) fn open_from_desktop(&mut self, path: PathBuf) {
+        self.workspace.as_mut().map(Workspace::cancel_gesture);
+        let session = self.workspace.as_ref().map(|workspace| &workspace.design.session);
+        self.files.depart(Leaving::Open(OpenRequest::file(path)), session);
     }
 
     /// All that must go on while the window is minimised or covered, when no frame is drawn.
