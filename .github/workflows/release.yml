@@ -24,16 +24,19 @@ jobs:
         shell: bash
     env:
       TARGET: ${{ matrix.target }}
+      # The standard library's licences must come from the toolchain that built the program.
+      RUSTUP_TOOLCHAIN: stable
     steps:
       - uses: actions/checkout@v6
+      - uses: actions/setup-python@v6
+        with:
+          python-version: "3.x"
       - name: Build
         run: |
           rustup toolchain install stable --profile minimal --target "$TARGET"
-          cargo +stable install --locked --path . --target "$TARGET" --root installed
+          cargo install --locked --path . --target "$TARGET" --root installed
       - name: Pack
-        run: |
-          cargo +stable install --locked --features cli cargo-about
-          packaging/pack "$TARGET" "$GITHUB_REF_NAME" installed/bin/*
+        run: packaging/pack "$TARGET" "$GITHUB_REF_NAME" installed/bin/*
       - uses: actions/upload-artifact@v7
         with:
           name: ${{ matrix.target }}
