@@ -16,5 +16,13 @@ escaped=$(printf '%s\n' "$program" | sed -e 's/["`$\\]/\\&/g' -e 's/\\/\\\\/g' -
 } >"$entry"
 install -Dm644 desktop/switchback.xml "$data/mime/packages/switchback.xml"
 install -Dm644 desktop/switchback.png "$data/icons/hicolor/128x128/apps/switchback.png"
-update-mime-database "$data/mime"
-update-desktop-database "$data/applications"
+# A small system may lack these tools, and the program and its menu entry work without them.
+refresh() {
+  if command -v "$1" >/dev/null; then
+    "$@"
+  else
+    echo "warning: a double click may not open projects; install $1 and run this again" >&2
+  fi
+}
+refresh update-mime-database "$data/mime"
+refresh update-desktop-database "$data/applications"
