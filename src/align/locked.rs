@@ -10,7 +10,7 @@ use super::routed::lay_routed;
 use super::start::Start;
 use crate::curve::{Knot, Spline};
 use crate::road::{
-    Alignment, Audit, LaidRoad, LockedAlignment, Plan, RoadRequest, Span, SpanKind, Standard, Stop, TOUCH_M, Violation,
+    Alignment, LaidRoad, LockedAlignment, Plan, RoadRequest, Span, SpanKind, Standard, Stop, TOUCH_M, Violation,
     inspect, inspect_overlaps,
 };
 
@@ -64,22 +64,23 @@ pub(super) fn lay_locked(context: &RouteContext, request: &RoadRequest, start: S
     let mut alignment = Alignment { spline: Spline::new(knots)?, spans: Vec::new() };
     spans.iter().for_each(|&span| alignment.add_span(span));
     let is_open = |span: &Span| open_spans.iter().any(|open| open.contains(span.from_m.midpoint(span.to_m)));
-    let audit = match request.class.limits().filter(|_| request.locked().all(|stretch| stretch.is_sound)) {
-        // Each gap has had its own audit, so only how the pieces lie to each other is unknown.
-        Some(limits) => Audit { spans: Vec::new(), violation_points: inspect_overlaps(limits, &alignment.spline) },
-        None => inspect(
-            context.terrain,
-            request,
-            &alignment.spline,
-            &[spans, open_spans.clone()].concat(),
-            Standard::Drivable,
-        ),
-    };
-    audit.spans.into_iter().filter(is_open).for_each(|span| alignment.add_span(span));
+    let sound_limits = request.class.limits().filter(|_| request.locked().all(|stretch| stretch.is_sound));
+    let mut violation_points = Vec::new();
+    if sound_limits.is_none() {
+        let planned = [spans, open_spans.clone()].concat();
+        let audit = inspect(context.terrain, request, &alignment.spline, &planned, Standard::Drivable);
+        audit.spans.into_iter().filter(is_open).for_each(|span| alignment.add_span(span));
+        violation_points = audit.violation_points;
+    }
     // What is wrong between roads is reported by their network, which sees the later ones too.
-    alignment.fit_in(&request.class, &request.stops, context.neighbours);
-    let mut road = LaidRoad::measured(context.terrain, request, alignment, context.effort.sampling());
-    road.violations = Violation::gather(audit.violation_points, request.class.bend_m());
+    alignment.span_crossings(&request.class, &request.stops, context.neighbours);
+    let spline = alignment.spline.clone();
+    let (mut road, overlaps) = rayon::join(
+        || LaidRoad::measured(context.terrain, request, alignment, context.effort.sampling()),
+        // Each gap has had its own audit, so only how the pieces lie to each other is unknown.
+        || sound_limits.map(|limits| inspect_overlaps(limits, &spline)),
+    );
+    road.violations = Violation::gather(overlaps.unwrap_or(violation_points), request.class.bend_m());
     Ok(road)
 }
 

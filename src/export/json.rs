@@ -17,10 +17,14 @@ use crate::surface::{Prop, PropKind, Roadside, Run};
 use crate::traffic::Lane;
 
 #[derive(Serialize)]
-struct RoadsFile<'a> {
+struct RoadFields<'a> {
     format: &'static str,
     version: RoadsVersion,
     roads: Vec<RoadRecord<'a>>,
+}
+
+#[derive(Serialize)]
+struct NetworkFields<'a> {
     junctions: Vec<JunctionRecord>,
     places: Vec<PlaceRecord<'a>>,
     drive_on: Hand,
@@ -139,16 +143,18 @@ pub(super) fn write(out: &mut impl Write, export: &Export, roadsides: &[Roadside
         pad: place.pad_m(),
         roundabout: place.roundabout.map(f64::from),
     });
-    let file = RoadsFile {
+    let roads = RoadFields {
         format: "switchback-roads",
         version: RoadsVersion::default(),
         roads: roads.par_iter().zip(roadsides).map(|(road, roadside)| road_record(road, roadside, options)).collect(),
+    };
+    let network = NetworkFields {
         junctions: solution.junctions.iter().map(junction).collect(),
         places: places.collect(),
         drive_on: solution.drive_on,
         lanes: lanes.par_iter().map(|lane| lane_record(lane, *origin)).collect(),
     };
-    crate::storage::json::write(out, &file)
+    crate::storage::json::write_joined(out, &roads, &network)
 }
 
 fn lane_record(lane: &Lane, origin: DVec3) -> Lane {

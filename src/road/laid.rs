@@ -39,8 +39,8 @@ pub struct LaidRoad {
 impl LaidRoad {
     /// A road of a known shape.
     pub fn measured(terrain: &Terrain, request: &RoadRequest, alignment: Alignment, sampling: Sampling) -> Self {
-        let road = Self::with_legs(terrain, request, alignment, Vec::new(), sampling);
-        Self { legs: measure_legs(terrain, request, &road.alignment, &road.summary), ..road }
+        let legs = |alignment: &Alignment, summary: &Summary| measure_legs(terrain, request, alignment, summary);
+        Self::new(terrain, request, alignment, legs, sampling)
     }
 
     pub fn with_legs(
@@ -50,11 +50,25 @@ impl LaidRoad {
         legs: Vec<Arc<Leg>>,
         sampling: Sampling,
     ) -> Self {
+        Self::new(terrain, request, alignment, |_, _| legs, sampling)
+    }
+
+    fn new(
+        terrain: &Terrain,
+        request: &RoadRequest,
+        alignment: Alignment,
+        legs: impl FnOnce(&Alignment, &Summary) -> Vec<Arc<Leg>> + Send,
+        sampling: Sampling,
+    ) -> Self {
         let sections = sections_of(request, &alignment);
         let summary = Summary::of(&alignment, &request.class, &sections, terrain.heights(), sampling);
+        let (price, legs) = rayon::join(
+            || Price::of(&summary.stations, &alignment.spans, &request.class, request.lambda, terrain),
+            || legs(&alignment, &summary),
+        );
         Self {
             request: request.clone(),
-            price: Price::of(&summary.stations, &alignment.spans, &request.class, request.lambda, terrain),
+            price,
             summary: Arc::new(summary),
             alignment,
             legs,

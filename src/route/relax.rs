@@ -14,6 +14,7 @@ const OFFSET_RATIO: f64 = 1.0 / 3.0;
 const PIECE_VERTICES: usize = 128;
 /// Where two pieces meet, this many vertices on each side are settled again.
 const SEAM_VERTICES: usize = 8;
+const STEPS_PER_JOB: usize = 256;
 
 /// How finely a path is relaxed.
 #[derive(Clone, Copy)]
@@ -109,7 +110,7 @@ impl Relaxer<'_> {
 
     /// Of each step, measuring every cell.
     pub fn step_costs(&self, path: &[DVec2]) -> Vec<f64> {
-        path.par_windows(2).with_min_len(256).map(|pair| self.lambda.zoned_cost(self.terrain, pair)).collect()
+        path.par_windows(2).with_min_len(STEPS_PER_JOB).map(|pair| self.lambda.zoned_cost(self.terrain, pair)).collect()
     }
 
     /// Replaces runs of vertices with straight lines wherever that costs no more, measuring every cell.
@@ -118,6 +119,10 @@ impl Relaxer<'_> {
         let mut costs = vec![0.0];
         self.step_costs(path).into_iter().for_each(|cost| costs.push(costs[costs.len() - 1] + cost));
         let last = path.len() - 1;
+        // Most ground allows no line at all, so the first try from every vertex is made beforehand, side by side.
+        let first_tries: Vec<f64> = (path.par_windows(3).with_min_len(STEPS_PER_JOB))
+            .map(|three| self.lambda.open_line_cost(self.terrain, three[0], three[2]))
+            .collect();
         let mut straight = Relaxed { path: vec![path[0]], cost: 0.0 };
         let mut from = 0;
         while from < last {
@@ -126,7 +131,10 @@ impl Relaxer<'_> {
             let (mut leap, mut is_galloping) = (1, true);
             while leap > 0 && to < last {
                 let further = (to + leap).min(last);
-                let line_cost = self.lambda.open_line_cost(self.terrain, path[from], path[further]);
+                let line_cost = match further - from {
+                    2 => first_tries[from],
+                    _ => self.lambda.open_line_cost(self.terrain, path[from], path[further]),
+                };
                 if line_cost <= (costs[further] - costs[from]) * (1.0 + 1e-7) {
                     (to, cost) = (further, line_cost);
                 } else {

@@ -11,6 +11,20 @@ pub fn write(out: &mut impl Write, value: &impl Serialize) -> io::Result<()> {
     out.write_all(b"\n")
 }
 
+/// The fields of two structs as one object. Each is turned into text on a thread of its own.
+pub fn write_joined(
+    out: &mut impl Write,
+    first: &(impl Serialize + Sync),
+    second: &(impl Serialize + Sync),
+) -> io::Result<()> {
+    let [mut head, mut tail] = [Vec::new(), Vec::new()];
+    let written = rayon::join(|| write(&mut head, first), || write(&mut tail, second));
+    written.0.and(written.1)?;
+    let parts = head.strip_suffix(b"\n}\n").zip(tail.strip_prefix(b"{"));
+    let (head, tail) = parts.ok_or(io::ErrorKind::InvalidInput)?;
+    [head, b",", tail].into_iter().try_for_each(|part| out.write_all(part))
+}
+
 /// An array stays on one line unless it holds arrays or objects.
 #[derive(Default)]
 struct Layout {
@@ -119,6 +133,14 @@ impl Formatter for Layout {
 
 #[cfg(test)]
 mod tests {
+    #[test]
+    fn two_joined_objects_read_as_the_one_with_all_their_fields() {
+        let (mut joined, mut whole) = (Vec::new(), Vec::new());
+        super::write_joined(&mut joined, &serde_json::json!({"a": [[1]]}), &serde_json::json!({"b": {}})).unwrap();
+        super::write(&mut whole, &serde_json::json!({"a": [[1]], "b": {}})).unwrap();
+        assert_eq!(joined, whole);
+    }
+
     #[test]
     fn points_and_ids_are_each_on_one_line() {
         let mut text = Vec::new();

@@ -1,5 +1,7 @@
 //! Meshes the pavement: the corridors and their junctions.
 
+use std::sync::OnceLock;
+
 use glam::DVec2;
 use rayon::prelude::*;
 
@@ -16,7 +18,7 @@ use crate::terrain::Heightmap;
 /// What a wheel touches, with no gap and no overlap.
 pub struct Surface<'a> {
     pub corridors: Vec<Corridor<'a>>,
-    pub(super) ribbons: Vec<Ribbon>,
+    ribbons: OnceLock<Vec<Ribbon>>,
     pub(super) patches: Vec<Patch>,
     /// For each road, the indices of the patches that it runs through.
     patches_on: Vec<Vec<usize>>,
@@ -46,8 +48,12 @@ impl<'a> Surface<'a> {
         for (index, patch) in patches.iter().enumerate() {
             patch.cuts.iter().for_each(|cut| patches_on[cut.road].push(index));
         }
-        let ribbons = corridors.par_iter().enumerate().flat_map_iter(ribbons).collect();
-        Self { corridors, ribbons, patches, patches_on, junctions, pads, ground, drive_on }
+        Self { corridors, ribbons: OnceLock::new(), patches, patches_on, junctions, pads, ground, drive_on }
+    }
+
+    /// Meshed when first asked for, and on one thread: a parallel job could ask again while it waits.
+    pub(super) fn ribbons(&self) -> &[Ribbon] {
+        self.ribbons.get_or_init(|| self.corridors.iter().enumerate().flat_map(ribbons).collect())
     }
 
     pub fn roundabouts(&self) -> impl Iterator<Item = &Roundabout> {
@@ -63,7 +69,7 @@ impl<'a> Surface<'a> {
     }
 
     pub(super) fn pavement(&self) -> impl Iterator<Item = &Mesh> {
-        self.ribbons.iter().map(|ribbon| &ribbon.mesh).chain(self.patches.iter().map(|patch| &patch.top))
+        self.ribbons().iter().map(|ribbon| &ribbon.mesh).chain(self.patches.iter().map(|patch| &patch.top))
     }
 }
 

@@ -2,7 +2,11 @@
 
 use std::ops::RangeInclusive;
 
+use rayon::prelude::*;
+
 use crate::road::Station;
+
+const STATIONS_PER_JOB: usize = 512;
 
 /// In order, and apart.
 #[derive(Clone, Debug, Default)]
@@ -24,7 +28,12 @@ impl Ranges {
     }
 
     /// From `spare_m` before each station of which something holds to as far after it, and at least to its neighbours.
-    pub fn around(stations: &[Station], spare_m: f64, gap_m: f64, holds: impl Fn(usize, &Station) -> bool) -> Self {
+    pub fn around(
+        stations: &[Station],
+        spare_m: f64,
+        gap_m: f64,
+        holds: impl Fn(usize, &Station) -> bool + Sync,
+    ) -> Self {
         let last = stations.len() - 1;
         let around = |index: usize| {
             let [before_m, at_m, after_m] =
@@ -32,7 +41,8 @@ impl Ranges {
             (at_m - spare_m).min(before_m.midpoint(at_m)).max(stations[0].distance_m)
                 ..=(at_m + spare_m).max(after_m.midpoint(at_m)).min(stations[last].distance_m)
         };
-        Self::of((0..=last).filter(|&index| holds(index, &stations[index])).map(around), gap_m)
+        let held = (0..stations.len()).into_par_iter().with_min_len(STATIONS_PER_JOB);
+        Self::of(held.filter(|&index| holds(index, &stations[index])).map(around).collect::<Vec<_>>(), gap_m)
     }
 
     pub fn iter(&self) -> impl Iterator<Item = RangeInclusive<f64>> {

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use glam::{DVec2, Vec3Swizzles};
+use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
@@ -14,6 +15,8 @@ use crate::road::{Alignment, LaidRoad};
 use crate::solve::digest::{Digest, Digester};
 use crate::solve::resolve::Steering;
 use crate::solve::terrain::{ClassTerrain, Serial};
+
+const POINTS_PER_JOB: usize = 1024;
 
 #[derive(Clone, Debug, Default)]
 pub struct SolveCache {
@@ -119,14 +122,23 @@ impl GroundFingerprint {
         let (terrain, spline) = (ground.terrain(), &road.alignment.spline);
         let mut digester = Digester::default();
         digester.add(terrain.heights().extent_m().to_array()).add_optional([terrain.water_level_m()]);
-        let (mut previous, mut factor_sum, mut count) = (spline.point_at(0.0).xy(), 0.0, 0.0);
-        for distance_m in spline.stations((terrain.heights().detail_m() / 2.0).max(spline.length() / 1e6)) {
-            let at = spline.point_at(distance_m).xy();
-            let is_open = [terrain.is_dry_by(previous, at, 0.0), terrain.is_permitted(previous, at, 0.01)];
-            digester.add([terrain.heights().height_at(at)]).add(is_open.map(f64::from));
-            (previous, factor_sum, count) = (at, factor_sum + terrain.cost_factor_at(at), count + 1.0);
-        }
-        let [min, max] = road.centreline().bounds();
+        let distances_m: Vec<f64> =
+            spline.stations((terrain.heights().detail_m() / 2.0).max(spline.length() / 1e6)).collect();
+        let points: Vec<DVec2> =
+            distances_m.par_iter().with_min_len(POINTS_PER_JOB).map(|&at_m| spline.point_at(at_m).xy()).collect();
+        let ground_at = |index: usize| {
+            let (previous, at) = (points[index.saturating_sub(1)], points[index]);
+            let [is_dry, is_permitted] =
+                [terrain.is_dry_by(previous, at, 0.0), terrain.is_permitted(previous, at, 0.01)];
+            [terrain.heights().height_at(at), is_dry.into(), is_permitted.into()]
+        };
+        let (readings, [min, max]) = rayon::join(
+            || (0..points.len()).into_par_iter().with_min_len(POINTS_PER_JOB).map(ground_at).collect::<Vec<_>>(),
+            || road.centreline().bounds(),
+        );
+        digester.add(readings.into_iter().flatten());
+        let (factor_sum, count) =
+            (points.iter().map(|&at| terrain.cost_factor_at(at)).sum::<f64>(), points.len() as f64);
         let margin_m = 0.3 * min.distance(max);
         let penalty_area_m2 = units::rounded(ground.penalty_area_m2([min - margin_m, max + margin_m]), 0);
         Self { ground: digester.finish(), cost_factor: units::rounded(factor_sum / count, 4), penalty_area_m2 }

@@ -45,7 +45,7 @@ pub(super) fn ceilings(surface: &Surface) -> Vec<Ceiling> {
         Some(SpanKind::Tunnel) => CeilingRole::TunnelFloor(tube_height_m(surface.corridors[road].width_m())),
     };
     let mut ceilings = Vec::new();
-    for Ribbon { road, span, mesh } in &surface.ribbons {
+    for Ribbon { road, span, mesh } in surface.ribbons() {
         let role = role(*road, *span);
         ceilings.extend(mesh.triangles.iter().map(|&triangle| Ceiling { corners: mesh.corners(triangle), role }));
     }

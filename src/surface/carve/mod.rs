@@ -1,11 +1,13 @@
 //! Carves roads into a heightmap, a tile at a time, in two passes: beds and slopes, then a guarantee that no
 //! ground pokes through.
 
+mod bearing;
 mod beds;
 mod ceiling;
 mod clip;
 mod map;
 mod on_demand;
+mod side_slopes;
 mod window;
 
 use glam::{DVec2, FloatExt, IVec2};
@@ -15,10 +17,11 @@ use rustc_hash::FxHashMap;
 use crate::surface::build::Surface;
 use crate::task::{Cancelled, Task};
 use crate::terrain::Heightmap;
-use beds::{Bedded, SideSlopes};
+use beds::Bedded;
 use ceiling::{Ceiling, Cover};
 pub use map::CarvedMap;
 pub(super) use on_demand::CarvedGround;
+use side_slopes::SideSlopes;
 use window::{Window, bounds};
 
 const FINE_CELL_M: f64 = 1.5;
@@ -88,16 +91,21 @@ pub struct Carver<'g> {
 impl Surface<'_> {
     /// `ground` may be any grid over the same map. `relief_m` is the range of heights that rounding will span.
     pub fn carver<'g>(&self, ground: &'g Heightmap, relief_m: f64) -> Carver<'g> {
-        Carver::new(beds::earthworks(self, ground.cell_m(), 1), ceiling::ceilings(self), ground, relief_m)
+        let (earthworks, ceilings) =
+            rayon::join(|| side_slopes::earthworks(self, ground.cell_m(), 1), || ceiling::ceilings(self));
+        Carver::new(earthworks, ceilings, ground, relief_m)
     }
 
     /// For what stands by the roads. On fine cells, it leaves out the work that moves the ground by less than any
     /// footing's depth: the second pass, and the shortest steps between stations.
     pub(super) fn carver_for_survey(&self) -> Carver<'_> {
         match self.ground.cell_m().max_element() <= FINE_CELL_M {
-            true => {
-                Carver::new(beds::earthworks(self, self.ground.cell_m(), SURVEY_STRIDE), Vec::new(), self.ground, 0.0)
-            }
+            true => Carver::new(
+                side_slopes::earthworks(self, self.ground.cell_m(), SURVEY_STRIDE),
+                Vec::new(),
+                self.ground,
+                0.0,
+            ),
             false => self.carver(self.ground, 0.0),
         }
     }

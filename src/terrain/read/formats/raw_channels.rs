@@ -21,7 +21,7 @@ pub struct Channels {
 pub fn detect(source: &Source) -> Result<Option<Channels>, Problem> {
     let (mut file, length_bytes) = (source.open()?, source.length_bytes);
     let mut probe = |start: u64, span_bytes: u64| {
-        let (mut bytes, runs) = (Vec::new(), span_bytes / PROBE_BYTES);
+        let (mut bytes, runs) = (Vec::with_capacity((PROBES * PROBE_BYTES) as usize), span_bytes / PROBE_BYTES);
         for index in 0..PROBES.min(runs) {
             file.seek(SeekFrom::Start(start + index * runs / PROBES.min(runs) * PROBE_BYTES))?;
             file.by_ref().take(PROBE_BYTES).read_to_end(&mut bytes)?;
@@ -45,11 +45,14 @@ pub fn detect(source: &Source) -> Result<Option<Channels>, Problem> {
             return Ok(Some(Channels { sample_bits: 8 * sample_bytes, count, are_planes: false }));
         }
     }
+    if !length_bytes.is_multiple_of(3) {
+        return Ok(None);
+    }
     let third = length_bytes / 3;
     let [red, green, blue] = [probe(0, third)?, probe(third, third)?, probe(2 * third, third)?];
     let has_rows =
         is_varied(&red, PROBE_BYTES as usize) && (1..=2).any(|bytes| (third / bytes).isqrt().pow(2) * bytes == third);
-    let are_planes = length_bytes.is_multiple_of(3) && has_rows && red == green && red == blue;
+    let are_planes = has_rows && red == green && red == blue;
     let sample_bits = if third.isqrt().pow(2) == third { 8 } else { 16 };
     Ok(are_planes.then_some(Channels { sample_bits, count: 3, are_planes }))
 }

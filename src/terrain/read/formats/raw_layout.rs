@@ -125,7 +125,8 @@ impl Trial {
         let converter = RowConverter::plain(layout);
         let (samples, cols) = (length_bytes / layout.bytes() as u64, size.cols as u64);
         let mut run_at = |sample: u64| {
-            let (mut stored, mut values) = (Vec::new(), [f32::NAN; PROBE_SAMPLES]);
+            let (mut stored, mut values) =
+                (Vec::with_capacity(PROBE_SAMPLES * layout.bytes()), [f32::NAN; PROBE_SAMPLES]);
             file.seek(SeekFrom::Start(sample * layout.bytes() as u64))?;
             file.take((PROBE_SAMPLES * layout.bytes()) as u64).read_to_end(&mut stored)?;
             converter.convert(&stored, &mut values);
