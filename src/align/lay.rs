@@ -9,7 +9,7 @@ use super::start::Start;
 use super::stops::check_stops;
 use crate::road::{LaidRoad, Neighbours, RoadRequest};
 use crate::route::Effort;
-use crate::task::Task;
+use crate::task::{Task, in_pool};
 use crate::terrain::Terrain;
 
 pub fn lay_road(context: &RouteContext, request: &RoadRequest, start: Start) -> Result<LaidRoad, RoadError> {
@@ -25,16 +25,7 @@ pub fn lay_road(context: &RouteContext, request: &RoadRequest, start: Start) -> 
 
 /// With no other road about.
 pub fn lay_alone(terrain: &Terrain, request: &RoadRequest, effort: Effort, task: &Task) -> Result<LaidRoad, RoadError> {
-    lay_road(
-        &RouteContext {
-            terrain,
-            neighbours: &Neighbours::default(),
-            effort,
-            is_last_resort: true,
-            longest_m: None,
-            task,
-        },
-        request,
-        Start::SEARCH,
-    )
+    let neighbours = &Neighbours::default();
+    let context = RouteContext { terrain, neighbours, effort, is_last_resort: true, longest_m: None, task };
+    in_pool(|| lay_road(&context, request, Start::SEARCH))
 }

@@ -16,8 +16,8 @@ use crate::project::{self, Document, HeightSource, LinkedFile, TerrainSource};
 use crate::road::Structures;
 use crate::simulation::Simulation;
 use crate::solve::{Job, LoadedTerrain, Solution, SolveCache, SolveError, Worker, ZonedTerrain};
-use crate::task::Task;
 use crate::task::interrupt::{InterruptGuard, on_interrupt};
+use crate::task::{Task, in_pool};
 
 pub fn route(args: RouteArgs) -> CommandResult {
     let format = args.format().unwrap_or_else(|error| error.exit());
@@ -34,7 +34,7 @@ pub fn route(args: RouteArgs) -> CommandResult {
     document.roads.push(road);
 
     let solution = solve(document, SolveCache::default(), None, |_| ())?;
-    Export::new(&solution, export_options(&args.export, format))?.write(&args.output)?;
+    in_pool(|| Export::new(&solution, export_options(&args.export, format))?.write(&args.output))?;
     summarise(&solution, &args.output);
     Ok(())
 }
@@ -65,7 +65,7 @@ pub fn build(args: &BuildArgs) -> CommandResult {
     let mut exports = project::Exports::default();
     (exports.targets, exports.terrain_format) = (args.targets.iter().copied().collect(), args.terrain_format);
     let project = args.project.file_stem().unwrap_or_default().to_string_lossy();
-    for warning in export.write_folder(&args.output, &project, &exports, &Task::default())? {
+    for warning in in_pool(|| export.write_folder(&args.output, &project, &exports, &Task::default()))? {
         warn(warning);
     }
     if has_typos {

@@ -13,7 +13,7 @@ use super::template::{CutAndFill, Template};
 use crate::terrain::Heightmap;
 
 const STATIONS_PER_JOB: usize = 512;
-const MAX_STEPS_PER_SLICE: f64 = 3.0;
+const MAX_STEPS_PER_SLICE: f64 = 5.0;
 
 /// How closely a road is measured.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -118,8 +118,7 @@ impl Summary {
 
 fn volumes_m3(stations: &[ProfilePoint], template: &Template, heights: &Heightmap) -> CutAndFill {
     // An odd number of steps share the section of the middle one. A span's end starts a new slice.
-    let steps_per_slice =
-        (0.5 * template.width_m / stations[1].distance_m).clamp(1.0, MAX_STEPS_PER_SLICE) as usize | 1;
+    let steps_per_slice = (template.width_m / stations[1].distance_m).clamp(1.0, MAX_STEPS_PER_SLICE) as usize | 1;
     let steps: Vec<&[ProfilePoint; 2]> = stations.array_windows().collect();
     let grounded = steps.split(|[start, _]| start.span.is_some());
     let slices: Vec<&[&[ProfilePoint; 2]]> = grounded.flat_map(|run| run.chunks(steps_per_slice)).collect();

@@ -73,12 +73,14 @@ pub fn ditch(brink: &Brink, corridor: &Corridor, natural: &Heightmap) -> [DVec3;
 /// The sides of a road's ditches, which the ground has to be kept under.
 pub fn ditch_triangles(corridor: &Corridor, natural: &Heightmap) -> Vec<[DVec3; 3]> {
     let on_ground = corridor.runs().into_iter().filter(|(segment, _)| segment.span.is_none() && !segment.is_cut);
-    let steps = on_ground.filter(|_| corridor.finish.edge == Edge::Ditch).flat_map(|(_, stations)| stations.windows(2));
     let mut triangles = Vec::new();
-    for (pair, hand) in steps.flat_map(|pair| Hand::BOTH.map(|hand| (pair, hand))) {
-        let [from, to] = [0, 1].map(|end| ditch(&Brink::of(corridor, &pair[end], hand), corridor, natural));
-        for side in [1, 2] {
-            triangles.extend([[from[side], to[side], to[side + 1]], [from[side], to[side + 1], from[side + 1]]]);
+    for (_, stations) in on_ground.filter(|_| corridor.finish.edge == Edge::Ditch) {
+        let ditches = |station| Hand::BOTH.map(|hand| ditch(&Brink::of(corridor, station, hand), corridor, natural));
+        let ditches: Vec<_> = stations.iter().map(ditches).collect();
+        for (from, to) in ditches.windows(2).flat_map(|pair| pair[0].iter().zip(&pair[1])) {
+            for side in [1, 2] {
+                triangles.extend([[from[side], to[side], to[side + 1]], [from[side], to[side + 1], from[side + 1]]]);
+            }
         }
     }
     let area = |[a, b, c]: &[DVec3; 3]| DVec2::perp_dot((b - a).xy(), (c - a).xy());

@@ -93,3 +93,9 @@ impl Task {
         (self.0.steps_done.load(Relaxed) as f32 / expected as f32).min(1.0)
     }
 }
+
+/// Runs work that has many short parallel steps on a thread of the pool. From outside it, each step would wake one
+/// thread and put another to sleep.
+pub fn in_pool<T: Send>(work: impl FnOnce() -> T + Send) -> T {
+    rayon::scope(|_| work())
+}

@@ -107,6 +107,9 @@ impl AlignmentProblem<'_> {
     pub fn finish(&self, mut rough: RoughRoad, task: &Task) -> Result<Result<Alignment, ViolationPoint>, RoadError> {
         self.smooth_densely(&mut rough, &DENSE_SOFTNESS, task)?;
         let RoughRoad { mut dense, spacing_m } = rough;
+        if let Some(violation) = self.overstrained_gap(&dense) {
+            return Ok(Err(violation));
+        }
         dense.fit_spans(self.terrain, &self.limits);
 
         let height_m = HEIGHT_TOLERANCE_SHARE * self.limits.max_earthwork_m;
@@ -118,6 +121,15 @@ impl AlignmentProblem<'_> {
             }
         }
         Ok(outcome.map_err(|violations| violations[0]))
+    }
+
+    /// A gap in a road that is too short for its rise even now. No repair lengthens it much, and a wider gap can be tried.
+    fn overstrained_gap(&self, dense: &ControlCurve) -> Option<ViolationPoint> {
+        let [start, end] = &self.stops[..] else { return None };
+        let rise_m = end.height_m? - start.height_m?;
+        let is_overstrained =
+            (start.is_joint() || end.is_joint()) && rise_m.abs() > self.limits.max_grade * dense.end();
+        is_overstrained.then_some(ViolationPoint { kind: ViolationKind::Grade, distance_m: 0.0, at: start.at })
     }
 
     /// More knots mend a near miss of the road's own limits, but not a line that is in the wrong place.

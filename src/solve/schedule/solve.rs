@@ -17,7 +17,7 @@ use crate::solve::cache::{Connected, Failure, Move, SolveCache};
 use crate::solve::resolve::{Resolver, RoadLabel, RoadProblem, RoadSource};
 use crate::solve::solution::{Solution, SolvedRoad};
 use crate::solve::terrain::ZonedTerrain;
-use crate::task::{Cancelled, Task};
+use crate::task::{Cancelled, Task, in_pool};
 
 const HANGING_M: f64 = 0.25;
 /// Showing the roads so far takes at most one part in this many of the time.
@@ -102,8 +102,10 @@ fn lay_all(
         }
         None => {}
     }
-    scheduler.build(resolved_roads)?;
-    links_scheduler.map(|links_scheduler| links_scheduler.finish(&mut scheduler)).transpose()?;
+    in_pool(|| {
+        scheduler.build(resolved_roads)?;
+        links_scheduler.map_or(Ok(()), |links_scheduler| links_scheduler.finish(&mut scheduler))
+    })?;
     let Scheduler { state: NetworkState { network, .. }, outcomes, failures, .. } = scheduler;
     Ok(conclude(Laid { network, outcomes, failures }, document, zoned, cache))
 }

@@ -13,6 +13,8 @@ use crate::route::Effort;
 use crate::solve::cache::{CachedRoad, Cause, Revision};
 use crate::solve::resolve::ResolvedRoad;
 
+/// Each attempt at bending takes a longer stretch, and the last the whole road.
+const BEND_WIDENINGS: [f64; 4] = [1.0, 3.0, 9.0, 20.0];
 /// Each attempt at a repair cuts out more.
 const WIDENINGS: [f64; 2] = [1.0, 3.5];
 /// Each attempt at new heights reaches this many tight bends from the damage.
@@ -231,7 +233,7 @@ impl RoadUpdate<'_> {
             .map(|(stop, at_m)| road.alignment.spline.point_at(at_m).truncate().distance(stop.at))
             .fold(0.0, f64::max);
         let first_widening = 1.0 + moved_m / class.bend_m();
-        let local = [1.0, 3.0, 9.0].into_iter().filter(|_| old.revision == Revision::Local);
+        let local = BEND_WIDENINGS.into_iter().filter(|_| old.revision == Revision::Local);
         let plans = local.map_while(|wider| road.repair_plan(&wanted, damage_m, wider * first_widening));
         let mut best: Option<LaidRoad> = None;
         for request in plans.map(|plan| plan.request).chain([wanted.clone()]) {

@@ -44,8 +44,11 @@ pub(super) fn ceilings(surface: &Surface) -> Vec<Ceiling> {
         Some(SpanKind::Bridge) => CeilingRole::Unpaved,
         Some(SpanKind::Tunnel) => CeilingRole::TunnelFloor(tube_height_m(surface.corridors[road].width_m())),
     };
-    let mut ceilings = Vec::new();
-    for Ribbon { road, span, mesh } in surface.ribbons() {
+    let ditches = || surface.corridors.iter().flat_map(|corridor| ditch_triangles(corridor, surface.ground)).collect();
+    let (ribbons, ditches): (_, Vec<_>) = rayon::join(|| surface.ribbons(), ditches);
+    let mut ceilings =
+        Vec::with_capacity(ditches.len() + surface.pavement().map(|mesh| mesh.triangles.len()).sum::<usize>());
+    for Ribbon { road, span, mesh } in ribbons {
         let role = role(*road, *span);
         ceilings.extend(mesh.triangles.iter().map(|&triangle| Ceiling { corners: mesh.corners(triangle), role }));
     }
@@ -61,8 +64,7 @@ pub(super) fn ceilings(surface: &Surface) -> Vec<Ceiling> {
             });
         }
     }
-    let ditches = surface.corridors.iter().flat_map(|corridor| ditch_triangles(corridor, surface.ground));
-    ceilings.extend(ditches.map(|corners| Ceiling { corners, role: CeilingRole::Unpaved }));
+    ceilings.extend(ditches.into_iter().map(|corners| Ceiling { corners, role: CeilingRole::Unpaved }));
     ceilings
 }
 
@@ -80,9 +82,8 @@ pub(super) fn press(window: Window, ceilings: &[&Ceiling], heights_m: &[f64], ce
     for ceiling in ceilings.iter().filter(|own| !is_floor(own)).chain(ceilings.iter().filter(is_floor)) {
         let corners = ceiling.corners_in_cells(cell_m);
         let (facet, [min, max]) = (Facet::new(corners), bounds(corners, DVec2::ZERO));
-        let cells = Window { min: min.floor().as_ivec2(), max: max.floor().as_ivec2() }
-            .within(Window { max: window.max - 1, ..window });
-        for cell in cells.samples() {
+        let touched = Window { min: min.floor().as_ivec2(), max: max.floor().as_ivec2() };
+        for cell in touched.within(Window { max: window.max - 1, ..window }).samples() {
             let samples = [IVec2::ZERO, IVec2::X, IVec2::Y, IVec2::ONE].map(|corner| window.index(cell + corner));
             let ground_m =
                 samples.map(|sample| heights_m[sample] - if is_floor(&ceiling) { covers[sample].drop_m } else { 0.0 });
@@ -92,13 +93,13 @@ pub(super) fn press(window: Window, ceilings: &[&Ceiling], heights_m: &[f64], ce
             if corners.iter().all(|corner| highest_m <= corner.z - gap_m) {
                 continue;
             }
-            let part = facet.in_square(cell.as_dvec2());
+            let part = if touched.min == touched.max { &facet } else { &facet.in_square(cell.as_dvec2()) };
             if let CeilingRole::TunnelFloor(tube_m) = ceiling.role {
                 if part.corners().iter().any(|corner| highest_m > corner.z && lowest_m < corner.z + tube_m) {
                     samples.into_iter().for_each(|sample| covers[sample].blocks_tunnel = true);
                 }
             } else if part.corners().iter().any(|corner| highest_m > corner.z - gap_m) {
-                for (sample, drop_m) in samples.into_iter().zip(drops_m(&part, cell.as_dvec2(), ground_m, gap_m)) {
+                for (sample, drop_m) in samples.into_iter().zip(drops_m(part, cell.as_dvec2(), ground_m, gap_m)) {
                     covers[sample].drop_m = covers[sample].drop_m.max(drop_m);
                 }
             }
@@ -125,25 +126,33 @@ pub(super) fn paved_shares(window: Window, ceilings: &[&Ceiling], cell_m: DVec2)
 /// is dug deeper than the road. The largest drop at each corner satisfies every point, in any order.
 fn drops_m(part: &Facet, cell: DVec2, ground_m: [f64; 4], gap_m: f64) -> [f64; 4] {
     let mut drops_m = [0.0_f64; 4];
-    for [rising, falling] in [[1.0, 1.0], [1.0, -1.0], [-1.0, 1.0], [-1.0, -1.0]] {
-        let axes = [DVec2::new(1.0, -1.0) * rising, DVec2::ONE * falling];
-        let mut quarter = *part;
-        axes.into_iter().for_each(|axis| quarter.clip(axis, axis.dot(cell + 0.5)));
-        for corner in quarter.corners() {
+    let mut press_at = |corners: &[DVec3]| {
+        for corner in corners {
+            let above_m = ground_m.map(|height_m| height_m - (corner.z - gap_m));
             for weights in weights((corner.xy() - cell).clamp(DVec2::ZERO, DVec2::ONE)) {
-                let above_m = ground_m.map(|height_m| height_m - (corner.z - gap_m));
-                let blend = |part: fn(f64) -> f64| {
-                    weights.iter().zip(above_m).map(|(weight, above_m)| weight * part(above_m)).sum::<f64>()
-                };
+                let blend = |above_m: [f64; 4]| (0..4).map(|index| weights[index] * above_m[index]).sum::<f64>();
                 // It is NaN in a cell with a void corner.
-                let excess_m = blend(|above_m| above_m);
+                let excess_m = blend(above_m);
                 if excess_m > 0.0 {
-                    let share = excess_m / blend(|above_m| above_m.max(0.0));
+                    let share = excess_m / blend(above_m.map(|above_m| above_m.max(0.0)));
                     for ((drop_m, above_m), weight) in drops_m.iter_mut().zip(above_m).zip(weights) {
                         *drop_m = drop_m.max(if weight > 0.0 { share * above_m } else { 0.0 });
                     }
                 }
             }
+        }
+    };
+    let diagonals = [DVec2::new(1.0, -1.0), DVec2::ONE];
+    let quarter_of = |corner: &DVec3| diagonals.map(|axis| axis.dot(corner.xy() - cell - 0.5) > 0.0);
+    if part.corners().windows(2).all(|pair| quarter_of(&pair[0]) == quarter_of(&pair[1])) {
+        press_at(part.corners());
+    } else {
+        for signs in [[1.0, 1.0], [1.0, -1.0], [-1.0, 1.0], [-1.0, -1.0]] {
+            let mut quarter = *part;
+            for axis in [diagonals[0] * signs[0], diagonals[1] * signs[1]] {
+                quarter.clip(axis, axis.dot(cell + 0.5));
+            }
+            press_at(quarter.corners());
         }
     }
     drops_m

@@ -156,7 +156,7 @@ impl<'g> Carver<'g> {
     pub fn carve_within(&self, bounds: [DVec2; 2], task: &Task) -> Result<Carving<'g>, Cancelled> {
         let carve = |(&tile, work): (&[i32; 2], &Work)| task.check().map(|()| self.square(tile.into(), work));
         let tiles: Vec<Option<CarvedTile>> =
-            self.work_within(bounds, TILE_SAMPLES).par_iter().map(carve).collect::<Result<_, _>>()?;
+            self.work_within(bounds, TILE_SAMPLES.ilog2()).par_iter().map(carve).collect::<Result<_, _>>()?;
         Ok(Carving { ground: self.ground, tiles: tiles.into_iter().flatten().collect() })
     }
 
@@ -165,22 +165,24 @@ impl<'g> Carver<'g> {
         carve_tile(Window { min, max: min + TILE_SAMPLES - 1 }, work, self.ground, self.gap_m)
     }
 
-    fn work_within(&self, bounds: [DVec2; 2], tile_samples: i32) -> FxHashMap<[i32; 2], Work<'_>> {
+    fn work_within(&self, bounds: [DVec2; 2], tile_level: u32) -> FxHashMap<[i32; 2], Work<'_>> {
         let ground = self.ground;
         let wanted = Window::covering([bounds[0] - ground.cell_m(), bounds[1] + ground.cell_m()], ground);
         let mut work: FxHashMap<[i32; 2], Work> = FxHashMap::default();
         let tiles_under = |affected: &Window| {
-            let window = affected.within(wanted);
-            Window { min: window.min / tile_samples, max: window.max.div_euclid(IVec2::splat(tile_samples)) }
-                .samples()
-                .filter(move |_| !window.is_empty())
-                .map(<[i32; 2]>::from)
+            let window = Some(affected.within(wanted)).filter(|window| !window.is_empty())?;
+            Some(Window { min: window.min >> tile_level, max: window.max >> tile_level })
         };
-        for (earthwork, affected) in &self.earthworks {
-            tiles_under(affected).for_each(|tile| work.entry(tile).or_default().earthworks.push(earthwork));
+        // Neighbours along a road mostly lie in the same tiles.
+        for run in self.earthworks.chunk_by(|a, b| tiles_under(&a.1) == tiles_under(&b.1)) {
+            for tile in tiles_under(&run[0].1).into_iter().flat_map(Window::samples) {
+                work.entry(tile.into()).or_default().earthworks.extend(run.iter().map(|(earthwork, _)| earthwork));
+            }
         }
-        for (ceiling, affected) in &self.ceilings {
-            tiles_under(affected).for_each(|tile| work.entry(tile).or_default().ceilings.push(ceiling));
+        for run in self.ceilings.chunk_by(|a, b| tiles_under(&a.1) == tiles_under(&b.1)) {
+            for tile in tiles_under(&run[0].1).into_iter().flat_map(Window::samples) {
+                work.entry(tile.into()).or_default().ceilings.extend(run.iter().map(|(ceiling, _)| ceiling));
+            }
         }
         work
     }

@@ -35,7 +35,7 @@ impl<'a> Carver<'a> {
             let window = Window { min, max: min + tile_samples }.within(Window::whole(self.ground));
             (tile, LazyTile { window, work, heights_m: OnceLock::new() })
         };
-        let work = self.work_within([DVec2::ZERO, self.ground.extent_m()], tile_samples);
+        let work = self.work_within([DVec2::ZERO, self.ground.extent_m()], tile_level);
         CarvedGround { carver: self, tile_level, tiles: work.into_iter().map(lazy).collect() }
     }
 }

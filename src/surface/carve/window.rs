@@ -5,7 +5,7 @@ use glam::{DVec2, DVec3, IVec2, Vec3Swizzles};
 use crate::terrain::Heightmap;
 
 /// A rectangle of samples, both corners included.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub struct Window {
     pub min: IVec2,
     pub max: IVec2,
