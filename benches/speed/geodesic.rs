@@ -18,9 +18,8 @@ pub fn run() {
     let request = RoadRequest::new(ends.map(Into::into).to_vec(), class, lambda);
     let lay = |effort| lay_alone(&terrain, &request, effort, &Task::default()).expect("the map has no obstacles");
 
-    HEAP.reset_peak_usage();
     let [full, draft] = [Effort::Full, Effort::Draft].map(|effort| median_of(5, || lay(effort)));
-    let our_megabytes = HEAP.peak_usage() / 1_000_000;
+    let our_megabytes = HEAP.max_allocated() / 1_000_000;
     let speckled = Terrain::new(with_specks(terrain.heights(), ends), Water::default());
     let with_voids = median_of(5, || lay_alone(&speckled, &request, Effort::Full, &Task::default()));
     let slowing = with_voids.seconds / full.seconds;
@@ -32,7 +31,7 @@ pub fn run() {
     println!(
         "  petgraph A*, search alone  {:8.3} s  cost {peer_cost:6.0}  {} MB",
         peer.seconds,
-        HEAP.peak_usage() / 1_000_000
+        HEAP.max_allocated() / 1_000_000
     );
     for (name, ours) in [("finished, with its spline", full), ("draft, with its spline", draft)] {
         let (cost, ratio) = (ours.result.legs[0].cost, peer.seconds / ours.seconds);

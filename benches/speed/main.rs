@@ -15,15 +15,17 @@ mod vectors;
 use std::sync::Arc;
 use std::time::Instant;
 
+use cap::Cap;
 use fastnoise_lite::{FastNoiseLite, FractalType};
 use glam::DVec2;
-use peak_alloc::PeakAlloc;
+use mimalloc::MiMalloc;
 use switchback::unstable::{
     Document, Effort, Heightmap, LoadedTerrain, Solution, SolveCache, Task, ZonedTerrain, solve,
 };
 
+/// The program's own allocator, with a count of its bytes.
 #[global_allocator]
-static HEAP: PeakAlloc = PeakAlloc;
+static HEAP: Cap<MiMalloc> = Cap::new(MiMalloc, usize::MAX);
 
 fn main() {
     let parts: Vec<String> = std::env::args().skip(1).filter(|argument| !argument.starts_with('-')).collect();

@@ -2,7 +2,7 @@
 
 use glam::{DVec2, DVec3, Vec3Swizzles};
 
-use super::corridor::{Corridor, DITCH_M};
+use super::corridor::{Corridor, DITCH_M, thinned};
 use crate::project::Edge;
 use crate::road::{Hand, Station};
 use crate::terrain::Heightmap;
@@ -71,12 +71,12 @@ pub fn ditch(brink: &Brink, corridor: &Corridor, natural: &Heightmap) -> [DVec3;
 }
 
 /// The sides of a road's ditches, which the ground has to be kept under.
-pub fn ditch_triangles(corridor: &Corridor, natural: &Heightmap) -> Vec<[DVec3; 3]> {
+pub fn ditch_triangles(corridor: &Corridor, natural: &Heightmap, stride: usize) -> Vec<[DVec3; 3]> {
     let on_ground = corridor.runs().into_iter().filter(|(segment, _)| segment.span.is_none() && !segment.is_cut);
     let mut triangles = Vec::new();
     for (_, stations) in on_ground.filter(|_| corridor.finish.edge == Edge::Ditch) {
         let ditches = |station| Hand::BOTH.map(|hand| ditch(&Brink::of(corridor, station, hand), corridor, natural));
-        let ditches: Vec<_> = stations.iter().map(ditches).collect();
+        let ditches: Vec<_> = thinned(stations, stride).map(ditches).collect();
         for (from, to) in ditches.windows(2).flat_map(|pair| pair[0].iter().zip(&pair[1])) {
             for side in [1, 2] {
                 triangles.extend([[from[side], to[side], to[side + 1]], [from[side], to[side + 1], from[side + 1]]]);

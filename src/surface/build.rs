@@ -1,11 +1,9 @@
 //! Meshes the pavement: the corridors and their junctions.
 
-use std::sync::OnceLock;
-
 use glam::DVec2;
 use rayon::prelude::*;
 
-use super::corridor::{Corridor, SurfaceRoad};
+use super::corridor::{Corridor, SurfaceRoad, thinned};
 use super::input::SurfaceInput;
 use super::junction::{Patch, Roundabout, cut_back, fill_patch};
 use super::material::{Kind, Material};
@@ -18,7 +16,6 @@ use crate::terrain::Heightmap;
 /// What a wheel touches, with no gap and no overlap.
 pub struct Surface<'a> {
     pub corridors: Vec<Corridor<'a>>,
-    ribbons: OnceLock<Vec<Ribbon>>,
     pub(super) patches: Vec<Patch>,
     /// For each road, the indices of the patches that it runs through.
     patches_on: Vec<Vec<usize>>,
@@ -48,12 +45,16 @@ impl<'a> Surface<'a> {
         for (index, patch) in patches.iter().enumerate() {
             patch.cuts.iter().for_each(|cut| patches_on[cut.road].push(index));
         }
-        Self { corridors, ribbons: OnceLock::new(), patches, patches_on, junctions, pads, ground, drive_on }
+        Self { corridors, patches, patches_on, junctions, pads, ground, drive_on }
     }
 
-    /// Meshed when first asked for, and on one thread: a parallel job could ask again while it waits.
-    pub(super) fn ribbons(&self) -> &[Ribbon] {
-        self.ribbons.get_or_init(|| self.corridors.iter().enumerate().flat_map(ribbons).collect())
+    /// From every `stride`th station.
+    pub(super) fn mesh_ribbons(&self, stride: usize) -> Vec<Ribbon> {
+        self.corridors
+            .par_iter()
+            .enumerate()
+            .flat_map_iter(|(road, corridor)| ribbons(road, corridor, stride))
+            .collect()
     }
 
     pub fn roundabouts(&self) -> impl Iterator<Item = &Roundabout> {
@@ -68,13 +69,16 @@ impl<'a> Surface<'a> {
         self.corridors[road].segment_at(distance_m).is_cut.then(|| own.find(is_here)).flatten()
     }
 
-    pub(super) fn pavement(&self) -> impl Iterator<Item = &Mesh> {
-        self.ribbons().iter().map(|ribbon| &ribbon.mesh).chain(self.patches.iter().map(|patch| &patch.top))
+    pub(super) fn pavement(&self) -> impl Iterator<Item = Mesh> {
+        self.mesh_ribbons(1)
+            .into_iter()
+            .map(|ribbon| ribbon.mesh)
+            .chain(self.patches.iter().map(|patch| patch.top.clone()))
     }
 }
 
 /// u runs to the right from the centre line, and v along the road.
-fn ribbons((road, corridor): (usize, &Corridor)) -> Vec<Ribbon> {
+fn ribbons(road: usize, corridor: &Corridor, stride: usize) -> Vec<Ribbon> {
     let row = |station: &Station| {
         let [right_m, left_m] = station.edge_offsets_m();
         [-right_m, 0.0, left_m].map(|offset_m| Vertex {
@@ -86,7 +90,7 @@ fn ribbons((road, corridor): (usize, &Corridor)) -> Vec<Ribbon> {
     let uncut = corridor.runs().into_iter().filter(|(segment, _)| !segment.is_cut);
     let ribbons = uncut.map(|(segment, stations)| {
         let mut mesh = Mesh::new(Part { kind: Kind::Road, material: Material::Road(corridor.pavement) });
-        mesh.add_strip(stations.iter().map(row));
+        mesh.add_strip(thinned(stations, stride).map(row));
         Ribbon { road, span: segment.span, mesh }
     });
     ribbons.collect()

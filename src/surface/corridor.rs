@@ -281,3 +281,8 @@ impl<'a> Corridor<'a> {
         segments.chunk_by(Segment::eq).map(with_stations).collect()
     }
 }
+
+/// Every `stride`th station, and the last.
+pub(super) fn thinned(stations: &[Station], stride: usize) -> impl Iterator<Item = &Station> {
+    stations.split_last().into_iter().flat_map(move |(last, rest)| rest.iter().step_by(stride).chain([last]))
+}

@@ -23,7 +23,9 @@ const TIGHT_TURN: f64 = 1.45;
 /// Times the price of a radian: what a gentle arc pays, since smoothing straightens it, and what the tightest pays on top.
 const GENTLE_TURN_SHARE: f64 = 0.9;
 const TIGHT_TURN_SHARE: f64 = 1.0;
-const MAX_SAMPLES_PER_STEP: f64 = 16.0;
+const MAX_SAMPLES_PER_STEP: f64 = 10.0;
+/// With nothing to get past but the ground, a span that runs on beyond this many places to end is seldom worth it.
+const OPEN_LANDINGS: usize = 3;
 /// The search for where a span might end reads the ground once in this many of its parts.
 const STRIDE_PARTS: f64 = 2.0;
 const LANE_NUMBERS: [f32; 8] = [1.0, 2.0, 3.0, 4.0, 5.0, 6.0, 7.0, 8.0];
@@ -331,13 +333,15 @@ impl<'a> Moves<'a> {
         let vicinity = self.vicinity_along(from, [end]);
         let passes_road = vicinity.calls_for_span_between(start, end);
         let (mut crossing, mut last_landing_m) = (OpenSpan::new(kind, from), None);
-        if !(vicinity.is_cramped || vicinity.is_near_band_edge || vicinity.is_built_up()) {
+        let is_open = !(vicinity.is_cramped || vicinity.is_near_band_edge || vicinity.is_built_up());
+        let mut landings_left = if is_open { OPEN_LANDINGS } else { usize::MAX };
+        if is_open {
             let mut interval = from.interval.widened((self.rules.limits.max_grade * aloft_m) as f32);
             interval.low_m = interval.low_m.max(self.rules.terrain.lowest_dry_m());
             let at = start + from.heading.as_dvec2() * aloft_m;
             crossing = OpenSpan { at, interval, length_m: aloft_m, built_m: aloft_m, ..crossing };
         }
-        while crossing.length_m < if last_landing_m.is_some() { rule.longest_m } else { reach_m } {
+        while landings_left > 0 && crossing.length_m < if last_landing_m.is_some() { rule.longest_m } else { reach_m } {
             let next = crossing.at + part;
             if self.extend(&mut crossing, next, part_m, from.leg, &vicinity).is_none() {
                 return;
@@ -349,7 +353,7 @@ impl<'a> Moves<'a> {
             {
                 // Past the first landing the deck is held up, or the bore down, by choice, and that is built too.
                 crossing.built_m += last_landing_m.map_or(0.0, |last_m| crossing.length_m - last_m);
-                last_landing_m = Some(crossing.length_m);
+                (last_landing_m, landings_left) = (Some(crossing.length_m), landings_left - 1);
                 self.land(from, &crossing).into_iter().for_each(&mut report);
             }
         }

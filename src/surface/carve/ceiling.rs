@@ -38,17 +38,18 @@ impl Ceiling {
     }
 }
 
-pub(super) fn ceilings(surface: &Surface) -> Vec<Ceiling> {
+/// From every `stride`th station. With a stride of 1 they are the very triangles of the meshes.
+pub(super) fn ceilings(surface: &Surface, stride: usize) -> Vec<Ceiling> {
     let role = |road: usize, span: Option<SpanKind>| match span {
         None => CeilingRole::Pavement,
         Some(SpanKind::Bridge) => CeilingRole::Unpaved,
         Some(SpanKind::Tunnel) => CeilingRole::TunnelFloor(tube_height_m(surface.corridors[road].width_m())),
     };
-    let ditches = || surface.corridors.iter().flat_map(|corridor| ditch_triangles(corridor, surface.ground)).collect();
-    let (ribbons, ditches): (_, Vec<_>) = rayon::join(|| surface.ribbons(), ditches);
-    let mut ceilings =
-        Vec::with_capacity(ditches.len() + surface.pavement().map(|mesh| mesh.triangles.len()).sum::<usize>());
-    for Ribbon { road, span, mesh } in ribbons {
+    let ditches_of = |corridor| ditch_triangles(corridor, surface.ground, stride);
+    let (ribbons, ditches): (_, Vec<_>) =
+        rayon::join(|| surface.mesh_ribbons(stride), || surface.corridors.iter().flat_map(ditches_of).collect());
+    let mut ceilings = Vec::new();
+    for Ribbon { road, span, mesh } in &ribbons {
         let role = role(*road, *span);
         ceilings.extend(mesh.triangles.iter().map(|&triangle| Ceiling { corners: mesh.corners(triangle), role }));
     }

@@ -91,23 +91,13 @@ pub struct Carver<'g> {
 impl Surface<'_> {
     /// `ground` may be any grid over the same map. `relief_m` is the range of heights that rounding will span.
     pub fn carver<'g>(&self, ground: &'g Heightmap, relief_m: f64) -> Carver<'g> {
-        let (earthworks, ceilings) =
-            rayon::join(|| side_slopes::earthworks(self, ground.cell_m(), 1), || ceiling::ceilings(self));
-        Carver::new(earthworks, ceilings, ground, relief_m)
+        Carver::new(self, ground, relief_m, 1, true)
     }
 
-    /// For what stands by the roads. On fine cells, it leaves out the work that moves the ground by less than any
-    /// footing's depth: the second pass, and the shortest steps between stations.
+    /// For what stands by the roads. It leaves out the work that moves the ground by less than any footing's depth:
+    /// most stations, and on fine cells the second pass.
     pub(super) fn carver_for_survey(&self) -> Carver<'_> {
-        match self.ground.cell_m().max_element() <= FINE_CELL_M {
-            true => Carver::new(
-                side_slopes::earthworks(self, self.ground.cell_m(), SURVEY_STRIDE),
-                Vec::new(),
-                self.ground,
-                0.0,
-            ),
-            false => self.carver(self.ground, 0.0),
-        }
+        Carver::new(self, self.ground, 0.0, SURVEY_STRIDE, self.ground.cell_m().max_element() > FINE_CELL_M)
     }
 
     pub fn carve<'g>(&self, ground: &'g Heightmap, task: &Task) -> Result<Carving<'g>, Cancelled> {
@@ -117,7 +107,11 @@ impl Surface<'_> {
 }
 
 impl<'g> Carver<'g> {
-    fn new(earthworks: Vec<SideSlopes>, ceilings: Vec<Ceiling>, ground: &'g Heightmap, relief_m: f64) -> Self {
+    fn new(surface: &Surface, ground: &'g Heightmap, relief_m: f64, stride: usize, presses: bool) -> Self {
+        let (earthworks, ceilings) = rayon::join(
+            || side_slopes::earthworks(surface, ground.cell_m(), stride),
+            || if presses { ceiling::ceilings(surface, stride) } else { Vec::new() },
+        );
         // A tile is worked out one sample beyond its edge, since lowering a sample depends on the cells around it.
         let affected = |[min, max]: [DVec2; 2]| {
             Window::covering([min - 2.0 * ground.cell_m(), max + 2.0 * ground.cell_m()], ground)

@@ -57,7 +57,7 @@ impl Surface<'_> {
                 markings::add_around_patch(&site, patch, &mut meshes);
                 meshes.into_vec()
             });
-        let mut meshes: Vec<Mesh> = self.pavement().cloned().chain(of_roads.into_iter().flatten()).collect();
+        let mut meshes: Vec<Mesh> = self.pavement().chain(of_roads.into_iter().flatten()).collect();
         meshes.par_extend(of_patches);
         meshes.extend(pads::meshes(&site));
         Model {
