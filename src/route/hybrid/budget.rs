@@ -8,6 +8,8 @@ const HARD_EXCESS: f64 = 0.8;
 const RUGGED_EXCESS: f64 = 1.2;
 /// Times the usual states, for a road that has nothing to fall back on.
 const VITAL_EFFORT: f64 = 5.0;
+/// The heights read in growing one state, on a fine map and with spans to try.
+const DEAR_STATE_SAMPLES: f64 = 100.0;
 /// For each tightest radius of the length that a road may have.
 const OPTIONAL_STATES_PER_RADIUS: f64 = 20.0;
 const MIN_OPTIONAL_STATES: f64 = 1000.0;
@@ -45,6 +47,8 @@ pub struct SearchBudget {
     pub(super) max_states: usize,
     /// However intricate or vital a road is, it gets no more than this many times the states for its first `min_steps`.
     pub(super) max_effort: f64,
+    /// The most that [`Self::fineness`] may be.
+    pub(super) max_fineness: f64,
     pub(super) need: Need,
     /// When the search from one end has run out of options, that from the other may grow this many more.
     pub(super) states_after_dead_end: usize,
@@ -67,6 +71,7 @@ impl SearchBudget {
         max_states: 40_000,
         states_after_dead_end: 300,
         max_effort: 0.0,
+        max_fineness: 1.0,
         need: Need::Vital,
         first_heuristic_weight: 1.7,
         corridors: 1,
@@ -83,6 +88,7 @@ impl SearchBudget {
         max_states: 300_000,
         states_after_dead_end: 2_000,
         max_effort: 9.0,
+        max_fineness: 2.0,
         need: Need::Vital,
         first_heuristic_weight: 0.85,
         corridors: 4,
@@ -92,6 +98,7 @@ impl SearchBudget {
     pub const WIDE: Self = Self {
         scouted_nodes: None,
         max_effort: 0.0,
+        max_fineness: 1.0,
         states_per_step: 60.0,
         slack: 4.0,
         max_states: 200_000,
@@ -140,6 +147,16 @@ impl SearchBudget {
     pub(super) fn per_leg(self, legs: usize) -> Self {
         let shared = |nodes: usize| (4 * nodes / legs).clamp(1000, nodes);
         Self { lattice_nodes: shared(self.lattice_nodes), scouted_nodes: self.scouted_nodes.map(shared), ..self }
+    }
+
+    /// How many times the usual states a search gets, with finer bins to hold them. A vital one spends what cheap
+    /// states save, since coarse bins can lose the one way out of a tight spot.
+    pub(super) fn fineness(&self, samples_per_state: f64) -> f64 {
+        if self.need == Need::Vital {
+            (DEAR_STATE_SAMPLES / samples_per_state).clamp(1.0, self.max_fineness)
+        } else {
+            1.0
+        }
     }
 
     /// `excess` is what the road is likely to cost beyond a straight and level one, as a share.

@@ -23,7 +23,7 @@ const TIGHT_TURN: f64 = 1.45;
 /// Times the price of a radian: what a gentle arc pays, since smoothing straightens it, and what the tightest pays on top.
 const GENTLE_TURN_SHARE: f64 = 0.9;
 const TIGHT_TURN_SHARE: f64 = 1.0;
-const MAX_SAMPLES_PER_STEP: f64 = 10.0;
+const MAX_SAMPLES_PER_STEP: f64 = 16.0;
 /// With nothing to get past but the ground, a span that runs on beyond this many places to end is seldom worth it.
 const OPEN_LANDINGS: usize = 3;
 /// The search for where a span might end reads the ground once in this many of its parts.
@@ -78,7 +78,8 @@ impl<'a> Moves<'a> {
         let eighth_m = FRAC_PI_4 * radius_m;
         let step_m = (6.0 * rules.limits.max_earthwork_m).clamp(eighth_m / 2.0, eighth_m).max(shortest_step_m);
         // A crease between two samples can hide earthwork in proportion to their distance.
-        let wanted_m = (0.6 * rules.terrain.heights().detail_m()).min(1.2 * rules.limits.max_earthwork_m);
+        let earthwork_m = rules.limits.max_earthwork_m;
+        let wanted_m = (0.6 * rules.terrain.heights().detail_m()).clamp(0.2 * earthwork_m, 1.2 * earthwork_m);
         let sample_step_m = wanted_m.clamp(step_m / MAX_SAMPLES_PER_STEP, step_m / 2.0);
         let arc =
             |length_m: f64, turn: f64| Arc::new(length_m, turn, (length_m / sample_step_m).ceil().max(2.0) as usize);

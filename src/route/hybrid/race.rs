@@ -36,7 +36,8 @@ pub fn race<const N: usize>(
 ) -> Result<(), Cancelled> {
     let first = &runs[0].search;
     let max_states = budget.max_states as f64 * (USUAL_SAMPLES_PER_STATE / first.samples_per_state()).min(1.0);
-    let wanted = budget.planned_states(first.expected_steps(), first.excess());
+    let wanted =
+        budget.planned_states(first.expected_steps(), first.excess()) * budget.fineness(first.samples_per_state());
     let max_states = max_states.min(budget.patience(wanted, &first.rules().limits));
     let planned = wanted.min(0.6 * max_states);
     let per_round = (planned / ROUNDS).ceil() as usize;

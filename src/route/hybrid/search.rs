@@ -118,7 +118,8 @@ impl<'a> HybridSearch<'a> {
             bins: FxHashMap::default(),
             is_outdone: Vec::new(),
             bins_per_m: (BINS_PER_STEP / moves.step_m) as f32,
-            heading_bins: (2.0 * TAU / moves.sharpest_turn).round() as f32,
+            heading_bins: ((1.0 + budget.fineness(moves.samples_per_state())) * TAU / moves.sharpest_turn).round()
+                as f32,
             heuristic_weight: budget.first_heuristic_weight,
             chord_m: stops.windows(2).map(|pair| pair[0].at.distance(pair[1].at)).sum(),
             first_estimate: cost_from_leg(0),
