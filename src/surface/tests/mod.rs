@@ -41,7 +41,7 @@ fn surface_of(solution: &Solution) -> Surface<'_> {
 }
 
 fn triangles<'a>(surface: &'a Surface) -> impl Iterator<Item = [DVec3; 3]> + 'a {
-    surface.pavement().flat_map(|mesh| mesh.triangles.iter().map(|&triangle| mesh.corners(triangle)))
+    surface.pavement().flat_map(|mesh| (0..mesh.triangles.len()).map(move |index| mesh.corners(mesh.triangles[index])))
 }
 
 /// The ground as an engine draws it, for each way of splitting a cell.
