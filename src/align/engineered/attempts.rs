@@ -11,7 +11,7 @@ use crate::route::{Blockage, NoTrack, SearchBudget, Track};
 use crate::task::Task;
 
 /// A rough price within this many times the best may yet turn out lower.
-const CLOSE_CALL: f64 = 1.005;
+const CLOSE_CALL: f64 = 1.015;
 
 struct Rival<'a> {
     /// With a stop at each of its crossings.

@@ -88,7 +88,7 @@ impl SearchBudget {
         max_states: 300_000,
         states_after_dead_end: 2_000,
         max_effort: 9.0,
-        max_fineness: 2.0,
+        max_fineness: 2.5,
         need: Need::Vital,
         first_heuristic_weight: 0.85,
         corridors: 4,

@@ -24,6 +24,8 @@ const LEVELS: u64 = 3;
 const START_HEADINGS: u32 = 32;
 /// Just enough that a diagonal step leaves its bin.
 const BINS_PER_STEP: f64 = 1.4;
+/// For the sharpest turn of one step. A finer search has more, though not in proportion to its states.
+const HEADING_BINS_PER_TURN: f64 = 2.0;
 /// The heuristic often overestimates, so a search with time in hand trusts it less than fully.
 const MIN_HEURISTIC_WEIGHT: f32 = 0.7;
 const CAUTIOUS_HEURISTIC_WEIGHT: f32 = 0.9;
@@ -99,6 +101,7 @@ impl<'a> HybridSearch<'a> {
         let least_length_m: f64 = stops.windows(2).map(|pair| rules.least_length_m(&pair[0], &pair[1])).sum();
         let shortest_step_m = least_length_m.min(4.0 * rules.terrain.heights().extent_m().length()) / budget.max_steps;
         let moves = Moves::new(rules, stops, shortest_step_m);
+        let bins_per_turn = HEADING_BINS_PER_TURN * (2.0 + budget.fineness(moves.samples_per_state())) / 3.0;
         let leg_cost = |leg: usize| {
             heuristics[leg]
                 .cost_from(
@@ -118,8 +121,7 @@ impl<'a> HybridSearch<'a> {
             bins: FxHashMap::default(),
             is_outdone: Vec::new(),
             bins_per_m: (BINS_PER_STEP / moves.step_m) as f32,
-            heading_bins: ((1.0 + budget.fineness(moves.samples_per_state())) * TAU / moves.sharpest_turn).round()
-                as f32,
+            heading_bins: (bins_per_turn * TAU / moves.sharpest_turn).round() as f32,
             heuristic_weight: budget.first_heuristic_weight,
             chord_m: stops.windows(2).map(|pair| pair[0].at.distance(pair[1].at)).sum(),
             first_estimate: cost_from_leg(0),
