@@ -54,7 +54,8 @@ pub(super) fn misfit(owner: &Field, name: &str, value: &Value) -> Option<String>
         (["roads", _], "span") => SpanChoice::deserialize(value).err(),
         _ => return Some("this name has a meaning only from version 2 on".into()),
     };
-    error.map(|error| error.to_string())
+    let may_be_null = matches!(name, "roundabout" | "lanes" | "surface" | "radius");
+    error.filter(|_| !(may_be_null && value.is_null())).map(|error| error.to_string())
 }
 
 fn keys_of(field: &Field) -> Vec<&str> {

@@ -130,6 +130,6 @@ fn volumes_m3(stations: &[ProfilePoint], template: &Template, heights: &Heightma
         CutAndFill { cut: areas.cut * length_m, fill: areas.fill * length_m }
     };
     // Summed in order, so that the threads leave no trace in the result.
-    let steps_m3: Vec<CutAndFill> = slices.into_par_iter().with_min_len(STATIONS_PER_JOB / 2).map(slice_m3).collect();
-    CutAndFill { cut: steps_m3.iter().map(|step| step.cut).sum(), fill: steps_m3.iter().map(|step| step.fill).sum() }
+    let slices_m3: Vec<CutAndFill> = slices.into_par_iter().with_min_len(STATIONS_PER_JOB / 2).map(slice_m3).collect();
+    CutAndFill { cut: slices_m3.iter().map(|step| step.cut).sum(), fill: slices_m3.iter().map(|step| step.fill).sum() }
 }

@@ -6,7 +6,7 @@ use rayon::prelude::*;
 use super::problem::AlignmentProblem;
 use super::smoothing::RoughRoad;
 use crate::align::error::RoadError;
-use crate::road::{Alignment, ViolationPoint};
+use crate::road::Alignment;
 use crate::route::{Blockage, NoTrack, SearchBudget, Track};
 use crate::task::Task;
 
@@ -72,7 +72,10 @@ impl AlignmentProblem<'_> {
         while let Some(best) = rivals.first() {
             let is_close = |next: &Rival| failure.is_some() || next.price < CLOSE_CALL * best.price;
             let finalists: Vec<Rival> = rivals.drain(..1 + usize::from(rivals.get(1).is_some_and(is_close))).collect();
-            let outcomes = finalists.into_par_iter().map(|rival| rival.problem.finish(rival.rough, task));
+            let outcomes = finalists.into_par_iter().map(|Rival { problem, mut rough, .. }| {
+                problem.polish(&mut rough, task)?;
+                problem.finish(rough, task)
+            });
             let outcomes: Vec<_> = outcomes.collect::<Result<_, RoadError>>()?;
             failure = failure.or(outcomes.iter().find_map(|outcome| Some(outcome.as_ref().err()?.at)));
             let price = |alignment: &Alignment| self.price_of(alignment).total();
@@ -83,8 +86,11 @@ impl AlignmentProblem<'_> {
         Ok(Err(failure.unwrap_or(self.stops[0].at)))
     }
 
-    pub fn road_along(&self, track: &Track, task: &Task) -> Result<Result<Alignment, ViolationPoint>, RoadError> {
+    /// For a track that an earlier road gave, so that a failure leaves a search to fall back on.
+    pub fn road_along(&self, track: &Track, task: &Task) -> Result<Option<Alignment>, RoadError> {
         let (joined, track) = self.joined(track);
-        joined.finish(joined.rough_out(&track, task)?, task)
+        let mut rough = joined.rough_out(&track, task)?;
+        joined.polish(&mut rough, task)?;
+        Ok(if joined.is_overstrained(&rough) { None } else { joined.finish(rough, task)?.ok() })
     }
 }

@@ -29,7 +29,7 @@ pub fn lay_engineered(
             // A sketch guided the search that found the previous road, which may have had to leave it.
             let problem = problem.unsketched().unwrap_or(problem);
             let track = problem.track_from(previous).ok_or(RoadError::NoShortcut)?;
-            problem.road_along(&track, task)?.map_err(|_| RoadError::NoShortcut)?
+            problem.road_along(&track, task)?.ok_or(RoadError::NoShortcut)?
         }
         Start::Search { .. } if effort == Effort::Full => search(context, request, problem)?,
         Start::Search { .. } => {
@@ -54,7 +54,7 @@ fn search(
         return problem.search_in_turn(&budgets[..1], task, |_| ())?.map_err(|_| RoadError::NoShortcut);
     }
     if let Some(unsketched) = problem.unsketched() {
-        if let Some(alignment) = near_sketch(&problem, task)? {
+        if let Some(alignment) = near_sketch(&problem, &budgets[..2], task)? {
             return Ok(alignment);
         }
         problem = unsketched;
@@ -101,11 +101,14 @@ fn search(
 }
 
 /// In the narrowest band that holds a road with no curl, or else the cheapest in any.
-fn near_sketch(problem: &AlignmentProblem, task: &Task) -> Result<Option<Alignment>, RoadError> {
+fn near_sketch(
+    problem: &AlignmentProblem,
+    budgets: &[SearchBudget],
+    task: &Task,
+) -> Result<Option<Alignment>, RoadError> {
     let mut curled = Vec::new();
     for times in SKETCH_WIDENINGS {
-        let budgets = [SearchBudget::THOROUGH, SearchBudget::QUICK];
-        let Ok(alignment) = problem.with_wider_sketch(times).search_in_turn(&budgets, task, |_| ())? else { continue };
+        let Ok(alignment) = problem.with_wider_sketch(times).search_in_turn(budgets, task, |_| ())? else { continue };
         let price = problem.price_of(&alignment);
         // A curl within the sketch itself may be what was drawn.
         if times == 1.0 || !problem.costs.is_curled(&price) {

@@ -103,13 +103,14 @@ impl AlignmentProblem<'_> {
         Price::of(&stations, &alignment.spans, &self.class, self.costs.lambda, self.terrain).total()
     }
 
-    /// Smooths on close knots, then tries ever more of them until the audit passes. On failure, gives a violation.
-    pub fn finish(&self, mut rough: RoughRoad, task: &Task) -> Result<Result<Alignment, ViolationPoint>, RoadError> {
-        self.smooth_densely(&mut rough, &DENSE_SOFTNESS, task)?;
+    /// Smooths on close knots.
+    pub fn polish(&self, rough: &mut RoughRoad, task: &Task) -> Result<(), Cancelled> {
+        self.smooth_densely(rough, &DENSE_SOFTNESS, task)
+    }
+
+    /// Tries a polished road on ever more knots, until the audit passes. On failure, gives a violation.
+    pub fn finish(&self, rough: RoughRoad, task: &Task) -> Result<Result<Alignment, ViolationPoint>, RoadError> {
         let RoughRoad { mut dense, spacing_m } = rough;
-        if let Some(violation) = self.overstrained_gap(&dense) {
-            return Ok(Err(violation));
-        }
         dense.fit_spans(self.terrain, &self.limits);
 
         let height_m = HEIGHT_TOLERANCE_SHARE * self.limits.max_earthwork_m;
@@ -123,13 +124,11 @@ impl AlignmentProblem<'_> {
         Ok(outcome.map_err(|violations| violations[0]))
     }
 
-    /// A gap in a road that is too short for its rise even now. No repair lengthens it much, and a wider gap can be tried.
-    fn overstrained_gap(&self, dense: &ControlCurve) -> Option<ViolationPoint> {
-        let [start, end] = &self.stops[..] else { return None };
-        let rise_m = end.height_m? - start.height_m?;
-        let is_overstrained =
-            (start.is_joint() || end.is_joint()) && rise_m.abs() > self.limits.max_grade * dense.end();
-        is_overstrained.then_some(ViolationPoint { kind: ViolationKind::Grade, distance_m: 0.0, at: start.at })
+    /// Whether it fills a gap that is too short for its rise. No repair lengthens a road by much.
+    pub fn is_overstrained(&self, RoughRoad { dense, .. }: &RoughRoad) -> bool {
+        let [start, end] = &self.stops[..] else { return false };
+        let rise_m = start.height_m.zip(end.height_m).map_or(0.0, |(from_m, to_m)| to_m - from_m);
+        (start.is_joint() || end.is_joint()) && rise_m.abs() > self.limits.max_grade * dense.end()
     }
 
     /// More knots mend a near miss of the road's own limits, but not a line that is in the wrong place.

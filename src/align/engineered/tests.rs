@@ -1,9 +1,13 @@
 use std::sync::Arc;
 
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, dispatch, f64x8};
 use glam::{DVec2, DVec3};
 
+use super::batch::{Jets, Vectors};
 use super::control_curve::ControlCurve;
 use super::energy::Energy;
+use super::peaks::Peaks;
 use super::penalty::Barriers;
 use super::probes::place_probes;
 use super::problem::AlignmentProblem;
@@ -64,4 +68,26 @@ fn the_energys_gradient_agrees_with_finite_differences() {
         }
         assert!(error_sq.sqrt() < 0.02 * size_sq.sqrt(), "on {slope}: {} of {}", error_sq.sqrt(), size_sq.sqrt());
     }
+}
+
+#[test]
+fn the_deepest_cut_lies_on_a_ridge_between_samples_and_moves_with_it_whatever_the_instructions() {
+    // The ridge runs north along x = 20, and rises 0.3 to the north. The road crosses it going east and north.
+    let heights = Heightmap::from_fn(11, 11, DVec2::splat(4.0), |at| 0.3 * at.y - (at.x - 20.0).abs());
+    let lowest = |level: Level| {
+        dispatch!(level, simd => {
+            let lanes = |vector: DVec3| {
+                let [x, y, z] = vector.to_array().map(|value| f64x8::splat(simd, value));
+                Vectors { x, y, z }
+            };
+            let [position, velocity] = [DVec3::new(18.8, 17.0, 1.0), DVec3::new(0.8, 0.6, 0.1)].map(lanes);
+            let jets = Jets { position, velocity, acceleration: lanes(DVec3::ZERO) };
+            let [own, _] = Peaks::find(&heights, &jets, &[[-3.0; 8], [3.0; 8]]);
+            [own.offset[0], own.above_ground_m[0], own.by_east[0], own.by_north[0]]
+        })
+    };
+    assert_eq!(lowest(Level::new()), lowest(Level::baseline()));
+    // Moved a metre east, the road meets the ridge 1.25 m sooner: 0.125 m lower, where the ridge is 0.225 m lower.
+    let exact = [1.5, 1.15 - 0.3 * 17.9, 0.1, -0.3];
+    assert!(lowest(Level::new()).iter().zip(exact).all(|(own, exact)| (own - exact).abs() < 1e-5));
 }

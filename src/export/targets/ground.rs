@@ -109,7 +109,7 @@ impl Folder<'_> {
         let names = ["ground"].into_iter().chain(PAINTED.map(PaintLayer::name));
         names.zip([Stock::Grass, Stock::Earth, Stock::Gravel, Stock::Gravel]).try_for_each(|(name, stock)| {
             let picture = Picture::jpeg(&Maps::of_stock(stock).colour.into())?;
-            self.write(&format!("paint/{name}.jpg"), |out| out.write_all(&picture.bytes))
+            self.write_lasting(&format!("paint/{name}.jpg"), |out| out.write_all(&picture.bytes)).map(drop)
         })
     }
 }

@@ -145,7 +145,7 @@ fn road_of(rows: &[CsvRow]) -> Result<LineFeature, String> {
     let first = &rows[0];
     let line = if first.text("leave_x").is_some() {
         let knot = |row: &CsvRow| Ok(Knot::new(row.vector("")?, row.vector("arrive_")?, row.vector("leave_")?));
-        LineShape::Knots { knots: rows.iter().map(knot).collect::<Result<_, String>>()?, spans: listed_spans(first)? }
+        LineShape::Knots { knots: rows.iter().map(knot).collect::<Result<_, String>>()?, spans: listed_spans(rows)? }
     } else if first.text("tangent_x").is_some() {
         let points = rows.iter().map(|row| row.vector("").map(DVec3::from)).collect::<Result<_, _>>()?;
         LineShape::Samples { points, spans: sampled_spans(rows)? }
@@ -168,8 +168,9 @@ fn road_of(rows: &[CsvRow]) -> Result<LineFeature, String> {
     })
 }
 
-/// From a cell such as "bridge 120 180.5 tunnel 300 420".
-fn listed_spans(row: &CsvRow) -> Result<Option<Vec<Span>>, String> {
+/// From a cell of the first row such as "bridge 120 180.5 tunnel 300 420".
+fn listed_spans(rows: &[CsvRow]) -> Result<Option<Vec<Span>>, String> {
+    let (row, length_m) = (&rows[0], rows[rows.len() - 1].optional_number("distance")?.unwrap_or(f64::INFINITY));
     let Some(text) = row.text("spans") else { return Ok(None) };
     let distance_m = |word: &str| word.parse::<f64>().ok().filter(|own| own.is_finite());
     let span = |words: &[&str]| match *words {
@@ -178,8 +179,13 @@ fn listed_spans(row: &CsvRow) -> Result<Option<Vec<Span>>, String> {
     };
     let words: Vec<&str> = text.split_whitespace().collect();
     let spans: Option<Vec<Span>> = words.chunks(3).map(span).collect();
-    spans.map(Some).ok_or_else(|| {
-        format!("line {} has {} under spans; write each as in \"bridge 120 180\"", row.line(), excerpt(text))
+    let are_in_order = |spans: &Vec<Span>| {
+        spans.iter().flat_map(|span| [span.from_m, span.to_m]).is_sorted()
+            && spans.iter().all(|span| span.from_m < length_m)
+    };
+    spans.filter(are_in_order).map(Some).ok_or_else(|| {
+        let (line, text) = (row.line(), excerpt(text));
+        format!("line {line} has {text} under spans; write each as in \"bridge 120 180\", in order along the road")
     })
 }
 

@@ -41,7 +41,7 @@ impl Fan {
         }
     }
 
-    /// `None` for an arc on which the ground outruns the grade.
+    /// `None` for an arc that meets a void, or on which the ground outruns the grade.
     #[inline(always)]
     pub fn drive<S: Simd>(&self, simd: S, rules: &SearchRules, from: &SearchState) -> [Option<ArcEnd>; LANES] {
         let (SearchRules { terrain, limits, .. }, Vec2 { x: east, y: north }) = (rules, from.heading);
@@ -58,7 +58,7 @@ impl Fan {
             let offsets_m = [ahead_m * east - left_m * north, ahead_m * north + left_m * east];
             let ground_m = terrain.heights().heights_around(from.at.as_dvec2(), offsets_m, 0.0);
             interval = interval.widened(climbs_m).within(rules.band(ground_m, earthwork_m));
-            stuck |= interval.low_m.simd_gt(interval.high_m).to_bitmask();
+            stuck |= (interval.low_m.simd_gt(interval.high_m) | ground_m.is_nan()).to_bitmask();
             if stuck == (1 << LANES) - 1 {
                 break;
             }

@@ -26,8 +26,6 @@ const TIGHT_TURN_SHARE: f64 = 1.0;
 const MAX_SAMPLES_PER_STEP: f64 = 16.0;
 /// With nothing to get past but the ground, a span that runs on beyond this many places to end is seldom worth it.
 const OPEN_LANDINGS: usize = 3;
-/// The search for where a span might end reads the ground once in this many of its parts.
-const STRIDE_PARTS: f64 = 2.0;
 const LANE_NUMBERS: [f32; 8] = [1.0, 2.0, 3.0, 4.0, 5.0, 6.0, 7.0, 8.0];
 
 pub struct Moves<'a> {
@@ -327,8 +325,8 @@ impl<'a> Moves<'a> {
         let (reach_m, part) = (self.span_reach_m(rule.longest_m), from.heading.as_dvec2() * self.span_part_m());
         let (start, part_m) = (from.at.as_dvec2(), part.length());
         let end = start + from.heading.as_dvec2() * (reach_m + part_m);
-        let aloft_m = dispatch!(Level::new(), simd => self.aloft_m(simd, from, kind, rule.longest_m));
-        if aloft_m > rule.longest_m {
+        let unlandable_m = dispatch!(Level::new(), simd => self.unlandable_m(simd, from, kind, rule.longest_m));
+        if unlandable_m > rule.longest_m {
             return;
         }
         let vicinity = self.vicinity_along(from, [end]);
@@ -337,10 +335,10 @@ impl<'a> Moves<'a> {
         let is_open = !(vicinity.is_cramped || vicinity.is_near_band_edge || vicinity.is_built_up());
         let mut landings_left = if is_open { OPEN_LANDINGS } else { usize::MAX };
         if is_open {
-            let mut interval = from.interval.widened((self.rules.limits.max_grade * aloft_m) as f32);
+            let mut interval = from.interval.widened((self.rules.limits.max_grade * unlandable_m) as f32);
             interval.low_m = interval.low_m.max(self.rules.terrain.lowest_dry_m());
-            let at = start + from.heading.as_dvec2() * aloft_m;
-            crossing = OpenSpan { at, interval, length_m: aloft_m, built_m: aloft_m, ..crossing };
+            let at = start + from.heading.as_dvec2() * unlandable_m;
+            crossing = OpenSpan { at, interval, length_m: unlandable_m, built_m: unlandable_m, ..crossing };
         }
         while landings_left > 0 && crossing.length_m < if last_landing_m.is_some() { rule.longest_m } else { reach_m } {
             let next = crossing.at + part;
@@ -362,22 +360,22 @@ impl<'a> Moves<'a> {
 
     /// How far a span straight on is too deep or too high to end, whatever its grade. It looks a little beyond `most_m`.
     #[inline(always)]
-    fn aloft_m<S: Simd>(&self, simd: S, from: &SearchState, kind: SpanKind, most_m: f64) -> f64 {
-        let (SearchRules { terrain, limits, .. }, stride_m) = (self.rules, STRIDE_PARTS * self.span_part_m());
+    fn unlandable_m<S: Simd>(&self, simd: S, from: &SearchState, kind: SpanKind, most_m: f64) -> f64 {
+        let (SearchRules { terrain, limits, .. }, part_m) = (self.rules, self.span_part_m());
         let (sign, nearest_m) =
             if kind == SpanKind::Tunnel { (1.0, from.interval.high_m) } else { (-1.0, from.interval.low_m) };
-        let mut strides = 0;
-        while f64::from(strides) * stride_m <= most_m {
-            let along_m = (f32x8::load_array(simd, LANE_NUMBERS) + strides as f32) * stride_m as f32;
+        let mut parts = 0;
+        while f64::from(parts) * part_m <= most_m {
+            let along_m = (f32x8::load_array(simd, LANE_NUMBERS) + parts as f32) * part_m as f32;
             let offsets_m = [along_m * from.heading.x, along_m * from.heading.y];
             let beyond_m = terrain.heights().heights_around(from.at.as_dvec2(), offsets_m, nearest_m) * sign;
-            let is_aloft = beyond_m.simd_gt(along_m * limits.max_grade as f32 + limits.max_earthwork_m as f32);
-            strides += is_aloft.to_bitmask().trailing_ones();
-            if !is_aloft.all_true() {
+            let is_unlandable = beyond_m.simd_gt(along_m * limits.max_grade as f32 + limits.max_earthwork_m as f32);
+            parts += is_unlandable.to_bitmask().trailing_ones();
+            if !is_unlandable.all_true() {
                 break;
             }
         }
-        f64::from(strides) * stride_m
+        f64::from(parts) * part_m
     }
 
     /// A span's move includes its approach and the clearance on both banks.

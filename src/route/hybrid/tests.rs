@@ -3,8 +3,13 @@ use std::sync::Arc;
 use glam::{DVec2, Vec3Swizzles};
 
 use super::budget::SearchBudget;
+use super::heuristic::HeuristicField;
+use super::interval::HeightInterval;
+use super::lattice::Lattice;
 use super::planner::HybridAStar;
+use super::rules::SearchRules;
 use super::track::{NoTrack, Track};
+use super::wavefront::Spread;
 use crate::road::{Class, CostWeights, Lambda, Neighbours, Stop, Structures};
 use crate::task::Task;
 use crate::terrain::{Heightmap, Terrain, Water};
@@ -70,5 +75,21 @@ fn among_hills_the_scout_rules_out_nothing_that_a_search_of_all_the_ground_would
         let whole = SearchBudget { scouted_nodes: None, states_per_step: 60.0, ..SearchBudget::THOROUGH };
         let [scouted, whole] = [SearchBudget::THOROUGH, whole].map(|own| search_with(own, hills, ends).unwrap().cost);
         assert!(scouted < 1.05 * whole, "{scouted} and {whole}");
+    }
+}
+
+#[test]
+fn on_level_ground_the_heuristic_is_nearly_the_straight_distance_in_every_direction() {
+    let terrain = Terrain::new(Arc::new(Heightmap::from_fn(101, 81, DVec2::splat(8.0), |_| 5.0)), Water::default());
+    let (class, neighbours) = (Class::built_in("mountain").unwrap(), Neighbours::default());
+    let costs = CostWeights::of(&class, Lambda::DEFAULT).unwrap();
+    let rules = SearchRules::new(&terrain, &neighbours, class.limits().unwrap(), None, costs);
+    let lattice = Lattice::new(&rules, [DVec2::ZERO, terrain.heights().extent_m()], 10_000, 10.0, &[], |_| true);
+    let (stop, level) = (DVec2::new(400.0, 320.0), HeightInterval::around(5.0, 0.0));
+    let field = HeuristicField::new(&rules, &lattice, stop, level, Spread::Everywhere, &Task::default()).unwrap();
+    for turn in 0..50 {
+        let cost = field.cost_from(stop + 300.0 * DVec2::from_angle(f64::from(turn)), level, 5.0).unwrap();
+        // With 16 directions, a way on the lattice is up to 2.7% too long.
+        assert!((299.0..310.0).contains(&cost), "{cost}");
     }
 }

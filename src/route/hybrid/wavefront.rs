@@ -78,7 +78,7 @@ pub struct NodeLabel<R = f32> {
 
 /// The ground at the end of a step, or of half of one.
 #[derive(Clone, Copy)]
-struct Footing<R> {
+struct GroundSample<R> {
     ground_m: R,
     slope: R,
     ledge_cost: R,
@@ -166,7 +166,7 @@ impl<'a> Wavefront<'a> {
             let LatticeNode { ground_m, slope, ledge_cost, passability, .. } = lattice.nodes[index];
             if passability != Passability::Blocked {
                 let (mut label, length_m) = (first, lattice.position(index).distance(stop) as f32);
-                wavefront.advance(&mut label, length_m, Footing { ground_m, slope, ledge_cost });
+                wavefront.advance(&mut label, length_m, GroundSample { ground_m, slope, ledge_cost });
                 wavefront.offer(index, label, None);
             }
         }
@@ -235,7 +235,7 @@ impl<'a> Wavefront<'a> {
         let [ground_m, slope, ledge_cost, cost_factor] = self.ground_around(simd, from);
         let direct_m = (ground_m + start.ground_m) * 0.5;
         let between_m = (ground_m.rotate_elements_left::<1>() + ground_m.rotate_elements_right::<1>()) * 0.5;
-        let middle = Footing {
+        let middle = GroundSample {
             ground_m: (mask32x16::from_bitmask(simd, KNIGHTS) & !between_m.is_nan()).select(between_m, direct_m),
             slope: f32x16::splat(simd, start.slope),
             ledge_cost: f32x16::splat(simd, start.ledge_cost),
@@ -246,10 +246,11 @@ impl<'a> Wavefront<'a> {
             NodeLabel { cost: f32x16::splat(simd, 0.0), interval: HeightInterval { low_m, high_m }, level_m };
         let half_m = f32x16::load_array(simd, self.steps.lengths_m) * 0.5;
         let first_lack_m = self.advance(&mut label, half_m, middle);
-        let lack_m = self.advance(&mut label, half_m, Footing { ground_m, slope, ledge_cost });
+        let lack_m = self.advance(&mut label, half_m, GroundSample { ground_m, slope, ledge_cost });
         let lack_m = lack_m.simd_eq(0.0).select(first_lack_m, lack_m);
         let costs = turned + label.cost * (cost_factor + start.cost_factor) * 0.5;
 
+        // A lane that ends on a void or off the ground holds rubbish, which differs by processor. None of those is open.
         let (open, lacking) = (live & !blocked, lack_m.simd_ne(0.0).to_bitmask());
         let is_too_steep = matches!(self.spread, Spread::WhereHairpinsFit) && start.slope > self.hairpin_slope;
         let better = open & costs.simd_lt(ceilings).to_bitmask() & !if is_too_steep { lacking } else { 0 };
@@ -319,8 +320,8 @@ impl<'a> Wavefront<'a> {
 
     /// Returns the height by which the ground outran the grade, which is negative if it fell away.
     #[inline(always)]
-    fn advance<R: real::Real<f32>>(&self, label: &mut NodeLabel<R>, length_m: R, to: Footing<R>) -> R {
-        let (rules, Footing { ground_m, slope, ledge_cost }) = (self.rules, to);
+    fn advance<R: real::Real<f32>>(&self, label: &mut NodeLabel<R>, length_m: R, to: GroundSample<R>) -> R {
+        let (rules, GroundSample { ground_m, slope, ledge_cost }) = (self.rules, to);
         // Nodes can't lie exactly on the road, and on a slope that alone would look like earthwork.
         let off_node_m = OFF_NODE_SHARE * self.lattice.step_m.x as f32;
         let band = rules.band(ground_m, (slope * off_node_m).at_least(rules.limits.max_earthwork_m as f32));

@@ -13,7 +13,7 @@ use crate::route::Effort;
 use crate::solve::cache::{CachedRoad, Cause, Revision};
 use crate::solve::resolve::ResolvedRoad;
 
-/// Each attempt at bending takes a longer stretch, and the last the whole road.
+/// Each attempt at bending takes a longer stretch. After these, the whole road is bent.
 const BEND_WIDENINGS: [f64; 4] = [1.0, 3.0, 9.0, 20.0];
 /// Each attempt at a repair cuts out more.
 const WIDENINGS: [f64; 2] = [1.0, 3.5];

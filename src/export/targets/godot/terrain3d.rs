@@ -68,7 +68,9 @@ pub(super) fn write(scene: &SharedAssets, folder: &Folder) -> Result<Option<Impo
     folder.write_text("terrain3d/.gdignore", "")?;
     folder.write_masks("", &carved.map)?;
     folder.write_paint_textures()?;
-    folder.write_text("terrain3d_importer.gd", include_str!("../../../../assets/engines/terrain3d_importer.gd"))?;
+    // A scene that the designer has changed outlives its export, and still loads this.
+    let script = include_bytes!("../../../../assets/engines/terrain3d_importer.gd");
+    folder.write_lasting("terrain3d_importer.gd", |out| out.write_all(script))?;
     let digests = [xxh3_64(bytemuck::cast_slice(heights.samples())), xxh3_64(&paint), layout.spacing_m.to_bits()];
     Ok(Some(Import { layout, digest: xxh3_64(bytemuck::cast_slice(&digests)) }))
 }
